@@ -1,0 +1,69 @@
+package value
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Step is one attribute or block on the way to a value, and which of its elements is meant.
+type Step struct {
+	Name string
+	// Key is a string for a map key or the natural key of a block's item, a number for an
+	// index, and absent for the whole.
+	Key Value
+}
+
+// Path leads from a resource to a value in it. It stays in steps, since keys may contain dots.
+type Path []Step
+
+// String spells the path as Terraform does: node_config[0].labels["team"].
+func (p Path) String() string {
+	var out []byte
+	for i, step := range p {
+		if i > 0 {
+			out = append(out, '.')
+		}
+		out = append(out, step.Name...)
+		if step.Key.Exists() {
+			out = append(step.Key.AppendJSON(append(out, '[')), ']')
+		}
+	}
+	return string(out)
+}
+
+// Dotted returns the path in the schema: the names alone.
+func (p Path) Dotted() string {
+	names := make([]string, len(p))
+	for i, step := range p {
+		names[i] = step.Name
+	}
+	return strings.Join(names, ".")
+}
+
+// Last returns the final step.
+func (p Path) Last() Step { return p[len(p)-1] }
+
+// MarshalText implements encoding.TextMarshaler.
+func (p Path) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
+
+// UnmarshalText reads what String wrote.
+func (p *Path) UnmarshalText(text []byte) error {
+	*p = nil
+	for rest := string(text); rest != ""; rest = strings.TrimPrefix(rest, ".") {
+		end := strings.IndexAny(rest+".", ".[")
+		step := Step{Name: rest[:end]}
+		rest = rest[end:]
+		if inside, ok := strings.CutPrefix(rest, "["); ok {
+			key, err := strconv.QuotedPrefix(inside)
+			if err != nil {
+				key, _, _ = strings.Cut(inside, "]")
+			}
+			if step.Key, err = Parse([]byte(key)); err != nil {
+				return err
+			}
+			rest = strings.TrimPrefix(inside[len(key):], "]")
+		}
+		*p = append(*p, step)
+	}
+	return nil
+}
