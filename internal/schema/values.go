@@ -1,0 +1,64 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+
+	"driftscan/internal/value"
+)
+
+// Zero returns what the provider reads for a field that the API omits.
+func (f *Field) Zero() value.Value {
+	switch {
+	case f.Shape == Map:
+		return value.NewObject()
+	case f.Shape != Scalar:
+		return value.NewList()
+	case f.Element == Bool:
+		return value.NewBool(false)
+	case f.Element == Number:
+		return value.NewInt(0)
+	default:
+		return value.NewString("")
+	}
+}
+
+// validators are the provider's checks that a live value can fail, other than enums and emptiness.
+var validators = map[string]func(value.Value) bool{
+	"bgp.asn": func(v value.Value) bool {
+		asn := v.Float()
+		return asn == 16550 || asn >= 64512 && asn <= 65534 || asn >= 4200000000 && asn <= 4294967294
+	},
+}
+
+// Accepts reports whether a configuration may give the attribute this value.
+func (f *Field) Accepts(v value.Value) bool {
+	if v.IsEmpty() {
+		return !f.RefusesEmpty
+	}
+	if accepts := validators[f.Path]; accepts != nil {
+		return accepts(v)
+	}
+	texts := append(v.Texts(), v.Text())
+	return len(f.Allowed) == 0 || !slices.ContainsFunc(texts, func(text string) bool {
+		return text != "" && !slices.ContainsFunc(f.Allowed, func(allowed string) bool { return strings.EqualFold(allowed, text) })
+	})
+}
+
+// Chosen reports whether a live value is one that someone set, and not a default. Nothing tells
+// the default of what is computed, which the server fills in, but a flag is off unless set.
+func (f *Field) Chosen(live value.Value) bool {
+	switch {
+	case !f.Settable() || live.IsEmpty():
+		return false
+	case f.IsBlock():
+		return slices.ContainsFunc(live.Items(), func(item value.Value) bool {
+			return slices.ContainsFunc(f.Fields, func(inner *Field) bool {
+				filledIn := f.Computed && inner.Element == String && inner.Required
+				return !filledIn && inner.Chosen(item.Get(inner.Name))
+			})
+		})
+	default:
+		return (!f.Computed || live.True()) && !value.Equal(live, f.Default) && !strings.HasSuffix(live.Text(), "UNSPECIFIED")
+	}
+}
