@@ -1,0 +1,213 @@
+package tfstate
+
+import (
+	"slices"
+	"strings"
+
+	"driftscan/internal/value"
+)
+
+func (p *parser) resourceV4() error {
+	var module, mode, resourceType, name string
+	var objects []*object
+	err := p.Members(func(key string) error {
+		switch key {
+		case "module":
+			return p.Text(&module)
+		case "mode":
+			return p.Text(&mode)
+		case "type":
+			return p.Text(&resourceType)
+		case "name":
+			return p.Text(&name)
+		case "instances":
+			return p.Items(func() error {
+				o := new(object)
+				objects = append(objects, o)
+				return p.Members(func(key string) error { return p.instanceV4(o, resourceType, key) })
+			})
+		default:
+			return p.Skip()
+		}
+	})
+	for _, o := range objects {
+		p.add(o, module, mode, resourceType, name)
+	}
+	return err
+}
+
+func (p *parser) instanceV4(o *object, resourceType, key string) error {
+	switch key {
+	case "attributes":
+		return p.attributes(o, resourceType, nested)
+	case "attributes_flat":
+		return p.attributes(o, resourceType, flat)
+	case "index_key", "status", "deposed", "sensitive_attributes":
+	default:
+		return p.Skip()
+	}
+	v, err := p.Value()
+	switch key {
+	case "index_key":
+		o.key = v
+	case "status":
+		o.Tainted = v.Text() == "tainted"
+	case "deposed":
+		o.Deposed = !v.IsEmpty()
+	default:
+		for _, steps := range v.Items() {
+			var names []string
+			for _, step := range steps.Items() {
+				if step.Get("type").Text() == "get_attr" {
+					names = append(names, step.Get("value").Text())
+				}
+			}
+			o.markSensitive(strings.Join(names, "."))
+		}
+	}
+	return err
+}
+
+// markSensitive drops indexes and keys: once items move, the secret may be in any of them.
+func (o *object) markSensitive(path string) {
+	if !slices.Contains(o.Sensitive, path) {
+		o.Sensitive = append(o.Sensitive, strings.Clone(path))
+	}
+}
+
+func (p *parser) moduleV3() error {
+	type entry struct {
+		key     string
+		primary *object
+	}
+	var module []string
+	var entries []entry
+	err := p.Members(func(key string) error {
+		switch key {
+		case "path":
+			path, err := p.Value()
+			for _, name := range path.Texts()[min(1, len(path.Items())):] { // the first is "root"
+				module = append(module, "module."+name)
+			}
+			return err
+		case "resources":
+			return p.Members(func(key string) error {
+				primary, err := p.resourceV3(key)
+				entries = append(entries, entry{key, primary})
+				return err
+			})
+		default:
+			return p.Skip()
+		}
+	})
+	for _, e := range entries {
+		parts := strings.Split(e.key, ".")
+		if e.primary == nil || parts[0] == "data" || len(parts) < 2 {
+			continue
+		}
+		if len(parts) > 2 {
+			e.primary.key, _ = value.ParseNumber(parts[2])
+		}
+		p.add(e.primary, strings.Join(module, "."), "managed", parts[0], parts[1])
+	}
+	return err
+}
+
+func (p *parser) resourceV3(key string) (primary *object, err error) {
+	resourceType, _, _ := strings.Cut(key, ".")
+	err = p.Members(func(key string) error {
+		if key != "primary" || p.PeekKind() == 'n' {
+			return p.Skip()
+		}
+		primary = new(object)
+		return p.Members(func(key string) error {
+			switch key {
+			case "id":
+				return p.Text(&primary.identity.id)
+			case "attributes":
+				return p.attributes(primary, resourceType, flat)
+			case "tainted":
+				tainted, err := p.Value()
+				primary.Tainted = tainted.True()
+				return err
+			default:
+				return p.Skip()
+			}
+		})
+	})
+	return primary, err
+}
+
+func (p *parser) shownValues(key string) error {
+	if key == "root_module" {
+		return p.shownModule()
+	}
+	return p.Skip()
+}
+
+type shownResource struct {
+	object
+	mode, resourceType, name string
+}
+
+// shownModule builds addresses from their parts, since Terraform 0.12 printed them without module or index.
+func (p *parser) shownModule() error {
+	var module string
+	var resources []*shownResource
+	err := p.Members(func(key string) error {
+		switch key {
+		case "address":
+			return p.Text(&module)
+		case "child_modules":
+			return p.Items(p.shownModule)
+		case "resources":
+			return p.Items(func() error {
+				r := new(shownResource)
+				resources = append(resources, r)
+				return p.Members(func(key string) error { return p.shownMember(r, key) })
+			})
+		default:
+			return p.Skip()
+		}
+	})
+	for _, r := range resources {
+		p.add(&r.object, module, r.mode, r.resourceType, r.name)
+	}
+	return err
+}
+
+func (p *parser) shownMember(r *shownResource, key string) error {
+	if key == "values" {
+		return p.attributes(&r.object, r.resourceType, shown)
+	}
+	v, err := p.Value()
+	switch key {
+	case "mode":
+		r.mode = v.Text()
+	case "type":
+		r.resourceType = v.Text()
+	case "name":
+		r.name = v.Text()
+	case "index":
+		r.key = v
+	case "tainted":
+		r.Tainted = v.True()
+	case "deposed_key":
+		r.Deposed = !v.IsEmpty()
+	case "sensitive_values":
+		r.markShownSensitive("", v)
+	}
+	return err
+}
+
+func (o *object) markShownSensitive(path string, marks value.Value) {
+	if marks.True() {
+		o.markSensitive(strings.TrimPrefix(path, "."))
+	}
+	for _, item := range marks.Items() {
+		o.markShownSensitive(path, item)
+	}
+	for _, m := range marks.Members() {
+		o.markShownSensitive(path+"."+m.Name, m.Value)
+	}
+}

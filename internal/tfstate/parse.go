@@ -1,0 +1,212 @@
+package tfstate
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	"driftscan/internal/resource"
+	"driftscan/internal/textio"
+	"driftscan/internal/value"
+)
+
+// MaxSize is the largest state that Parse reads, in bytes.
+const MaxSize = 1 << 30
+
+const pullAdvice = "get the state with `terraform state pull > FILE`"
+
+// Files that a search for states may come across, and that hold none.
+var (
+	ErrEmpty = errors.New("it is empty, as a backend migration or a failed download leaves a state file: " + pullAdvice)
+
+	ErrBackendPointer = errors.New("it is not a state but the pointer to one, which `terraform init` writes: " +
+		"run `driftscan report` without --state in that Terraform folder, or " + pullAdvice)
+)
+
+const natAddressType = "google_compute_router_nat_address"
+
+// parser streams a state, so that resources of other types cost no memory.
+type parser struct {
+	value.Stream
+	state   *State
+	seen    map[string]bool // top-level keys
+	version value.Value
+	scratch []byte
+	// unreadable is why a resource could not be understood. It counts once the file has proved to be a state.
+	unreadable error
+}
+
+// Parse reads a state of format 3 or 4, or the output of `terraform show -json`. The caller names the source in errors.
+func Parse(source string, r io.Reader) (*State, error) {
+	state := &State{Source: source, Unsupported: map[string]int{}}
+	if err := parse(state, r); err != nil {
+		return nil, err
+	}
+	return state, nil
+}
+
+func parse(state *State, r io.Reader) error {
+	text := textio.Decode(r, MaxSize)
+	const sniffed = 4096
+	start, err := text.Peek(sniffed)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	if err := recognizeStart(start, len(start) < sniffed); err != nil {
+		return err
+	}
+	p := parser{Stream: value.NewStream(text), state: state, seen: map[string]bool{}}
+	if err := p.Members(p.topLevel); err != nil {
+		return cmp.Or(p.recognizeKeys(false), fmt.Errorf("%w: %s", value.Explain(err), pullAdvice))
+	}
+	if err := p.recognizeKeys(true); err != nil {
+		return err
+	}
+	if !p.AtEnd() {
+		return errors.New("more follows its JSON, as when a file is appended to: " + pullAdvice)
+	}
+	return p.unreadable
+}
+
+func (p *parser) topLevel(key string) (err error) {
+	switch key {
+	case "version":
+		p.version, err = p.Value()
+	case "lineage":
+		err = p.Text(&p.state.Lineage)
+	case "serial":
+		err = p.Text(&p.state.Serial)
+	case "resources":
+		err = p.Items(p.resourceV4)
+	case "modules":
+		err = p.Items(p.moduleV3)
+	case "values":
+		err = p.Members(p.shownValues)
+	case "backend", "format_version", "planned_values", "resource_changes", "encrypted_data", "encryption_version",
+		"driftscan_snapshot", "asset_type", "summary", "provider_schemas":
+		err = p.Skip()
+	default:
+		p.seen["other"] = p.seen["other"] || key != "terraform_version" && key != "checks"
+		return p.Skip()
+	}
+	p.seen[key] = true
+	return err
+}
+
+// recognizeStart names the files that are not JSON objects.
+func recognizeStart(start []byte, whole bool) error {
+	start = bytes.TrimSpace(start)
+	has := func(text string) bool { return bytes.Contains(start, []byte(text)) }
+	switch {
+	case len(start) == 0 && whole:
+		return ErrEmpty
+	case len(start) == 0 || start[0] == '{':
+		return nil
+	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
+		return errors.New("it is a saved plan or another zip archive, not a state: " + pullAdvice)
+	case bytes.HasPrefix(start, []byte("\x1f\x8b")):
+		return errors.New("it is compressed: unpack it with `gunzip`")
+	case start[0] == '<':
+		return errors.New("it is a web page or XML, such as a sign-in or error page, not a state: " + pullAdvice)
+	case has("::debug::") || has("[command]"):
+		return errors.New("it holds the log of setup-terraform's wrapper: set `terraform_wrapper: false`, then " + pullAdvice)
+	case has(`resource "`) || has(`module "`) || has(`provider "`) || has(`variable "`) || has("terraform {"):
+		return errors.New("it is Terraform code or a plain `terraform show`, not a state: " + pullAdvice)
+	default:
+		return errors.New("it is not a JSON object, so not a state: " + pullAdvice)
+	}
+}
+
+// recognizeKeys names the JSON objects that are not states that we can read.
+func (p *parser) recognizeKeys(whole bool) error {
+	version := p.version.Text()
+	switch {
+	case p.seen["encrypted_data"] || p.seen["encryption_version"]:
+		return errors.New("it is encrypted by OpenTofu: decrypt it with `tofu state pull | driftscan report --state -`")
+	case p.seen["planned_values"] || p.seen["resource_changes"]:
+		return errors.New("it is a plan, not a state: " + pullAdvice)
+	case p.seen["driftscan_snapshot"] || p.seen["asset_type"]:
+		return errors.New("it is a snapshot or an asset export, not a state: give it to --snapshot, and " + pullAdvice)
+	case p.version.Kind() == value.Number && version != "3" && version != "4":
+		return fmt.Errorf("it has state format %s, and driftscan reads 3 and 4: upgrade driftscan, or give it the output of `terraform show -json`", version)
+	case !whole:
+		return nil
+	case p.seen["backend"] && len(p.state.Instances)+len(p.state.Unsupported) == 0:
+		return ErrBackendPointer
+	case p.version.Kind() == value.Number && (version == "4" && !p.seen["modules"] || version == "3" && !p.seen["resources"]) &&
+		(p.seen["lineage"] || p.seen["serial"] || p.seen["resources"] || p.seen["modules"]):
+		return nil
+	case p.seen["format_version"] && !p.seen["summary"] && !p.seen["provider_schemas"] && (p.seen["values"] || !p.seen["other"]):
+		return nil
+	default:
+		return errors.New("it is JSON, but not a Terraform state: " + pullAdvice)
+	}
+}
+
+// object is an instance as it is read, before its resource's type is sure to be known.
+type object struct {
+	Instance
+	identity identity
+	key      value.Value
+}
+
+// wanted reports whether attributes of the type must be kept. JSON tools sort keys, so the type may come last.
+func wanted(resourceType string) bool {
+	return resourceType == "" || resourceType == natAddressType || resource.Type(resourceType).Supported()
+}
+
+func (p *parser) attributes(o *object, resourceType string, encoding encoding) error {
+	if !wanted(resourceType) || p.PeekKind() == 'n' {
+		return p.Members(func(string) error { return p.Skip() })
+	}
+	p.scratch = append(p.scratch[:0], '{')
+	err := p.Members(func(name string) error {
+		raw, err := p.ReadValue()
+		if err != nil {
+			return err
+		}
+		if len(p.scratch) > 1 {
+			p.scratch = append(p.scratch, ',')
+		}
+		p.scratch = value.AppendCompact(append(value.NewString(name).AppendJSON(p.scratch), ':'), raw)
+		o.identity.note(name, raw)
+		return nil
+	})
+	o.attributes, o.encoding = bytes.Clone(append(p.scratch, '}')), encoding
+	return err
+}
+
+func (p *parser) add(o *object, module, mode, resourceType, name string) {
+	address := resourceType + "." + name
+	if module != "" {
+		address = module + "." + address
+	}
+	if o.key.IsSet() {
+		address += "[" + o.key.String() + "]"
+	}
+	t, list := resource.Type(resourceType), &p.state.Instances
+	switch {
+	case mode != "managed" && mode != "":
+		return
+	case resourceType == "":
+		p.unreadable = errors.New("one of its resources has no type: " + pullAdvice)
+		return
+	case !t.Supported():
+		if o.Deposed {
+			return
+		}
+		if p.state.Unsupported[resourceType]++; resourceType != natAddressType {
+			return
+		}
+		t, list, o.identity.name = resource.NAT, &p.state.NATAddresses, o.identity.routerNAT
+	}
+	instance := o.Instance
+	instance.ID, instance.Address, instance.State = o.identity.resolve(t), address, p.state
+	if instance.ID.Name == "" || instance.attributes == nil {
+		p.unreadable = fmt.Errorf("%s has no attributes that name it: %s", address, pullAdvice)
+		return
+	}
+	*list = append(*list, &instance)
+}

@@ -1,0 +1,82 @@
+// Package tfstate parses Terraform and OpenTofu states.
+package tfstate
+
+import (
+	"fmt"
+
+	"driftscan/internal/resource"
+	"driftscan/internal/schema"
+	"driftscan/internal/value"
+)
+
+// State is what driftscan keeps of one state.
+type State struct {
+	Source  string // where it was read from, without credentials
+	Lineage string
+	Serial  string
+
+	Instances []*Instance
+	// NATAddresses are its google_compute_router_nat_address resources, each under its NAT's id.
+	NATAddresses []*Instance
+	// Unsupported counts the managed instances of other types.
+	Unsupported map[string]int
+}
+
+// Instance is one managed object of a supported type.
+type Instance struct {
+	// ID has no project if the state names none.
+	ID      resource.ID
+	Address string
+	State   *State
+	Tainted bool
+	// Deposed marks an object that was replaced, and that the next apply destroys.
+	Deposed bool
+	// Sensitive has the dotted paths that the configuration marks as secret.
+	Sensitive []string
+
+	// Attributes stay compact JSON until they are compared, in a fifth of the memory.
+	attributes []byte
+	encoding   encoding
+}
+
+type encoding uint8
+
+const (
+	nested encoding = iota
+	flat            // Terraform 0.11's map of strings
+	shown           // terraform show -json
+)
+
+// Attributes returns the instance's values. One that its provider did not have is absent or unknown.
+func (i *Instance) Attributes() (value.Value, error) {
+	attributes, err := value.Parse(i.attributes)
+	if err != nil {
+		return value.Value{}, fmt.Errorf("%s in %s: %w", i.Address, i.State.Source, err)
+	}
+	switch i.encoding {
+	case flat:
+		return unflatten(schema.Of(i.ID.Type), attributes.Members(), 0), nil
+	case shown:
+		return doubtNulls(schema.Of(i.ID.Type), attributes), nil
+	default:
+		return attributes, nil
+	}
+}
+
+// doubtNulls marks what `terraform show -json` may have filled in: it prints null for all that an
+// older provider never stored. A stored block is a list, and a stored computed or defaulted
+// attribute has a value.
+func doubtNulls(block *schema.Field, item value.Value) value.Value {
+	members := make([]value.Member, 0, len(item.Members()))
+	for _, m := range item.Members() {
+		switch field := block.Find(m.Name); {
+		case field == nil:
+		case m.Value.Kind() == value.Null && (field.IsBlock() || field.Computed || field.Default.Exists()):
+			continue
+		case field.IsBlock():
+			m.Value = m.Value.Map(func(item value.Value) value.Value { return doubtNulls(field, item) })
+		}
+		members = append(members, m)
+	}
+	return value.NewObject(members...)
+}
