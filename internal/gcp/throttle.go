@@ -1,0 +1,102 @@
+package gcp
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"driftscan/internal/retry"
+)
+
+// throttle decides when a request may go out.
+type throttle struct {
+	slots chan struct{}
+
+	mu sync.Mutex
+	// pace holds the projects that met a rate limit. Their requests wait without taking a slot,
+	// so the others go on.
+	pace map[string]*pace
+	// heard has the services that have answered, and down those that were given up on.
+	heard map[string]bool
+	down  map[string]error
+}
+
+type pace struct {
+	gap  time.Duration
+	next time.Time
+}
+
+const (
+	firstGap   = 20 * time.Millisecond
+	longestGap = 500 * time.Millisecond
+)
+
+func newThrottle(concurrency int) *throttle {
+	return &throttle{
+		slots: make(chan struct{}, concurrency),
+		pace:  map[string]*pace{}, heard: map[string]bool{}, down: map[string]error{},
+	}
+}
+
+// acquire waits for the call's turn. Unless it fails, release must follow.
+func (t *throttle) acquire(ctx context.Context, call Call) error {
+	if wait := t.reserveTurn(call.Project); wait > 0 {
+		if err := retry.Sleep(ctx, wait); err != nil {
+			return err
+		}
+	}
+	select {
+	case t.slots <- struct{}{}:
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if err := t.down[call.Service.Name]; err != nil {
+		t.release()
+		return err
+	}
+	return nil
+}
+
+func (t *throttle) release() { <-t.slots }
+
+func (t *throttle) reserveTurn(project string) time.Duration {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	p := t.pace[project]
+	if p == nil {
+		return 0
+	}
+	wait := max(time.Until(p.next), 0)
+	p.next = time.Now().Add(wait + p.gap)
+	return wait
+}
+
+// answered spaces a project's requests further apart after a rate limit, and closer after anything else.
+func (t *throttle) answered(call Call, rateLimited bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.heard[call.Service.Name] = true
+	delete(t.down, call.Service.Name)
+	switch p := t.pace[call.Project]; {
+	case rateLimited && p == nil:
+		t.pace[call.Project] = &pace{gap: firstGap}
+	case rateLimited:
+		p.gap = min(p.gap+firstGap, longestGap)
+	case p != nil:
+		if p.gap /= 2; p.gap < firstGap {
+			delete(t.pace, call.Project)
+		}
+	}
+}
+
+// gaveUp fails the service's waiting calls at once if it has never answered. Otherwise each of a
+// thousand calls would wait out the same dead server.
+func (t *throttle) gaveUp(call Call, err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.heard[call.Service.Name] {
+		t.down[call.Service.Name] = err
+	}
+}

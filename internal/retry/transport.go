@@ -1,0 +1,75 @@
+package retry
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"time"
+)
+
+type roundTripper func(*http.Request) (*http.Response, error)
+
+func (f roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
+
+// Transport retries under the Default policy, for libraries that take an HTTP client.
+// When patience ends, the last answer is theirs to explain.
+func Transport(next http.RoundTripper) http.RoundTripper {
+	return roundTripper(func(request *http.Request) (*http.Response, error) {
+		var response *http.Response
+		err := Default.Do(request.Context(), func() (err error) {
+			attempt := request.Clone(request.Context())
+			if request.GetBody != nil {
+				if attempt.Body, err = request.GetBody(); err != nil {
+					return err
+				}
+			}
+			if response != nil {
+				_ = response.Body.Close()
+			}
+			response, err = Default.Send(next, attempt) //nolint:bodyclose // closed above, or by the caller
+			if err == nil && PassingStatus(response.StatusCode) {
+				return &Passing{Err: errors.New(response.Status), After: After(response.Header)}
+			}
+			return err
+		})
+		if response != nil {
+			return response, nil
+		}
+		return nil, err
+	})
+}
+
+// Watched ends requests to a hung server, for libraries that retry by themselves.
+func Watched(next http.RoundTripper) http.RoundTripper {
+	return roundTripper(func(request *http.Request) (*http.Response, error) { return Default.Send(next, request) })
+}
+
+// Logged logs each request at debug level, with no header, body or query value, where secrets travel.
+func Logged(next http.RoundTripper, log *slog.Logger) http.RoundTripper {
+	return roundTripper(func(request *http.Request) (*http.Response, error) {
+		if !log.Enabled(request.Context(), slog.LevelDebug) {
+			return next.RoundTrip(request)
+		}
+		started := time.Now()
+		response, err := next.RoundTrip(request)
+		outcome := slog.Any("error", err)
+		if err == nil {
+			outcome = slog.Int("status", response.StatusCode)
+		}
+		address := url.URL{Scheme: request.URL.Scheme, Host: request.URL.Host, Path: request.URL.Path}
+		if signed, _ := request.Context().Value(signedPath{}).(bool); signed {
+			address.Path = "/..."
+		}
+		log.Debug(request.Method, "url", address.String(), outcome, "took", time.Since(started).Round(time.Millisecond))
+		return response, err
+	})
+}
+
+type signedPath struct{}
+
+// WithSignedPath marks requests whose path is itself a credential, which is then not logged.
+func WithSignedPath(ctx context.Context) context.Context {
+	return context.WithValue(ctx, signedPath{}, true)
+}
