@@ -1,0 +1,167 @@
+package snapshot
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/go-json-experiment/json"
+
+	"driftscan/internal/textio"
+	"driftscan/internal/value"
+)
+
+// MaxSize is the largest snapshot or export that is read, in bytes.
+const MaxSize = 4 << 30
+
+const exportAdvice = "make one with `driftscan snapshot`, or with `gcloud asset list --content-type=resource --format=json`"
+
+// file is the reading of one snapshot or export into a Store.
+type file struct {
+	store   *Store
+	name    string
+	records int
+	own     bool
+	ended   bool
+
+	assets, bodies int
+}
+
+// Load adds a snapshot or an export to the store.
+func (s *Store) Load(name string, r io.Reader) error {
+	f := file{store: s, name: name}
+	if err := f.read(textio.Decode(r, MaxSize)); err != nil {
+		return fmt.Errorf("snapshot %s: %w", name, err)
+	}
+	return nil
+}
+
+func (f *file) read(text *bufio.Reader) error {
+	var err error
+	// In a file of one asset to a line, a bad line costs only itself.
+	if start, _ := text.Peek(text.Size()); startsWithLine(start) {
+		err = f.readLines(text)
+	} else {
+		err = f.readDocuments(text)
+	}
+	switch {
+	case err != nil:
+		return err
+	case f.own && !f.ended:
+		return errors.New("it was cut short, since its closing line is missing: take it again with `driftscan snapshot`")
+	case !f.own && f.assets == 0:
+		return errors.New("it holds no assets: " + exportAdvice)
+	case !f.own && f.bodies == 0:
+		return errors.New("it has assets' names but no resource bodies: export again with `--content-type=resource`")
+	default:
+		return nil
+	}
+}
+
+func startsWithLine(start []byte) bool {
+	line, _, _ := bytes.Cut(bytes.TrimSpace(start), []byte("\n"))
+	line = bytes.TrimSpace(line)
+	return bytes.HasPrefix(line, []byte("{")) && !bytes.HasPrefix(line, []byte(`{"assets"`)) && bytes.HasSuffix(line, []byte("}")) &&
+		!bytes.Contains(line, []byte("}{"))
+}
+
+func (f *file) readLines(text io.Reader) error {
+	lines := bufio.NewScanner(text)
+	lines.Buffer(nil, value.MaxChunk)
+	for number := 1; lines.Scan(); number++ {
+		if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
+			if err := f.record(line, fmt.Sprintf("line %d", number)); err != nil {
+				return err
+			}
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("one line is larger than the limit of %d MiB", value.MaxChunk>>20)
+	}
+	return lines.Err()
+}
+
+// readDocuments reads a list of assets, or assets one after another, however they are indented.
+func (f *file) readDocuments(text io.Reader) error {
+	stream := value.NewStream(text)
+	one := func() error {
+		raw, err := stream.ReadValue()
+		if err != nil {
+			return err
+		}
+		return f.record(raw, fmt.Sprintf("asset %d", f.records+1))
+	}
+	for stream.PeekKind() != 0 || !stream.AtEnd() {
+		var err error
+		switch stream.PeekKind() {
+		case '[':
+			err = stream.Items(one)
+		case '{':
+			err = one()
+		default:
+			return errors.New("it is not a snapshot or an asset export in JSON: " + exportAdvice)
+		}
+		if err != nil {
+			return value.Explain(err)
+		}
+	}
+	return nil
+}
+
+func (f *file) record(raw []byte, place string) error {
+	f.records++
+	line, err := value.Parse(raw)
+	switch {
+	case f.ended:
+		return errors.New("more follows its closing line: take one snapshot of all projects")
+	case err != nil && f.own:
+		return fmt.Errorf("%s is damaged or cut short: take it again with `driftscan snapshot`", place)
+	case err != nil:
+		f.store.malformed(f.name, place, "", value.Explain(err).Error())
+	case line.Get("driftscan_snapshot").Exists() || line.Get("driftscan_coverage").Exists() || line.Get("driftscan_end").Exists():
+		return f.ownRecord(raw, line)
+	case line.Get("terraform_version").Exists() || line.Get("lineage").Exists():
+		return errors.New("it is a Terraform state, which goes to --state: " + exportAdvice)
+	case line.Get("assets").Kind() == value.List: // a page of the REST API
+		for i, asset := range line.Get("assets").Items() {
+			f.asset(asset, fmt.Sprintf("%s, item %d", place, i+1))
+		}
+		if !line.Get("nextPageToken").IsEmpty() {
+			return errors.New("it is one page of a longer list: " + exportAdvice)
+		}
+	default:
+		f.asset(line, place)
+	}
+	return nil
+}
+
+func (f *file) asset(asset value.Value, place string) {
+	if cmp.Or(asset.Get("asset_type").Text(), asset.Get("assetType").Text()) != "" {
+		f.assets++
+	}
+	if asset.At("resource.data").IsSet() {
+		f.bodies++
+	}
+	f.store.Add(asset, f.name, place)
+}
+
+func (f *file) ownRecord(raw []byte, line value.Value) error {
+	if version := line.At("driftscan_snapshot.format_version"); version.Float() > FormatVersion {
+		return fmt.Errorf("it has format %.0f, and this driftscan reads up to %d: upgrade driftscan", version.Float(), FormatVersion)
+	}
+	var r record
+	switch err := json.Unmarshal(raw, &r, value.Lenient...); {
+	case err == nil && r.Header != nil && f.records == 1:
+		f.own, f.store.Taken = true, r.Header.Taken
+	case err == nil && r.Coverage != nil && f.own:
+		f.store.addCoverage(r.Coverage)
+	case err == nil && r.End != nil && f.own && r.End.Lines == f.records-1:
+		f.ended = true
+	default:
+		return errors.New("lines were removed, added or moved, so what it covers is not known: take it again with `driftscan snapshot`")
+	}
+	return nil
+}
