@@ -1,0 +1,196 @@
+package drift
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"driftscan/internal/normalize"
+	"driftscan/internal/readers"
+	"driftscan/internal/resource"
+	"driftscan/internal/tfstate"
+	"driftscan/internal/value"
+)
+
+// Options steer the comparison of one project.
+type Options struct {
+	// Request is what was read. Managed resources outside it are ignored.
+	Request readers.Request
+	// GapAt says why a resource's absence would prove nothing.
+	GapAt func(resource.ID) *readers.Gap
+	// ProjectNumber returns a project's number, or "" if that is not to be had.
+	ProjectNumber func(id string) string
+	// Ignores returns the reason to ignore a resource (path is nil) or one of its attributes, or "".
+	Ignores     func(id resource.ID, labels value.Value, path value.Path) string
+	ManagedOnly bool
+	Explain     bool
+}
+
+// Outcome is the result for one project.
+type Outcome struct {
+	Resources []Resource
+	// Gaps are those that hide a managed resource.
+	Gaps       []readers.Gap
+	NotChecked map[resource.Type][]string
+}
+
+// Judge gives every resource of the project its status.
+func (p *Pairing) Judge(options Options) Outcome {
+	outcome := Outcome{NotChecked: map[resource.Type][]string{}, Resources: make([]Resource, 0, len(p.ids))}
+	for _, id := range p.ids {
+		outcome.Resources = append(outcome.Resources, p.judgeManaged(id, options, &outcome))
+	}
+	for id, instance := range p.deposed {
+		if _, isLive := p.live[id]; isLive && len(p.managed[id]) == 0 && options.Request.Covers(id) {
+			outcome.Resources = append(outcome.Resources, Unjudged(instance, Ignored, "deposed: the next apply destroys it"))
+		}
+	}
+	if !options.ManagedOnly {
+		for _, o := range p.Unclaimed() {
+			if options.Request.Covers(o.ID) {
+				outcome.Resources = append(outcome.Resources, judgeUnclaimed(o, options))
+			}
+		}
+	}
+	return outcome
+}
+
+func newResource(id resource.ID, status Status) Resource {
+	return Resource{Status: status, Type: id.Type, ID: id.String(), Project: id.Project, Location: id.Location, Key: id}
+}
+
+// Unjudged returns the result for a managed resource that was not compared.
+func Unjudged(instance *tfstate.Instance, status Status, reason string) Resource {
+	r := newResource(instance.ID, status)
+	r.Address, r.State, r.Reason = instance.Address, instance.State.Source, reason
+	return r
+}
+
+func judgeUnclaimed(o readers.Object, options Options) Resource {
+	r := newResource(o.ID, Unmanaged)
+	if owner := o.Owner(); owner != "" {
+		r.Status, r.Reason = Ignored, "owned by "+owner
+	} else if rule := options.Ignores(o.ID, o.Labels(), nil); rule != "" {
+		r.Status, r.Reason = Ignored, "ignore rule "+rule
+	} else if o.MadeByTerraform() {
+		r.Notes = append(r.Notes, "Terraform made it, so a state that was not given may have it")
+	} else if o.Labels().Get("managed-by-cnrm").Text() == "true" {
+		// The label outlives a migration away from Config Connector, so it proves no owner.
+		r.Notes = append(r.Notes, "Config Connector made it, and may still manage it")
+	}
+	r.Notes = append(r.Notes, troubleNotes(o)...)
+	return r
+}
+
+func troubleNotes(o readers.Object) []string {
+	if status := o.Trouble(); status != "" {
+		return []string{"its status is " + status}
+	}
+	return nil
+}
+
+func (p *Pairing) judgeManaged(id resource.ID, options Options, outcome *Outcome) Resource {
+	instances := p.managed[id]
+	live, isLive := p.live[id]
+	if !options.Request.Covers(id) {
+		return Unjudged(instances[0], Ignored, "left out by --type or --region")
+	}
+	var labels value.Value
+	if isLive {
+		labels = live.Labels()
+	} else {
+		state, _ := instances[0].Attributes()
+		labels = stateLabels(state)
+	}
+	if rule := options.Ignores(id, labels, nil); rule != "" {
+		return Unjudged(instances[0], Ignored, "ignore rule "+rule)
+	}
+	var best Resource
+	switch gap := options.GapAt(id); {
+	case isLive && live.Unreadable == "":
+		for i, instance := range instances {
+			if r := p.compare(instance, live, options, outcome); i == 0 || closer(r, best) {
+				best = r
+			}
+		}
+	case isLive:
+		best = Unjudged(instances[0], Unknown, live.Unreadable)
+	case gap != nil:
+		outcome.Gaps = append(outcome.Gaps, *gap)
+		best = Unjudged(instances[0], Unknown, gap.Cause)
+	default:
+		best = Unjudged(instances[0], Missing, "")
+	}
+	if len(instances) > 1 {
+		var names []string
+		for _, instance := range instances {
+			names = append(names, instance.Address+" in "+instance.State.Source)
+		}
+		best.Notes = append(best.Notes, "managed more than once: "+strings.Join(names, ", "))
+	}
+	return best
+}
+
+func stateLabels(state value.Value) value.Value {
+	for _, name := range []string{"effective_labels", "labels", "resource_labels"} {
+		if labels := state.Get(name); !labels.IsEmpty() {
+			return labels
+		}
+	}
+	return value.Value{}
+}
+
+// closer reports whether a matches the live resource better than b does.
+func closer(a, b Resource) bool {
+	return b.Status != InSync && (a.Status == InSync || a.Status == Changed && len(a.Changes) < len(b.Changes))
+}
+
+func (p *Pairing) compare(instance *tfstate.Instance, live readers.Object, options Options, outcome *Outcome) Resource {
+	id := instance.ID
+	state, err := instance.Attributes()
+	if err == nil {
+		state, err = p.withNATAddresses(id, state)
+	}
+	if err != nil {
+		return Unjudged(instance, Unknown, err.Error())
+	}
+	values := normalize.Pair{State: state, Live: live.Flatten(func(attribute string) bool { return state.Get(attribute).Exists() })}
+	if id.Type == resource.Cluster {
+		values = p.withTrustedPools(id, values)
+	}
+	c := comparison{options: options, sensitive: sensitivePaths(instance)}
+	c.ignores = func(path value.Path) string { return options.Ignores(id, live.Labels(), path) }
+	c.run(id.Type, values)
+
+	r := Unjudged(instance, InSync, "")
+	r.Changes, r.Suppressed, r.IgnoredChanges = c.changes, c.suppressed, c.ignored
+	r.Notes = append(slices.Compact(c.notes), troubleNotes(live)...)
+	if instance.Tainted {
+		r.Notes = append(r.Notes, "tainted: the next apply replaces it")
+	}
+	if c.ignored > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("ignore rules hide %d of its changes", c.ignored))
+	}
+	if len(r.Changes) > 0 {
+		r.Status = Changed
+	} else if c.unread != "" {
+		r.Status, r.Reason = Unknown, c.unread
+	}
+	for _, path := range c.strange {
+		if !slices.Contains(outcome.NotChecked[id.Type], path) {
+			outcome.NotChecked[id.Type] = append(outcome.NotChecked[id.Type], strings.Clone(path))
+		}
+	}
+	return r
+}
+
+// sensitivePaths adds the copies that the provider keeps of what the configuration marks.
+func sensitivePaths(instance *tfstate.Instance) []string {
+	paths := slices.Clone(instance.Sensitive)
+	for _, path := range instance.Sensitive {
+		if strings.HasPrefix(path, "node_config") {
+			paths = append(paths, "node_pool."+path)
+		}
+	}
+	return paths
+}

@@ -1,0 +1,138 @@
+package drift
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"driftscan/internal/normalize"
+	"driftscan/internal/resource"
+	"driftscan/internal/schema"
+	"driftscan/internal/value"
+)
+
+// random makes values in a schema's shape. Each field is left null with the chance given by sparse.
+type random struct {
+	*rand.Rand
+	sparse float64
+}
+
+func seeded(seed uint64, sparse float64) random {
+	return random{rand.New(rand.NewPCG(seed, 1)), sparse}
+}
+
+func (r random) item(block *schema.Field) value.Value {
+	var members []value.Member
+	for _, field := range block.Fields {
+		members = append(members, value.Member{Name: field.Name, Value: r.field(field)})
+	}
+	return value.NewObject(members...)
+}
+
+func (r random) field(field *schema.Field) value.Value {
+	one := func() value.Value {
+		switch field.Element {
+		case schema.Block:
+			return r.item(field)
+		case schema.Bool:
+			return value.NewBool(r.IntN(2) == 0)
+		case schema.Number:
+			return value.NewInt(1 + r.Int64N(1e9))
+		default:
+			return value.NewString(fmt.Sprintf("v%d", r.Int64()))
+		}
+	}
+	switch {
+	case r.Float64() < r.sparse:
+		return value.NewNull()
+	case field.Shape == schema.Map:
+		return value.NewObject().With("a", one()).With("b", one())
+	case field.Shape == schema.Scalar:
+		return one()
+	case field.Single || strings.Count(field.Path, ".") > 2 && field.IsBlock():
+		return value.NewList(one())
+	default:
+		return value.NewList(one(), one(), one())
+	}
+}
+
+func (r random) shuffled(block *schema.Field, item value.Value) value.Value {
+	for _, field := range block.Fields {
+		v := item.Get(field.Name)
+		if v.Kind() != value.List {
+			continue
+		}
+		if field.IsBlock() {
+			v = v.Map(func(inner value.Value) value.Value { return r.shuffled(field, inner) })
+		}
+		items := slices.Clone(v.Items())
+		if field.Shape == schema.Set {
+			r.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+		}
+		item = item.With(field.Name, value.NewList(items...))
+	}
+	return item
+}
+
+func changesOf(t resource.Type, state, live value.Value) []Change {
+	changes, _, _ := Compare(t, normalize.Pair{State: state, Live: live}, func(string) string { return "1" })
+	return changes
+}
+
+func TestAnythingIsInSyncWithItselfInAnyOrderOfItsSets(t *testing.T) {
+	for _, resourceType := range resource.Types() {
+		for seed := range uint64(25) {
+			r := seeded(seed, 0.2)
+			state := r.item(schema.Of(resourceType))
+			if changes := changesOf(resourceType, state, state); len(changes) > 0 {
+				t.Fatalf("%s, seed %d, against itself: %v", resourceType, seed, changes)
+			}
+			if changes := changesOf(resourceType, state, r.shuffled(schema.Of(resourceType), state)); len(changes) > 0 {
+				t.Fatalf("%s, seed %d, shuffled: %v", resourceType, seed, changes)
+			}
+		}
+	}
+}
+
+// neutral has the settings under which no rule hides a change of another attribute.
+var neutral = map[string]bool{"enable_autopilot": false, "fleet.pre_registered": false, "log_config.enable": true}
+
+// neverAChange has the attributes whose rules hide any change of these random values.
+var neverAChange = []string{"node_version", "initial_node_count", "node_count", "build_config.source.storage_source"}
+
+func TestChangingOneAttributeGivesExactlyOneFinding(t *testing.T) {
+	for _, resourceType := range resource.Types() {
+		root := schema.Of(resourceType)
+		state := seeded(7, 0).item(root)
+		for path, setting := range neutral {
+			if root.Has(path) {
+				state = state.With(path, value.NewBool(setting))
+			}
+		}
+		root.Walk(func(field *schema.Field) bool {
+			inPool := strings.TrimPrefix(field.Path, "node_pool.")
+			skipped := !field.Settable() || field.Path == "node_pool.name" || slices.Contains(neverAChange, inPool)
+			if skipped || field.IsBlock() {
+				return !skipped
+			}
+			changed := value.NewInt(-1)
+			switch {
+			case field.Shape == schema.Map:
+				changed = state.At(field.Path).With("a", value.NewString("other"))
+			case field.Shape != schema.Scalar:
+				changed = value.NewList(value.NewString("other"))
+			case field.Element == schema.Bool:
+				changed = value.NewBool(!state.At(field.Path).True())
+			case field.Element == schema.String:
+				changed = value.NewString("0other")
+			}
+			changes := changesOf(resourceType, state, state.With(field.Path, changed))
+			if len(changes) != 1 || changes[0].Path.Dotted() != field.Path {
+				t.Errorf("%s.%s: changes %v", resourceType, field.Path, changes)
+			}
+			return true
+		})
+	}
+}

@@ -1,0 +1,166 @@
+// Package drift pairs states' resources with live ones and compares them. It does no I/O.
+package drift
+
+import (
+	"slices"
+
+	"driftscan/internal/resource"
+	"driftscan/internal/value"
+)
+
+// FormatVersion is that of the JSON report. Within a major version, fields are only added.
+const FormatVersion = "1.0"
+
+// Status is the verdict on one resource.
+type Status string
+
+// The statuses.
+const (
+	InSync    Status = "in_sync"
+	Changed   Status = "changed"
+	Missing   Status = "missing"
+	Unmanaged Status = "unmanaged"
+	Unknown   Status = "unknown"
+	Ignored   Status = "ignored"
+)
+
+// Findings are the statuses that are drift.
+var Findings = []Status{Changed, Missing, Unmanaged}
+
+// IsFinding reports whether the status is drift.
+func (s Status) IsFinding() bool { return slices.Contains(Findings, s) }
+
+// Report is the finished result of a scan, and the JSON report.
+type Report struct {
+	FormatVersion string `json:"format_version"`
+	// Complete is false exactly when there is an error or an unknown resource.
+	Complete bool    `json:"complete"`
+	Summary  Summary `json:"summary"`
+	// Source says where the live data came from.
+	Source    Source           `json:"source"`
+	Projects  []ProjectSummary `json:"projects"`
+	Resources []Resource       `json:"resources"`
+	Errors    []Error          `json:"errors"`
+	Warnings  []string         `json:"warnings,omitempty"`
+	// Unsupported counts the states' managed instances of other types, by type.
+	Unsupported map[string]int `json:"unsupported,omitempty"`
+	// NotChecked has the states' attributes that driftscan does not know, by type.
+	NotChecked map[resource.Type][]string `json:"not_checked,omitempty"`
+}
+
+// Source is where the live data came from.
+type Source struct {
+	Kind string `json:"kind"` // live, snapshot or assets
+	Name string `json:"name,omitempty"`
+	// Time is when a snapshot was taken, if it says.
+	Time string `json:"time,omitempty"`
+}
+
+// Counts has the number of resources of each status.
+type Counts struct {
+	InSync    int `json:"in_sync"`
+	Changed   int `json:"changed"`
+	Missing   int `json:"missing"`
+	Unmanaged int `json:"unmanaged"`
+	Unknown   int `json:"unknown"`
+	Ignored   int `json:"ignored"`
+}
+
+// Of returns the counter of a status.
+func (c *Counts) Of(status Status) *int {
+	switch status {
+	case InSync:
+		return &c.InSync
+	case Changed:
+		return &c.Changed
+	case Missing:
+		return &c.Missing
+	case Unmanaged:
+		return &c.Unmanaged
+	case Ignored:
+		return &c.Ignored
+	default:
+		return &c.Unknown
+	}
+}
+
+// Summary has the report's totals.
+type Summary struct {
+	Counts
+	Unsupported int `json:"unsupported"`
+	// IgnoredChanges counts the changes that ignore rules hid in resources that were still compared.
+	IgnoredChanges int `json:"ignored_changes"`
+	// Failing counts the resources that make the exit code 2.
+	Failing int `json:"failing"`
+}
+
+// ProjectSummary has one scanned project's totals.
+type ProjectSummary struct {
+	Project  string `json:"project"`
+	Complete bool   `json:"complete"`
+	Counts
+	// ManagedPercent is the share of its live resources that a state has, if that is known.
+	ManagedPercent *int `json:"managed_percent,omitempty"`
+}
+
+// Resource is the result for one resource.
+type Resource struct {
+	Status   Status        `json:"status"`
+	Type     resource.Type `json:"type"`
+	ID       string        `json:"id"`
+	Project  string        `json:"project,omitempty"`
+	Location string        `json:"location,omitempty"`
+	Address  string        `json:"address,omitempty"`
+	State    string        `json:"state,omitempty"`
+	Reason   string        `json:"reason,omitempty"`
+	Changes  []Change      `json:"changes,omitempty"`
+	Notes    []string      `json:"notes,omitempty"`
+	// Suppressed is filled in for --explain.
+	Suppressed     []Suppression `json:"suppressed,omitempty"`
+	IgnoredChanges int           `json:"ignored_changes,omitzero"`
+	// Failing marks a finding that makes the exit code 2.
+	Failing bool `json:"failing,omitzero"`
+
+	Key resource.ID `json:"-"`
+}
+
+// Name returns the Terraform address, or the id of a resource that has none.
+func (r *Resource) Name() string {
+	if r.Address != "" {
+		return r.Address
+	}
+	return r.ID
+}
+
+// Replaces reports whether undoing the changes would replace the resource.
+func (r *Resource) Replaces() bool {
+	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.ForcesReplacement })
+}
+
+// Values are an attribute's two sides. A sensitive one has neither.
+type Values struct {
+	Path      value.Path  `json:"path"`
+	State     value.Value `json:"state,omitzero"`
+	Live      value.Value `json:"live,omitzero"`
+	Sensitive bool        `json:"sensitive"`
+}
+
+// Change is an attribute whose live value differs from the state's.
+type Change struct {
+	Values
+	ForcesReplacement bool `json:"forces_replacement"`
+}
+
+// Suppression is a difference that a rule hid.
+type Suppression struct {
+	Values
+	Rule string `json:"rule"`
+}
+
+// Error is something that could not be read.
+type Error struct {
+	Message  string        `json:"message"`
+	Project  string        `json:"project,omitempty"`
+	Location string        `json:"location,omitempty"`
+	Type     resource.Type `json:"type,omitempty"`
+}
