@@ -1,0 +1,109 @@
+package hclgen
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
+	"driftscan/internal/schema"
+	"driftscan/internal/value"
+)
+
+// leadingArguments name or switch a block, and so come first in it.
+var leadingArguments = []string{
+	"name", "key", "group", "rule_number", "exclusion_name", "cidr_block", "range", "attribute", "resource_type", "mount_path",
+	"enabled", "enable", "description",
+}
+
+// bodyWriter lays out a block: one-line arguments, then longer ones, then blocks, with a blank line between groups.
+type bodyWriter struct {
+	// scalar writes one value of a field. item is the block item that holds it, and key its key in a map.
+	scalar  func(field *schema.Field, item value.Value, key string, v value.Value) hclwrite.Tokens
+	remarks []remark
+}
+
+// write appends an item's arguments to body, which already has something in it if started is set.
+func (w *bodyWriter) write(body *hclwrite.Body, block *schema.Field, item value.Value, started bool) {
+	separate := func() {
+		if started {
+			body.AppendNewline()
+		}
+		started = true
+	}
+	var short, long []hclwrite.ObjectAttrTokens
+	var blocks []*schema.Field
+	for _, m := range inReadingOrder(item.Members()) {
+		field := block.Find(m.Name)
+		if field.IsBlock() {
+			blocks = append(blocks, field)
+			continue
+		}
+		if field.Shape == schema.Set {
+			m.Value = value.NewList(slices.SortedFunc(slices.Values(m.Value.Items()), func(a, b value.Value) int { return cmp.Compare(a.Text(), b.Text()) })...)
+		}
+		argument := hclwrite.ObjectAttrTokens{
+			Name:  hclwrite.TokensForIdentifier(m.Name),
+			Value: expression(m.Value, func(key string, v value.Value) hclwrite.Tokens { return w.scalar(field, item, key, v) }),
+		}
+		if spansLines(argument.Value) {
+			long = append(long, argument)
+		} else {
+			short = append(short, argument)
+		}
+	}
+	for i, argument := range slices.Concat(short, long) {
+		if i == 0 || i >= len(short) {
+			separate()
+		}
+		appendArgument(body, argument.Name, argument.Value)
+	}
+	for _, field := range blocks {
+		for _, inner := range item.Get(field.Name).Items() {
+			separate()
+			w.block(body, field, inner)
+		}
+	}
+}
+
+func (w *bodyWriter) block(body *hclwrite.Body, field *schema.Field, item value.Value) {
+	remarks := w.takeRemarks(func(path string) bool { return path == field.Path })
+	if len(item.Members())+len(remarks) == 0 {
+		body.AppendUnstructuredTokens(append(hclwrite.TokensForIdentifier(field.Name),
+			token(hclsyntax.TokenOBrace, "{"), token(hclsyntax.TokenCBrace, "}"), newline()))
+		return
+	}
+	inner := body.AppendNewBlock(field.Name, nil).Body()
+	inner.AppendUnstructuredTokens(remarks)
+	w.write(inner, field, item, false)
+}
+
+// takeRemarks returns, once, the comments for the paths that match.
+func (w *bodyWriter) takeRemarks(at func(path string) bool) hclwrite.Tokens {
+	var tokens hclwrite.Tokens
+	w.remarks = slices.DeleteFunc(w.remarks, func(r remark) bool {
+		if at(r.path) {
+			tokens = append(tokens, comment(r.text)...)
+		}
+		return at(r.path)
+	})
+	return tokens
+}
+
+func appendArgument(body *hclwrite.Body, name, expression hclwrite.Tokens) {
+	body.AppendUnstructuredTokens(slices.Concat(name, hclwrite.Tokens{token(hclsyntax.TokenEqual, "=")}, expression, hclwrite.Tokens{newline()}))
+}
+
+func inReadingOrder(members []value.Member) []value.Member {
+	rank := func(name string) int {
+		if i := slices.Index(leadingArguments, name); i >= 0 {
+			return i
+		}
+		return len(leadingArguments)
+	}
+	return slices.SortedFunc(slices.Values(members), func(a, b value.Member) int {
+		return cmp.Or(cmp.Compare(rank(a.Name), rank(b.Name)), strings.Compare(a.Name, b.Name))
+	})
+}

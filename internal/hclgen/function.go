@@ -1,0 +1,40 @@
+package hclgen
+
+import (
+	"strings"
+
+	"driftscan/internal/readers"
+	"driftscan/internal/resource"
+)
+
+func init() {
+	styles[resource.Function] = &style{
+		tidy: func(d *draft) {
+			d.dropAttribution("labels")
+			d.drop("https_trigger_url")
+			if d.at("source_archive_object").WhyUnknown() == readers.Uploaded && d.at("source_repository").IsEmpty() {
+				d.remark("", "The function was deployed from an upload, which Terraform cannot express. "+
+					"Set source_archive_bucket and source_archive_object before you change or recreate it.")
+			}
+			if !d.Data.Get("buildEnvironmentVariables").IsEmpty() {
+				d.remark("", "build_environment_variables are set live, but an import does not read them, so writing them would plan a redeploy. "+
+					"Add them with the next change.")
+			}
+		},
+		credentials: []string{"environment_variables"},
+	}
+	styles[resource.Function2] = &style{
+		tidy: func(d *draft) {
+			const source = "build_config.source.storage_source"
+			d.dropAttribution("labels")
+			d.dropKeys("service_config.environment_variables", func(key string) bool {
+				return key == "LOG_EXECUTION_ID" && d.provider.Major > 5 // the provider hides it from 6 on
+			})
+			d.drop(source + ".generation") // moves with every deploy
+			if strings.HasPrefix(d.at(source+".bucket").Text(), "gcf-v2-") {
+				d.remark(source, "This is Google's copy of the source; the API does not tell where the original is. Point it at your own archive for the next deploy.")
+			}
+		},
+		credentials: []string{"build_config.environment_variables", "service_config.environment_variables"},
+	}
+}

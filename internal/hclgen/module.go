@@ -1,0 +1,175 @@
+// Package hclgen writes live resources as a Terraform module that imports them and plans no change.
+package hclgen
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"driftscan/internal/parallel"
+	"driftscan/internal/readers"
+	"driftscan/internal/resource"
+	"driftscan/internal/schema"
+	"driftscan/internal/textio"
+)
+
+// Target is the module that the code is to join. Its zero value, with a provider, is a new one.
+type Target struct {
+	Provider schema.Provider
+	// Taken has the addresses in use, those of variables ("var.NAME") too.
+	Taken map[string]bool
+	// Files has the names of the folder's files.
+	Files             []string
+	HasTerraformBlock bool
+
+	imports   map[string]bool
+	gitignore string
+}
+
+// Module is the generated code.
+type Module struct {
+	Files []textio.File
+	// Counts has the number of resources in each file.
+	Counts map[string]int
+	// Remarks say what could not be expressed or read back.
+	Remarks []string
+	// SecretsFile has the values of the sensitive variables, if there are any.
+	SecretsFile string
+}
+
+type generator struct {
+	Target
+	taken     map[string]bool
+	names     map[resource.ID]string
+	variables []variable
+	module    Module
+}
+
+// Generate returns the files for the objects, which are sorted. The same objects give the same bytes.
+func Generate(objects []readers.Object, target Target) (*Module, error) {
+	g := &generator{Target: target, taken: map[string]bool{}, module: Module{Counts: map[string]int{}}}
+	maps.Copy(g.taken, target.Taken)
+	ids := make([]resource.ID, len(objects))
+	for i, o := range objects {
+		ids[i] = o.ID
+	}
+	g.names = Names(ids, g.taken)
+	drafts := parallel.Map(objects, runtime.GOMAXPROCS(0), func(o readers.Object) *draft { return newDraft(o, g.names[o.ID], g.Provider) })
+	slices.SortStableFunc(drafts, inFileOrder)
+
+	families := map[string][][]byte{}
+	var imports [][]byte
+	for _, d := range drafts {
+		family := d.ID.Type.Info().Family
+		families[family] = append(families[family], g.resourceCode(d))
+		imports = append(imports, ImportBlock(d.ID, d.name))
+		g.summarize(d)
+	}
+	if !g.HasTerraformBlock {
+		g.add("versions", ".tf", g.versions())
+	}
+	for _, family := range slices.Sorted(maps.Keys(families)) {
+		g.module.Counts[g.add(family, ".tf", families[family]...)] = len(families[family])
+	}
+	g.add("imports", ".tf", imports...)
+	return &g.module, g.addSecrets()
+}
+
+// inFileOrder puts a cluster's pools right after it, and a router's NATs.
+func inFileOrder(a, b *draft) int {
+	head := func(id resource.ID) resource.ID {
+		if id.Parent != "" {
+			return id.ParentID()
+		}
+		return id
+	}
+	return cmp.Or(cmp.Compare(a.ID.Type.Info().Family, b.ID.Type.Info().Family), resource.Compare(head(a.ID), head(b.ID)))
+}
+
+func (g *generator) summarize(d *draft) {
+	for _, r := range d.remarks {
+		if !r.routine {
+			g.module.Remarks = append(g.module.Remarks, d.address()+": "+r.text)
+		}
+	}
+	for _, r := range d.ignored {
+		g.module.Remarks = append(g.module.Remarks, fmt.Sprintf("%s: ignore_changes has %s.", d.address(), r.path))
+	}
+}
+
+// add makes a file of blocks, under a name that the folder does not have, in any case of letters.
+func (g *generator) add(stem, extension string, blocks ...[]byte) string {
+	name := unique(stem, extension, func(name string) bool {
+		return slices.ContainsFunc(g.Files, func(existing string) bool {
+			return strings.EqualFold(existing, name) || strings.EqualFold(existing, stem+".tofu") && name == stem+".tf" // which would hide it
+		})
+	})
+	g.module.Files = append(g.module.Files, textio.File{Name: name, Content: bytes.Join(blocks, []byte("\n")), Mode: 0o644})
+	return name
+}
+
+// ImportBlock returns the block that imports a resource under a name.
+func ImportBlock(id resource.ID, name string) []byte {
+	file := hclwrite.NewEmptyFile()
+	body := file.Body().AppendNewBlock("import", nil).Body()
+	body.SetAttributeRaw("to", reference(string(id.Type), name))
+	body.SetAttributeValue("id", cty.StringVal(id.String()))
+	return file.Bytes()
+}
+
+func (g *generator) versions() []byte {
+	file := hclwrite.NewEmptyFile()
+	body := file.Body().AppendNewBlock("terraform", nil).Body()
+	body.SetAttributeValue("required_version", cty.StringVal(">= 1.5")) // for import blocks
+	body.AppendNewline()
+	body.AppendNewBlock("required_providers", nil).Body().SetAttributeValue("google", cty.ObjectVal(map[string]cty.Value{
+		"source": cty.StringVal("hashicorp/google"), "version": cty.StringVal(g.Provider.Constraint()),
+	}))
+	return file.Bytes()
+}
+
+const gitignore = `# Secret values
+*.auto.tfvars
+
+# Terraform's working files, which hold them too
+.terraform/
+*.tfstate
+*.tfstate.*
+*.tfplan
+`
+
+func (g *generator) addSecrets() error {
+	hasGitignore := slices.Contains(g.Files, ".gitignore")
+	if !hasGitignore && (len(g.variables) > 0 || !g.HasTerraformBlock) {
+		g.add(".gitignore", "", []byte(gitignore))
+	}
+	if len(g.variables) == 0 {
+		return nil
+	}
+	var declarations [][]byte
+	values := hclwrite.NewEmptyFile()
+	values.Body().AppendUnstructuredTokens(comment("Live values that look like secrets. Never commit this file."))
+	for _, v := range g.variables {
+		file := hclwrite.NewEmptyFile()
+		body := file.Body().AppendNewBlock("variable", []string{v.name}).Body()
+		body.SetAttributeValue("description", cty.StringVal(v.description))
+		body.SetAttributeRaw("type", hclwrite.TokensForIdentifier("string"))
+		body.SetAttributeValue("sensitive", cty.True)
+		declarations = append(declarations, file.Bytes())
+		appendArgument(values.Body(), hclwrite.TokensForIdentifier(v.name), literal(v.value))
+	}
+	g.add("variables", ".tf", declarations...)
+	g.module.SecretsFile = g.add("secrets", ".auto.tfvars", values.Bytes())
+	g.module.Files[len(g.module.Files)-1].Mode = 0o600
+	if hasGitignore && !g.gitIgnores(g.module.SecretsFile) {
+		return fmt.Errorf("the folder's .gitignore does not cover %s, which is to hold secrets: add the line *.auto.tfvars to it, and run again", g.module.SecretsFile)
+	}
+	return nil
+}

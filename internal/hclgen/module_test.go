@@ -1,0 +1,84 @@
+package hclgen
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"driftscan/internal/readers"
+	"driftscan/internal/resource"
+	"driftscan/internal/schema"
+	"driftscan/internal/secret"
+	"driftscan/internal/value"
+)
+
+func codeFor(t *testing.T, resourceType resource.Type, version string, data value.Value) string {
+	t.Helper()
+	provider, _ := schema.ParseProvider(version)
+	id := resource.ID{Type: resourceType, Project: "p", Location: "l", Name: "n"}
+	module, err := Generate([]readers.Object{{ID: id, Data: data}}, Target{Provider: provider, HasTerraformBlock: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(module.Files[0].Content)
+}
+
+func TestWhatIsWrittenAndLeftOut(t *testing.T) {
+	for _, test := range []struct {
+		resourceType        resource.Type
+		version, api        string
+		written, notWritten string
+	}{
+		{resource.Function2, "7", `{"serviceConfig": {"ingressSettings": "ALLOW_ALL"}}`, "all_traffic_on_latest_revision = false", "ingress_settings"},
+		{resource.NodePool, "7", `{"version": "1", "management": {"autoUpgrade": true}}`, "auto_repair = false", "version"},
+		{resource.NodePool, "7", `{"version": "1", "management": {"autoRepair": true}}`, `version = "1"`, "auto_repair"},
+		{resource.Cluster, "7", `{"autopilot": {"enabled": true}, "addonsConfig": {"dnsCacheConfig": {"enabled": true}}}`, "enable_autopilot", "addons_config"},
+		{resource.Cluster, "5", `{"networkConfig": {"inTransitEncryptionConfig": "X"}}`, "provider 5 has no such argument", "in_transit_encryption_config ="},
+		{resource.Router, "7", `{"bgp": {"asn": 15169}}`, "ignore_changes", "asn ="},
+		{resource.RegionBackend, "6", `{"loadBalancingScheme": "INTERNAL_SELF_MANAGED"}`, "does not accept the live", "load_balancing_scheme ="},
+		{resource.Backend, "7", `{"customRequestHeaders": ["X-Token: hush"]}`, `"X-Token: ${nonsensitive(var.n_x_token)}"`, "hush"},
+	} {
+		if code := codeFor(t, test.resourceType, test.version, value.MustParse(test.api)); !strings.Contains(code, test.written) || strings.Contains(code, test.notWritten) {
+			t.Errorf("want %q and not %q in:\n%s", test.written, test.notWritten, code)
+		}
+	}
+}
+
+func TestNamesGrowOnlyOnACollision(t *testing.T) {
+	router := func(project, location, name string) resource.ID {
+		return resource.ID{Type: resource.Router, Project: project, Location: location, Name: name}
+	}
+	want := map[resource.ID]string{
+		router("a", "eu", "solo"): "solo", router("a", "eu", "used"): "used_eu", router("a", "eu", "9-lives"): "_9_lives",
+		router("a", "eu", "twin"): "twin_eu_a", router("b", "eu", "twin"): "twin_eu_b", router("b", "us", "twin"): "twin_us_2",
+		router("b", "us", "twin-us"): "twin_us",
+	}
+	if got := Names(slices.SortedFunc(maps.Keys(want), resource.Compare), map[string]bool{"google_compute_router.used": true}); !maps.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func FuzzTextSurvives(f *testing.F) {
+	for _, text := range []string{"${a} $${b} %{c} %%{d} $", "\"\\\n\r\t\x01", "日本語 🙂", "8080", "for", "a.b/c"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if text == "" || secret.Evident(text) || text == "goog-terraform-provisioned" || strings.ToValidUTF8(text, "") != text {
+			t.Skip()
+		}
+		code := codeFor(t, resource.Function2, "7", value.NewObject().With("labels", value.NewObject(value.Member{Name: text, Value: value.NewString(text)})))
+		file, problems := hclsyntax.ParseConfig([]byte(code), "", hcl.InitialPos)
+		if problems.HasErrors() {
+			t.Fatal(problems, code)
+		}
+		got, _ := file.Body.(*hclsyntax.Body).Blocks[0].Body.Attributes["labels"].Expr.Value(nil)
+		if !got.RawEquals(cty.ObjectVal(map[string]cty.Value{text: cty.StringVal(text)})) {
+			t.Errorf("%q became %#v", text, got)
+		}
+	})
+}

@@ -1,0 +1,59 @@
+package hclgen
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"driftscan/internal/resource"
+	"driftscan/internal/schema"
+	"driftscan/internal/textio"
+	"driftscan/internal/tfconfig"
+	"driftscan/internal/tfstate"
+)
+
+// Inspect finds out what new code must not collide with, in a folder that may not exist yet and in the states.
+func Inspect(folder string, states []*tfstate.State, provider schema.Provider) (Target, error) {
+	target := Target{Provider: provider, Taken: map[string]bool{}}
+	for _, state := range states {
+		for _, instance := range state.Instances {
+			address, _, _ := strings.Cut(instance.Address, "[")
+			target.Taken[address] = true
+		}
+	}
+	module, err := tfconfig.LoadModule(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return target, nil
+	} else if err != nil {
+		return Target{}, err
+	}
+	for address := range module.Blocks {
+		target.Taken[address] = true
+	}
+	target.Files, target.HasTerraformBlock = module.Files, module.HasTerraformBlock
+	target.imports = map[string]bool{}
+	for _, id := range module.Imports {
+		target.imports[id] = true
+	}
+	const maxGitignoreSize = 1 << 20
+	rules, _ := textio.ReadFile(filepath.Join(folder, ".gitignore"), maxGitignoreSize) // unreadable, it covers nothing
+	target.gitignore = string(rules)
+	return target, nil
+}
+
+// Imports reports whether the folder has an import block for the resource, as after an earlier run.
+func (t Target) Imports(id resource.ID) bool { return t.imports[id.String()] }
+
+// gitIgnores reports whether the folder's .gitignore covers a file in that folder.
+func (t Target) gitIgnores(name string) bool {
+	covered := false
+	for line := range strings.Lines(t.gitignore) {
+		pattern, negated := strings.CutPrefix(strings.TrimRight(line, " \r\n"), "!")
+		if matches, _ := path.Match(strings.TrimPrefix(strings.TrimPrefix(pattern, "**/"), "/"), name); matches {
+			covered = !negated
+		}
+	}
+	return covered
+}

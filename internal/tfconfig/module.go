@@ -1,0 +1,116 @@
+// Package tfconfig reads Terraform code, as far as that can be done without evaluating it.
+package tfconfig
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	hcljson "github.com/hashicorp/hcl/v2/json"
+	"github.com/zclconf/go-cty/cty"
+
+	"driftscan/internal/textio"
+)
+
+const maxFileSize = 64 << 20
+
+// Module is the code in one folder.
+type Module struct {
+	// Files has the names of all that is in the folder.
+	Files             []string
+	HasTerraformBlock bool
+	// Blocks has resources, variables ("var.NAME") and module calls ("module.NAME") by address.
+	// Those of override files follow the original.
+	Blocks map[string][]*hcl.Block
+	// Imports has the ids that import blocks name.
+	Imports []string
+}
+
+var topLevel = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
+	{Type: "terraform"}, {Type: "import"},
+	{Type: "resource", LabelNames: []string{"type", "name"}},
+	{Type: "variable", LabelNames: []string{"name"}},
+	{Type: "module", LabelNames: []string{"name"}},
+}}
+
+// LoadModule reads the code in a folder.
+func LoadModule(folder string) (*Module, error) {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return nil, err
+	}
+	m := &Module{Blocks: map[string][]*hcl.Block{}}
+	var originals, overrides []string
+	for _, entry := range entries {
+		m.Files = append(m.Files, entry.Name())
+		name := strings.TrimSuffix(entry.Name(), ".json")
+		switch extension := filepath.Ext(name); {
+		case entry.IsDir() || name == "" || name[0] == '.' || extension != ".tf" && extension != ".tofu":
+		case strings.HasSuffix("_"+name, "_override"+extension):
+			overrides = append(overrides, entry.Name())
+		default:
+			originals = append(originals, entry.Name())
+		}
+	}
+	for _, name := range slices.Concat(originals, overrides) {
+		if err := m.addFile(filepath.Join(folder, name)); err != nil {
+			return nil, err
+		}
+	}
+	return m, nil
+}
+
+func (m *Module) addFile(path string) error {
+	source, err := textio.ReadFile(path, maxFileSize)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	var file *hcl.File
+	var problems hcl.Diagnostics
+	if strings.HasSuffix(path, ".json") {
+		file, problems = hcljson.Parse(source, path)
+	} else {
+		file, problems = hclsyntax.ParseConfig(source, path, hcl.InitialPos)
+	}
+	var content *hcl.BodyContent
+	if !problems.HasErrors() {
+		content, _, problems = file.Body.PartialContent(topLevel)
+	}
+	if problems.HasErrors() {
+		return fmt.Errorf("%s: %s: mend it until `terraform validate` passes", problems[0].Subject, problems[0].Summary)
+	}
+	for _, block := range content.Blocks {
+		switch address := strings.Join(block.Labels, "."); block.Type {
+		case "terraform":
+			m.HasTerraformBlock = true
+		case "import":
+			m.Imports = append(m.Imports, literalArgument(block, "id"))
+		case "resource":
+			m.Blocks[address] = append(m.Blocks[address], block)
+		case "variable":
+			m.Blocks["var."+address] = append(m.Blocks["var."+address], block)
+		default:
+			m.Blocks["module."+address] = append(m.Blocks["module."+address], block)
+		}
+	}
+	return nil
+}
+
+func argument(body hcl.Body, name string) *hcl.Attribute {
+	content, _, _ := body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: name}}})
+	return content.Attributes[name]
+}
+
+// literalArgument returns an argument that is a plain string, or "".
+func literalArgument(block *hcl.Block, name string) string {
+	if found := argument(block.Body, name); found != nil {
+		if v, problems := found.Expr.Value(nil); !problems.HasErrors() && v.Type() == cty.String && v.IsKnown() && !v.IsNull() {
+			return v.AsString()
+		}
+	}
+	return ""
+}
