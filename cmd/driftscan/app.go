@@ -1,0 +1,105 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"driftscan/internal/drift"
+	"driftscan/internal/schema"
+	"driftscan/internal/terminal"
+)
+
+// app is a run's link to the outside.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	getenv         func(string) string
+}
+
+var errInterrupted = errors.New("interrupted")
+
+func (a *app) run(ctx context.Context, args []string) error {
+	root := &cobra.Command{
+		Use:   "driftscan",
+		Short: "Find drift between Terraform state and Google Cloud",
+		Long: `driftscan compares Terraform or OpenTofu state with live Google Cloud resources, attribute by
+attribute, and writes code for the resources that no state has. It only reads.
+
+Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan.`,
+		Example: `  driftscan demo
+  driftscan report --state terraform.tfstate
+  driftscan generate --project shop-prod --out imported`,
+		Version:      version(),
+		SilenceUsage: true, SilenceErrors: true,
+	}
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w: see `%s --help`", err, command.CommandPath())
+	})
+	root.AddCommand(a.reportCommand(), a.generateCommand(), a.snapshotCommand(), a.demoCommand(), a.versionCommand())
+	root.SetArgs(args)
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.Example = "  source <(driftscan completion bash)\n  driftscan completion zsh > \"${fpath[1]}/_driftscan\""
+	}
+	err := root.ExecuteContext(ctx)
+	if ctx.Err() != nil {
+		return errInterrupted
+	}
+	return err
+}
+
+// release is set by the release build.
+var release string
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); release == "" && ok && info.Main.Version != "(devel)" {
+		return cmp.Or(info.Main.Version, "dev")
+	}
+	return cmp.Or(release, "dev")
+}
+
+func (a *app) versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "version", Short: "Print driftscan's version and the provider versions that it knows",
+		Example: "  driftscan version", Args: cobra.NoArgs,
+		Run: func(*cobra.Command, []string) {
+			fmt.Fprintf(a.stdout, "driftscan %s (%s, %s/%s)\nGoogle provider schemas: %s\n",
+				version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, strings.Join(schema.Releases, ", "))
+		},
+	}
+}
+
+func (a *app) warn(message string) {
+	fmt.Fprintln(a.stderr, terminal.Inert("driftscan: warning: "+message))
+}
+
+// say prints a line of a command's result.
+func (a *app) say(format string, args ...any) {
+	fmt.Fprintln(a.stdout, terminal.Inert(fmt.Sprintf(format, args...)))
+}
+
+func (a *app) printErrors(errs []drift.Error) {
+	for _, e := range errs {
+		fmt.Fprintln(a.stderr, terminal.Inert("driftscan: "+e.Message))
+	}
+}
+
+func (a *app) startProgress(debugging bool) *terminal.Progress {
+	screen := terminal.ScreenOf(a.stderr, a.getenv)
+	if debugging { // the log shows progress enough
+		screen = terminal.Screen{}
+	}
+	return terminal.StartProgress(a.stderr, screen, time.Second)
+}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"driftscan/internal/demo"
+	"driftscan/internal/terminal"
+	"driftscan/internal/textio"
+)
+
+func (a *app) demoCommand() *cobra.Command {
+	var out string
+	command := &cobra.Command{
+		Use:     "demo",
+		Short:   "Run a report on a built-in example, with no credentials",
+		Example: "  driftscan demo\n  driftscan demo --out example",
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if out != "" {
+				return a.writeDemo(out)
+			}
+			return a.demo(command.Context())
+		},
+	}
+	command.Flags().StringVar(&out, "out", "", "write the example's files to this `folder`, to try the other commands on")
+	return command
+}
+
+func (a *app) demo(ctx context.Context) error {
+	result, err := demo.Report(ctx)
+	if err != nil {
+		return err
+	}
+	outputs, _ := (&outputFlags{format: "table"}).parse()
+	if err := a.writeOutputs(outputs, result); err != nil {
+		return err
+	}
+	a.say("")
+	a.say("That was a made-up project; on a real one this report would exit 2.")
+	a.say("To scan yours, in its Terraform folder:")
+	a.say("  gcloud auth application-default login")
+	a.say("  terraform state pull | driftscan report --state -")
+	return nil
+}
+
+func (a *app) writeDemo(folder string) error {
+	if err := textio.CreateAll(folder, demo.Files()); err != nil {
+		return err
+	}
+	a.say("Wrote the example to %s. Try:", filepath.Clean(folder))
+	a.say("  cd %s", terminal.ShellQuote(folder))
+	a.say("  driftscan report --state %s --snapshot %s", demo.StateFile, demo.SnapshotFile)
+	a.say("  driftscan generate --snapshot %s --out imported", demo.SnapshotFile)
+	return nil
+}

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"driftscan/internal/drift"
+	"driftscan/internal/report"
+	"driftscan/internal/terminal"
+	"driftscan/internal/textio"
+	"driftscan/internal/tfstate"
+)
+
+type outputFlags struct {
+	format string
+	files  []string
+}
+
+func (f *outputFlags) register(command *cobra.Command) {
+	command.Flags().StringVar(&f.format, "format", "table", "`format` of the report: "+strings.Join(report.FormatNames(), ", "))
+	command.Flags().StringArrayVarP(&f.files, "output", "o", nil, "write the report to `FILE` instead of the screen, or with FORMAT=FILE write one more; repeats")
+}
+
+// output is one rendering of the report. Its path is "-" for standard output.
+type output struct {
+	name   string
+	format report.Format
+	path   string
+}
+
+func (f *outputFlags) parse() ([]output, error) {
+	var outputs []output
+	onScreen := true
+	for _, file := range f.files {
+		o := output{name: f.format, path: file}
+		// A name like "date=2026/report.json" is a file, but "jsno=report" is a slip.
+		if name, path, ok := strings.Cut(file, "="); ok && (slices.Contains(report.FormatNames(), name) || !strings.ContainsAny(file, `/\`)) {
+			o.name, o.path = name, path
+		} else {
+			onScreen = false
+		}
+		outputs, onScreen = append(outputs, o), onScreen && o.path != "-"
+	}
+	if onScreen {
+		outputs = append(outputs, output{name: f.format, path: "-"})
+	}
+	var problems []error
+	for i := range outputs {
+		o := &outputs[i]
+		var err error
+		if o.format, err = report.FormatNamed(o.name); err == nil && o.path != "-" {
+			err = checkOutputPath(o.path)
+		}
+		if slices.ContainsFunc(outputs[:i], func(earlier output) bool { return filepath.Clean(earlier.path) == filepath.Clean(o.path) }) {
+			err = fmt.Errorf("--output names %s twice", o.path)
+		}
+		problems = append(problems, err)
+	}
+	return outputs, errors.Join(problems...)
+}
+
+// checkOutputPath fails before the scan, and not after it. It also keeps a slip of the hand from destroying a state.
+func checkOutputPath(path string) error {
+	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
+		return fmt.Errorf("--output %s: there is no folder %s: create it first", path, filepath.Dir(path))
+	}
+	switch info, err := os.Stat(path); {
+	case path == "" || err == nil && info.IsDir():
+		return fmt.Errorf("--output %q is not the name of a file", path)
+	case err != nil || !info.Mode().IsRegular():
+		return nil
+	}
+	file, err := textio.Open(path, tfstate.MaxSize)
+	if err != nil {
+		return nil // whatever it is, it is no state that we could read
+	}
+	defer file.Close()
+	if _, err := tfstate.Parse(path, file); err == nil {
+		return fmt.Errorf("--output %s is a Terraform state, which driftscan never overwrites: choose another file", path)
+	}
+	return nil
+}
+
+func (a *app) writeOutputs(outputs []output, result *drift.Report) error {
+	var problems []error
+	errorsShown := false
+	for _, o := range outputs {
+		options := report.Options{Version: version()}
+		if o.path != "-" {
+			problems = append(problems, textio.WriteFile(o.path, 0o644, func(file io.Writer) error { return o.format.Write(file, result, options) }))
+			continue
+		}
+		options.Screen = terminal.ScreenOf(a.stdout, a.getenv)
+		errorsShown = o.name == "table" && options.Screen.Width > 0
+		problems = append(problems, o.format.Write(a.stdout, result, options))
+	}
+	if !errorsShown {
+		a.printErrors(result.Errors)
+	}
+	return errors.Join(problems...)
+}

@@ -1,0 +1,80 @@
+// Package report renders a finished report. It compares nothing, and sees no secret.
+package report
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"driftscan/internal/drift"
+	"driftscan/internal/terminal"
+)
+
+// Options are what a format may need besides the report.
+type Options struct {
+	Screen terminal.Screen
+	// Version is driftscan's.
+	Version string
+}
+
+// Format writes a report in one format.
+type Format func(out *bufio.Writer, report *drift.Report, options Options) error
+
+var formats = map[string]Format{"table": writeTable, "json": writeJSON}
+
+// FormatNames lists the formats.
+func FormatNames() []string { return slices.Sorted(maps.Keys(formats)) }
+
+// FormatNamed returns a format.
+func FormatNamed(name string) (Format, error) {
+	if format := formats[name]; format != nil {
+		return format, nil
+	}
+	return nil, fmt.Errorf("%q is not a format: use one of %s", name, strings.Join(FormatNames(), ", "))
+}
+
+// Write renders the report to out.
+func (f Format) Write(out io.Writer, report *drift.Report, options Options) error {
+	buffered := bufio.NewWriterSize(out, 64<<10)
+	if err := f(buffered, report, options); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+func writeJSON(out *bufio.Writer, report *drift.Report, _ Options) error {
+	return encodeJSON(out, report)
+}
+
+// encodeJSON writes indented JSON that is also safe to print to a terminal or a CI log.
+func encodeJSON[T any](out *bufio.Writer, document T) error {
+	lines := &inertLines{out: out}
+	err := json.MarshalWrite(lines, document, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true),
+		jsontext.AllowDuplicateNames(true), json.Deterministic(true))
+	_, _ = lines.Write([]byte("\n"))
+	return err
+}
+
+// inertLines passes each line through terminal.Inert. Errors stick to out, and show when it is flushed.
+type inertLines struct {
+	out     *bufio.Writer
+	pending []byte
+}
+
+func (w *inertLines) Write(p []byte) (int, error) {
+	w.pending = append(w.pending, p...)
+	end := bytes.LastIndexByte(w.pending, '\n') + 1
+	for line := range strings.Lines(string(w.pending[:end])) {
+		_, _ = w.out.WriteString(terminal.Inert(line[:len(line)-1]))
+		_ = w.out.WriteByte('\n')
+	}
+	w.pending = append(w.pending[:0], w.pending[end:]...)
+	return len(p), nil
+}

@@ -1,0 +1,146 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"driftscan/internal/drift"
+	"driftscan/internal/secret"
+	"driftscan/internal/terminal"
+	"driftscan/internal/value"
+)
+
+// The wording that all formats share.
+
+// section is one status that a reader must look at.
+type section struct {
+	Status         drift.Status
+	Title, Meaning string
+}
+
+var sections = []section{
+	{drift.Changed, "Changed", "the cloud differs from the state"},
+	{drift.Missing, "Missing", "in a state, but gone from the cloud"},
+	{drift.Unmanaged, "Unmanaged", "in the cloud, but in no state"},
+	{drift.Unknown, "Unknown", "could not be read, so may have drifted"},
+}
+
+const replacementMark = "forces replacement"
+
+// spell writes a value on one line, much as HCL would.
+func spell(v value.Value) string {
+	var parts []string
+	switch v.Kind() {
+	case value.List:
+		for _, item := range v.Items() {
+			parts = append(parts, spell(item))
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case value.Object:
+		for _, m := range v.Members() {
+			parts = append(parts, m.Name+" = "+spell(m.Value))
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	case value.Bool, value.Number, value.String:
+		return v.String()
+	default:
+		return "(none)"
+	}
+}
+
+// sides spells the state's value and the live one.
+func sides(values drift.Values) (state, live string) {
+	if values.Sensitive {
+		return secret.Mask, secret.Mask
+	}
+	return spell(values.State), spell(values.Live)
+}
+
+// verdict is the first half of the closing line: what was found.
+func verdict(r *drift.Report) string {
+	s := r.Summary
+	found := tally{{s.Changed, "changed"}, {s.Missing, "missing"}, {s.Unmanaged, "unmanaged"}}.String()
+	inSync := fmt.Sprintf("%d in sync", s.InSync)
+	switch total := s.Changed + s.Missing + s.Unmanaged; {
+	case !r.Complete:
+		return "Incomplete scan: " + strings.TrimPrefix(found+", "+inSync, ", ") + "; " + terminal.Plural(len(r.Errors), "error") + "."
+	case total == 0:
+		return "No drift: " + inSync + "."
+	case s.Failing < total:
+		return fmt.Sprintf("Drift: %s (%d failing the run); %s.", found, s.Failing, inSync)
+	default:
+		return "Drift: " + found + "; " + inSync + "."
+	}
+}
+
+// unchecked is the second half of the closing line: what the verdict does not cover.
+func unchecked(r *drift.Report) string {
+	attributes := 0
+	for _, paths := range r.NotChecked {
+		attributes += len(paths)
+	}
+	s := r.Summary
+	return "Not checked: " + cmp.Or(tally{
+		{s.Unknown, "unknown"}, {s.Ignored, "ignored"}, {s.Unsupported, "of other types"},
+		{s.IgnoredChanges, "ignored change(s)"}, {attributes, "unfamiliar attribute(s)"},
+	}.String(), "nothing") + "."
+}
+
+type tally []struct {
+	count int
+	what  string
+}
+
+// String joins the counts that are not zero.
+func (t tally) String() string {
+	var parts []string
+	for _, entry := range t {
+		switch {
+		case entry.count == 1:
+			parts = append(parts, "1 "+strings.ReplaceAll(entry.what, "(s)", ""))
+		case entry.count > 1:
+			parts = append(parts, fmt.Sprintf("%d %s", entry.count, strings.ReplaceAll(entry.what, "(s)", "s")))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// uncheckedDetails itemizes what unchecked counts, other than the unknown resources.
+func uncheckedDetails(r *drift.Report) []string {
+	var lines []string
+	reasons := map[string]int{}
+	for _, resource := range r.With(drift.Ignored) {
+		reasons[resource.Reason]++
+	}
+	for _, reason := range slices.Sorted(maps.Keys(reasons)) {
+		lines = append(lines, fmt.Sprintf("%d ignored: %s", reasons[reason], reason))
+	}
+	var types tally
+	for _, name := range slices.Sorted(maps.Keys(r.Unsupported)) {
+		types = append(types, tally{{r.Unsupported[name], name}}...)
+	}
+	if len(types) > 0 {
+		lines = append(lines, "types that driftscan does not support: "+types.String())
+	}
+	for _, t := range slices.Sorted(maps.Keys(r.NotChecked)) {
+		lines = append(lines, fmt.Sprintf("attributes of %s that driftscan does not know: %s", t, strings.Join(r.NotChecked[t], ", ")))
+	}
+	return lines
+}
+
+// origin says where the live data came from, unless that was the APIs themselves.
+func origin(r *drift.Report) string {
+	switch source := r.Source; {
+	case source.Kind == "assets":
+		return "Live data is from Cloud Asset Inventory, which can lag by hours. Each finding was confirmed by a live read; recent drift may not show yet."
+	case source.Kind == "snapshot" && source.Time != "":
+		return fmt.Sprintf("Live data is from the snapshot %s, taken %s.", source.Name, source.Time)
+	case source.Kind == "snapshot":
+		return fmt.Sprintf("Live data is from the export %s, and is as old as that is.", source.Name)
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,167 @@
+// Package scan runs the stages in order, project by project: read, pair, compare.
+package scan
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"sync/atomic"
+
+	"driftscan/internal/drift"
+	"driftscan/internal/ignore"
+	"driftscan/internal/parallel"
+	"driftscan/internal/readers"
+	"driftscan/internal/resource"
+	"driftscan/internal/snapshot"
+	"driftscan/internal/tfstate"
+)
+
+// Scan says what to read, and what to hold it against.
+type Scan struct {
+	Source readers.Source
+	// Origin describes Source for the report.
+	Origin drift.Source
+	States []*tfstate.State
+
+	// Projects are those that were asked for. Without any, they are those of the states and
+	// SourceProjects, or else DefaultProject.
+	Projects       []string
+	SourceProjects []string
+	DefaultProject string
+	// Errors are those met while finding the projects.
+	Errors []drift.Error
+
+	Types       []resource.Type // all, if none
+	Regions     []string
+	Ignore      *ignore.Rules
+	ManagedOnly bool
+	Explain     bool
+
+	// Concurrency is the limit on requests in flight.
+	Concurrency int
+	// Progress is told how many projects are done, from any goroutine.
+	Progress func(done, total int)
+}
+
+// estate is the states' resources, sorted by the project that they are in.
+type estate struct {
+	projects []string
+	managed  map[string]*drift.Managed
+	// outside are in no scanned project, and unplaced do not say where they are.
+	outside, unplaced []*tfstate.Instance
+}
+
+// ErrNoProject means that nothing says which project to scan.
+var ErrNoProject = errors.New("no project to scan, since no state has a supported resource that names one: give --project, or set GOOGLE_PROJECT")
+
+var projectPattern = regexp.MustCompile(`^([a-z0-9.-]+:)?[A-Za-z0-9][\w-]*$`)
+
+// CheckProject refuses what cannot be a project's id or number.
+func CheckProject(project string) error {
+	if !projectPattern.MatchString(project) {
+		return fmt.Errorf("%q is not a project's id or number, such as shop-prod", project)
+	}
+	return nil
+}
+
+func (s *Scan) estate(ctx context.Context) (*estate, error) {
+	ids := map[string]string{}
+	byID := func(project string) string {
+		if _, known := ids[project]; !known && resource.IsProjectNumber(project) {
+			ids[project] = s.Source.ProjectID(ctx, project)
+		}
+		if id, known := ids[project]; known {
+			return id
+		}
+		return project
+	}
+	projects := slices.Clone(s.Projects)
+	if len(projects) == 0 && len(s.Errors) == 0 {
+		if projects = s.impliedProjects(); len(projects) == 0 {
+			return nil, ErrNoProject
+		}
+	}
+	e := &estate{managed: map[string]*drift.Managed{}}
+	for _, project := range projects {
+		e.managed[byID(project)] = new(drift.Managed)
+	}
+	e.projects = slices.Sorted(maps.Keys(e.managed))
+	place := func(instance *tfstate.Instance) *drift.Managed {
+		id := &instance.ID
+		if id.Project = byID(id.Project); id.Project == "" && len(e.projects) == 1 {
+			id.Project = e.projects[0]
+		}
+		return e.managed[id.Project]
+	}
+	for _, state := range s.States {
+		for _, instance := range state.Instances {
+			switch managed, id := place(instance), instance.ID; {
+			case instance.Deposed && managed == nil:
+			case CheckProject(id.Project) != nil, managed != nil && (id.Location == "" || id.Parent == "" && id.Type.Info().Parent != ""):
+				e.unplaced = append(e.unplaced, instance)
+			case managed == nil:
+				e.outside = append(e.outside, instance)
+			default:
+				managed.Instances = append(managed.Instances, instance)
+			}
+		}
+		for _, addresses := range state.NATAddresses {
+			if managed := place(addresses); managed != nil {
+				managed.NATAddresses = append(managed.NATAddresses, addresses)
+			}
+		}
+	}
+	return e, nil
+}
+
+func (s *Scan) impliedProjects() []string {
+	found := map[string]bool{}
+	for _, project := range s.SourceProjects {
+		found[project] = true
+	}
+	for _, state := range s.States {
+		for _, instance := range state.Instances {
+			found[instance.ID.Project] = true
+		}
+	}
+	projects := slices.DeleteFunc(slices.Collect(maps.Keys(found)), func(project string) bool { return CheckProject(project) != nil })
+	if len(projects) == 0 && s.DefaultProject != "" {
+		return []string{s.DefaultProject}
+	}
+	return projects
+}
+
+func (s *Scan) request(project string, managed *drift.Managed) readers.Request {
+	request := readers.Request{Project: project, Regions: s.Regions, Expected: map[resource.Type][]string{}}
+	for _, instance := range managed.Instances {
+		if id := instance.ID; !slices.Contains(request.Expected[id.Type], id.Location) {
+			request.Expected[id.Type] = append(request.Expected[id.Type], id.Location)
+		}
+	}
+	request.Types = slices.DeleteFunc(resource.Types(), func(t resource.Type) bool {
+		return len(s.Types) > 0 && !slices.Contains(s.Types, t) || s.ManagedOnly && len(request.Expected[t]) == 0
+	})
+	return request
+}
+
+// eachProject keeps enough projects under way to fill the request limit, and no more, since each
+// holds its raw API objects until work returns.
+func eachProject[T any](s *Scan, e *estate, work func(readers.Request, *drift.Managed) T) []T {
+	const requestsPerProject = 2 // at the least, while others wait on a slow page
+	var done atomic.Int64
+	s.Progress(0, len(e.projects))
+	return parallel.Map(e.projects, max(s.Concurrency/requestsPerProject, 2), func(project string) T {
+		defer func() { s.Progress(int(done.Add(1)), len(e.projects)) }()
+		return work(s.request(project, e.managed[project]), e.managed[project])
+	})
+}
+
+// UseSnapshot makes a loaded store the source. Call it once Types is set.
+func (s *Scan) UseSnapshot(name string, store *snapshot.Store) {
+	store.Complete = s.Types
+	s.Source, s.SourceProjects = store, store.Projects()
+	s.Origin = drift.Source{Kind: "snapshot", Name: name, Time: store.Taken}
+}

@@ -1,0 +1,177 @@
+// Package statesource finds and fetches states, wherever they live. It never locks and never writes.
+package statesource
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"driftscan/internal/gcp"
+	"driftscan/internal/parallel"
+	"driftscan/internal/tfstate"
+)
+
+// Loader reads states.
+type Loader struct {
+	Env       gcp.Env
+	Stdin     io.Reader
+	Transport http.RoundTripper
+	Google    *gcp.Client
+	// Exclude has globs for the states to leave out of a search.
+	Exclude []string
+	Warn    func(message string)
+
+	places map[*tfstate.State]place
+}
+
+// place is where one state is.
+type place struct {
+	// name is shown to users, and has no credentials in it.
+	name string
+	// key is the same for every name of one state.
+	key string
+	// searched marks one that was found in a folder or by a glob, and not named.
+	searched bool
+	// read gives the content to use, perhaps more than once if a connection fails.
+	read func(ctx context.Context, use func(io.Reader) error) error
+	// lock returns the lock that someone holds. It is nil where no lock can be seen without taking it.
+	lock func(ctx context.Context) *tfstate.Lock
+	// once marks a stream that cannot be read again.
+	once bool
+}
+
+const fetchesAtOnce = 16
+
+// Load reads every state that the sources name, each once. It reports all that cannot be read.
+func (l *Loader) Load(ctx context.Context, sources []string) ([]*tfstate.State, error) {
+	for _, pattern := range l.Exclude {
+		if !doublestar.ValidatePattern(pattern) {
+			return nil, fmt.Errorf("--exclude-state %s is not a valid glob", pattern)
+		}
+	}
+	type found struct {
+		places []place
+		err    error
+	}
+	var places []place
+	var problems []error
+	for _, f := range parallel.Map(sources, fetchesAtOnce, func(source string) found {
+		places, err := l.find(ctx, source)
+		return found{places, err}
+	}) {
+		places, problems = append(places, f.places...), append(problems, f.err)
+	}
+	states, err := l.fetchAll(ctx, places)
+	if err = errors.Join(append(problems, err)...); err == nil && len(states) == 0 {
+		err = fmt.Errorf("%s holds no state, only empty files or backend pointers", strings.Join(shown(sources), ", "))
+	}
+	return states, err
+}
+
+func (l *Loader) fetchAll(ctx context.Context, places []place) ([]*tfstate.State, error) {
+	var distinct []place
+	index := map[string]int{}
+	for _, p := range places {
+		if i, seen := index[p.key]; seen {
+			distinct[i].searched = distinct[i].searched && p.searched
+		} else {
+			index[p.key], distinct = len(distinct), append(distinct, p)
+		}
+	}
+	var states []*tfstate.State
+	var problems []error
+	l.places = map[*tfstate.State]place{}
+	for i, result := range parallel.Map(distinct, fetchesAtOnce, func(p place) fetched { return fetch(ctx, p) }) {
+		switch p := distinct[i]; {
+		case p.searched && errors.Is(result.err, tfstate.ErrBackendPointer):
+		case p.searched && errors.Is(result.err, tfstate.ErrEmpty):
+			l.Warn("skipped " + p.name + ", which is empty")
+		case result.err != nil:
+			problems = append(problems, result.err)
+		default:
+			states, l.places[result.state] = append(states, result.state), p
+		}
+	}
+	return states, errors.Join(problems...)
+}
+
+type fetched struct {
+	state *tfstate.State
+	err   error
+}
+
+func fetch(ctx context.Context, p place) fetched {
+	state, err := parallel.Await(ctx, func() (state *tfstate.State, err error) {
+		err = p.read(ctx, func(content io.Reader) (err error) {
+			state, err = tfstate.Parse(p.name, content)
+			return err
+		})
+		return state, err
+	})
+	if err != nil {
+		return fetched{err: fmt.Errorf("state %s: %w", p.name, err)}
+	}
+	return fetched{state: state}
+}
+
+func (l *Loader) find(ctx context.Context, source string) (places []place, err error) {
+	// driftctl's spellings
+	address := strings.TrimPrefix(strings.TrimPrefix(source, "tfstate://"), "tfstate+")
+	scheme, _, isRemote := strings.Cut(address, "://")
+	switch {
+	case address == "-":
+		return []place{l.standardInput()}, nil
+	case !isRemote:
+		places, err = l.findLocal(address)
+	default:
+		places, err = l.findRemote(ctx, strings.ToLower(scheme), address)
+	}
+	if err == nil && len(places) == 0 {
+		err = errors.New("no *.tfstate matches it: check the path, and --exclude-state")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("state %s: %w", withoutCredentials(source), err)
+	}
+	return places, nil
+}
+
+// wanted reports whether a search takes a file. A glob may pick other names than *.tfstate by spelling its extension out.
+func (l *Loader) wanted(name, glob string) bool {
+	base := name[strings.LastIndexByte(name, '/')+1:]
+	picked := glob != "" && !strings.HasSuffix(glob, "*") && !strings.HasSuffix(glob, "/")
+	return (isStateName(base) || picked) && !strings.HasSuffix(base, ".backup") && !strings.Contains("/"+name, "/.terraform/") &&
+		!slices.ContainsFunc(l.Exclude, func(pattern string) bool {
+			pattern = strings.TrimSuffix(strings.TrimPrefix(pattern, "./"), "/")
+			return doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated("**/"+pattern, name) ||
+				doublestar.MatchUnvalidated("**/"+pattern+"/**", name) || doublestar.MatchUnvalidated(pattern+"/**", name)
+		})
+}
+
+// isStateName also takes Azure's name for a workspace's state, KEYenv:WORKSPACE.
+func isStateName(name string) bool {
+	return strings.HasSuffix(name, ".tfstate") || strings.Contains(name, ".tfstateenv:")
+}
+
+func isGlob(pattern string) bool { return strings.ContainsAny(pattern, "*?[{") }
+
+func shown(sources []string) []string {
+	names := make([]string, len(sources))
+	for i, source := range sources {
+		names[i] = withoutCredentials(source)
+	}
+	return names
+}
+
+var credentialsInAddress = regexp.MustCompile(`^((?:tfstate\+)?(?:https?|azblob)://)(?:[^/]*@)?([^?#]*).*`)
+
+// withoutCredentials drops an address's user, password and query.
+func withoutCredentials(source string) string {
+	return credentialsInAddress.ReplaceAllString(source, "$1$2")
+}
