@@ -1,0 +1,142 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"driftscan/internal/fakegcp"
+	"driftscan/internal/schema"
+	"driftscan/internal/value"
+)
+
+const (
+	everydayCloud = "../testdata/cloud.json"
+	awkwardCloud  = "../testdata/awkward.json"
+	everydayCount = 10
+)
+
+func TestGeneratedCodePlansCleanAndItsStateShowsNoDrift(t *testing.T) {
+	targets := [][2]string{{"tofu", schema.Releases[0]}}
+	for _, release := range schema.Releases {
+		targets = append(targets, [2]string{"terraform", release})
+	}
+	for _, target := range targets {
+		t.Run(target[0]+" "+target[1], func(t *testing.T) {
+			w := newWorld(t, everydayCloud)
+			terraform := w.terraform(target[0], target[1])
+			w.driftscan(0, "generate", "--project=lantern-prod", "--out=.", "--provider-version="+target[1])
+			w.wantImportsOnly(terraform, everydayCount)
+
+			w.importAll(terraform)
+			w.wantInSync(everydayCount, "--state=terraform.tfstate")
+			w.write("shown.json", string(terraform("show", "-json")))
+			w.wantInSync(everydayCount, "--state=shown.json")
+			if *update && target[0] == "terraform" {
+				check(os.WriteFile("../testdata/states/provider-"+target[1][:1]+".json", must(os.ReadFile(w.path("terraform.tfstate"))), 0o600))
+			}
+
+			w.cloud.Update(func(c *fakegcp.Cloud) { c.Set("backendServices/gallery", "timeoutSec", value.NewInt(46)) })
+			if out := w.driftscan(2, "report", "--state=terraform.tfstate"); !strings.Contains(out, "timeout_sec") {
+				t.Errorf("the change is not reported:\n%s", out)
+			}
+		})
+	}
+}
+
+func TestAwkwardResourcesPlanClean(t *testing.T) {
+	for _, release := range schema.Releases {
+		t.Run(release, func(t *testing.T) {
+			w := newWorld(t, awkwardCloud)
+			w.driftscan(0, "generate", "--project=odd-corners", "--out=.", "--provider-version="+release)
+			w.wantImportsOnly(w.terraform("terraform", release), strings.Count(string(must(os.ReadFile(w.path("imports.tf")))), "import {"))
+		})
+	}
+}
+
+func TestAdoptingIntoAnExistingModule(t *testing.T) {
+	w := newWorld(t, everydayCloud)
+	terraform := w.terraform("terraform", schema.Releases[0])
+	w.driftscan(0, "generate", "--project=lantern-prod", "--out=.", "--type=google_compute_router,google_cloudfunctions2_function")
+	terraform("init")
+	terraform("apply", "-auto-approve")
+	w.driftscan(0, "generate", "--state=terraform.tfstate", "--out=.")
+	w.wantImportsOnly(terraform, everydayCount-2)
+}
+
+func (w *world) wantInSync(count int, flags ...string) {
+	w.Helper()
+	report := value.MustParse(w.driftscan(0, append([]string{"report", "--format=json"}, flags...)...))
+	if got := report.At("summary.in_sync").Float(); int(got) != count {
+		w.Errorf("%v: %v in sync, want %d", flags, got, count)
+	}
+}
+
+// adopted are what an import leaves empty, so that writing them plans an update that changes nothing live.
+var adopted = []string{"labels", "resource_labels", "terraform_labels", "annotations", "node_config.taint"}
+
+func (w *world) wantImportsOnly(terraform func(...string) []byte, count int) {
+	w.Helper()
+	terraform("init")
+	terraform("fmt", "-check", "-diff")
+	terraform("plan", "-out=plan")
+	imports := 0
+	for _, resource := range value.MustParse(string(terraform("show", "-json", "plan"))).Get("resource_changes").Items() {
+		change := resource.Get("change")
+		if change.Get("importing").Exists() {
+			imports++
+		}
+		before, after := change.Get("before"), change.Get("after")
+		rest, restAfter := before, after
+		for _, path := range adopted {
+			rest, restAfter = rest.With(path, value.Value{}), restAfter.With(path, value.Value{})
+		}
+		actions := strings.Join(change.Get("actions").Texts(), "+")
+		if actions != "no-op" && (actions != "update" || value.Equal(before, after) || !value.Equal(rest, restAfter)) {
+			w.Errorf("%s plans %s:\n%s", resource.Get("address").Text(), actions, terraform("show", "plan"))
+			return
+		}
+	}
+	if imports != count || count == 0 {
+		w.Errorf("%d imports, want %d", imports, count)
+	}
+}
+
+// importAll leaves the state that applying the generated code would. The fake cloud takes no
+// writes, so the apply only imports, the updates that adopt labels are copied from the plan,
+// and the provider refreshes again.
+func (w *world) importAll(terraform func(...string) []byte) {
+	planned := value.MustParse(string(terraform("show", "-json", "plan"))).At("planned_values.root_module.resources").Items()
+	var overrides strings.Builder
+	for _, p := range planned {
+		fmt.Fprintf(&overrides, "resource %s %s {\n  lifecycle {\n    ignore_changes = all\n  }\n}\n", p.Get("type"), p.Get("name"))
+	}
+	w.write("override.tf", overrides.String())
+	terraform("apply", "-auto-approve")
+	check(os.Remove(w.path("override.tf")))
+	state := value.MustParse(string(must(os.ReadFile(w.path("terraform.tfstate")))))
+	state = state.With("resources", state.Get("resources").Map(func(resource value.Value) value.Value {
+		i := slices.IndexFunc(planned, func(p value.Value) bool {
+			return p.Get("address").Text() == resource.Get("type").Text()+"."+resource.Get("name").Text()
+		})
+		attributes := resource.At("instances.attributes")
+		for _, path := range adopted {
+			if v := planned[i].Get("values").At(path); !v.IsEmpty() {
+				attributes = attributes.With(path, v)
+			}
+		}
+		for _, secret := range planned[i].At("sensitive_values.environment_variables").Members() {
+			resource = resource.With("instances.sensitive_attributes", value.MustParse(fmt.Sprintf(
+				`[[{"type": "get_attr", "value": "environment_variables"}, {"type": "index", "value": {"value": %q, "type": "string"}}]]`, secret.Name)))
+		}
+		return resource.With("instances.attributes", attributes)
+	}))
+	w.write("terraform.tfstate", string(must(json.MarshalIndent(state, "", "  "))))
+	terraform("apply", "-auto-approve", "-refresh-only")
+	terraform("plan", "-detailed-exitcode") // fails unless code, state and cloud all agree
+}
