@@ -85,7 +85,7 @@ func rules() string {
 	}
 	table := "| Rule | Applies to |\n|---|---|\n"
 	for _, name := range slices.Sorted(maps.Keys(paths)) {
-		where := "Every string but descriptions and map values"
+		where := "Every type"
 		if len(paths[name]) > 0 {
 			where = code(slices.Compact(slices.Sorted(slices.Values(paths[name]))))
 		}

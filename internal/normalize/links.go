@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"driftscan/internal/resource"
 	"driftscan/internal/schema"
 )
@@ -11,6 +13,10 @@ import (
 // commonRules hold for every type, after its own.
 var commonRules = []Rule{
 	{Name: "link-or-name", Hides: eachString(func(_ Difference, a, b string) bool { return sameLink(a, b) })},
+	// Terraform stores every string in Unicode's composed form.
+	{Name: "unicode-form", Hides: func(d Difference) bool {
+		return d.State.IsSet() && norm.NFC.String(d.State.String()) == norm.NFC.String(d.Live.String())
+	}},
 	{Name: "project-number-or-id", Hides: eachString(sameButForProjectNumber)},
 }
 

@@ -135,6 +135,7 @@ var examples = map[resource.Type][]example{
 		{rule: "foreign-annotation", path: "annotations", state: `{"a": "1"}`, hidden: `{"a": "1", "b": "2"}`, drift: `{}`, around: is("effective_annotations", "{}")},
 		{rule: "logging-components-left-to-google", path: "logging_config.component_config.enable_components", state: `[]`, hidden: `["WORKLOADS"]`},
 	},
+	resource.Router: {{rule: "unicode-form", path: "description", state: `"caf\u00e9"`, hidden: `"cafe\u0301"`, drift: `"cafe"`}},
 	resource.NAT: {
 		{rule: "default-timeout", path: "udp_idle_timeout_sec", state: `0`, hidden: `30`, drift: `31`},
 		{rule: "link-or-name", path: "subnetwork", state: `[{"name": "a"}]`, hidden: `[{"name": "` + link + `regions/r/subnetworks/a"}]`, drift: `[{"name": "` + link + `regions/r/subnetworks/b"}]`},
