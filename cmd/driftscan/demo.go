@@ -42,7 +42,7 @@ func (a *app) demo(ctx context.Context) error {
 	a.say("That was a made-up project; on a real one this report would exit 2.")
 	a.say("To scan yours, in its Terraform folder:")
 	a.say("  gcloud auth application-default login")
-	a.say("  terraform state pull | driftscan report --state -")
+	a.say("  driftscan report")
 	return nil
 }
 

@@ -70,7 +70,7 @@ func (a *app) generate(ctx context.Context, f *generateFlags) error {
 		if provider.PredatesSchema() {
 			s.warn(fmt.Sprintf("the code follows the schema of provider %s; %s may lack some of its arguments", provider.Release, f.providerVersion))
 		}
-		if err := s.readInputs(ctx, &f.inputs); err != nil {
+		if err := s.readInputs(ctx, &f.inputs, false); err != nil {
 			return err
 		}
 		target, err := hclgen.Inspect(f.out, s.scan.States, provider)

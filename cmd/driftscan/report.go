@@ -28,9 +28,11 @@ func (a *app) reportCommand() *cobra.Command {
 		Use:   "report",
 		Short: "Report drift between states and the cloud",
 		Long: `Report the attributes that have changed, the resources that are missing, and those that no state has.
+Without --state, use the backend and workspace of the Terraform folder that you are in.
 
 Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan, whatever else was found.`,
-		Example: `  driftscan report --state terraform.tfstate
+		Example: `  driftscan report
+  driftscan report --state gs://shop-states/prod/
   terraform state pull | driftscan report --state - --managed-only
   driftscan report --state 'infra/**/*.tfstate' --format json --output drift.json`,
 		Args: cobra.NoArgs,
@@ -54,20 +56,17 @@ func (a *app) report(ctx context.Context, f *reportFlags) error {
 	if err := errors.Join(f.scope.check(), failOnErr, outputsErr); err != nil {
 		return err
 	}
-	if len(f.inputs.states) == 0 {
-		return errors.New("no state to compare with: give --state")
-	}
 	var result *drift.Report
 	err := a.withSession(ctx, &f.scope, func(ctx context.Context, s *session) (err error) {
-		if err := s.readInputs(ctx, &f.inputs); err != nil {
+		if err := s.readInputs(ctx, &f.inputs, true); err != nil {
 			return err
 		}
 		s.scan.ManagedOnly, s.scan.Explain = f.managedOnly, f.explain
-		if result, err = s.scan.Report(ctx); err != nil {
+		if result, err = s.scan.SettledReport(ctx, s.loader); err != nil {
 			return err
 		}
 		result.FailOn(failOn)
-		s.warnings = append(s.warnings, s.scan.Ignore.Warnings()...)
+		s.warnings = slices.Concat(s.warnings, result.Warnings, s.scan.Ignore.Warnings())
 		result.Warnings = s.warnings
 		return nil
 	})

@@ -44,7 +44,7 @@ func (a *app) withSession(ctx context.Context, scope *scopeFlags, work func(cont
 	transport := retry.Logged(gcp.NewTransport(scope.concurrency), log)
 	s := &session{progress: a.startProgress(scope.debug)}
 	s.client = gcp.NewClient(gcp.Config{Env: a.getenv, Transport: transport, Concurrency: scope.concurrency, UserAgent: "driftscan/" + version()})
-	s.loader = &statesource.Loader{Env: a.getenv, Stdin: a.stdin, Transport: transport, Google: s.client, Warn: s.warn}
+	s.loader = &statesource.Loader{Env: a.getenv, Stdin: a.stdin, Log: log, Google: s.client, Warn: s.warn}
 	s.scan = &scan.Scan{
 		Source: readers.Live{Client: s.client}, Origin: drift.Source{Kind: "live"},
 		Projects: scope.projects, DefaultProject: gcp.Env(a.getenv).Project(),
@@ -67,7 +67,7 @@ func (a *app) withSession(ctx context.Context, scope *scopeFlags, work func(cont
 func (s *session) warn(message string) { s.warnings = append(s.warnings, message) }
 
 // readInputs reports every bad input at once, and before the scan.
-func (s *session) readInputs(ctx context.Context, inputs *inputFlags) error {
+func (s *session) readInputs(ctx context.Context, inputs *inputFlags, needsState bool) error {
 	s.progress.Set("Reading states")
 	ignoreErr := s.scan.Ignore.AddFile(cmp.Or(inputs.ignoreFile, ".driftignore"))
 	if inputs.ignoreFile == "" && errors.Is(ignoreErr, fs.ErrNotExist) {
@@ -76,6 +76,8 @@ func (s *session) readInputs(ctx context.Context, inputs *inputFlags) error {
 	var statesErr, snapshotErr error
 	if s.loader.Exclude = inputs.excludeStates; len(inputs.states) > 0 {
 		s.scan.States, statesErr = s.loader.Load(ctx, inputs.states)
+	} else if needsState {
+		s.scan.States, statesErr = s.loader.LoadCurrent(ctx)
 	}
 	if inputs.snapshot != "" {
 		s.progress.Set("Reading the snapshot")

@@ -118,6 +118,8 @@ type Resource struct {
 	// Suppressed is filled in for --explain.
 	Suppressed     []Suppression `json:"suppressed,omitempty"`
 	IgnoredChanges int           `json:"ignored_changes,omitzero"`
+	// Locked marks a finding whose state someone holds a lock on. A note says who.
+	Locked bool `json:"locked,omitzero"`
 	// Failing marks a finding that makes the exit code 2.
 	Failing bool `json:"failing,omitzero"`
 

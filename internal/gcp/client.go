@@ -181,6 +181,9 @@ func (c *Client) newRequest(ctx context.Context, call Call) (*http.Request, erro
 	return request, c.credentials.authorize(ctx, request.Header)
 }
 
+// ErrEndlessList is the error for a list whose pages go round.
+var ErrEndlessList = errors.New("the list never ends: the server repeats a page token, or has sent too many pages")
+
 // Pages gives each page of a list to read. Only an absent token ends a list: pages may be empty.
 func (c *Client) Pages(ctx context.Context, call Call, read func(page value.Value) error) error {
 	query := url.Values{}
@@ -193,7 +196,7 @@ func (c *Client) Pages(ctx context.Context, call Call, read func(page value.Valu
 		}
 		token := page.Get("nextPageToken").Clone().Text()
 		if seen[token] || len(seen) >= maxPages {
-			return errors.New("the list never ends: the server repeats a page token, or has sent too many pages")
+			return ErrEndlessList
 		}
 		if err := read(page); err != nil || token == "" {
 			return err

@@ -3,6 +3,7 @@ package retry
 import (
 	"context"
 	"errors"
+	"io"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -37,13 +38,29 @@ func Transport(next http.RoundTripper) http.RoundTripper {
 		if response != nil {
 			return response, nil
 		}
-		return nil, err
+		return nil, settled(err)
 	})
 }
 
-// Watched ends requests to a hung server, for libraries that retry by themselves.
-func Watched(next http.RoundTripper) http.RoundTripper {
-	return roundTripper(func(request *http.Request) (*http.Response, error) { return Default.Send(next, request) })
+// Download gives use the body that open returns, and starts over if the connection is cut
+// meanwhile. open does its own retrying, as a client with Transport does.
+func Download(ctx context.Context, use func(io.Reader) error, open func() (io.ReadCloser, error)) error {
+	return settled(Default.Do(ctx, func() error {
+		body, err := open()
+		if err != nil {
+			return err
+		}
+		defer body.Close()
+		return Read(ctx, body, use)
+	}))
+}
+
+// settled takes the mark off an error that has outlasted our patience, so that no caller tries again.
+func settled(err error) error {
+	if passing, ok := errors.AsType[*Passing](err); ok {
+		return passing.Err
+	}
+	return err
 }
 
 // Logged logs each request at debug level, with no header, body or query value, where secrets travel.

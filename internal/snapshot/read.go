@@ -65,13 +65,13 @@ func startsWithLine(start []byte) bool {
 	line, _, _ := bytes.Cut(bytes.TrimSpace(start), []byte("\n"))
 	line = bytes.TrimSpace(line)
 	return bytes.HasPrefix(line, []byte("{")) && !bytes.HasPrefix(line, []byte(`{"assets"`)) && bytes.HasSuffix(line, []byte("}")) &&
-		!bytes.Contains(line, []byte("}{"))
+		!bytes.Contains(line, []byte("}{")) && !bytes.Contains(line, []byte("\r"))
 }
 
 func (f *file) readLines(text io.Reader) error {
 	lines := bufio.NewScanner(text)
 	lines.Buffer(nil, value.MaxChunk)
-	for number := 1; lines.Scan(); number++ {
+	for number := 1; lines.Scan() && lines.Err() == nil; number++ {
 		if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
 			if err := f.record(line, fmt.Sprintf("line %d", number)); err != nil {
 				return err

@@ -16,7 +16,10 @@ import (
 )
 
 func (l *Loader) standardInput() place {
-	return place{name: "standard input", key: "-", once: true, read: func(_ context.Context, use func(io.Reader) error) error { return use(l.Stdin) }}
+	return place{
+		name: "standard input", key: "-", unmoved: func() bool { return true },
+		read: func(_ context.Context, use func(io.Reader) error) error { return use(l.Stdin) },
+	}
 }
 
 func (l *Loader) findLocal(path string) ([]place, error) {
@@ -68,8 +71,10 @@ func localFile(path string, searched bool) place {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		p.key, _ = filepath.Abs(target)
 	}
-	if info, err := os.Stat(path); err == nil {
-		p.once = !info.Mode().IsRegular()
+	before, err := os.Stat(path)
+	p.unmoved = func() bool {
+		now, nowErr := os.Stat(path)
+		return err == nil && (!before.Mode().IsRegular() || nowErr == nil && now.ModTime().Equal(before.ModTime()) && now.Size() == before.Size())
 	}
 	p.read = func(_ context.Context, use func(io.Reader) error) error {
 		file, err := textio.Open(path, tfstate.MaxSize)

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
+	"log/slog"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,15 +20,15 @@ import (
 
 // Loader reads states.
 type Loader struct {
-	Env       gcp.Env
-	Stdin     io.Reader
-	Transport http.RoundTripper
-	Google    *gcp.Client
+	Env    gcp.Env
+	Stdin  io.Reader
+	Log    *slog.Logger
+	Google *gcp.Client
 	// Exclude has globs for the states to leave out of a search.
 	Exclude []string
 	Warn    func(message string)
 
-	places map[*tfstate.State]place
+	places map[string]place // by name
 }
 
 // place is where one state is.
@@ -43,8 +43,8 @@ type place struct {
 	read func(ctx context.Context, use func(io.Reader) error) error
 	// lock returns the lock that someone holds. It is nil where no lock can be seen without taking it.
 	lock func(ctx context.Context) *tfstate.Lock
-	// once marks a stream that cannot be read again.
-	once bool
+	// unmoved spares reading it again, where that is cheap to know or cannot be done.
+	unmoved func() bool
 }
 
 const fetchesAtOnce = 16
@@ -77,17 +77,21 @@ func (l *Loader) Load(ctx context.Context, sources []string) ([]*tfstate.State, 
 
 func (l *Loader) fetchAll(ctx context.Context, places []place) ([]*tfstate.State, error) {
 	var distinct []place
-	index := map[string]int{}
+	index, names := map[string]int{}, map[string]int{}
 	for _, p := range places {
 		if i, seen := index[p.key]; seen {
 			distinct[i].searched = distinct[i].searched && p.searched
 		} else {
+			// Addresses that differ only in what is not shown must still be told apart.
+			if names[p.name]++; names[p.name] > 1 {
+				p.name = fmt.Sprintf("%s (%d)", p.name, names[p.name])
+			}
 			index[p.key], distinct = len(distinct), append(distinct, p)
 		}
 	}
 	var states []*tfstate.State
 	var problems []error
-	l.places = map[*tfstate.State]place{}
+	l.places = map[string]place{}
 	for i, result := range parallel.Map(distinct, fetchesAtOnce, func(p place) fetched { return fetch(ctx, p) }) {
 		switch p := distinct[i]; {
 		case p.searched && errors.Is(result.err, tfstate.ErrBackendPointer):
@@ -96,10 +100,31 @@ func (l *Loader) fetchAll(ctx context.Context, places []place) ([]*tfstate.State
 		case result.err != nil:
 			problems = append(problems, result.err)
 		default:
-			states, l.places[result.state] = append(states, result.state), p
+			states, l.places[p.name] = append(states, result.state), p
 		}
 	}
 	return states, errors.Join(problems...)
+}
+
+// Newer returns a loaded state as it is now, or nil if it has not moved.
+func (l *Loader) Newer(ctx context.Context, state *tfstate.State) (*tfstate.State, error) {
+	p := l.places[state.Source]
+	if p.unmoved != nil && p.unmoved() {
+		return nil, nil
+	}
+	again := fetch(ctx, p)
+	if again.err != nil || again.state.Serial == state.Serial && again.state.Lineage == state.Lineage && state.Serial != "" {
+		return nil, again.err
+	}
+	return again.state, nil
+}
+
+// Lock returns the lock that someone holds on a loaded state, if its backend shows one.
+func (l *Loader) Lock(ctx context.Context, state *tfstate.State) *tfstate.Lock {
+	if lock := l.places[state.Source].lock; lock != nil {
+		return lock(ctx)
+	}
+	return nil
 }
 
 type fetched struct {
@@ -124,14 +149,13 @@ func fetch(ctx context.Context, p place) fetched {
 func (l *Loader) find(ctx context.Context, source string) (places []place, err error) {
 	// driftctl's spellings
 	address := strings.TrimPrefix(strings.TrimPrefix(source, "tfstate://"), "tfstate+")
-	scheme, _, isRemote := strings.Cut(address, "://")
 	switch {
 	case address == "-":
 		return []place{l.standardInput()}, nil
-	case !isRemote:
+	case !strings.Contains(address, "://"):
 		places, err = l.findLocal(address)
 	default:
-		places, err = l.findRemote(ctx, strings.ToLower(scheme), address)
+		places, err = l.findRemote(ctx, address, l.Env)
 	}
 	if err == nil && len(places) == 0 {
 		err = errors.New("no *.tfstate matches it: check the path, and --exclude-state")
@@ -146,11 +170,13 @@ func (l *Loader) find(ctx context.Context, source string) (places []place, err e
 func (l *Loader) wanted(name, glob string) bool {
 	base := name[strings.LastIndexByte(name, '/')+1:]
 	picked := glob != "" && !strings.HasSuffix(glob, "*") && !strings.HasSuffix(glob, "/")
-	return (isStateName(base) || picked) && !strings.HasSuffix(base, ".backup") && !strings.Contains("/"+name, "/.terraform/") &&
+	return (isStateName(base) || picked) && !strings.HasSuffix(base, ".backup") && !strings.HasSuffix(base, ".tflock") && !strings.Contains("/"+name, "/.terraform/") &&
 		!slices.ContainsFunc(l.Exclude, func(pattern string) bool {
 			pattern = strings.TrimSuffix(strings.TrimPrefix(pattern, "./"), "/")
-			return doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated("**/"+pattern, name) ||
-				doublestar.MatchUnvalidated("**/"+pattern+"/**", name) || doublestar.MatchUnvalidated(pattern+"/**", name)
+			// A pattern may name any tail of the path, or of a folder above it.
+			return slices.ContainsFunc([]string{pattern, pattern + "/**", "**/" + pattern, "**/" + pattern + "/**"}, func(pattern string) bool {
+				return doublestar.MatchUnvalidated(pattern, name)
+			})
 		})
 }
 
@@ -159,7 +185,9 @@ func isStateName(name string) bool {
 	return strings.HasSuffix(name, ".tfstate") || strings.Contains(name, ".tfstateenv:")
 }
 
-func isGlob(pattern string) bool { return strings.ContainsAny(pattern, "*?[{") }
+const globCharacters = "*?[{"
+
+func isGlob(pattern string) bool { return strings.ContainsAny(pattern, globCharacters) }
 
 func shown(sources []string) []string {
 	names := make([]string, len(sources))
@@ -169,7 +197,7 @@ func shown(sources []string) []string {
 	return names
 }
 
-var credentialsInAddress = regexp.MustCompile(`^((?:tfstate\+)?(?:https?|azblob)://)(?:[^/]*@)?([^?#]*).*`)
+var credentialsInAddress = regexp.MustCompile(`^((?:tfstate\+)?https?://)(?:[^/]*@)?([^?#]*).*`)
 
 // withoutCredentials drops an address's user, password and query.
 func withoutCredentials(source string) string {

@@ -64,10 +64,10 @@ func LoadModule(folder string) (*Module, error) {
 	return m, nil
 }
 
-func (m *Module) addFile(path string) error {
+func parseFile(path string) (hcl.Body, error) {
 	source, err := textio.ReadFile(path, maxFileSize)
 	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	var file *hcl.File
 	var problems hcl.Diagnostics
@@ -76,12 +76,25 @@ func (m *Module) addFile(path string) error {
 	} else {
 		file, problems = hclsyntax.ParseConfig(source, path, hcl.InitialPos)
 	}
-	var content *hcl.BodyContent
+	return file.Body, firstProblem(problems)
+}
+
+// firstProblem leaves the detail out, which can quote the code.
+func firstProblem(problems hcl.Diagnostics) error {
 	if !problems.HasErrors() {
-		content, _, problems = file.Body.PartialContent(topLevel)
+		return nil
 	}
-	if problems.HasErrors() {
-		return fmt.Errorf("%s: %s: mend it until `terraform validate` passes", problems[0].Subject, problems[0].Summary)
+	return fmt.Errorf("%s: %s: mend it until `terraform validate` passes", problems[0].Subject, problems[0].Summary)
+}
+
+func (m *Module) addFile(path string) error {
+	body, err := parseFile(path)
+	if err != nil {
+		return err
+	}
+	content, _, problems := body.PartialContent(topLevel)
+	if err := firstProblem(problems); err != nil {
+		return err
 	}
 	for _, block := range content.Blocks {
 		switch address := strings.Join(block.Labels, "."); block.Type {

@@ -188,10 +188,10 @@ func (p *parser) add(o *object, module, mode, resourceType, name string) {
 	}
 	t, list := resource.Type(resourceType), &p.state.Instances
 	switch {
-	case mode != "managed" && mode != "":
+	case mode == "data" || mode == "ephemeral":
 		return
-	case resourceType == "":
-		p.unreadable = errors.New("one of its resources has no type: " + pullAdvice)
+	case resourceType == "" || mode != "managed" && mode != "":
+		p.unreadable = errors.New("one of its resources has no type, or a mode that is not known: " + pullAdvice)
 		return
 	case !t.Supported():
 		if o.Deposed {

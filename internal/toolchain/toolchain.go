@@ -3,121 +3,56 @@
 package toolchain
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
 )
 
-// The versions of Terraform and OpenTofu that the project is tested with.
-var cores = map[string]string{"terraform": "terraform=1.15.5", "tofu": "opentofu=1.11.5"}
-
-// Install puts a conda-forge package, such as "terraform=1.15.5", in the user's cache folder unless
-// it is there already, and returns its prefix.
+// Install puts a conda-forge package, such as "terraform=1.15.5", in the user's cache folder, and returns its prefix.
 func Install(spec string) (string, error) {
+	return cached(spec, func(prefix string) *exec.Cmd {
+		return exec.Command("micromamba", "create", "-q", "-y", "-p", prefix, "-c", "conda-forge", spec)
+	})
+}
+
+// InstallGoProgram does the same for MODULE@VERSION, and returns the program's path.
+func InstallGoProgram(spec string) (string, error) {
+	prefix, err := cached(path.Base(spec), func(prefix string) *exec.Cmd {
+		command := exec.Command("go", "install", spec)
+		command.Env = append(os.Environ(), "GOBIN="+prefix)
+		return command
+	})
+	name, _, _ := strings.Cut(path.Base(spec), "@")
+	return filepath.Join(prefix, name), err
+}
+
+// InstallNodeProgram does the same for an npm PACKAGE@VERSION, and returns the path of one of its programs.
+func InstallNodeProgram(spec, program string) (string, error) {
+	prefix, err := cached(spec, func(prefix string) *exec.Cmd {
+		return exec.Command("npm", "install", "--prefix", prefix, "--ignore-scripts", "--no-audit", "--no-fund", spec)
+	})
+	return filepath.Join(prefix, "node_modules", ".bin", program), err
+}
+
+// cached runs an installer unless it has succeeded before.
+func cached(name string, installer func(prefix string) *exec.Cmd) (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", err
 	}
-	prefix := filepath.Join(cache, "driftscan", strings.ReplaceAll(spec, "=", "-"))
+	prefix := filepath.Join(cache, "driftscan", strings.NewReplacer("=", "-", "@", "-").Replace(name))
 	installed := filepath.Join(prefix, ".installed")
 	if _, err := os.Stat(installed); err == nil {
 		return prefix, nil
 	}
-	if out, err := exec.Command("micromamba", "create", "-q", "-y", "-p", prefix, "-c", "conda-forge", spec).CombinedOutput(); err != nil {
-		return "", fmt.Errorf("installing %s with micromamba, which must be on PATH: %w\n%s", spec, err, out)
+	command := installer(prefix)
+	if out, err := command.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("installing %s with %s, which must be on PATH: %w\n%s", name, command.Args[0], err, out)
 	}
 	return prefix, os.WriteFile(installed, nil, 0o600)
-}
-
-// Terraform is Terraform or OpenTofu with one release of the Google provider and no registry.
-type Terraform struct {
-	Binary string
-	Mirror string // the folder that holds the provider
-	// Env is added to the environment of every run.
-	Env []string
-}
-
-// NewTerraform installs core, which is "terraform" or "tofu", and the provider.
-func NewTerraform(core, providerVersion string) (*Terraform, error) {
-	corePrefix, err := Install(cores[core])
-	if err != nil {
-		return nil, err
-	}
-	providerPrefix, err := Install("terraform-provider-google=" + providerVersion)
-	if err != nil {
-		return nil, err
-	}
-	mirror := filepath.Join(providerPrefix, "plugins")
-	if err := mirrorForTofu(mirror); err != nil {
-		return nil, err
-	}
-	config := filepath.Join(providerPrefix, "cli.tfrc")
-	content := fmt.Sprintf("provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror)
-	if err := os.WriteFile(config, []byte(content), 0o600); err != nil {
-		return nil, err
-	}
-	return &Terraform{
-		Binary: filepath.Join(corePrefix, "bin", core),
-		Mirror: mirror,
-		Env:    []string{"TF_CLI_CONFIG_FILE=" + config, "CHECKPOINT_DISABLE=1", "TF_IN_AUTOMATION=1", "TF_INPUT=0", "TF_CLI_ARGS=-no-color"},
-	}, nil
-}
-
-// mirrorForTofu links the provider in under the name that OpenTofu looks for. It follows only links to a package's own folder.
-func mirrorForTofu(mirror string) error {
-	packages, err := filepath.Glob(filepath.Join(mirror, "registry.terraform.io", "*", "*", "*", "*"))
-	for _, folder := range packages {
-		link := strings.Replace(folder, "registry.terraform.io", "registry.opentofu.org", 1)
-		if err = os.MkdirAll(filepath.Dir(link), 0o750); err == nil {
-			err = os.Symlink(folder, link)
-		}
-		if err != nil && !os.IsExist(err) {
-			return err
-		}
-		err = nil
-	}
-	return err
-}
-
-// Run runs a command in dir and returns its standard output.
-func (t *Terraform) Run(dir string, args ...string) ([]byte, error) {
-	command := exec.Command(t.Binary, args...)
-	var stderr bytes.Buffer
-	command.Dir, command.Env, command.Stderr = dir, append(CleanEnv(), t.Env...), &stderr
-	out, err := command.Output()
-	if err != nil {
-		return out, fmt.Errorf("%s %s: %w\n%s%s", filepath.Base(t.Binary), strings.Join(args, " "), err, &stderr, out)
-	}
-	return out, nil
-}
-
-// InitEmpty makes dir a module that only requires the provider.
-func (t *Terraform) InitEmpty(dir string) error {
-	const versions = "terraform {\n  required_providers {\n    google = { source = \"hashicorp/google\" }\n  }\n}\n"
-	if err := os.WriteFile(filepath.Join(dir, "versions.tf"), []byte(versions), 0o600); err != nil {
-		return err
-	}
-	_, err := t.Run(dir, "init")
-	return err
-}
-
-// CleanEnv returns the environment without the developer's own credentials, endpoints and proxies.
-func CleanEnv() []string {
-	var env []string
-	for _, entry := range os.Environ() {
-		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
-		switch prefix, _, _ := strings.Cut(name, "_"); prefix {
-		case "GOOGLE", "GCLOUD", "GCE", "CLOUDSDK", "AWS", "ARM", "AZURE", "TF":
-		default:
-			if !strings.HasSuffix(name, "_PROXY") {
-				env = append(env, entry)
-			}
-		}
-	}
-	return env
 }
 
 // BuildDriftscan builds the binary into a folder, and returns its path.

@@ -1,0 +1,134 @@
+package gcp
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"driftscan/internal/fakegcp"
+	"driftscan/internal/parallel"
+	"driftscan/internal/retry"
+	"driftscan/internal/value"
+)
+
+var quick = retry.Policy{Attempts: 3, FirstDelay: time.Millisecond, Silence: 10 * time.Second, Budget: time.Minute}
+
+func clientOf(t *testing.T, cloud fakegcp.Cloud, config Config, env map[string]string) (*Client, *fakegcp.Server) {
+	server := fakegcp.Start(cloud)
+	t.Cleanup(server.Close)
+	variables := server.Env()
+	for name, setting := range variables { // for the libraries that read the real environment
+		t.Setenv(name, setting)
+	}
+	maps.Copy(variables, env)
+	config.Env, config.Transport = func(name string) string { return variables[name] }, NewTransport(4)
+	if config.Retry.Attempts == 0 {
+		config.Retry = quick
+	}
+	return NewClient(config), server
+}
+
+func routers(project string) Call {
+	return Call{Service: Compute, Project: project, Path: "projects/" + project + "/aggregated/routers", Permission: "compute.routers.list"}
+}
+
+var everything = regexp.MustCompile("")
+
+func TestWhatIsRetried(t *testing.T) {
+	for name, test := range map[string]struct {
+		fault    fakegcp.Fault
+		requests int
+		want     string
+	}{
+		"503 that passes":      {fakegcp.Fault{Status: 503, Times: 2}, 3, ""},
+		"504 that lasts":       {fakegcp.Fault{Status: 504, Body: "<html>"}, 3, "HTTP 504. Try again later"},
+		"429":                  {fakegcp.Fault{Status: 429, Times: 1}, 2, ""},
+		"403 for a rate limit": {fakegcp.Fault{Status: 403, Body: fakegcp.Error(403, "userRateLimitExceeded", "Slow."), Times: 1}, 2, ""},
+		"a cut answer":         {fakegcp.Fault{Cut: true, Times: 2}, 3, ""},
+		"an empty answer":      {fakegcp.Fault{Status: 200}, 3, "cut short"},
+		"a denial":             {fakegcp.Fault{Status: 403, Body: fakegcp.Error(403, "forbidden", "No.")}, 1, "HTTP 403: No. The caller needs compute.routers.list"},
+		"a sign-in page":       {fakegcp.Fault{Status: 200, Body: "<html>"}, 1, "not the API's JSON"},
+		"an error sent as 200": {fakegcp.Fault{Status: 200, Body: `{"error": {}}`}, 1, "not the API's JSON"},
+		"a wait past patience": {fakegcp.Fault{Status: 429, Header: http.Header{"Retry-After": {"3600"}}}, 1, "Lower --concurrency"},
+		"a repeating token":    {fakegcp.Fault{Status: 200, Body: `{"nextPageToken": "a"}`}, 2, "never ends"},
+		"a redirect":           {fakegcp.Fault{Status: 302, Header: http.Header{"Location": {"/elsewhere"}}}, 1, "Redirects are not followed"},
+	} {
+		test.fault.Match = everything
+		client, server := clientOf(t, fakegcp.Cloud{Faults: []*fakegcp.Fault{&test.fault}}, Config{}, nil)
+		err := client.Pages(t.Context(), routers("p"), func(value.Value) error { return nil })
+		if got := len(server.Requests()); got != test.requests || (err == nil) != (test.want == "") || !strings.Contains(fmt.Sprint(err), test.want) {
+			t.Errorf("%s: %d requests and %v, want %d and %q", name, got, err, test.requests, test.want)
+		}
+	}
+}
+
+func TestAHungServerIsGivenUpOnOnceForAllCalls(t *testing.T) {
+	impatient := quick
+	impatient.Silence = 20 * time.Millisecond
+	client, server := clientOf(t, fakegcp.Cloud{Faults: []*fakegcp.Fault{{Match: everything, Hang: true}}}, Config{Retry: impatient}, nil)
+	for _, project := range []string{"a", "b", "c"} {
+		if _, err := client.Get(t.Context(), routers(project)); !errors.Is(err, retry.ErrHung) {
+			t.Errorf("got %v", err)
+		}
+	}
+	if got := len(server.Requests()); got > impatient.Attempts {
+		t.Errorf("%d requests", got)
+	}
+}
+
+func TestConcurrencyIsBounded(t *testing.T) {
+	client, server := clientOf(t, fakegcp.Cloud{Latency: time.Millisecond}, Config{Concurrency: 3}, nil)
+	errs := parallel.Map(make([]int, 40), 40, func(int) error {
+		_, err := client.Get(t.Context(), routers("p"))
+		return err
+	})
+	if err := errors.Join(errs...); err != nil || server.Peak() > 3 {
+		t.Errorf("%d in flight, %v", server.Peak(), err)
+	}
+}
+
+func TestOnlyTheRateLimitedProjectSlowsDown(t *testing.T) {
+	throttle := newThrottle(1)
+	throttle.answered(routers("busy"), true)
+	for range 100 {
+		throttle.reserveTurn("busy")
+	}
+	if busy, other := throttle.reserveTurn("busy"), throttle.reserveTurn("other"); busy == 0 || other != 0 {
+		t.Errorf("waits of %s and %s", busy, other)
+	}
+	if throttle.answered(routers("busy"), false); throttle.reserveTurn("busy") != 0 {
+		t.Error("the project does not recover")
+	}
+}
+
+func TestAnOversizedPageIsRefused(t *testing.T) {
+	var sent atomic.Int64
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		for chunk := strings.Repeat(" ", 1<<20); sent.Add(1<<20) < 2*MaxPageSize; {
+			if _, err := io.WriteString(w, chunk); err != nil {
+				return
+			}
+		}
+	}))
+	defer server.Close()
+	client, _ := clientOf(t, fakegcp.Cloud{}, Config{}, map[string]string{"GOOGLE_COMPUTE_CUSTOM_ENDPOINT": server.URL})
+	if _, err := client.Get(t.Context(), routers("p")); !strings.Contains(fmt.Sprint(err), "limit of 128 MiB") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestPlainHTTPIsOnlyForLoopback(t *testing.T) {
+	for endpoint, want := range map[string]bool{"http://localhost:1/v1": true, "http://[::1]/": true, "https://example.invalid/": true, "http://example.invalid/": false, "compute": false} {
+		if _, err := Compute.base(func(string) string { return endpoint }, ""); (err == nil) != want {
+			t.Errorf("%s: %v", endpoint, err)
+		}
+	}
+}

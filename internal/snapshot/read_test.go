@@ -1,0 +1,72 @@
+package snapshot
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"driftscan/internal/readers"
+	"driftscan/internal/resource"
+)
+
+const (
+	cluster  = `{"name": "//container.googleapis.com/v1/projects/p/zones/r-a1-b/clusters/c", "assetType": "container.googleapis.com/Cluster", "ancestors": ["projects/7"], "resource": {"data": {"name": "c"}}}`
+	pool     = `{"name": "//container.googleapis.com/projects/p/zones/r-a1-b/clusters/c/nodePools/n", "assetType": "container.googleapis.com/NodePool", "resource": {"data": "{\"name\": \"n\"}"}}`
+	attached = `{"name": "//gkemulticloud.googleapis.com/projects/7/locations/r-a1/attachedClusters/a", "asset_type": "gkemulticloud.googleapis.com/AttachedCluster", "resource": {"data": {"name": "a"}}}`
+	function = `{"name": "//cloudfunctions.googleapis.com/projects/p/locations/r-a1/functions/f", "asset_type": "cloudfunctions.googleapis.com/Function", "resource": {"data": {"environment": "GEN_1"}}}`
+)
+
+func inventoryOf(content, project string) (*Store, *readers.Inventory, error) {
+	store := NewStore()
+	err := store.Load("live", strings.NewReader(content))
+	return store, store.Read(context.Background(), readers.Request{Project: project, Types: resource.Types()}), err
+}
+
+func TestEveryShapeOfAnExportReadsTheSame(t *testing.T) {
+	assets := []string{cluster, pool, attached, function}
+	want := []string{
+		"google_cloudfunctions_function projects/p/locations/r-a1/functions/f unreadable",
+		"google_container_cluster projects/p/locations/r-a1-b/clusters/c",
+		"google_container_node_pool projects/p/locations/r-a1-b/clusters/c/nodePools/n",
+		"google_container_attached_cluster projects/p/locations/r-a1/attachedClusters/a",
+	}
+	for name, content := range map[string]string{
+		"lines": strings.Join(assets, "\r\n\n"), "old Mac lines": strings.Join(assets, "\r"), "a list": "[" + strings.Join(assets, ",") + "]", "a page": `{"assets": [` + strings.Join(assets, ",") + "]}",
+		"indented": "{\n" + strings.Join(assets, "\n")[1:],
+	} {
+		store, inventory, err := inventoryOf(content, "p")
+		objects, gaps := inventory.Objects()
+		var got []string
+		for _, o := range objects {
+			got = append(got, fmt.Sprint(o.ID.Type, " ", o.ID)+map[bool]string{true: " unreadable"}[o.Unreadable != ""])
+		}
+		if err != nil || len(gaps) > 0 || !slices.Equal(got, want) || !slices.Equal(store.Projects(), []string{"p"}) {
+			t.Errorf("%s: got %q in %q, gaps %v, %v", name, got, store.Projects(), gaps, err)
+		}
+	}
+}
+
+func TestAProjectNamedOnlyByNumberMakesNothingMissing(t *testing.T) {
+	_, inventory, err := inventoryOf(attached+"\n"+function, "p")
+	if err != nil || inventory.GapAt(resource.ID{Type: resource.AttachedCluster, Project: "p", Location: "r-a1", Name: "a"}) == nil {
+		t.Errorf("the absence counts as proven; %v", err)
+	}
+}
+
+func FuzzLoad(f *testing.F) {
+	f.Add(cluster + "\n" + pool + "\n" + attached)
+	f.Add("[" + function + "]")
+	f.Add(`{"driftscan_snapshot":{"format_version":1}}` + "\n" + `{"driftscan_coverage":{"project":"p","searched":{"google_compute_router":[]}}}` + "\n" + `{"driftscan_end":{"lines":2}}`)
+	f.Fuzz(func(t *testing.T, content string) {
+		if _, inventory, err := inventoryOf(content, "p"); err == nil {
+			objects, _ := inventory.Objects()
+			for _, o := range objects {
+				if o.Flatten(func(string) bool { return true }); o.ID.Name == "" {
+					t.Errorf("%s has no name", o.ID)
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,39 @@
+package statesource
+
+import (
+	"context"
+	"io"
+	"strings"
+
+	"driftscan/internal/gcp"
+	"driftscan/internal/tfstate"
+)
+
+type cloudStorage struct {
+	client              *gcp.Client
+	name, encryptionKey string
+}
+
+func (l *Loader) openCloudStorage(_ context.Context, name string, env gcp.Env) (bucket, error) {
+	// The backend has variables of its own, which beat the provider's.
+	env = overlay(env, map[string]string{
+		"GOOGLE_CREDENTIALS":                 env("GOOGLE_BACKEND_CREDENTIALS"),
+		"GOOGLE_IMPERSONATE_SERVICE_ACCOUNT": env("GOOGLE_BACKEND_IMPERSONATE_SERVICE_ACCOUNT"),
+		"GOOGLE_STORAGE_CUSTOM_ENDPOINT":     env("GOOGLE_BACKEND_STORAGE_CUSTOM_ENDPOINT"),
+	})
+	return cloudStorage{l.Google.WithEnv(env), name, env("GOOGLE_ENCRYPTION_KEY")}, nil
+}
+
+func (b cloudStorage) list(ctx context.Context, prefix string) ([]string, error) {
+	return b.client.ListObjects(ctx, b.name, prefix)
+}
+
+func (b cloudStorage) read(ctx context.Context, object string, use func(io.Reader) error) error {
+	return b.client.ReadObject(ctx, b.name, object, b.encryptionKey, use)
+}
+
+func (b cloudStorage) lock(ctx context.Context, object string) *tfstate.Lock {
+	return lockFile(func(use func(io.Reader) error) error { // the lock is never encrypted with the state's key
+		return b.client.ReadObject(ctx, b.name, strings.TrimSuffix(object, ".tfstate")+".tflock", "", use)
+	})
+}
