@@ -1,0 +1,216 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"encoding/base64"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/blob"
+	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/container"
+	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/lease"
+
+	"driftscan/internal/fakegcp"
+	"driftscan/internal/schema"
+	"driftscan/internal/toolchain"
+	"driftscan/internal/value"
+)
+
+const savedState = "../testdata/states/provider-7.json"
+
+func freePort() int {
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	defer listener.Close()
+	return listener.Addr().(*net.TCPAddr).Port
+}
+
+// startServer runs a program until the test ends, and waits until it answers at address.
+func (w *world) startServer(address, program string, args ...string) {
+	command := exec.Command(program, args...)
+	command.Dir, command.Env = w.TempDir(), slices.Concat(toolchain.CleanEnv(), w.env)
+	check(command.Start())
+	w.Cleanup(func() {
+		_ = command.Process.Kill()
+		_ = command.Wait()
+	})
+	w.eventually(program+" answers", func() bool { return send(http.MethodGet, address, "") > 0 })
+}
+
+func (w *world) eventually(what string, done func() bool) {
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			w.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}
+
+// send returns the answer's status, or 0.
+func send(method, address, body string) int {
+	response, err := http.DefaultClient.Do(must(http.NewRequest(method, address, strings.NewReader(body))))
+	if err != nil {
+		return 0
+	}
+	defer response.Body.Close()
+	return response.StatusCode
+}
+
+// pushState has real Terraform write the saved state to a backend, in the workspace if one is named.
+func (w *world) pushState(backend, workspace string) (terraform func(...string) []byte) {
+	w.write("main.tf", "terraform {\n"+backend+"\n}\n")
+	terraform = w.terraform("terraform", schema.Releases[0])
+	terraform("init")
+	if workspace != "" {
+		terraform("workspace", "new", workspace)
+	}
+	terraform("state", "push", "-force", must(filepath.Abs(savedState)))
+	return terraform
+}
+
+// wantLockNoted changes the cloud, and expects the finding to name the lock's holder.
+func (w *world) wantLockNoted(flags ...string) {
+	w.cloud.Update(func(c *fakegcp.Cloud) { c.Set("backendServices/gallery", "timeoutSec", value.NewInt(46)) })
+	w.eventually("the lock is noted", func() bool {
+		out := w.driftscan(2, append([]string{"report"}, flags...)...)
+		return strings.Contains(out, "its state is locked by ") && strings.Contains(out, " since 20")
+	})
+}
+
+// holdLock starts a real apply, which keeps the state locked while it waits for its answer.
+func (w *world) holdLock() {
+	terraform := must(toolchain.NewTerraform("terraform", schema.Releases[0]))
+	terraform.Env = append(terraform.Env, w.env...)
+	must(terraform.Run(w.folder, "init"))
+	apply := exec.Command(terraform.Binary, "apply", "-refresh=false")
+	apply.Dir, apply.Env = w.folder, slices.Concat(toolchain.CleanEnv(), terraform.Env, []string{"TF_INPUT=1"})
+	answer := must(apply.StdinPipe())
+	check(apply.Start())
+	w.Cleanup(func() {
+		_ = answer.Close()
+		_ = apply.Wait()
+	})
+}
+
+func TestLocalBackend(t *testing.T) {
+	w := newWorld(t, everydayCloud)
+	w.pushState("", "blue")
+	w.wantInSync(everydayCount)
+	w.holdLock()
+	w.wantLockNoted()
+}
+
+func TestCloudStorageBackend(t *testing.T) {
+	w := newWorld(t, everydayCloud)
+	port := freePort()
+	host := fmt.Sprintf("127.0.0.1:%d", port)
+	w.startServer("http://"+host, must(toolchain.InstallGoProgram("github.com/fsouza/fake-gcs-server@v1.56.1")),
+		"-scheme=http", "-host=127.0.0.1", fmt.Sprint("-port=", port), "-backend=memory", "-public-host="+host, "-external-url=http://"+host)
+	send(http.MethodPost, "http://"+host+"/storage/v1/b", `{"name": "states"}`)
+	w.env = append(w.env, "GOOGLE_STORAGE_CUSTOM_ENDPOINT=http://"+host+"/storage/v1/")
+	w.pushState(`backend "gcs" {
+		bucket = "states"
+		prefix = "teams/web"
+	}`, "blue")
+	w.wantInSync(everydayCount)
+	for _, source := range []string{"gs://states/teams/web/blue.tfstate", "gs://states/teams", "tfstate+gs://states/**/b*.tfstate"} {
+		w.wantInSync(everydayCount, "--state="+source)
+	}
+	w.driftscan(1, "report", "--state=gs://states/absent.tfstate")
+	w.holdLock()
+	w.wantLockNoted()
+}
+
+func TestS3Backend(t *testing.T) {
+	w := newWorld(t, everydayCloud)
+	w.write("s3.json", `{"identities": [{"name": "t", "credentials": [{"accessKey": "made-up-id", "secretKey": "made-up-key"}], "actions": ["Admin"]},
+		{"name": "anonymous", "actions": ["Admin:states"]}]}`)
+	port := freePort()
+	endpoint := fmt.Sprintf("http://127.0.0.1:%d", port)
+	args := []string{"server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.volumeSizeLimitMB=8", "-volume.minFreeSpace=0", "-s3", "-s3.config=" + w.path("s3.json"),
+		fmt.Sprint("-s3.port=", port), "-s3.port.iceberg=0"}
+	for _, listener := range []string{"master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc", "s3.port.grpc"} {
+		args = append(args, fmt.Sprintf("-%s=%d", listener, freePort()))
+	}
+	w.startServer(endpoint, filepath.Join(must(toolchain.Install("seaweedfs=4.18")), "bin", "weed"), args...)
+	w.eventually("the bucket takes objects", func() bool {
+		send(http.MethodPut, endpoint+"/states", "")
+		return send(http.MethodPut, endpoint+"/states/README", "not a state") == http.StatusOK
+	})
+	w.pushState(fmt.Sprintf(`backend "s3" {
+		bucket = "states"
+		key = "web/terraform.tfstate"
+		region = "eu-west-1"
+		access_key = "made-up-id"
+		secret_key = "made-up-key"
+		endpoints = { s3 = %q }
+		use_path_style = true
+		use_lockfile = true
+		skip_credentials_validation = true
+		skip_requesting_account_id = true
+		skip_metadata_api_check = true
+	}`, endpoint), "blue")
+	w.wantInSync(everydayCount)
+	w.holdLock()
+	w.env = append(w.env, "AWS_ENDPOINT_URL_S3="+endpoint, "AWS_ACCESS_KEY_ID=made-up-id", "AWS_SECRET_ACCESS_KEY=made-up-key")
+	for _, source := range []string{"s3://states/env:/blue/web/terraform.tfstate", "s3://states", "tfstate+s3://states/env:/*/web/*.tfstate"} {
+		w.wantInSync(everydayCount, "--state="+source)
+	}
+	w.wantLockNoted()
+	w.env = append(w.env, "AWS_SECRET_ACCESS_KEY=wrong")
+	w.driftscan(1, "report", "--state=s3://states")
+}
+
+// Terraform's azurerm backend cannot be pointed at an emulator, so the SDK writes and leases the blob as it would.
+func TestAzureBlob(t *testing.T) {
+	w := newWorld(t, everydayCloud)
+	port, key := freePort(), base64.StdEncoding.EncodeToString([]byte("made-up-key"))
+	endpoint := fmt.Sprintf("http://127.0.0.1:%d/account", port)
+	connection := fmt.Sprintf("DefaultEndpointsProtocol=http;AccountName=account;AccountKey=%s;BlobEndpoint=%s;", key, endpoint)
+	w.env = append(w.env, "AZURITE_ACCOUNTS=account:"+key, "AZURE_STORAGE_CONNECTION_STRING="+connection)
+	w.startServer(endpoint, must(toolchain.InstallNodeProgram("azurite@3.37.0", "azurite-blob")),
+		"--blobHost=127.0.0.1", fmt.Sprint("--blobPort=", port), "--inMemoryPersistence", "--skipApiVersionCheck", "--disableTelemetry", "--silent")
+
+	states := must(container.NewClientFromConnectionString(connection, "states", nil))
+	must(states.Create(t.Context(), nil))
+	state := states.NewBlockBlobClient("web/prod.tfstateenv:blue")
+	must(state.UploadBuffer(t.Context(), must(os.ReadFile(savedState)), nil))
+	for _, source := range []string{"azblob://states/web/prod.tfstateenv:blue", "azblob://states/web/"} {
+		w.wantInSync(everydayCount, "--state="+source)
+	}
+	record := base64.StdEncoding.EncodeToString([]byte(`{"Who": "ci@runner", "Created": "2030-01-02T03:04:05Z"}`))
+	must(state.SetMetadata(t.Context(), map[string]*string{"terraformlockid": &record}, &blob.SetMetadataOptions{}))
+	must(must(lease.NewBlobClient(state, nil)).AcquireLease(t.Context(), -1, nil))
+	w.wantLockNoted("--state=azblob://states")
+}
+
+func TestHTTPBackend(t *testing.T) {
+	w := newWorld(t, everydayCloud)
+	var mu sync.Mutex
+	var stored []byte
+	server := httptest.NewServer(http.HandlerFunc(func(answer http.ResponseWriter, r *http.Request) {
+		mu.Lock()
+		defer mu.Unlock()
+		if _, password, _ := r.BasicAuth(); password != "made-up" {
+			answer.WriteHeader(http.StatusUnauthorized)
+		} else if r.Method == http.MethodPost {
+			stored = must(io.ReadAll(r.Body))
+		} else {
+			must(answer.Write(stored))
+		}
+	}))
+	defer server.Close()
+	w.pushState(fmt.Sprintf("backend \"http\" {\naddress = %q\nusername = \"me\"\npassword = \"made-up\"\n}", server.URL), "")
+	w.wantInSync(everydayCount)
+	w.driftscan(1, "report", "--state="+server.URL)
+}
