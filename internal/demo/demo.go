@@ -6,6 +6,7 @@ import (
 	"context"
 	_ "embed"
 
+	"driftscan/internal/advice"
 	"driftscan/internal/drift"
 	"driftscan/internal/ignore"
 	"driftscan/internal/scan"
@@ -33,7 +34,7 @@ func Files() []textio.File {
 }
 
 // Report runs the real scan on the example.
-func Report(ctx context.Context) (*drift.Report, error) {
+func Report(ctx context.Context, withSteps bool) (*drift.Report, error) {
 	parsed, err := tfstate.Parse(StateFile, bytes.NewReader(state))
 	if err != nil {
 		return nil, err
@@ -45,8 +46,12 @@ func Report(ctx context.Context) (*drift.Report, error) {
 	s := scan.Scan{States: []*tfstate.State{parsed}, Ignore: new(ignore.Rules), Progress: func(int, int) {}}
 	s.UseSnapshot(SnapshotFile, store)
 	report, err := s.Report(ctx)
-	if err == nil {
-		report.FailOn(drift.Findings)
+	if err != nil {
+		return nil, err
 	}
-	return report, err
+	report.FailOn(drift.Findings)
+	if withSteps {
+		advice.Advisor{}.Advise(report)
+	}
+	return report, nil
 }

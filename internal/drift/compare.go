@@ -14,8 +14,10 @@ import (
 
 // comparison walks the schema over one resource's state and live values.
 type comparison struct {
-	options   Options
-	ignores   func(value.Path) (rule string)
+	options Options
+	ignores func(value.Path) (rule string)
+	// leftAlone returns where the code tells Terraform to leave a path alone, or "".
+	leftAlone func(value.Path) string
 	sensitive []string // dotted paths that the state marks
 	root      normalize.Pair
 
@@ -25,7 +27,8 @@ type comparison struct {
 	changes    []Change
 	suppressed []Suppression
 	notes      []string
-	ignored    int
+	// ignored and leftToDrift count the changes that ignore rules and ignore_changes hid.
+	ignored, leftToDrift int
 	// unread says why an attribute that should have been compared could not be.
 	unread string
 	// tooNew has live settings that the state's provider lacks; strange has state attributes that we lack.
@@ -43,7 +46,8 @@ func (s scope) pathOf(field *schema.Field) string { return field.Path[len(s.pref
 
 // Compare returns the changes between two values in a type's schema shape, the differences that rules hid, and the notes.
 func Compare(t resource.Type, values normalize.Pair, projectNumber func(id string) string) ([]Change, []Suppression, []string) {
-	c := comparison{options: Options{Explain: true, ProjectNumber: projectNumber}, ignores: func(value.Path) string { return "" }}
+	never := func(value.Path) string { return "" }
+	c := comparison{options: Options{Explain: true, ProjectNumber: projectNumber}, ignores: never, leftAlone: never}
 	c.run(t, values)
 	return c.changes, c.suppressed, c.notes
 }
@@ -116,6 +120,8 @@ func (c *comparison) field(field *schema.Field, values, parent normalize.Pair) {
 	}
 }
 
+func (c *comparison) hidden() int { return c.ignored + c.leftToDrift }
+
 func (c *comparison) setKey(key value.Value) { c.path[len(c.path)-1].Key = key }
 
 func (c *comparison) notRead(values normalize.Pair) {
@@ -135,15 +141,15 @@ func (c *comparison) singleBlock(field *schema.Field, item, parent normalize.Pai
 		return
 	}
 	c.setKey(value.NewInt(0))
-	first, ignored := len(c.changes), c.ignored
+	first, hidden := len(c.changes), c.hidden()
 	c.item(field, item)
 	if item.State.Exists() && item.Live.Exists() {
 		return
 	}
 	switch inside := c.changes[first:]; {
-	case len(inside) == 0 && c.ignored == ignored && slices.Contains(c.spec.Switches, c.pathOf(field)):
+	case len(inside) == 0 && c.hidden() == hidden && slices.Contains(c.spec.Switches, c.pathOf(field)):
 		c.differs(field, item, parent)
-	case len(inside) > 1 && c.ignored == ignored && !slices.ContainsFunc(inside, func(change Change) bool { return change.Sensitive }):
+	case len(inside) > 1 && c.hidden() == hidden && !slices.ContainsFunc(inside, func(change Change) bool { return change.Sensitive }):
 		c.changes = append(c.changes[:first], c.change(field, item))
 	case field.ForceNew:
 		for i := range inside {
@@ -166,6 +172,10 @@ func (c *comparison) differs(field *schema.Field, values, parent normalize.Pair)
 	} else if rule := c.ignores(c.path); rule != "" {
 		c.ignored++
 		c.suppress("ignore rule "+rule, field, values)
+	} else if where := c.leftAlone(c.path); where != "" {
+		c.leftToDrift++
+		c.suppress("ignore_changes", field, values)
+		c.notes = append(c.notes, fmt.Sprintf("%s differs, but ignore_changes at %s covers it, so Terraform would not undo it", c.show(field, values).Path, where))
 	} else {
 		c.changes = append(c.changes, c.change(field, values))
 	}

@@ -15,46 +15,59 @@ type pairedItem struct {
 	stateIndex, liveIndex int
 }
 
+func (item pairedItem) position() int {
+	if item.stateIndex < 0 {
+		return item.liveIndex
+	}
+	return item.stateIndex
+}
+
 // repeatedBlock compares item by item, so that one backend's setting reads as that and not as a replaced set.
 func (c *comparison) repeatedBlock(field *schema.Field, lists, parent normalize.Pair) {
 	if len(lists.State.Items())+len(lists.Live.Items()) == 0 {
 		return
 	}
-	outer, path, first, ignored := c.scope, c.pathOf(field), len(c.changes), c.ignored
+	outer, path, first, hidden := c.scope, c.pathOf(field), len(c.changes), c.hidden()
 	items := c.pairItems(field, lists.State.Items(), lists.Live.Items())
 	for _, item := range items {
 		c.setKey(c.labelOf(field, item))
+		c.path[len(c.path)-1].Position = item.position()
 		if !item.State.Exists() || !item.Live.Exists() {
 			if !value.Equal(c.settable(field, item.State), c.settable(field, item.Live)) {
 				c.differs(field, item.Pair, parent)
 			}
 			continue
 		}
-		if nested, ok := outer.spec.Nested[path]; ok {
-			c.scope = scope{spec: normalize.For(nested), prefix: field.Path + ".", resource: item.Pair}
-		}
+		c.enter(field, item.Pair)
 		c.item(field, item.Pair)
 		c.scope = outer
 	}
 	c.setKey(value.Value{})
 	both := slices.DeleteFunc(items, func(item pairedItem) bool { return item.stateIndex < 0 || item.liveIndex < 0 })
 	reordered := !slices.IsSortedFunc(both, func(a, b pairedItem) int { return a.liveIndex - b.liveIndex })
-	if reordered && len(c.changes) == first && c.ignored == ignored && field.Shape == schema.List && !slices.Contains(c.spec.Unordered, path) {
+	if reordered && len(c.changes) == first && c.hidden() == hidden && field.Shape == schema.List && !slices.Contains(c.spec.Unordered, path) {
 		c.differs(field, lists, parent)
+	}
+}
+
+// enter switches to another type's rules if the item is a resource of that type.
+func (c *comparison) enter(field *schema.Field, item normalize.Pair) {
+	if nested, ok := c.spec.Nested[c.pathOf(field)]; ok {
+		c.scope = scope{spec: normalize.For(nested), prefix: field.Path + ".", resource: item}
 	}
 }
 
 // labelOf returns what goes between an item's brackets: its natural key, unless that is secret, or else its position.
 func (c *comparison) labelOf(field *schema.Field, item pairedItem) value.Value {
-	side, index := item.State, item.stateIndex
-	if index < 0 {
-		side, index = item.Live, item.liveIndex
+	side := item.State
+	if item.stateIndex < 0 {
+		side = item.Live
 	}
 	path := c.pathOf(field)
 	if key := c.spec.ItemKey(path, side); key != "" && !c.isSensitive(field.Find(c.spec.Keys[path])) {
 		return value.NewString(key)
 	}
-	return value.NewInt(int64(index))
+	return value.NewInt(int64(item.position()))
 }
 
 // pairItems returns the state's items in order, each with its live twin, and then the live items that have none.

@@ -24,6 +24,17 @@ type Options struct {
 	Ignores     func(id resource.ID, labels value.Value, path value.Path) string
 	ManagedOnly bool
 	Explain     bool
+	Hooks
+}
+
+// Hooks give later stages what they need while a project's values are still at hand. Each may be nil.
+type Hooks struct {
+	// LeftAlone returns where an instance's code has ignore_changes for a path, or "".
+	LeftAlone func(*tfstate.Instance, value.Path) string
+	// Watched returns the paths whose live values are wanted in Resource.Settled.
+	Watched func(t resource.Type, id string) []value.Path
+	// Review sees a changed resource with its live values, unmasked.
+	Review func(r *Resource, live value.Value)
 }
 
 // Outcome is the result for one project.
@@ -48,7 +59,7 @@ func (p *Pairing) Judge(options Options) Outcome {
 	if !options.ManagedOnly {
 		for _, o := range p.Unclaimed() {
 			if options.Request.Covers(o.ID) {
-				outcome.Resources = append(outcome.Resources, judgeUnclaimed(o, options))
+				outcome.Resources = append(outcome.Resources, p.judgeUnclaimed(o, options))
 			}
 		}
 	}
@@ -66,13 +77,14 @@ func Unjudged(instance *tfstate.Instance, status Status, reason string) Resource
 	return r
 }
 
-func judgeUnclaimed(o readers.Object, options Options) Resource {
+func (p *Pairing) judgeUnclaimed(o readers.Object, options Options) Resource {
 	r := newResource(o.ID, Unmanaged)
 	if owner := o.Owner(); owner != "" {
 		r.Status, r.Reason = Ignored, "owned by "+owner
 	} else if rule := options.Ignores(o.ID, o.Labels(), nil); rule != "" {
 		r.Status, r.Reason = Ignored, "ignore rule "+rule
-	} else if o.MadeByTerraform() {
+	} else if p.InAnotherState(o) {
+		r.MadeByTerraform = true
 		r.Notes = append(r.Notes, "Terraform made it, so a state that was not given may have it")
 	} else if o.Labels().Get("managed-by-cnrm").Text() == "true" {
 		// The label outlives a migration away from Config Connector, so it proves no owner.
@@ -160,6 +172,12 @@ func (p *Pairing) compare(instance *tfstate.Instance, live readers.Object, optio
 	}
 	c := comparison{options: options, sensitive: sensitivePaths(instance)}
 	c.ignores = func(path value.Path) string { return options.Ignores(id, live.Labels(), path) }
+	c.leftAlone = func(path value.Path) string {
+		if options.LeftAlone == nil {
+			return ""
+		}
+		return options.LeftAlone(instance, path)
+	}
 	c.run(id.Type, values)
 
 	r := Unjudged(instance, InSync, "")
@@ -175,6 +193,16 @@ func (p *Pairing) compare(instance *tfstate.Instance, live readers.Object, optio
 		r.Status = Changed
 	} else if c.unread != "" {
 		r.Status, r.Reason = Unknown, c.unread
+	}
+	r.Blocks = c.blocksAround(id.Type)
+	if options.Watched != nil {
+		r.Settled = c.settled(id.Type, options.Watched(r.Type, r.ID))
+	}
+	if options.Review != nil && r.Status == Changed {
+		options.Review(&r, values.Live)
+	}
+	if len(r.Settled) > 0 || slices.ContainsFunc(r.Changes, Change.Masked) {
+		r.Updated = live.UpdateTime()
 	}
 	for _, path := range c.strange {
 		if !slices.Contains(outcome.NotChecked[id.Type], path) {

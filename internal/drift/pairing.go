@@ -58,18 +58,24 @@ func Pair(managed Managed, objects []readers.Object) *Pairing {
 	return p
 }
 
-// Manages reports whether a state has the resource as one of its own.
-func (p *Pairing) Manages(id resource.ID) bool { return len(p.managed[id]) > 0 || p.deposed[id] != nil }
+// manages reports whether a state has the resource as one of its own.
+func (p *Pairing) manages(id resource.ID) bool { return len(p.managed[id]) > 0 || p.deposed[id] != nil }
 
 // Unclaimed returns the live resources that no state has, be it inside a cluster.
 func (p *Pairing) Unclaimed() []readers.Object {
 	var unclaimed []readers.Object
 	for _, o := range p.objects {
-		if !p.Manages(o.ID) && !o.PartOfCluster() && !p.insideItsCluster(o.ID) {
+		if !p.manages(o.ID) && !o.PartOfCluster() && !p.insideItsCluster(o.ID) {
 			unclaimed = append(unclaimed, o)
 		}
 	}
 	return unclaimed
+}
+
+// InAnotherState reports whether Terraform made an unclaimed resource. A pool has no label to
+// say so, but goes with a cluster that has one.
+func (p *Pairing) InAnotherState(o readers.Object) bool {
+	return o.MadeByTerraform() || o.Parent() != nil && o.Parent().MadeByTerraform() && !p.manages(o.Parent().ID)
 }
 
 func (p *Pairing) insideItsCluster(id resource.ID) bool {

@@ -2,9 +2,12 @@
 package drift
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"driftscan/internal/resource"
+	"driftscan/internal/secret"
 	"driftscan/internal/value"
 )
 
@@ -37,7 +40,9 @@ type Report struct {
 	Complete bool    `json:"complete"`
 	Summary  Summary `json:"summary"`
 	// Source says where the live data came from.
-	Source    Source           `json:"source"`
+	Source Source `json:"source"`
+	// States are the sources that were read.
+	States    []string         `json:"states"`
 	Projects  []ProjectSummary `json:"projects"`
 	Resources []Resource       `json:"resources"`
 	Errors    []Error          `json:"errors"`
@@ -46,6 +51,63 @@ type Report struct {
 	Unsupported map[string]int `json:"unsupported,omitempty"`
 	// NotChecked has the states' attributes that driftscan does not know, by type.
 	NotChecked map[resource.Type][]string `json:"not_checked,omitempty"`
+	// Baseline is there if one was given.
+	Baseline *BaselineOutcome `json:"baseline,omitempty"`
+}
+
+// BaselineOutcome has the baseline's findings that are gone.
+type BaselineOutcome struct {
+	Mended []Vanished `json:"mended"`
+	// Absorbed are gone because the state took the live value, which leaves the cloud as it was.
+	Absorbed []Vanished `json:"absorbed"`
+}
+
+// Vanished is a finding of the baseline that this scan does not have.
+type Vanished struct {
+	Was     Status        `json:"was"`
+	Type    resource.Type `json:"type"`
+	ID      string        `json:"id"`
+	Address string        `json:"address,omitempty"`
+	Path    value.Path    `json:"path,omitempty"`
+}
+
+// Novelty says how a finding stands to the baseline.
+type Novelty string
+
+// Only a known finding is excused.
+const (
+	Known   Novelty = "known"
+	New     Novelty = "new"
+	Altered Novelty = "altered"
+)
+
+// Standing is what the baseline, the plan and the code say of a finding.
+type Standing struct {
+	Baseline Novelty `json:"baseline,omitempty"`
+	// ResolvedByPlan says what the plan does about it, such as "imports it".
+	ResolvedByPlan string `json:"resolved_by_plan,omitempty"`
+	// Code is its resource block or argument.
+	Code *CodePlace `json:"code,omitempty"`
+}
+
+// Excused reports whether the finding is to be shown without failing the run.
+func (s Standing) Excused() bool { return s.Baseline == Known || s.ResolvedByPlan != "" }
+
+// CodePlace is a line of Terraform code.
+type CodePlace struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+func (p CodePlace) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
+
+// Step is one way out of a finding.
+type Step struct {
+	// Action is keep, restore, undo, forget or adopt.
+	Action  string `json:"action"`
+	Text    string `json:"text"`
+	HCL     string `json:"hcl,omitempty"`
+	Command string `json:"command,omitempty"`
 }
 
 // Source is where the live data came from.
@@ -118,12 +180,22 @@ type Resource struct {
 	// Suppressed is filled in for --explain.
 	Suppressed     []Suppression `json:"suppressed,omitempty"`
 	IgnoredChanges int           `json:"ignored_changes,omitzero"`
+	// Updated is when a resource with a masked change was last updated, where its API says.
+	Updated string `json:"updated,omitempty"`
+	Standing
+	NextSteps []Step `json:"next_steps,omitempty"`
 	// Locked marks a finding whose state someone holds a lock on. A note says who.
 	Locked bool `json:"locked,omitzero"`
 	// Failing marks a finding that makes the exit code 2.
 	Failing bool `json:"failing,omitzero"`
 
 	Key resource.ID `json:"-"`
+	// MadeByTerraform marks an unmanaged resource that has the provider's label.
+	MadeByTerraform bool `json:"-"`
+	// Blocks has the values of each single block in which an item was added or removed.
+	Blocks []Values `json:"-"`
+	// Settled has the watched paths at which the state and the cloud now agree, with the live value.
+	Settled []Values `json:"-"`
 }
 
 // Name returns the Terraform address, or the id of a resource that has none.
@@ -132,6 +204,14 @@ func (r *Resource) Name() string {
 		return r.Address
 	}
 	return r.ID
+}
+
+// Excused reports whether the baseline or the plan accounts for all of the finding.
+func (r *Resource) Excused() bool {
+	if r.Status != Changed {
+		return r.Standing.Excused()
+	}
+	return !slices.ContainsFunc(r.Changes, func(c Change) bool { return !c.Excused() })
 }
 
 // Replaces reports whether undoing the changes would replace the resource.
@@ -147,10 +227,16 @@ type Values struct {
 	Sensitive bool        `json:"sensitive"`
 }
 
+// Masked reports whether any part of the values is hidden.
+func (v Values) Masked() bool {
+	return v.Sensitive || strings.Contains(v.State.String()+v.Live.String(), secret.Mask)
+}
+
 // Change is an attribute whose live value differs from the state's.
 type Change struct {
 	Values
 	ForcesReplacement bool `json:"forces_replacement"`
+	Standing
 }
 
 // Suppression is a difference that a rule hid.

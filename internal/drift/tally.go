@@ -34,7 +34,7 @@ func (r *Report) FailOn(statuses []Status) {
 	r.Summary.Failing = 0
 	for i := range r.Resources {
 		resource := &r.Resources[i]
-		if resource.Failing = slices.Contains(statuses, resource.Status); resource.Failing {
+		if resource.Failing = slices.Contains(statuses, resource.Status) && !resource.Excused(); resource.Failing {
 			r.Summary.Failing++
 		}
 	}

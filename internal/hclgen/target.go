@@ -19,8 +19,7 @@ func Inspect(folder string, states []*tfstate.State, provider schema.Provider) (
 	target := Target{Provider: provider, Taken: map[string]bool{}}
 	for _, state := range states {
 		for _, instance := range state.Instances {
-			address, _, _ := strings.Cut(instance.Address, "[")
-			target.Taken[address] = true
+			target.Taken[tfstate.BlockAddress(instance.Address)] = true
 		}
 	}
 	module, err := tfconfig.LoadModule(folder)

@@ -50,15 +50,13 @@ func (s *Scan) unmanagedIn(ctx context.Context, request readers.Request, managed
 	pairing := drift.Pair(*managed, objects)
 	found := Unmanaged{Skipped: map[string]int{}}
 	for _, o := range pairing.Unclaimed() {
-		// A pool has no label of Terraform's, but goes with a cluster that has one.
-		elsewhere := o.MadeByTerraform() || o.Parent() != nil && o.Parent().MadeByTerraform() && !pairing.Manages(o.Parent().ID)
 		switch {
 		case !request.Covers(o.ID):
 		case s.Ignore.Match(o.ID, o.Labels(), nil) != "":
 			found.Skipped["matched by an ignore rule"]++
 		case !includeOwned && o.Owner() != "":
 			found.Skipped["owned by "+o.Owner()+" (see --include-owned)"]++
-		case !includeOwned && elsewhere:
+		case !includeOwned && pairing.InAnotherState(o):
 			found.Skipped["made by Terraform, so probably in another state (see --include-owned)"]++
 		case o.Unreadable != "":
 			gaps = append(gaps, readers.Gap{Cause: o.ID.String() + ": " + o.Unreadable})

@@ -40,6 +40,7 @@ func (s *Scan) Report(ctx context.Context) (*drift.Report, error) {
 		report.Errors = append(report.Errors, drift.Error{Message: fmt.Sprintf("%s in %s: %s", instance.Address, instance.State.Source, why), Type: instance.ID.Type})
 	}
 	for _, state := range s.States {
+		report.States = append(report.States, state.Source)
 		for resourceType, count := range state.Unsupported {
 			report.Unsupported[resourceType] += count
 		}
@@ -54,7 +55,7 @@ func (s *Scan) judge(ctx context.Context, source readers.Source, request readers
 	inventory := source.Read(ctx, request)
 	objects, gaps := inventory.Objects()
 	outcome := drift.Pair(*managed, objects).Judge(drift.Options{
-		Request: request, GapAt: inventory.GapAt, Ignores: s.Ignore.Match, ManagedOnly: s.ManagedOnly, Explain: s.Explain,
+		Request: request, GapAt: inventory.GapAt, Ignores: s.Ignore.Match, ManagedOnly: s.ManagedOnly, Explain: s.Explain, Hooks: s.Hooks,
 		ProjectNumber: func(id string) string {
 			number, err := source.ProjectNumber(ctx, id)
 			if err != nil {

@@ -39,6 +39,7 @@ type Scan struct {
 	Ignore      *ignore.Rules
 	ManagedOnly bool
 	Explain     bool
+	Hooks       drift.Hooks
 
 	// Concurrency is the limit on requests in flight.
 	Concurrency int
@@ -132,6 +133,12 @@ func (s *Scan) impliedProjects() []string {
 		return []string{s.DefaultProject}
 	}
 	return projects
+}
+
+// Covers reports whether a resource of a scanned project is in scope, managed or not.
+func (s *Scan) Covers(id resource.ID) bool {
+	request := s.request(id.Project, new(drift.Managed))
+	return request.Covers(id)
 }
 
 func (s *Scan) request(project string, managed *drift.Managed) readers.Request {

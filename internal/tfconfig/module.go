@@ -11,7 +11,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
-	"github.com/zclconf/go-cty/cty"
 
 	"driftscan/internal/textio"
 )
@@ -121,9 +120,7 @@ func argument(body hcl.Body, name string) *hcl.Attribute {
 // literalArgument returns an argument that is a plain string, or "".
 func literalArgument(block *hcl.Block, name string) string {
 	if found := argument(block.Body, name); found != nil {
-		if v, problems := found.Expr.Value(nil); !problems.HasErrors() && v.Type() == cty.String && v.IsKnown() && !v.IsNull() {
-			return v.AsString()
-		}
+		return constant(found.Expr)
 	}
 	return ""
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"driftscan/internal/resource"
+	"driftscan/internal/value"
 )
 
 // identity has the attributes that may name a resource. A refresh never rewrites `id`, so forms
@@ -41,6 +42,17 @@ func (i *identity) note(attribute string, raw []byte) {
 		text, _ := jsontext.AppendUnquote(nil, raw)
 		*field = string(text)
 	}
+}
+
+// Identify returns the id of a resource with these attributes, as a plan or a state has them.
+func Identify(t resource.Type, attributes value.Value) resource.ID {
+	var i identity
+	for _, m := range attributes.Members() {
+		if m.Value.Kind() == value.String {
+			i.note(m.Name, m.Value.AppendJSON(nil))
+		}
+	}
+	return i.resolve(t)
 }
 
 func (i *identity) resolve(t resource.Type) resource.ID {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"driftscan/internal/resource"
 	"driftscan/internal/textio"
@@ -178,13 +179,16 @@ func (p *parser) attributes(o *object, resourceType string, encoding encoding) e
 	return err
 }
 
+// An address is HCL, in which these would start a template.
+var keyEscaper = strings.NewReplacer("${", "$${", "%{", "%%{")
+
 func (p *parser) add(o *object, module, mode, resourceType, name string) {
 	address := resourceType + "." + name
 	if module != "" {
 		address = module + "." + address
 	}
 	if o.key.IsSet() {
-		address += "[" + o.key.String() + "]"
+		address += "[" + keyEscaper.Replace(o.key.String()) + "]"
 	}
 	t, list := resource.Type(resourceType), &p.state.Instances
 	switch {

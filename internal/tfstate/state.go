@@ -3,6 +3,7 @@ package tfstate
 
 import (
 	"fmt"
+	"regexp"
 
 	"driftscan/internal/resource"
 	"driftscan/internal/schema"
@@ -46,6 +47,11 @@ const (
 	flat            // Terraform 0.11's map of strings
 	shown           // terraform show -json
 )
+
+var instanceKey = regexp.MustCompile(`\[(?:\d+|"(?:\\.|[^"\\])*")\]`)
+
+// BlockAddress returns an instance's address without its keys, which is that of its resource block.
+func BlockAddress(address string) string { return instanceKey.ReplaceAllString(address, "") }
 
 // Attributes returns the instance's values. One that its provider did not have is absent or unknown.
 func (i *Instance) Attributes() (value.Value, error) {

@@ -11,6 +11,8 @@ type Step struct {
 	// Key is a string for a map key or the natural key of a block's item, a number for an
 	// index, and absent for the whole.
 	Key Value
+	// Position is where the item with a natural key stands among its block's items. It is not spelled.
+	Position int
 }
 
 // Path leads from a resource to a value in it. It stays in steps, since keys may contain dots.
@@ -38,6 +40,17 @@ func (p Path) Dotted() string {
 		names[i] = step.Name
 	}
 	return strings.Join(names, ".")
+}
+
+// Overlaps reports whether one path leads to or through the other.
+func (p Path) Overlaps(other Path) bool {
+	for i := range min(len(p), len(other)) {
+		a, b := p[i], other[i]
+		if a.Name != b.Name || a.Key.Exists() && b.Key.Exists() && a.Key.Text() != b.Key.Text() {
+			return false
+		}
+	}
+	return true
 }
 
 // Last returns the final step.
