@@ -13,29 +13,34 @@ import (
 
 func (a *app) demoCommand() *cobra.Command {
 	var out string
+	var outputs outputFlags
 	command := &cobra.Command{
 		Use:     "demo",
 		Short:   "Run a report on a built-in example, with no credentials",
-		Example: "  driftscan demo\n  driftscan demo --out example",
+		Example: "  driftscan demo\n  driftscan demo --next-steps=always --output html=report.html\n  driftscan demo --out example",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if out != "" {
 				return a.writeDemo(out)
 			}
-			return a.demo(command.Context())
+			return a.demo(command.Context(), &outputs)
 		},
 	}
 	command.Flags().StringVar(&out, "out", "", "write the example's files to this `folder`, to try the other commands on")
+	outputs.register(command)
 	return command
 }
 
-func (a *app) demo(ctx context.Context) error {
-	result, err := demo.Report(ctx)
+func (a *app) demo(ctx context.Context, flags *outputFlags) error {
+	outputs, err := flags.parse()
 	if err != nil {
 		return err
 	}
-	outputs, _ := (&outputFlags{format: "table"}).parse()
-	if err := a.writeOutputs(outputs, result); err != nil {
+	result, err := demo.Report(ctx, flags.nextSteps != "never")
+	if err != nil {
+		return err
+	}
+	if err := a.writeOutputs(outputs, result); err != nil || flags.format != "table" {
 		return err
 	}
 	a.say("")

@@ -19,20 +19,26 @@ import (
 )
 
 type outputFlags struct {
-	format string
-	files  []string
+	format, nextSteps string
+	files             []string
 }
 
 func (f *outputFlags) register(command *cobra.Command) {
 	command.Flags().StringVar(&f.format, "format", "table", "`format` of the report: "+strings.Join(report.FormatNames(), ", "))
 	command.Flags().StringArrayVarP(&f.files, "output", "o", nil, "write the report to `FILE` instead of the screen, or with FORMAT=FILE write one more; repeats")
+	command.Flags().StringVar(&f.nextSteps, "next-steps", "auto", "`when` to say what to do about findings: always, never, or auto (on a terminal, only for a few)")
+	complete(command, "next-steps", nextStepChoices)
+	complete(command, "format", report.FormatNames())
 }
+
+var nextStepChoices = []string{"auto", "always", "never"}
 
 // output is one rendering of the report. Its path is "-" for standard output.
 type output struct {
-	name   string
-	format report.Format
-	path   string
+	name     string
+	format   report.Format
+	path     string
+	allSteps bool
 }
 
 func (f *outputFlags) parse() ([]output, error) {
@@ -52,8 +58,12 @@ func (f *outputFlags) parse() ([]output, error) {
 		outputs = append(outputs, output{name: f.format, path: "-"})
 	}
 	var problems []error
+	if !slices.Contains(nextStepChoices, f.nextSteps) {
+		problems = append(problems, fmt.Errorf("--next-steps: %q is not one of %s", f.nextSteps, strings.Join(nextStepChoices, ", ")))
+	}
 	for i := range outputs {
 		o := &outputs[i]
+		o.allSteps = f.nextSteps == "always"
 		var err error
 		if o.format, err = report.FormatNamed(o.name); err == nil && o.path != "-" {
 			err = checkOutputPath(o.path)
@@ -92,7 +102,7 @@ func (a *app) writeOutputs(outputs []output, result *drift.Report) error {
 	var problems []error
 	errorsShown := false
 	for _, o := range outputs {
-		options := report.Options{Version: version()}
+		options := report.Options{Version: version(), AllSteps: o.allSteps}
 		if o.path != "-" {
 			problems = append(problems, textio.WriteFile(o.path, 0o644, func(file io.Writer) error { return o.format.Write(file, result, options) }))
 			continue

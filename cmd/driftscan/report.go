@@ -3,14 +3,12 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"driftscan/internal/advice"
 	"driftscan/internal/drift"
-	"driftscan/internal/report"
 )
 
 type reportFlags struct {
@@ -18,7 +16,8 @@ type reportFlags struct {
 	inputs  inputFlags
 	outputs outputFlags
 
-	failOn               []string
+	gate gateFlags
+
 	managedOnly, explain bool
 }
 
@@ -34,26 +33,25 @@ Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan, whatever else
 		Example: `  driftscan report
   driftscan report --state gs://shop-states/prod/
   terraform state pull | driftscan report --state - --managed-only
-  driftscan report --state 'infra/**/*.tfstate' --format json --output drift.json`,
+  driftscan report --state 'infra/**/*.tfstate' --output sarif=drift.sarif --output html=drift.html
+  driftscan report --config . --baseline known.json --plan plan.json`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return a.report(command.Context(), f) },
 	}
 	f.inputs.register(command)
 	f.scope.register(command)
 	f.outputs.register(command)
+	f.gate.register(command)
 	flags := command.Flags()
-	flags.StringSliceVar(&f.failOn, "fail-on", []string{"changed", "missing", "unmanaged"}, "`statuses` that make the exit code 2, or none")
 	flags.BoolVar(&f.managedOnly, "managed-only", false, "read only the types that the states have, and leave unmanaged resources out")
 	flags.BoolVar(&f.explain, "explain", false, "list each difference that was suppressed, with its rule")
-	complete(command, "fail-on", []string{"changed", "missing", "unmanaged", "none"})
-	complete(command, "format", report.FormatNames())
 	return command
 }
 
 func (a *app) report(ctx context.Context, f *reportFlags) error {
-	failOn, failOnErr := parseFailOn(f.failOn)
+	g, configs, gateErr := f.gate.load(a.getenv)
 	outputs, outputsErr := f.outputs.parse()
-	if err := errors.Join(f.scope.check(), failOnErr, outputsErr); err != nil {
+	if err := errors.Join(f.scope.check(), gateErr, outputsErr); err != nil {
 		return err
 	}
 	var result *drift.Report
@@ -61,11 +59,18 @@ func (a *app) report(ctx context.Context, f *reportFlags) error {
 		if err := s.readInputs(ctx, &f.inputs, true); err != nil {
 			return err
 		}
-		s.scan.ManagedOnly, s.scan.Explain = f.managedOnly, f.explain
+		g.Code = s.matchCode(configs)
+		s.scan.ManagedOnly, s.scan.Explain, s.scan.Hooks = f.managedOnly, f.explain, g.Hooks()
 		if result, err = s.scan.SettledReport(ctx, s.loader); err != nil {
 			return err
 		}
-		result.FailOn(failOn)
+		g.Apply(result, s.scan.Covers)
+		if advisor := (advice.Advisor{Code: g.Code, Snapshot: f.inputs.snapshot}); f.outputs.nextSteps != "never" {
+			if len(configs) == 1 {
+				advisor.Folder = configs[0].Folder
+			}
+			advisor.Advise(result)
+		}
 		s.warnings = slices.Concat(s.warnings, result.Warnings, s.scan.Ignore.Warnings())
 		result.Warnings = s.warnings
 		return nil
@@ -84,20 +89,4 @@ func (a *app) report(ctx context.Context, f *reportFlags) error {
 	default:
 		return nil
 	}
-}
-
-func parseFailOn(names []string) ([]drift.Status, error) {
-	if slices.Equal(names, []string{"none"}) {
-		return nil, nil
-	}
-	if len(names) == 0 { // an unset shell variable must not switch the gate off
-		names = []string{""}
-	}
-	statuses := make([]drift.Status, len(names))
-	for i, name := range names {
-		if statuses[i] = drift.Status(strings.TrimSpace(name)); !statuses[i].IsFinding() {
-			return nil, fmt.Errorf("--fail-on: %q is not a finding: give any of changed, missing and unmanaged, or none", name)
-		}
-	}
-	return statuses, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"driftscan/internal/gcp"
+	"driftscan/internal/ignore"
 	"driftscan/internal/resource"
 	"driftscan/internal/scan"
 )
@@ -21,6 +22,9 @@ type scopeFlags struct {
 	concurrency int
 	timeout     time.Duration
 	debug       bool
+
+	settingsFile string
+	ignoreRules  []ignore.Rule // from that file
 }
 
 func (f *scopeFlags) register(command *cobra.Command) {
@@ -31,6 +35,8 @@ func (f *scopeFlags) register(command *cobra.Command) {
 	flags.IntVar(&f.concurrency, "concurrency", gcp.DefaultConcurrency, "most requests in flight")
 	flags.DurationVar(&f.timeout, "timeout", 0, "give up after this long, such as 5m (default: no limit)")
 	flags.BoolVar(&f.debug, "debug", false, "log each request, without tokens or bodies")
+	flags.StringVar(&f.settingsFile, "settings", "", "settings `file`, which flags beat (default: .driftscan.yaml, if there is one)")
+	command.PreRunE = func(command *cobra.Command, _ []string) error { return f.applySettings(command) }
 	complete(command, "type", typeNames())
 }
 

@@ -41,7 +41,7 @@ func TestScripts(t *testing.T) {
 			return errors.Join(readErr, parseErr, stateErr, os.WriteFile(filepath.Join(env.WorkDir, "main.tfstate"), state, 0o600))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "cloud": cloud, "requests": requests, "state": editState, "pick": pick, "resave": resave, "mode": mode,
+			"exits": exits, "cloud": cloud, "requests": requests, "state": editState, "pick": pick, "resave": resave, "mode": mode, "valid": valid,
 		},
 	})
 }

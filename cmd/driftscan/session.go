@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"slices"
+	"time"
 
 	"driftscan/internal/drift"
 	"driftscan/internal/gcp"
@@ -51,6 +52,9 @@ func (a *app) withSession(ctx context.Context, scope *scopeFlags, work func(cont
 		Types: scope.resourceTypes(), Regions: slices.Compact(slices.Sorted(slices.Values(scope.regions))),
 		Ignore: new(ignore.Rules), Concurrency: scope.concurrency,
 		Progress: func(done, total int) { s.progress.Set(fmt.Sprintf("Scanning: %d of %d projects done", done, total)) },
+	}
+	for _, rule := range scope.ignoreRules {
+		s.scan.Ignore.Add(rule, time.Now())
 	}
 	defer func() {
 		s.progress.Stop()

@@ -20,6 +20,8 @@ import (
 // Options are what a format may need besides the report.
 type Options struct {
 	Screen terminal.Screen
+	// AllSteps shows what to do next on a terminal, however much that is.
+	AllSteps bool
 	// Version is driftscan's.
 	Version string
 }
@@ -27,7 +29,9 @@ type Options struct {
 // Format writes a report in one format.
 type Format func(out *bufio.Writer, report *drift.Report, options Options) error
 
-var formats = map[string]Format{"table": writeTable, "json": writeJSON}
+var formats = map[string]Format{
+	"table": writeTable, "json": writeJSON, "markdown": writeMarkdown, "sarif": writeSARIF, "junit": writeJUnit, "html": writeHTML,
+}
 
 // FormatNames lists the formats.
 func FormatNames() []string { return slices.Sorted(maps.Keys(formats)) }
@@ -77,4 +81,13 @@ func (w *inertLines) Write(p []byte) (int, error) {
 	}
 	w.pending = append(w.pending[:0], w.pending[end:]...)
 	return len(p), nil
+}
+
+// inertLinesOf joins lines that each stay one line of text.
+func inertLinesOf(lines []string) string {
+	inert := make([]string, len(lines))
+	for i, line := range lines {
+		inert[i] = terminal.Inert(line)
+	}
+	return strings.Join(inert, "\n")
 }

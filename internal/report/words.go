@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"driftscan/internal/drift"
@@ -57,6 +58,131 @@ func sides(values drift.Values) (state, live string) {
 		return secret.Mask, secret.Mask
 	}
 	return spell(values.State), spell(values.Live)
+}
+
+// remark is a line about a resource, besides its changes.
+type remark struct{ Label, Text string }
+
+func (r remark) String() string { return r.Label + ": " + r.Text }
+
+func remarks(r *drift.Resource) []remark {
+	var lines []remark
+	if r.Reason != "" {
+		lines = append(lines, remark{"reason", r.Reason})
+	}
+	for _, note := range r.Notes {
+		lines = append(lines, remark{"note", note})
+	}
+	return lines
+}
+
+// marks are the few words that go beside a finding.
+func marks(standing drift.Standing, replaces bool) []string {
+	var words []string
+	if replaces {
+		words = append(words, "! "+replacementMark)
+	}
+	switch standing.Baseline {
+	case drift.Known:
+		words = append(words, "known")
+	case drift.New, drift.Altered:
+		words = append(words, string(standing.Baseline)+" since the baseline")
+	}
+	if standing.ResolvedByPlan != "" {
+		words = append(words, "resolved: the plan "+standing.ResolvedByPlan)
+	}
+	return words
+}
+
+func changeMarks(c drift.Change) []string { return marks(c.Standing, c.ForcesReplacement) }
+
+// resourceMarks leaves a changed resource's to its changes.
+func resourceMarks(r *drift.Resource) []string {
+	if r.Status == drift.Changed {
+		return nil
+	}
+	return marks(r.Standing, false)
+}
+
+func withMarks(text string, marks []string) string {
+	if len(marks) == 0 {
+		return text
+	}
+	return text + " (" + strings.Join(marks, "; ") + ")"
+}
+
+// whereabouts says which resource an address stands for, and where it is written down.
+func whereabouts(r *drift.Resource) string {
+	switch {
+	case r.Address == "":
+		return string(r.Type)
+	case r.Code != nil:
+		return r.ID + " at " + r.Code.String()
+	default:
+		return r.ID + " in " + r.State
+	}
+}
+
+func changeSentence(c drift.Change) string {
+	state, live := sides(c.Values)
+	return withMarks(fmt.Sprintf("%s is %s in the state and %s live", c.Path, state, live), changeMarks(c))
+}
+
+// details returns all that there is to say of a resource, but for its changes, as plain lines.
+func details(r *drift.Resource) []string {
+	lines := []string{whereabouts(r)}
+	for _, line := range remarks(r) {
+		lines = append(lines, line.String())
+	}
+	for _, step := range r.NextSteps {
+		lines = append(append(lines, step.Text), strings.Split(step.HCL+step.Command, "\n")...)
+	}
+	return lines
+}
+
+func meaning(status drift.Status) string {
+	if i := slices.IndexFunc(sections, func(s section) bool { return s.Status == status }); i >= 0 {
+		return sections[i].Meaning
+	}
+	return strings.ReplaceAll(string(status), "_", " ")
+}
+
+// list is a titled list that follows the findings.
+type list struct {
+	Title string
+	Items []string
+}
+
+// closingLists leaves out those with nothing in them.
+func closingLists(r *drift.Report) []list {
+	var lists []list
+	if b := r.Baseline; b != nil {
+		lists = append(lists, list{"Mended since the baseline", vanished(b.Mended)},
+			list{"Absorbed into state: the state took the live value, and the cloud is as it was", vanished(b.Absorbed)})
+	}
+	lists = append(lists, list{"Not checked", uncheckedDetails(r)})
+	return slices.DeleteFunc(lists, func(l list) bool { return len(l.Items) == 0 })
+}
+
+func vanished(entries []drift.Vanished) []string {
+	lines := make([]string, len(entries))
+	for i, entry := range entries {
+		lines[i] = cmp.Or(entry.Address, entry.ID) + ": " + cmp.Or(entry.Path.String(), "was "+string(entry.Was))
+	}
+	return lines
+}
+
+func errorMessages(r *drift.Report) []string {
+	messages := make([]string, len(r.Errors))
+	for i, e := range r.Errors {
+		messages[i] = e.Message
+	}
+	return messages
+}
+
+// remarkable returns the resources that are in sync but have something to say.
+func remarkable(r *drift.Report) []*drift.Resource {
+	return slices.DeleteFunc(r.With(drift.InSync), func(resource *drift.Resource) bool { return len(resource.Notes)+len(resource.Suppressed) == 0 })
 }
 
 // verdict is the first half of the closing line: what was found.
@@ -142,5 +268,22 @@ func origin(r *drift.Report) string {
 		return fmt.Sprintf("Live data is from the export %s, and is as old as that is.", source.Name)
 	default:
 		return ""
+	}
+}
+
+var projectHeader = []string{"Project", "In sync", "Changed", "Missing", "Unmanaged", "Unknown", "Managed"}
+
+func projectRow(p drift.ProjectSummary) []string {
+	row := []string{p.Project}
+	for _, count := range []int{p.InSync, p.Changed, p.Missing, p.Unmanaged, p.Unknown} {
+		row = append(row, strconv.Itoa(count))
+	}
+	switch {
+	case !p.Complete:
+		return append(row, "not read")
+	case p.ManagedPercent == nil:
+		return append(row, "-")
+	default:
+		return append(row, fmt.Sprintf("%d%%", *p.ManagedPercent))
 	}
 }

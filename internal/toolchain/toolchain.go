@@ -29,12 +29,12 @@ func InstallGoProgram(spec string) (string, error) {
 	return filepath.Join(prefix, name), err
 }
 
-// InstallNodeProgram does the same for an npm PACKAGE@VERSION, and returns the path of one of its programs.
-func InstallNodeProgram(spec, program string) (string, error) {
+// InstallNodePackage does the same for an npm PACKAGE@VERSION, and returns the node_modules folder.
+func InstallNodePackage(spec string) (string, error) {
 	prefix, err := cached(spec, func(prefix string) *exec.Cmd {
 		return exec.Command("npm", "install", "--prefix", prefix, "--ignore-scripts", "--no-audit", "--no-fund", spec)
 	})
-	return filepath.Join(prefix, "node_modules", ".bin", program), err
+	return filepath.Join(prefix, "node_modules"), err
 }
 
 // cached runs an installer unless it has succeeded before.
@@ -43,7 +43,7 @@ func cached(name string, installer func(prefix string) *exec.Cmd) (string, error
 	if err != nil {
 		return "", err
 	}
-	prefix := filepath.Join(cache, "driftscan", strings.NewReplacer("=", "-", "@", "-").Replace(name))
+	prefix := filepath.Join(cache, "driftscan", strings.NewReplacer("=", "-", "@", "-", "/", "-").Replace(name))
 	installed := filepath.Join(prefix, ".installed")
 	if _, err := os.Stat(installed); err == nil {
 		return prefix, nil

@@ -1,0 +1,34 @@
+package main
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+)
+
+// valid FILE checks a JSON report against the published schema, which must list each of its fields.
+func valid(ts *testscript.TestScript, _ bool, args []string) {
+	published := ts.ReadFile(filepath.Join(ts.Getenv("ROOT"), "docs", "report.schema.json"))
+	closed, err := jsonschema.UnmarshalJSON(strings.NewReader(published))
+	ts.Check(err)
+	closeObjects(closed)
+	compiler := jsonschema.NewCompiler()
+	ts.Check(compiler.AddResource("report.schema.json", closed))
+	schema, err := compiler.Compile("report.schema.json")
+	ts.Check(err)
+	report, err := jsonschema.UnmarshalJSON(strings.NewReader(ts.ReadFile(args[0])))
+	ts.Check(err)
+	ts.Check(schema.Validate(report))
+}
+
+func closeObjects(schema any) {
+	object, _ := schema.(map[string]any)
+	for _, inner := range object {
+		closeObjects(inner)
+	}
+	if object["type"] == "object" && object["properties"] != nil {
+		object["additionalProperties"] = false
+	}
+}

@@ -1,0 +1,123 @@
+package report
+
+import (
+	"encoding/xml"
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/mattn/go-runewidth"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/renderer/html"
+
+	"driftscan/internal/drift"
+	"driftscan/internal/resource"
+	"driftscan/internal/terminal"
+	"driftscan/internal/value"
+)
+
+const hostile = "::warning::x <img src=x> ]]> `` \\| | @team #1 [a](https://example.com) \x1b[2J \u009b \u202e ##[error]\n::error::y ```"
+
+func reportOf(count int, text string) *drift.Report {
+	r := &drift.Report{FormatVersion: drift.FormatVersion, Errors: []drift.Error{{Message: text}}, Unsupported: map[string]int{text: 1}, States: []string{text}}
+	for i := range count {
+		path := value.Path{{Name: "labels", Key: value.NewString(text)}}
+		r.Resources = append(r.Resources, drift.Resource{
+			Status: drift.Changed, Type: resource.Router, ID: fmt.Sprint(i, text), Address: text, State: text, Notes: []string{text},
+			Changes:   []drift.Change{{Values: drift.Values{Path: path, State: value.NewString(text), Live: value.NewString("日本語の長い説明")}, ForcesReplacement: true}},
+			NextSteps: []drift.Step{{Action: "keep", Text: "Keep:", HCL: text}},
+		})
+	}
+	r.Tally(false)
+	r.FailOn(drift.Findings)
+	return r
+}
+
+func render(t *testing.T, name string, r *drift.Report, screen terminal.Screen) string {
+	t.Helper()
+	var out strings.Builder
+	if err := formats[name].Write(&out, r, Options{Screen: screen}); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestOutsideTextStaysTextInEveryFormat(t *testing.T) {
+	acts := regexp.MustCompile(`(?m)^\s*::|##\w*\[|[\x00-\x09\x0b-\x1f\x{7f}-\x{9f}\x{202e}]`)
+	for _, name := range FormatNames() {
+		for _, width := range []int{0, 23, 24, 25, 40} {
+			if found := acts.FindString(render(t, name, reportOf(1, hostile), terminal.Screen{Width: width})); found != "" {
+				t.Errorf("%s at width %d has %q", name, width, found)
+			}
+		}
+	}
+	if got := value.MustParse(render(t, "json", reportOf(1, hostile), terminal.Screen{})).At("resources.address").Text(); got != hostile {
+		t.Errorf("JSON changed the text to %q", got)
+	}
+	if strings.Contains(render(t, "html", reportOf(1, hostile), terminal.Screen{}), "<img") {
+		t.Error("the page has the markup")
+	}
+}
+
+func TestMarkdownRendersAsTextInATableOfThreeColumns(t *testing.T) {
+	var page strings.Builder
+	converter := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe()))
+	if err := converter.Convert([]byte(render(t, "markdown", reportOf(1, hostile), terminal.Screen{})), &page); err != nil {
+		t.Fatal(err)
+	}
+	outsideCode := regexp.MustCompile(`(?s)<code.*?</code>`).ReplaceAllString(page.String(), "")
+	if found := regexp.MustCompile(`<img|<a |@team|#1`).FindString(outsideCode); found != "" || !strings.Contains(page.String(), "<td><code>&quot;日本語") {
+		t.Errorf("%q in\n%s", found, &page)
+	}
+}
+
+func TestMarkdownFitsACommentAndSaysWhatIsLeftOut(t *testing.T) {
+	for _, r := range []*drift.Report{reportOf(3000, "a"), reportOf(2, strings.Repeat("é", 100_000))} {
+		if out := render(t, "markdown", r, terminal.Screen{}); len(out) > 65_536 || !strings.Contains(out, "Shortened") || !strings.Contains(out, "Changed (") {
+			t.Errorf("%d bytes, ending %q", len(out), out[len(out)-100:])
+		}
+	}
+}
+
+func TestTheTableFitsATerminalAndIsWholeOffOne(t *testing.T) {
+	long := strings.Repeat("segment/", 30)
+	r := reportOf(3, long)
+	for _, width := range []int{40, 80, 133} {
+		for line := range strings.Lines(render(t, "table", r, terminal.Screen{Width: width})) {
+			if runewidth.StringWidth(line) > width {
+				t.Errorf("wider than %d: %q", width, line)
+			}
+		}
+	}
+	if out := render(t, "table", r, terminal.Screen{}); !strings.Contains(out, `"`+long+`"  "日本語の長い説明"  ! forces replacement`) || !strings.Contains(out, "WHAT TO DO") {
+		t.Error(out)
+	}
+	if !strings.Contains(render(t, "table", r, terminal.Screen{Width: 80, Color: true}), "\x1b[1;33mCHANGED") {
+		t.Error("no colour")
+	}
+}
+
+func TestJUnitCounts(t *testing.T) {
+	r := reportOf(4, hostile)
+	r.Resources[1].Status, r.Resources[2].Status, r.Resources[3].Changes[0].Baseline = drift.InSync, drift.Unknown, drift.Known
+	r.FailOn(drift.Findings)
+	var got junitSuites
+	if err := xml.Unmarshal([]byte(render(t, "junit", r, terminal.Screen{})), &got); err != nil || got.junitCounts != (junitCounts{Tests: 5, Failures: 1, Errors: 2, Skipped: 1}) {
+		t.Errorf("got %+v, %v", got.junitCounts, err)
+	}
+}
+
+func TestSARIFFingerprintsSurviveANewValueAndAddress(t *testing.T) {
+	fingerprints := func(r *drift.Report) []string {
+		results := value.MustParse(render(t, "sarif", r, terminal.Screen{})).At("runs.results")
+		return results.Map(func(result value.Value) value.Value { return result.Get("partialFingerprints").Get("driftscan/v1") }).Texts()
+	}
+	r := reportOf(2, "a")
+	before := fingerprints(r)
+	r.Resources[0].Address, r.Resources[0].Changes[0].Live = "moved", value.NewString("other")
+	if after := fingerprints(r); before[0] != after[0] || before[0] == before[1] {
+		t.Errorf("%q, then %q", before, after)
+	}
+}

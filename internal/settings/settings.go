@@ -1,0 +1,145 @@
+// Package settings reads .driftscan.yaml, which keeps a repository's flags and ignore rules.
+package settings
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"driftscan/internal/ignore"
+	"driftscan/internal/textio"
+)
+
+// DefaultFile is read from the working folder, if it is there.
+const DefaultFile = ".driftscan.yaml"
+
+const maxFileSize = 4 << 20
+
+// flagsByKey has the flag that each key stands for.
+var flagsByKey = map[string]string{
+	"states": "state", "exclude_states": "exclude-state", "config": "config", "baseline": "baseline", "ignore_file": "ignore-file",
+	"projects": "project", "folders": "folder", "organization": "organization",
+	"include_projects": "include-project", "exclude_projects": "exclude-project", "types": "type", "regions": "region",
+	"format": "format", "outputs": "output", "fail_on": "fail-on", "managed_only": "managed-only", "next_steps": "next-steps",
+	"source": "source", "who": "who", "concurrency": "concurrency", "timeout": "timeout",
+}
+
+// Settings is the file's content.
+type Settings struct {
+	Flags  []Flag
+	Ignore []ignore.Rule
+}
+
+// Flag is one value for a flag.
+type Flag struct {
+	Name, Value string
+	// Origin is the file, the line and the key.
+	Origin string
+}
+
+type reader struct {
+	path     string
+	problems []error
+}
+
+// Load reads a file, and names every fault in it with its line.
+func Load(path string) (*Settings, error) {
+	content, err := textio.ReadFile(path, maxFileSize)
+	var document yaml.Node
+	if err == nil {
+		err = yaml.Unmarshal(content, &document)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	settings, r := new(Settings), &reader{path: path}
+	for _, top := range document.Content {
+		r.entries(top, append(slices.Sorted(maps.Keys(flagsByKey)), "ignore"), func(key string, node *yaml.Node) {
+			for _, item := range items(node) {
+				if key == "ignore" {
+					settings.Ignore = append(settings.Ignore, r.rule(item))
+				} else {
+					settings.Flags = append(settings.Flags, Flag{flagsByKey[key], r.text(item), r.origin(item) + ": " + key})
+				}
+			}
+		})
+	}
+	return settings, errors.Join(r.problems...)
+}
+
+func (r *reader) origin(node *yaml.Node) string { return fmt.Sprintf("%s:%d", r.path, node.Line) }
+
+func (r *reader) fault(node *yaml.Node, format string, args ...any) {
+	r.problems = append(r.problems, fmt.Errorf("%s: %s", r.origin(node), fmt.Sprintf(format, args...)))
+}
+
+func resolved(node *yaml.Node) *yaml.Node { return cmp.Or(node.Alias, node) }
+
+// items takes one value for a list of one.
+func items(node *yaml.Node) []*yaml.Node {
+	switch node = resolved(node); {
+	case node.Kind == yaml.SequenceNode:
+		return node.Content
+	case node.Tag == "!!null":
+		return nil
+	default:
+		return []*yaml.Node{node}
+	}
+}
+
+func (r *reader) text(node *yaml.Node) string {
+	if resolved(node).Kind != yaml.ScalarNode {
+		r.fault(node, "expected a plain value here")
+	}
+	return resolved(node).Value
+}
+
+// entries visits a mapping. It takes any key if known is nil.
+func (r *reader) entries(node *yaml.Node, known []string, visit func(key string, node *yaml.Node)) {
+	if node = resolved(node); node.Kind != yaml.MappingNode && node.Tag != "!!null" {
+		r.fault(node, "expected `key: value` entries here")
+		return
+	}
+	seen := map[string]bool{}
+	for pair := range slices.Chunk(node.Content, 2) {
+		switch key := pair[0].Value; {
+		case known != nil && !slices.Contains(known, key):
+			r.fault(pair[0], "unknown key %q: use one of %s", key, strings.Join(known, ", "))
+		case seen[key]:
+			r.fault(pair[0], "%s is there twice: merge the two", key)
+		default:
+			seen[key] = true
+			visit(key, pair[1])
+		}
+	}
+}
+
+func (r *reader) rule(node *yaml.Node) ignore.Rule {
+	rule := ignore.Rule{Origin: r.origin(node), Labels: map[string]string{}}
+	r.entries(node, []string{"match", "labels", "reason", "expires"}, func(key string, node *yaml.Node) {
+		switch key {
+		case "match":
+			rule.Pattern = r.text(node)
+		case "labels":
+			r.entries(node, nil, func(label string, node *yaml.Node) { rule.Labels[label] = r.text(node) })
+		case "reason":
+			rule.Reason = strings.TrimSpace(r.text(node))
+		default:
+			var err error
+			if rule.Expires, err = time.Parse(time.DateOnly, r.text(node)); err != nil {
+				r.fault(node, "expires must be a date like 2030-01-31")
+			}
+		}
+	})
+	if rule.Pattern == "" && len(rule.Labels) == 0 || rule.Reason == "" {
+		r.fault(node, "an ignore rule needs a reason, and match or labels")
+	}
+	rule.Pattern = cmp.Or(rule.Pattern, "*")
+	return rule
+}
