@@ -1,5 +1,5 @@
-# Every target but build, test, fuzz and docs needs micromamba on PATH, and installs what else it needs.
-.PHONY: build test lint e2e fuzz schemas fixtures docs
+# Targets that run other programs than Go install them with micromamba, which must be on PATH.
+.PHONY: build test lint e2e fuzz schemas fixtures docs completions release-snapshot
 
 build:
 	go build -o bin/driftscan ./cmd/driftscan
@@ -25,7 +25,17 @@ schemas:
 	go run ./tools/schemadump internal/schema/data
 
 fixtures:
-	go test -tags e2e -count=1 ./e2e -run TestGeneratedCode -update
+	go test -tags e2e -count=1 ./e2e -run 'TestGeneratedCode|TestThePageInLight' -update
 
 docs:
 	go test ./docs -update
+
+completions:
+	mkdir -p bin/completions
+	set -e; for shell in bash zsh fish powershell; do go run ./cmd/driftscan completion $$shell > bin/completions/driftscan.$$shell; done
+
+# Builds every archive into dist/, then runs the demo from this machine's, outside the checkout.
+release-snapshot:
+	bin=$$(go run ./tools/install goreleaser=2.11.2) && "$$bin/goreleaser" release --snapshot --clean
+	folder=$$(mktemp -d) && tar -xzf dist/driftscan_*_$$(go env GOOS)_$$(go env GOARCH).tar.gz -C "$$folder" && \
+		cd "$$folder" && ./driftscan version && ./driftscan demo && ls completions && rm -r "$$folder"

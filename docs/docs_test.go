@@ -27,6 +27,10 @@ func TestGeneratedPartsAreCurrent(t *testing.T) {
 		{"drift.md", "never-compared", neverCompared()},
 		{"drift.md", "rules", rules()},
 		{"scanning.md", "attached-regions", strings.Join(slices.Sorted(slices.Values(readers.AttachedRegions)), ", ") + "\n"},
+		{"ci.md", "pull-request", example(t, "pull-request.yml", "yaml")},
+		{"ci.md", "nightly", example(t, "nightly.yml", "yaml")},
+		{"ci.md", "gitlab", example(t, "gitlab-ci.yml", "yaml")},
+		{"ci.md", "cloud-build", example(t, "cloudbuild.yaml", "yaml")},
 		{"../README.md", "demo", demoReport(t)},
 	} {
 		content, err := os.ReadFile(part.file)
@@ -56,6 +60,14 @@ func TestLinksLeadSomewhere(t *testing.T) {
 			}
 		}
 	}
+}
+
+func example(t *testing.T, name, language string) string {
+	content, err := os.ReadFile(filepath.Join("../examples", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return "```" + language + "\n" + string(content) + "```\n"
 }
 
 func code(names []string) string { return "`" + strings.Join(names, "`, `") + "`" }
@@ -95,13 +107,13 @@ func rules() string {
 }
 
 func demoReport(t *testing.T) string {
-	result, err := demo.Report(t.Context())
+	result, err := demo.Report(t.Context(), true)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var out strings.Builder
 	table, _ := report.FormatNamed("table")
-	if err := table.Write(&out, result, report.Options{Screen: terminal.Screen{Width: 110}}); err != nil {
+	if err := table.Write(&out, result, report.Options{Screen: terminal.Screen{Width: 124}}); err != nil {
 		t.Fatal(err)
 	}
 	return "```text\n" + out.String() + "```\n"

@@ -142,7 +142,7 @@ func TestS3Backend(t *testing.T) {
 	for _, listener := range []string{"master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc", "s3.port.grpc"} {
 		args = append(args, fmt.Sprintf("-%s=%d", listener, freePort()))
 	}
-	w.startServer(endpoint, filepath.Join(must(toolchain.Install("seaweedfs=4.18")), "bin", "weed"), args...)
+	w.startServer(endpoint, program("seaweedfs=4.18", "weed"), args...)
 	w.eventually("the bucket takes objects", func() bool {
 		send(http.MethodPut, endpoint+"/states", "")
 		return send(http.MethodPut, endpoint+"/states/README", "not a state") == http.StatusOK
@@ -178,7 +178,7 @@ func TestAzureBlob(t *testing.T) {
 	endpoint := fmt.Sprintf("http://127.0.0.1:%d/account", port)
 	connection := fmt.Sprintf("DefaultEndpointsProtocol=http;AccountName=account;AccountKey=%s;BlobEndpoint=%s;", key, endpoint)
 	w.env = append(w.env, "AZURITE_ACCOUNTS=account:"+key, "AZURE_STORAGE_CONNECTION_STRING="+connection)
-	w.startServer(endpoint, must(toolchain.InstallNodeProgram("azurite@3.37.0", "azurite-blob")),
+	w.startServer(endpoint, filepath.Join(must(toolchain.InstallNodePackage("azurite@3.37.0")), ".bin", "azurite-blob"),
 		"--blobHost=127.0.0.1", fmt.Sprint("--blobPort=", port), "--inMemoryPersistence", "--skipApiVersionCheck", "--disableTelemetry", "--silent")
 
 	states := must(container.NewClientFromConnectionString(connection, "states", nil))

@@ -1,0 +1,92 @@
+# The least that driftscan needs to scan one project from GitHub Actions, with no key.
+
+terraform {
+  required_providers {
+    google = {
+      source  = "hashicorp/google"
+      version = ">= 5.0"
+    }
+  }
+}
+
+variable "project" {
+  type = string
+}
+
+variable "state_bucket" {
+  type = string
+}
+
+variable "repository" {
+  description = "The GitHub repository that runs the scan, as OWNER/NAME"
+  type        = string
+}
+
+resource "google_project_iam_custom_role" "driftscan" {
+  project = var.project
+  role_id = "driftscan"
+  title   = "driftscan"
+
+  permissions = [
+    "cloudfunctions.functions.list",
+    "compute.backendServices.list",
+    "compute.instanceGroupManagers.list",
+    "compute.regionBackendServices.list",
+    "compute.routers.list",
+    "container.clusters.list",
+    "gkemulticloud.attachedClusters.list",
+    "resourcemanager.projects.get",
+  ]
+}
+
+resource "google_service_account" "driftscan" {
+  project    = var.project
+  account_id = "driftscan"
+}
+
+resource "google_project_iam_member" "driftscan" {
+  project = var.project
+  role    = google_project_iam_custom_role.driftscan.name
+  member  = google_service_account.driftscan.member
+}
+
+resource "google_storage_bucket_iam_member" "states" {
+  bucket = var.state_bucket
+  role   = "roles/storage.objectViewer"
+  member = google_service_account.driftscan.member
+}
+
+resource "google_iam_workload_identity_pool" "github" {
+  project                   = var.project
+  workload_identity_pool_id = "driftscan"
+}
+
+resource "google_iam_workload_identity_pool_provider" "github" {
+  project                            = var.project
+  workload_identity_pool_id          = google_iam_workload_identity_pool.github.workload_identity_pool_id
+  workload_identity_pool_provider_id = "github"
+  attribute_condition                = "assertion.repository == '${var.repository}'"
+
+  attribute_mapping = {
+    "google.subject"       = "assertion.sub"
+    "attribute.repository" = "assertion.repository"
+  }
+
+  oidc {
+    issuer_uri = "https://token.actions.githubusercontent.com"
+  }
+}
+
+resource "google_service_account_iam_member" "github" {
+  service_account_id = google_service_account.driftscan.name
+  role               = "roles/iam.workloadIdentityUser"
+  member             = "principalSet://iam.googleapis.com/${google_iam_workload_identity_pool.github.name}/attribute.repository/${var.repository}"
+}
+
+output "workload_identity_provider" {
+  value = google_iam_workload_identity_pool_provider.github.name
+}
+
+output "service_account" {
+  value = google_service_account.driftscan.email
+}

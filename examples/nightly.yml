@@ -1,0 +1,31 @@
+name: nightly drift scan
+on:
+  schedule:
+    - cron: "17 3 * * *"
+  workflow_dispatch:
+permissions:
+  contents: read
+  id-token: write
+jobs:
+  drift:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/checkout@v4
+        with:
+          repository: ${{ vars.DRIFTSCAN_REPOSITORY }}
+          path: .driftscan
+      - uses: google-github-actions/auth@v2
+        with:
+          workload_identity_provider: ${{ vars.WORKLOAD_IDENTITY_PROVIDER }}
+          service_account: ${{ vars.DRIFTSCAN_SERVICE_ACCOUNT }}
+      - id: scan
+        uses: ./.driftscan
+        with:
+          state: gs://${{ vars.STATE_BUCKET }}/
+          args: --timeout=10m
+      - if: ${{ !cancelled() && steps.scan.outputs.reports != '' }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: drift-reports
+          path: ${{ steps.scan.outputs.reports }}

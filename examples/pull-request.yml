@@ -1,0 +1,39 @@
+name: drift gate
+on: pull_request
+permissions:
+  contents: read
+  id-token: write
+  pull-requests: write
+jobs:
+  drift:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/checkout@v4
+        with:
+          repository: ${{ vars.DRIFTSCAN_REPOSITORY }}
+          path: .driftscan
+      - uses: google-github-actions/auth@v2
+        with:
+          workload_identity_provider: ${{ vars.WORKLOAD_IDENTITY_PROVIDER }}
+          service_account: ${{ vars.PLAN_SERVICE_ACCOUNT }}
+      - uses: hashicorp/setup-terraform@v3
+        with:
+          terraform_wrapper: false # the wrapper mixes its log into the JSON
+      - run: |
+          terraform init -input=false
+          terraform plan -input=false -lock=false -out=tfplan
+          terraform show -json tfplan > plan.json
+      - id: scan
+        uses: ./.driftscan
+        with:
+          args: |
+            --config=.
+            --plan=plan.json
+            --managed-only
+      - if: ${{ !cancelled() && steps.scan.outputs.result == 'drift' }}
+        run: gh pr comment "$NUMBER" --body-file "$REPORTS/report.md"
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.pull_request.number }}
+          REPORTS: ${{ steps.scan.outputs.reports }}

@@ -1,0 +1,56 @@
+#!/usr/bin/env bash
+# The GitHub Action's scan step. action.yml passes its inputs as INPUT_* variables.
+set -euo pipefail
+
+# A new folder each time, so that no earlier report can pass for this run's.
+reports=$(mktemp -d "$RUNNER_TEMP/driftscan.XXXXXX")
+report=$reports/report.json
+
+binary=${INPUT_BINARY:-}
+if [ -z "$binary" ]; then
+  binary=$RUNNER_TEMP/driftscan
+  go build -C "$GITHUB_ACTION_PATH" -o "$binary" ./cmd/driftscan
+fi
+
+args=(report "--output=json=$report" "--output=markdown=$reports/report.md"
+  "--output=sarif=$reports/report.sarif" "--output=html=$reports/report.html")
+while read -r line; do
+  [ -z "$line" ] || args+=("--state=$line")
+done <<<"${INPUT_STATE:-}"
+while read -r line; do
+  [ -z "$line" ] || args+=("$line")
+done <<<"${INPUT_ARGS:-}"
+
+code=0
+"$binary" "${args[@]}" || code=$?
+
+# Shells and crashes exit with 2 too, so the code counts only if a complete report agrees.
+result=error
+if [ "$code" = 0 ] && jq -e '.complete == true and .summary.failing == 0' "$report" >/dev/null 2>&1; then
+  result=clean
+elif [ "$code" = 2 ] && jq -e '.complete == true and .summary.failing > 0' "$report" >/dev/null 2>&1; then
+  result=drift
+fi
+
+{
+  echo "result=$result"
+  if [ -s "$report" ]; then
+    echo "reports=$reports"
+    jq -r '.summary | to_entries[] | "\(.key)=\(.value)"' "$report"
+  fi
+} >>"$GITHUB_OUTPUT"
+
+if [ -s "$reports/report.md" ]; then
+  cat "$reports/report.md" >>"$GITHUB_STEP_SUMMARY"
+else
+  printf '## driftscan\n\n**No report:** the run failed with exit code %s. See the log.\n' "$code" >>"$GITHUB_STEP_SUMMARY"
+fi
+
+case $result in
+  clean) ;;
+  drift) [ "${INPUT_FAIL_ON_DRIFT:-true}" = false ] || exit 2 ;;
+  *)
+    echo "::error::driftscan did not finish a complete scan (exit code $code)"
+    exit 1
+    ;;
+esac
