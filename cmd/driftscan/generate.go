@@ -77,6 +77,9 @@ func (a *app) generate(ctx context.Context, f *generateFlags) error {
 		if err != nil {
 			return fmt.Errorf("--out: %w", err)
 		}
+		if err := s.findProjects(ctx, &f.scope.hierarchy); err != nil {
+			return err
+		}
 		if found, err = s.scan.Unmanaged(ctx, f.includeOwned); err != nil || len(found.Errors) > 0 {
 			return err
 		}

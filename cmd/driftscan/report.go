@@ -3,12 +3,18 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"driftscan/internal/advice"
+	"driftscan/internal/audit"
 	"driftscan/internal/drift"
+	"driftscan/internal/gate"
+	"driftscan/internal/readers"
+	"driftscan/internal/tfconfig"
 )
 
 type reportFlags struct {
@@ -18,7 +24,9 @@ type reportFlags struct {
 
 	gate gateFlags
 
-	managedOnly, explain bool
+	managedOnly, explain, who bool
+	source                    string
+	whoDays                   int
 }
 
 func (a *app) reportCommand() *cobra.Command {
@@ -34,7 +42,8 @@ Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan, whatever else
   driftscan report --state gs://shop-states/prod/
   terraform state pull | driftscan report --state - --managed-only
   driftscan report --state 'infra/**/*.tfstate' --output sarif=drift.sarif --output html=drift.html
-  driftscan report --config . --baseline known.json --plan plan.json`,
+  driftscan report --config . --baseline known.json --plan plan.json
+  driftscan report --state gs://all-states --organization 1234 --source assets --who`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return a.report(command.Context(), f) },
 	}
@@ -45,37 +54,37 @@ Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan, whatever else
 	flags := command.Flags()
 	flags.BoolVar(&f.managedOnly, "managed-only", false, "read only the types that the states have, and leave unmanaged resources out")
 	flags.BoolVar(&f.explain, "explain", false, "list each difference that was suppressed, with its rule")
+	flags.StringVar(&f.source, "source", "live", "`where` to read from: live, or assets for Cloud Asset Inventory with findings confirmed live")
+	flags.BoolVar(&f.who, "who", false, "add each finding's latest change from Cloud Audit Logs")
+	flags.IntVar(&f.whoDays, "who-days", 90, "how many `days` back --who looks")
+	complete(command, "source", []string{"live", "assets"})
 	return command
+}
+
+func (f *reportFlags) check() error {
+	switch {
+	case f.source != "live" && f.source != "assets":
+		return fmt.Errorf("--source: %q is neither live nor assets", f.source)
+	case f.source == "assets" && f.inputs.snapshot != "":
+		return errors.New("--source=assets and --snapshot are two sources: give one")
+	case f.whoDays < 1:
+		return errors.New("--who-days must be at least 1")
+	default:
+		return nil
+	}
 }
 
 func (a *app) report(ctx context.Context, f *reportFlags) error {
 	g, configs, gateErr := f.gate.load(a.getenv)
 	outputs, outputsErr := f.outputs.parse()
-	if err := errors.Join(f.scope.check(), gateErr, outputsErr); err != nil {
+	if err := errors.Join(f.scope.check(), f.check(), gateErr, outputsErr); err != nil {
 		return err
 	}
 	var result *drift.Report
-	err := a.withSession(ctx, &f.scope, func(ctx context.Context, s *session) (err error) {
-		if err := s.readInputs(ctx, &f.inputs, true); err != nil {
-			return err
-		}
-		g.Code = s.matchCode(configs)
-		s.scan.ManagedOnly, s.scan.Explain, s.scan.Hooks = f.managedOnly, f.explain, g.Hooks()
-		if result, err = s.scan.SettledReport(ctx, s.loader); err != nil {
-			return err
-		}
-		g.Apply(result, s.scan.Covers)
-		if advisor := (advice.Advisor{Code: g.Code, Snapshot: f.inputs.snapshot}); f.outputs.nextSteps != "never" {
-			if len(configs) == 1 {
-				advisor.Folder = configs[0].Folder
-			}
-			advisor.Advise(result)
-		}
-		s.warnings = slices.Concat(s.warnings, result.Warnings, s.scan.Ignore.Warnings())
-		result.Warnings = s.warnings
-		return nil
-	})
-	if err != nil {
+	if err := a.withSession(ctx, &f.scope, func(ctx context.Context, s *session) (err error) {
+		result, err = s.report(ctx, f, g, configs)
+		return err
+	}); err != nil {
 		return err
 	}
 	if err := a.writeOutputs(outputs, result); err != nil {
@@ -89,4 +98,37 @@ func (a *app) report(ctx context.Context, f *reportFlags) error {
 	default:
 		return nil
 	}
+}
+
+func (s *session) report(ctx context.Context, f *reportFlags, g *gate.Gate, configs []*tfconfig.Config) (*drift.Report, error) {
+	if f.source == "assets" {
+		s.scan.UseInventory(readers.Live{Client: s.client})
+	}
+	if err := s.readInputs(ctx, &f.inputs, true); err != nil {
+		return nil, err
+	}
+	if err := s.findProjects(ctx, &f.scope.hierarchy); err != nil {
+		return nil, err
+	}
+	g.Code = s.matchCode(configs)
+	s.scan.ManagedOnly, s.scan.Explain, s.scan.Hooks = f.managedOnly, f.explain, g.Hooks()
+	result, err := s.scan.SettledReport(ctx, s.loader)
+	if err != nil {
+		return nil, err
+	}
+	g.Apply(result, s.scan.Covers)
+	if advisor := (advice.Advisor{Code: g.Code, Snapshot: f.inputs.snapshot}); f.outputs.nextSteps != "never" {
+		if len(configs) == 1 {
+			advisor.Folder = configs[0].Folder
+		}
+		advisor.Advise(result)
+	}
+	if f.who {
+		s.progress.Set("Reading audit logs")
+		logs := audit.Reader{Client: s.client, Since: time.Now().AddDate(0, 0, -f.whoDays)}
+		s.warnings = append(s.warnings, logs.Attribute(ctx, result)...)
+	}
+	s.warnings = slices.Concat(s.warnings, result.Warnings, s.scan.Ignore.Warnings())
+	result.Warnings = s.warnings
+	return result, nil
 }

@@ -18,6 +18,7 @@ import (
 // scopeFlags say what to read from the cloud, and how. Every command that reads has them.
 type scopeFlags struct {
 	projects, types, regions []string
+	hierarchy                hierarchyFlags
 
 	concurrency int
 	timeout     time.Duration
@@ -30,6 +31,7 @@ type scopeFlags struct {
 func (f *scopeFlags) register(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringSliceVar(&f.projects, "project", nil, "`project` to scan; repeats (default: those of the states, else GOOGLE_PROJECT)")
+	f.hierarchy.register(command)
 	flags.StringSliceVar(&f.types, "type", nil, "only this resource `type`; repeats")
 	flags.StringSliceVar(&f.regions, "region", nil, "only this `region` and its zones, or \"global\"; repeats")
 	flags.IntVar(&f.concurrency, "concurrency", gcp.DefaultConcurrency, "most requests in flight")
@@ -56,7 +58,7 @@ const maxConcurrency = 1024
 
 // check finds every bad value before any request is made.
 func (f *scopeFlags) check() error {
-	var problems []error
+	problems := []error{f.hierarchy.check()}
 	for _, project := range f.projects {
 		if err := scan.CheckProject(project); err != nil {
 			problems = append(problems, fmt.Errorf("--project: %w", err))
@@ -95,6 +97,6 @@ func (f *inputFlags) register(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringArrayVar(&f.states, "state", nil, "state `source`: a file, -, a folder, a glob, gs://, s3://, azblob://, https:// or tfc://; repeats")
 	flags.StringArrayVar(&f.excludeStates, "exclude-state", nil, "leave states that match this `glob` out of folders and globs; repeats")
-	flags.StringVar(&f.snapshot, "snapshot", "", "read live data from this snapshot or asset export `file`, and call no API")
+	flags.StringVar(&f.snapshot, "snapshot", "", "read live data from this snapshot or asset export, a `file` or gs://, and call no other API")
 	flags.StringVar(&f.ignoreFile, "ignore-file", "", "`file` of ignore rules (default: .driftignore, if there is one)")
 }

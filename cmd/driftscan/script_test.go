@@ -103,6 +103,11 @@ func cloud(ts *testscript.TestScript, _ bool, args []string) {
 			if c.Parents[args[0]] = args[1]; len(args) > 2 {
 				c.Deleted = append(c.Deleted, filepath.Base(args[0]))
 			}
+		case "upload": // BUCKET/NAME FILE
+			if c.Objects == nil {
+				c.Objects = map[string]value.Value{}
+			}
+			c.Objects[args[0]] = value.MustParse(ts.ReadFile(args[1]))
 		case "log": // FILE
 			c.Log = value.MustParse(ts.ReadFile(args[0])).Items()
 		default:

@@ -19,7 +19,6 @@ import (
 	"driftscan/internal/snapshot"
 	"driftscan/internal/statesource"
 	"driftscan/internal/terminal"
-	"driftscan/internal/textio"
 )
 
 // session wires the packages together for one command.
@@ -48,7 +47,7 @@ func (a *app) withSession(ctx context.Context, scope *scopeFlags, work func(cont
 	s.loader = &statesource.Loader{Env: a.getenv, Stdin: a.stdin, Log: log, Google: s.client, Warn: s.warn}
 	s.scan = &scan.Scan{
 		Source: readers.Live{Client: s.client}, Origin: drift.Source{Kind: "live"},
-		Projects: scope.projects, DefaultProject: gcp.Env(a.getenv).Project(),
+		Projects: scope.projects, Picks: scope.hierarchy.picks, DefaultProject: gcp.Env(a.getenv).Project(),
 		Types: scope.resourceTypes(), Regions: slices.Compact(slices.Sorted(slices.Values(scope.regions))),
 		Ignore: new(ignore.Rules), Concurrency: scope.concurrency,
 		Progress: func(done, total int) { s.progress.Set(fmt.Sprintf("Scanning: %d of %d projects done", done, total)) },
@@ -90,16 +89,10 @@ func (s *session) readInputs(ctx context.Context, inputs *inputFlags, needsState
 	return errors.Join(ignoreErr, statesErr, snapshotErr)
 }
 
-func (s *session) readSnapshot(_ context.Context, name string) error {
-	store := snapshot.NewStore()
-	file, err := textio.Open(name, snapshot.MaxSize)
-	if err != nil {
-		return fmt.Errorf("snapshot %s: %w", name, err)
+func (s *session) readSnapshot(ctx context.Context, name string) error {
+	store, err := snapshot.Open(ctx, name, s.client)
+	if err == nil {
+		s.scan.UseSnapshot(name, store)
 	}
-	defer file.Close()
-	if err := store.Load(name, file); err != nil {
-		return err
-	}
-	s.scan.UseSnapshot(name, store)
-	return nil
+	return err
 }

@@ -49,6 +49,9 @@ func (a *app) snapshot(ctx context.Context, scope *scopeFlags, output string) er
 	var unread []drift.Error
 	var scanErr error
 	err := a.withSession(ctx, scope, func(ctx context.Context, s *session) error {
+		if err := s.findProjects(ctx, &scope.hierarchy); err != nil {
+			return err
+		}
 		return textio.WriteFile(output, 0o600, func(file io.Writer) error {
 			count, unread, scanErr = s.scan.Snapshot(ctx, snapshot.NewWriter(file, time.Now()))
 			if scanErr == nil && len(unread) > 0 && (count == 0 || ctx.Err() != nil || existing != nil && existing.Mode().IsRegular()) {

@@ -101,6 +101,16 @@ type CodePlace struct {
 
 func (p CodePlace) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
 
+// LatestChange is a resource's latest successful change in the audit log. It need not be the one that caused the drift.
+type LatestChange struct {
+	Who            string `json:"who"`
+	ImpersonatedBy string `json:"impersonated_by,omitempty"`
+	When           string `json:"when"`
+	Method         string `json:"method"`
+	// Through is what the caller said it was.
+	Through string `json:"through,omitempty"`
+}
+
 // Step is one way out of a finding.
 type Step struct {
 	// Action is keep, restore, undo, forget or adopt.
@@ -184,6 +194,8 @@ type Resource struct {
 	Updated string `json:"updated,omitempty"`
 	Standing
 	NextSteps []Step `json:"next_steps,omitempty"`
+	// LatestChange is filled in for --who.
+	LatestChange *LatestChange `json:"latest_change,omitempty"`
 	// Locked marks a finding whose state someone holds a lock on. A note says who.
 	Locked bool `json:"locked,omitzero"`
 	// Failing marks a finding that makes the exit code 2.

@@ -102,3 +102,18 @@ func (v view) logEntries(body []byte) value.Value {
 	entries, answer := page(v, entries, request.Get("pageToken").Text(), request.Get("pageSize").Text())
 	return withList(answer, "entries", entries)
 }
+
+func (v view) objects(c call) value.Value {
+	bucket, name, _ := strings.Cut(strings.TrimPrefix(c.path, "b/"), "/o")
+	if name != "" {
+		return v.Objects[bucket+name]
+	}
+	var items []value.Value
+	for _, path := range slices.Sorted(maps.Keys(v.Objects)) {
+		if strings.HasPrefix(path, bucket+"/"+c.query.Get("prefix")) {
+			items = append(items, object("name", value.NewString(path[len(bucket)+1:])))
+		}
+	}
+	items, answer := page(v, items, c.query.Get("pageToken"))
+	return withList(answer, "items", items)
+}

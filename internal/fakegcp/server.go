@@ -40,6 +40,8 @@ type Cloud struct {
 	// Parents maps "projects/ID" and "folders/ID" to their parent. Deleted has the projects that are not active.
 	Parents map[string]string
 	Deleted []string
+	// Objects has Cloud Storage's content, under "BUCKET/NAME".
+	Objects map[string]value.Value
 	// Log has audit log entries, newest first.
 	Log []value.Value
 
@@ -116,7 +118,7 @@ func (s *Server) Env() map[string]string {
 	for variable, path := range map[string]string{
 		"COMPUTE": "compute/v1", "CONTAINER": "container/v1", "CLOUD_FUNCTIONS": "cloudfunctions/v1", "CLOUDFUNCTIONS2": "cloudfunctions/v2",
 		"CONTAINER_ATTACHED": "gkemulticloud/v1", "RESOURCE_MANAGER": "cloudresourcemanager/v1", "RESOURCE_MANAGER_V3": "cloudresourcemanager/v3",
-		"CLOUD_ASSET": "cloudasset/v1", "LOGGING": "logging/v2",
+		"CLOUD_ASSET": "cloudasset/v1", "LOGGING": "logging/v2", "STORAGE": "storage/v1",
 	} {
 		env["GOOGLE_"+variable+"_CUSTOM_ENDPOINT"] = s.URL + "/" + path + "/"
 	}
@@ -213,6 +215,8 @@ func (v view) answer(r *http.Request, body []byte) (int, string) {
 		found = v.hierarchy(call)
 	case "cloudasset":
 		found = v.inventory(call)
+	case "storage":
+		found = v.objects(call)
 	case "logging":
 		found = v.logEntries(body)
 	default:

@@ -92,7 +92,7 @@ func (r *Refusal) Error() string {
 }
 
 func (r *Refusal) remedy() string {
-	consumer := cmp.Or(r.Consumer, r.call.Project)
+	consumer := cmp.Or(r.Consumer, r.call.Project, "QUOTA_PROJECT")
 	switch {
 	case r.Disabled():
 		return fmt.Sprintf("Run `gcloud services enable %s --project %s`", r.call.Service.Name, consumer)

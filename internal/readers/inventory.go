@@ -28,6 +28,13 @@ type Request struct {
 	Expected map[resource.Type][]string
 }
 
+// Expect notes that there should be a resource at id's location.
+func (r Request) Expect(id resource.ID) {
+	if !slices.Contains(r.Expected[id.Type], id.Location) {
+		r.Expected[id.Type] = append(r.Expected[id.Type], id.Location)
+	}
+}
+
 // Covers reports whether a resource is among those asked for.
 func (r Request) Covers(id resource.ID) bool {
 	return slices.Contains(r.Types, id.Type) && (len(r.Regions) == 0 || slices.Contains(r.Regions, resource.Region(id.Location)))

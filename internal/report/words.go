@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"driftscan/internal/drift"
 	"driftscan/internal/secret"
@@ -70,10 +71,28 @@ func remarks(r *drift.Resource) []remark {
 	if r.Reason != "" {
 		lines = append(lines, remark{"reason", r.Reason})
 	}
+	if r.LatestChange != nil {
+		lines = append(lines, remark{"latest change to this resource", latestChange(r.LatestChange)})
+	}
 	for _, note := range r.Notes {
 		lines = append(lines, remark{"note", note})
 	}
 	return lines
+}
+
+func latestChange(c *drift.LatestChange) string {
+	text := c.Who
+	if c.ImpersonatedBy != "" {
+		text = c.ImpersonatedBy + " as " + c.Who
+	}
+	if c.Through != "" {
+		text += " through " + c.Through
+	}
+	when := c.When
+	if at, err := time.Parse(time.RFC3339, when); err == nil {
+		when = at.UTC().Format("2006-01-02 15:04 UTC")
+	}
+	return fmt.Sprintf("%s, %s (%s)", text, when, c.Method)
 }
 
 // marks are the few words that go beside a finding.
@@ -209,10 +228,14 @@ func unchecked(r *drift.Report) string {
 		attributes += len(paths)
 	}
 	s := r.Summary
-	return "Not checked: " + cmp.Or(tally{
+	counts := tally{
 		{s.Unknown, "unknown"}, {s.Ignored, "ignored"}, {s.Unsupported, "of other types"},
 		{s.IgnoredChanges, "ignored change(s)"}, {attributes, "unfamiliar attribute(s)"},
-	}.String(), "nothing") + "."
+	}.String()
+	if len(r.Errors) > 0 {
+		counts = strings.TrimPrefix(counts+", and what the errors name", ", and ")
+	}
+	return "Not checked: " + cmp.Or(counts, "nothing") + "."
 }
 
 type tally []struct {

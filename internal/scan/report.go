@@ -22,7 +22,11 @@ func (s *Scan) Report(ctx context.Context) (*drift.Report, error) {
 		Unsupported: map[string]int{}, NotChecked: map[resource.Type][]string{},
 	}
 	for i, outcome := range eachProject(s, e, func(request readers.Request, managed *drift.Managed) drift.Outcome {
-		return s.judge(ctx, s.Source, request, managed)
+		outcome := s.judge(ctx, s.Source, request, managed)
+		if s.Confirm != nil {
+			return s.confirm(ctx, request, managed, outcome)
+		}
+		return outcome
 	}) {
 		report.Resources = append(report.Resources, outcome.Resources...)
 		report.Errors = append(report.Errors, errorsOf(e.projects[i], outcome.Gaps)...)

@@ -22,6 +22,8 @@ import (
 // Scan says what to read, and what to hold it against.
 type Scan struct {
 	Source readers.Source
+	// Confirm, if set, has the last word on whatever Source shows to be wrong.
+	Confirm readers.Source
 	// Origin describes Source for the report.
 	Origin drift.Source
 	States []*tfstate.State
@@ -31,6 +33,8 @@ type Scan struct {
 	Projects       []string
 	SourceProjects []string
 	DefaultProject string
+	// Picks, if set, chooses among them.
+	Picks func(project string) bool
 	// Errors are those met while finding the projects.
 	Errors []drift.Error
 
@@ -55,8 +59,8 @@ type estate struct {
 	outside, unplaced []*tfstate.Instance
 }
 
-// ErrNoProject means that nothing says which project to scan.
-var ErrNoProject = errors.New("no project to scan, since no state has a supported resource that names one: give --project, or set GOOGLE_PROJECT")
+// errNoProject means that nothing says which project to scan.
+var errNoProject = errors.New("no project to scan, since no state has a supported resource that names one: give --project, or set GOOGLE_PROJECT")
 
 var projectPattern = regexp.MustCompile(`^([a-z0-9.-]+:)?[A-Za-z0-9][\w-]*$`)
 
@@ -82,12 +86,17 @@ func (s *Scan) estate(ctx context.Context) (*estate, error) {
 	projects := slices.Clone(s.Projects)
 	if len(projects) == 0 && len(s.Errors) == 0 {
 		if projects = s.impliedProjects(); len(projects) == 0 {
-			return nil, ErrNoProject
+			return nil, errNoProject
 		}
 	}
 	e := &estate{managed: map[string]*drift.Managed{}}
 	for _, project := range projects {
-		e.managed[byID(project)] = new(drift.Managed)
+		if id := byID(project); s.Picks == nil || s.Picks(id) {
+			e.managed[id] = new(drift.Managed)
+		}
+	}
+	if len(e.managed) == 0 && len(s.Errors) == 0 {
+		return nil, errors.New("--include-project and --exclude-project leave no project to scan")
 	}
 	e.projects = slices.Sorted(maps.Keys(e.managed))
 	place := func(instance *tfstate.Instance) *drift.Managed {
@@ -135,6 +144,11 @@ func (s *Scan) impliedProjects() []string {
 	return projects
 }
 
+// WantedTypes returns the types in scope.
+func (s *Scan) WantedTypes() []resource.Type {
+	return slices.DeleteFunc(resource.Types(), func(t resource.Type) bool { return len(s.Types) > 0 && !slices.Contains(s.Types, t) })
+}
+
 // Covers reports whether a resource of a scanned project is in scope, managed or not.
 func (s *Scan) Covers(id resource.ID) bool {
 	request := s.request(id.Project, new(drift.Managed))
@@ -144,13 +158,9 @@ func (s *Scan) Covers(id resource.ID) bool {
 func (s *Scan) request(project string, managed *drift.Managed) readers.Request {
 	request := readers.Request{Project: project, Regions: s.Regions, Expected: map[resource.Type][]string{}}
 	for _, instance := range managed.Instances {
-		if id := instance.ID; !slices.Contains(request.Expected[id.Type], id.Location) {
-			request.Expected[id.Type] = append(request.Expected[id.Type], id.Location)
-		}
+		request.Expect(instance.ID)
 	}
-	request.Types = slices.DeleteFunc(resource.Types(), func(t resource.Type) bool {
-		return len(s.Types) > 0 && !slices.Contains(s.Types, t) || s.ManagedOnly && len(request.Expected[t]) == 0
-	})
+	request.Types = slices.DeleteFunc(s.WantedTypes(), func(t resource.Type) bool { return s.ManagedOnly && len(request.Expected[t]) == 0 })
 	return request
 }
 
@@ -171,4 +181,9 @@ func (s *Scan) UseSnapshot(name string, store *snapshot.Store) {
 	store.Complete = s.Types
 	s.Source, s.SourceProjects = store, store.Projects()
 	s.Origin = drift.Source{Kind: "snapshot", Name: name, Time: store.Taken}
+}
+
+// UseInventory reads Cloud Asset Inventory, and confirms what it finds through the live source.
+func (s *Scan) UseInventory(live readers.Live) {
+	s.Source, s.Confirm, s.Origin = snapshot.NewInventory(live), live, drift.Source{Kind: "assets"}
 }

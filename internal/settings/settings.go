@@ -27,7 +27,7 @@ var flagsByKey = map[string]string{
 	"projects": "project", "folders": "folder", "organization": "organization",
 	"include_projects": "include-project", "exclude_projects": "exclude-project", "types": "type", "regions": "region",
 	"format": "format", "outputs": "output", "fail_on": "fail-on", "managed_only": "managed-only", "next_steps": "next-steps",
-	"source": "source", "who": "who", "concurrency": "concurrency", "timeout": "timeout",
+	"source": "source", "who": "who", "who_days": "who-days", "concurrency": "concurrency", "timeout": "timeout",
 }
 
 // Settings is the file's content.

@@ -30,13 +30,9 @@ type file struct {
 	assets, bodies int
 }
 
-// Load adds a snapshot or an export to the store.
+// Load adds a snapshot or an export to the store. The caller names it in errors.
 func (s *Store) Load(name string, r io.Reader) error {
-	f := file{store: s, name: name}
-	if err := f.read(textio.Decode(r, MaxSize)); err != nil {
-		return fmt.Errorf("snapshot %s: %w", name, err)
-	}
-	return nil
+	return (&file{store: s, name: name}).read(textio.Decode(r, MaxSize))
 }
 
 func (f *file) read(text *bufio.Reader) error {
@@ -145,7 +141,7 @@ func (f *file) asset(asset value.Value, place string) {
 	if asset.At("resource.data").IsSet() {
 		f.bodies++
 	}
-	f.store.Add(asset, f.name, place)
+	f.store.add(asset, f.name, place)
 }
 
 func (f *file) ownRecord(raw []byte, line value.Value) error {

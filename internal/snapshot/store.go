@@ -56,18 +56,18 @@ func (s *Store) project(name string) *project {
 
 func (s *Store) addCoverage(c *coverage) {
 	s.project(c.Project).coverage = c
-	s.SetNumber(c.Project, c.Number)
+	s.setNumber(c.Project, c.Number)
 }
 
-// SetNumber records that an id and a number are one project.
-func (s *Store) SetNumber(id, number string) {
+// setNumber records that an id and a number are one project.
+func (s *Store) setNumber(id, number string) {
 	if resource.IsProjectNumber(number) && id != "" && !resource.IsProjectNumber(id) && s.numbers[id] == "" {
 		s.numbers[strings.Clone(id)] = strings.Clone(number)
 	}
 }
 
-// Add takes one asset of an export or a listing. origin and place say where it is, should it be malformed.
-func (s *Store) Add(envelope value.Value, origin, place string) {
+// add takes one asset of an export or a listing. origin and place say where it is, should it be malformed.
+func (s *Store) add(envelope value.Value, origin, place string) {
 	asset := readers.Asset{
 		Type: cmp.Or(envelope.Get("asset_type").Text(), envelope.Get("assetType").Text()),
 		Name: resource.Relative(envelope.Get("name").Text()),
@@ -108,14 +108,14 @@ func hasOtherContent(envelope value.Value) bool {
 }
 
 func (s *Store) learnNumber(asset readers.Asset, envelope value.Value) {
-	s.SetNumber(asset.Data.Get("projectId").Text(), asset.Data.Get("projectNumber").Text())
+	s.setNumber(asset.Data.Get("projectId").Text(), asset.Data.Get("projectNumber").Text())
 	if number, ok := strings.CutPrefix(envelope.Get("ancestors").First().Text(), "projects/"); ok {
-		s.SetNumber(asset.Project(), number)
+		s.setNumber(asset.Project(), number)
 	}
 	if parent := envelope.At("resource.parent").Text(); strings.HasPrefix(parent, "//cloudresourcemanager.googleapis.com/projects/") {
-		s.SetNumber(asset.Project(), resource.LastSegment(parent))
+		s.setNumber(asset.Project(), resource.LastSegment(parent))
 	}
-	s.SetNumber(readers.Asset{Name: asset.Data.Get("name").Text()}.Project(), asset.Project())
+	s.setNumber(readers.Asset{Name: asset.Data.Get("name").Text()}.Project(), asset.Project())
 }
 
 // malformed makes every absence of the asset's type doubtful, since the asset may be the one that is looked for.

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"driftscan/internal/drift"
+	"driftscan/internal/resource"
+	"driftscan/internal/snapshot"
+)
+
+// hierarchyFlags find projects through Resource Manager, and pick among them.
+type hierarchyFlags struct {
+	folders, include, exclude []string
+	organization              string
+}
+
+func (f *hierarchyFlags) register(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringSliceVar(&f.folders, "folder", nil, "scan every active project below this folder `number`; repeats")
+	flags.StringVar(&f.organization, "organization", "", "scan every active project in this organization `number`")
+	flags.StringSliceVar(&f.include, "include-project", nil, "only the projects whose ids match this `glob`; repeats")
+	flags.StringSliceVar(&f.exclude, "exclude-project", nil, "not the projects whose ids match this `glob`; repeats")
+}
+
+func (f *hierarchyFlags) parents() []string {
+	var parents []string
+	for _, folder := range f.folders {
+		parents = append(parents, "folders/"+strings.TrimPrefix(folder, "folders/"))
+	}
+	if f.organization != "" {
+		parents = append(parents, "organizations/"+strings.TrimPrefix(f.organization, "organizations/"))
+	}
+	return parents
+}
+
+func (f *hierarchyFlags) check() error {
+	var problems []error
+	for _, parent := range f.parents() {
+		if kind, number, _ := strings.Cut(parent, "s/"); !resource.IsProjectNumber(number) {
+			problems = append(problems, fmt.Errorf("--%s: %q is not a number: see `gcloud projects get-ancestors PROJECT`", kind, number))
+		}
+	}
+	for _, glob := range slices.Concat(f.include, f.exclude) {
+		if _, err := path.Match(glob, ""); err != nil {
+			problems = append(problems, fmt.Errorf("%q is not a valid glob of projects, such as shop-*", glob))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func (f *hierarchyFlags) picks(project string) bool {
+	matches := func(glob string) bool {
+		matched, _ := path.Match(glob, project)
+		return matched
+	}
+	return (len(f.include) == 0 || slices.ContainsFunc(f.include, matches)) && !slices.ContainsFunc(f.exclude, matches)
+}
+
+// findProjects adds the projects below the folders and the organization to the scan.
+func (s *session) findProjects(ctx context.Context, f *hierarchyFlags) error {
+	for _, parent := range f.parents() {
+		if s.scan.Origin.Kind == "snapshot" {
+			return errors.New("--folder and --organization call an API, and --snapshot calls none: pick among its projects with --include-project")
+		}
+		s.progress.Set("Finding projects")
+		projects, problems := s.client.ProjectsUnder(ctx, parent)
+		if len(projects)+len(problems) == 0 {
+			return fmt.Errorf("%s has no active project that the caller may see: check the number", parent)
+		}
+		s.scan.Projects = append(s.scan.Projects, projects...)
+		for _, problem := range problems {
+			s.scan.Errors = append(s.scan.Errors, drift.Error{Message: problem.Error()})
+		}
+		if inventory, ok := s.scan.Source.(*snapshot.Inventory); ok {
+			inventory.Group(parent, projects, s.scan.WantedTypes())
+		}
+	}
+	return nil
+}

@@ -1,0 +1,100 @@
+package snapshot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"sync"
+
+	"driftscan/internal/gcp"
+	"driftscan/internal/readers"
+	"driftscan/internal/resource"
+	"driftscan/internal/value"
+)
+
+// Inventory is Cloud Asset Inventory as a readers.Source. It can lag by hours.
+type Inventory struct {
+	readers.Live // for projects' numbers and ids
+
+	// parents has the listing of the folder or organization that each project was found in.
+	parents map[string]func(context.Context) (*Store, error)
+}
+
+// NewInventory returns a source that lists each project by itself, unless Group says otherwise.
+func NewInventory(live readers.Live) *Inventory {
+	return &Inventory{Live: live, parents: map[string]func(context.Context) (*Store, error){}}
+}
+
+// Group makes one listing of a folder or an organization serve all of its projects.
+func (inv *Inventory) Group(parent string, projects []string, types []resource.Type) {
+	var once sync.Once
+	var store *Store
+	var err error
+	shared := func(ctx context.Context) (*Store, error) {
+		once.Do(func() {
+			store, err = inv.list(ctx, parent, types)
+			for _, id := range projects {
+				number, _ := inv.ProjectNumber(ctx, id) // known from finding the projects
+				store.expect(id, number)
+			}
+		})
+		return store, err
+	}
+	for _, id := range projects {
+		inv.parents[id] = shared
+	}
+}
+
+// Read implements readers.Source.
+func (inv *Inventory) Read(ctx context.Context, request readers.Request) *readers.Inventory {
+	if len(request.Types) == 0 {
+		return &readers.Inventory{Project: request.Project}
+	}
+	var store *Store
+	var err error
+	shared := inv.parents[request.Project]
+	if shared != nil {
+		store, err = shared(ctx)
+	} else {
+		store, err = inv.list(ctx, "projects/"+request.Project, request.Types)
+		// Whatever number the names have, it is this project's.
+		numbers := slices.DeleteFunc(store.Projects(), func(name string) bool { return !resource.IsProjectNumber(name) })
+		store.expect(request.Project, cmp.Or(numbers...))
+	}
+	inventory := store.Read(ctx, request)
+	if err != nil {
+		_, badCredentials := errors.AsType[*gcp.CredentialsError](err)
+		inventory.Gaps = append(inventory.Gaps, readers.Gap{Types: request.Types, API: gcp.CloudAsset.Name, Cause: err.Error(), Everyone: shared != nil || badCredentials})
+	}
+	return inventory
+}
+
+func (inv *Inventory) list(ctx context.Context, parent string, types []resource.Type) (*Store, error) {
+	store := NewStore()
+	store.Complete = types
+	call := gcp.Call{
+		Service: gcp.CloudAsset, Path: parent + "/assets", Permission: "cloudasset.assets.listResource",
+		Query: url.Values{"contentType": {"RESOURCE"}, "pageSize": {"1000"}, "assetTypes": readers.AssetTypes(types)},
+	}
+	count := 0
+	err := inv.Client.Pages(ctx, call, func(page value.Value) error {
+		for _, asset := range page.Get("assets").Items() {
+			count++
+			store.add(asset, "the asset inventory of "+parent, fmt.Sprint("asset ", count))
+		}
+		return nil
+	})
+	if _, badCredentials := errors.AsType[*gcp.CredentialsError](err); err != nil && !badCredentials {
+		err = fmt.Errorf("listing the assets of %s: %w", parent, err)
+	}
+	return store, err
+}
+
+// expect says that the store covers a project, even if it has nothing of it.
+func (s *Store) expect(id, number string) {
+	s.project(id)
+	s.setNumber(id, number)
+}

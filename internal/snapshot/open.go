@@ -1,0 +1,64 @@
+package snapshot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+
+	"driftscan/internal/gcp"
+	"driftscan/internal/parallel"
+	"driftscan/internal/textio"
+)
+
+// Open loads a file, a Cloud Storage object, or all objects under a gs:// prefix, as an export by type has them.
+func Open(ctx context.Context, name string, client *gcp.Client) (*Store, error) {
+	store, err := parallel.Await(ctx, func() (*Store, error) {
+		store := NewStore()
+		if path, remote := strings.CutPrefix(name, "gs://"); remote {
+			return store, store.download(ctx, client, path)
+		}
+		file, err := textio.Open(name, MaxSize)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		return store, store.Load(name, file)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("snapshot %s: %w", name, err)
+	}
+	return store, nil
+}
+
+func (s *Store) download(ctx context.Context, client *gcp.Client, path string) error {
+	bucket, prefix, _ := strings.Cut(path, "/")
+	load := func(object string) error {
+		// A second attempt adds the same assets again, which changes nothing.
+		return client.ReadObject(ctx, bucket, object, "", func(content io.Reader) error { return s.Load("gs://"+bucket+"/"+object, content) })
+	}
+	if prefix != "" && !strings.HasSuffix(prefix, "/") {
+		err := load(prefix)
+		if refusal, ok := errors.AsType[*gcp.Refusal](err); !ok || refusal.Status != http.StatusNotFound {
+			return err
+		}
+		prefix += "/"
+	}
+	objects, err := client.ListObjects(ctx, bucket, prefix)
+	objects = slices.DeleteFunc(objects, func(object string) bool { return strings.HasSuffix(object, "/") })
+	if err == nil && len(objects) == 0 {
+		return errors.New("there is no such object, and none below it")
+	}
+	for _, object := range objects {
+		if err != nil {
+			break
+		}
+		if err = load(object); err != nil {
+			err = fmt.Errorf("%s: %w", object, err)
+		}
+	}
+	return err
+}
