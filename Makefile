@@ -1,5 +1,5 @@
 # Targets that run other programs than Go install them with micromamba, which must be on PATH.
-.PHONY: build test lint e2e fuzz schemas fixtures docs completions release-snapshot
+.PHONY: build test lint e2e bench fuzz schemas fixtures docs completions release-snapshot
 
 build:
 	go build -o bin/driftscan ./cmd/driftscan
@@ -14,6 +14,9 @@ lint:
 
 e2e:
 	go test -tags e2e -count=1 -timeout 30m ./e2e
+
+bench:
+	go run ./tools/bench
 
 FUZZTIME ?= 30s
 fuzz:

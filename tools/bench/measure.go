@@ -1,0 +1,37 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+)
+
+// Linux starts a child's peak memory at its parent's, and this process holds the whole fake cloud.
+// So a fresh, small copy of it starts each measured command.
+const measureFlag = "-measure"
+
+type measurement struct {
+	took    time.Duration
+	peakKiB int64
+}
+
+func measure(folder string, env []string, program string, args []string) measurement {
+	command := exec.Command(must(os.Executable()), append([]string{measureFlag, program}, args...)...)
+	command.Dir, command.Env, command.Stderr = folder, env, os.Stderr
+	var m measurement
+	must(fmt.Sscan(string(must(command.Output())), &m.took, &m.peakKiB))
+	return m
+}
+
+// measureChild fails unless the command exits 0, which for a report means that all is in sync.
+func measureChild(args []string) {
+	command := exec.Command(args[0], args[1:]...)
+	command.Stderr = os.Stderr
+	started := time.Now()
+	check(command.Run())
+	fmt.Println(time.Since(started).Nanoseconds(), command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+}
