@@ -2,6 +2,7 @@ package gate
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -19,9 +20,9 @@ import (
 
 // Plan is what `terraform show -json` prints of a plan, for the supported types.
 type Plan struct {
-	changes []plannedChange
+	changes changeIndex
 	// dropped are the resources that the plan's refresh found gone.
-	dropped []plannedChange
+	dropped changeIndex
 	// code has the expressions of each resource block, by address without keys.
 	code map[string]value.Value
 }
@@ -34,18 +35,29 @@ type plannedChange struct {
 	imports       bool
 }
 
-// is takes a project that the plan leaves to the provider for any.
-func (c plannedChange) is(r *drift.Resource) bool {
-	id := c.id
-	if id.Project == "" || id.Location == "" || id.Parent == "" && id.Type.Info().Parent != "" {
-		return c.address == r.Address && id.Type == r.Type && (id.Name == "" || id.Name == r.Key.Name) && (id.Project == "" || id.Project == r.Project)
+// changeIndex has changes by id, or by address where the plan leaves part of the id open.
+type changeIndex map[string][]plannedChange
+
+func (index changeIndex) add(c plannedChange) {
+	id, name := c.id, c.address
+	if id.Project != "" && id.Location != "" && id.Name != "" && (id.Parent != "" || id.Type.Info().Parent == "") {
+		name = key(id.Type, id.String())
 	}
-	return id == r.Key
+	index[name] = append(index[name], c)
+}
+
+func (index changeIndex) find(r *drift.Resource, wanted func(plannedChange) bool) (plannedChange, bool) {
+	for _, c := range slices.Concat(index[key(r.Type, r.ID)], index[r.Address]) {
+		if cmp.Or(c.id.Name, r.Key.Name) == r.Key.Name && cmp.Or(c.id.Project, r.Project) == r.Project && wanted(c) {
+			return c, true
+		}
+	}
+	return plannedChange{}, false
 }
 
 // LoadPlan reads a plan.
 func LoadPlan(path string) (*Plan, error) {
-	plan := &Plan{code: map[string]value.Value{}}
+	plan := &Plan{changes: changeIndex{}, dropped: changeIndex{}, code: map[string]value.Value{}}
 	file, err := textio.Open(path, maxFileSize)
 	if err == nil {
 		defer file.Close()
@@ -63,11 +75,11 @@ func (p *Plan) read(file io.Reader) error {
 		return errors.New("it is a binary plan")
 	}
 	stream, isPlan, errored := value.NewStream(text), false, ""
-	collect := func(list *[]plannedChange) error {
+	collect := func(index changeIndex) error {
 		return stream.Items(func() error {
 			entry, err := stream.Value()
 			if t := resource.Type(entry.Get("type").Text()); t.Supported() && entry.Get("mode").Text() == "managed" && entry.Get("deposed").IsEmpty() {
-				*list = append(*list, newPlannedChange(t, entry))
+				index.add(newPlannedChange(t, entry))
 			}
 			return err
 		})
@@ -75,9 +87,9 @@ func (p *Plan) read(file io.Reader) error {
 	err := stream.Members(func(key string) error {
 		switch isPlan = isPlan || key == "planned_values" || key == "resource_changes"; key {
 		case "resource_changes":
-			return collect(&p.changes)
+			return collect(p.changes)
 		case "resource_drift":
-			return collect(&p.dropped)
+			return collect(p.dropped)
 		case "errored":
 			return stream.Text(&errored)
 		case "configuration":
@@ -121,14 +133,6 @@ func (p *Plan) addCode(prefix string, module value.Value) {
 	}
 }
 
-func find(changes []plannedChange, r *drift.Resource, wanted func(plannedChange) bool) (plannedChange, bool) {
-	i := slices.IndexFunc(changes, func(c plannedChange) bool { return c.is(r) && wanted(c) })
-	if i < 0 {
-		return plannedChange{}, false
-	}
-	return changes[i], true
-}
-
 func does(actions ...string) func(plannedChange) bool {
 	return func(c plannedChange) bool {
 		return slices.ContainsFunc(c.actions, func(action string) bool { return slices.Contains(actions, action) })
@@ -138,14 +142,14 @@ func does(actions ...string) func(plannedChange) bool {
 // Apply marks the missing and unmanaged resources that the plan settles.
 func (p *Plan) Apply(report *drift.Report) {
 	for _, r := range report.With(drift.Unmanaged) {
-		if _, found := find(p.changes, r, func(c plannedChange) bool { return c.imports }); found {
+		if _, found := p.changes.find(r, func(c plannedChange) bool { return c.imports }); found {
 			r.ResolvedByPlan = "imports it"
 		}
 	}
 	for _, r := range report.With(drift.Missing) {
-		_, created := find(p.changes, r, does("create"))
-		_, removed := find(p.changes, r, does("delete", "forget"))
-		_, dropped := find(p.dropped, r, does("delete"))
+		_, created := p.changes.find(r, does("create"))
+		_, removed := p.changes.find(r, does("delete", "forget"))
+		_, dropped := p.dropped.find(r, does("delete"))
 		// A refresh-only plan drops it too, but then the code still asks for it.
 		block := p.code[tfstate.BlockAddress(r.Address)]
 		repeated := (block.Get("count_expression").Exists() || block.Get("for_each_expression").Exists()) && len(p.changes) > 0
@@ -160,7 +164,7 @@ func (p *Plan) Apply(report *drift.Report) {
 
 // Review marks the changes that the plan undoes or adopts. inCode says whether --config shows a path to be set.
 func (p *Plan) Review(r *drift.Resource, live value.Value, inCode func(value.Path) bool) {
-	planned, found := find(p.changes, r, func(c plannedChange) bool { return c.before.IsSet() })
+	planned, found := p.changes.find(r, func(c plannedChange) bool { return c.before.IsSet() })
 	if !found {
 		return
 	}

@@ -22,8 +22,7 @@ func init() {
 		},
 		optional: []string{"network_policy", "secret_manager_config", "secret_sync_config", "binary_authorization"},
 		lenient: []string{
-			"network_policy.provider", "dns_config.cluster_dns", "dns_config.cluster_dns_scope",
-			"node_pool_auto_config.linux_node_config.node_kernel_module_loading.policy",
+			"network_policy.provider", "node_pool_auto_config.linux_node_config.node_kernel_module_loading.policy",
 		},
 		credentials: []string{"node_pool_defaults.node_config_defaults.containerd_config.registry_hosts.hosts.header.value"},
 	}
@@ -68,10 +67,6 @@ var rangeMadeByGKE = regexp.MustCompile(`^gke-.*-(pods|services)-[0-9a-f]{8}$`)
 
 func tidyClusterNetwork(d *draft) {
 	const policy = "ip_allocation_policy"
-	if dns := d.at("dns_config"); dns.Exists() && dns.IsEmpty() && !d.at("enable_autopilot").True() {
-		d.drop("dns_config")
-		d.ignore(d.schema.Find("dns_config"), "The API reports an empty dns_config. The provider would fill it in if written, and remove it if not.")
-	}
 	if !d.at(policy).Exists() {
 		return
 	}

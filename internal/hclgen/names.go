@@ -2,7 +2,6 @@ package hclgen
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -20,7 +19,7 @@ func identifier(parts ...string) string {
 	return name
 }
 
-// unique numbers a name until it is free, and takes it.
+// unique numbers a name until it is free.
 func unique(name, suffix string, taken func(string) bool) string {
 	candidate := name + suffix
 	for n := 2; taken(candidate); n++ {
@@ -32,22 +31,23 @@ func unique(name, suffix string, taken func(string) bool) string {
 // Names gives each resource its real name, with only as much added as tells it from the others
 // of that name. ids are sorted, and taken has addresses that are in use.
 func Names(ids []resource.ID, taken map[string]bool) map[resource.ID]string {
-	namesakes := map[string][]resource.ID{}
+	counts := map[likeness]int{}
 	for _, id := range ids {
-		address := string(id.Type) + "." + identifier(id.Name)
-		namesakes[address] = append(namesakes[address], id)
+		for _, like := range likenesses(id) {
+			counts[like]++
+		}
 	}
 	names, used := map[resource.ID]string{}, map[string]bool{}
 	// Plain names go first, so that a lengthened one never takes another's.
 	for _, lengthened := range []bool{false, true} {
 		for _, id := range ids {
 			address := string(id.Type) + "." + identifier(id.Name)
-			if lengthened != (len(namesakes[address]) > 1 || taken[address]) {
+			if lengthened != (counts[likenesses(id)[0]] > 1 || taken[address]) {
 				continue
 			}
 			name := identifier(id.Name)
 			if lengthened {
-				name = identifier(distinguished(id, namesakes[address])...)
+				name = identifier(distinguished(id, counts)...)
 			}
 			names[id] = unique(name, "", func(name string) bool { return used[string(id.Type)+"."+name] || taken[string(id.Type)+"."+name] })
 			used[string(id.Type)+"."+names[id]] = true
@@ -56,16 +56,27 @@ func Names(ids []resource.ID, taken map[string]bool) map[resource.ID]string {
 	return names
 }
 
-func distinguished(id resource.ID, namesakes []resource.ID) []string {
-	parts := []string{id.Name}
-	for _, part := range []func(resource.ID) string{
-		func(id resource.ID) string { return id.Parent },
-		func(id resource.ID) string { return id.Location },
-		func(id resource.ID) string { return id.Project },
-	} {
-		alike := slices.DeleteFunc(slices.Clone(namesakes), func(other resource.ID) bool { return part(other) != part(id) })
-		if len(alike) < len(namesakes) {
-			parts, namesakes = append(parts, part(id)), alike
+// likeness is an address with the first few of a parent, a location and a project.
+type likeness struct {
+	address string
+	parts   [3]string
+	length  int
+}
+
+func likenesses(id resource.ID) (all [4]likeness) {
+	for n := range all {
+		all[n] = likeness{address: string(id.Type) + "." + identifier(id.Name), length: n}
+		copy(all[n].parts[:n], []string{id.Parent, id.Location, id.Project})
+	}
+	return all
+}
+
+// distinguished adds each part that leaves fewer resources alike.
+func distinguished(id resource.ID, counts map[likeness]int) []string {
+	parts, alike := []string{id.Name}, likenesses(id)
+	for n, like := range alike[1:] {
+		if counts[like] < counts[alike[n]] {
+			parts = append(parts, like.parts[n])
 		}
 	}
 	if len(parts) == 1 { // it collides with an address that is in use

@@ -146,6 +146,8 @@ func (s *step) read(object, root value.Value) value.Value {
 	case s.IsBlock():
 		if found.Kind() != value.List {
 			found = value.NewList(found)
+		} else if !s.evenEmpty {
+			found = found.Filter(func(item value.Value) bool { return len(item.Members()) > 0 })
 		}
 		return found.Map(func(item value.Value) value.Value {
 			if s.copyOf != "" {

@@ -52,22 +52,25 @@ func (w *tableWriter) table(indent int, header []string, rows [][]string) {
 	}
 	rows = append([][]string{header}, rows...)
 	widths := w.columnWidths(rows, w.Width-indent)
-	var text strings.Builder
-	table := tablewriter.NewTable(&text,
-		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
-			Borders: tw.BorderNone, Symbols: tw.NewSymbols(tw.StyleNone), Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
-		})),
-		tablewriter.WithRowAutoWrap(tw.WrapNone), tablewriter.WithPadding(tw.Padding{Right: strings.Repeat(" ", columnGap), Overwrite: true}))
+	if w.grid == nil { // making one costs far more than rendering with it
+		w.grid = tablewriter.NewTable(&w.rendered,
+			tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
+				Borders: tw.BorderNone, Symbols: tw.NewSymbols(tw.StyleNone), Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
+			})),
+			tablewriter.WithRowAutoWrap(tw.WrapNone), tablewriter.WithPadding(tw.Padding{Right: strings.Repeat(" ", columnGap), Overwrite: true}))
+	}
+	w.grid.Reset()
+	w.rendered.Reset()
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
 			cells[i] = strings.Join(w.fold(w.shorten(cell), widths[i]), "\n")
 		}
-		w.err = cmp.Or(w.err, table.Append(cells))
+		w.err = cmp.Or(w.err, w.grid.Append(cells))
 	}
-	w.err = cmp.Or(w.err, table.Render())
+	w.err = cmp.Or(w.err, w.grid.Render())
 	style := terminal.Dim
-	for line := range strings.Lines(text.String()) {
+	for line := range strings.Lines(w.rendered.String()) {
 		line = w.Paint(style, strings.TrimRight(line, " \n"))
 		fmt.Fprintf(w.out, "%*s%s\n", indent, "", strings.ReplaceAll(line, "! "+replacementMark, w.Paint(terminal.Red, "! "+replacementMark)))
 		style = terminal.Plain

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mattn/go-runewidth"
+	"github.com/olekukonko/tablewriter"
 
 	"driftscan/internal/drift"
 	"driftscan/internal/terminal"
@@ -20,7 +21,9 @@ var statusStyles = map[drift.Status]terminal.Style{
 type tableWriter struct {
 	out *bufio.Writer
 	terminal.Screen
-	err error
+	grid     *tablewriter.Table
+	rendered strings.Builder
+	err      error
 }
 
 func writeTable(out *bufio.Writer, r *drift.Report, options Options) error {

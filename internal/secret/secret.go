@@ -42,7 +42,9 @@ var (
 		`\bxox[abprs]-|\b[sr]k_(live|test)_|\bsk-[\w-]{20}|\bwhsec_|\bSG\.[\w-]{16}|\beyJ[\w-]{8,}\.[\w-]{8,}\.|hooks\.slack\.com/|\bBearer \S|(?i:\b(password|pwd)=\S)`)
 	// These name or switch a secret, and are none.
 	harmless = regexp.MustCompile(`^(?i:true|false|yes|no|on|off|none|\d{1,3}|projects/[\w.:-]+/\S+)$`)
-	token    = regexp.MustCompile(`^[A-Za-z0-9+/_=-]{24,}$`)
+	// Most strings are one of these, which are far quicker to rule out than to search.
+	plainWord = regexp.MustCompile(`^(?:[\w.-]{0,7}|(?:https://www\.googleapis\.com|projects)/[\w./-]*)$`)
+	token     = regexp.MustCompile(`^[A-Za-z0-9+/_=-]{24,}$`)
 )
 
 // Likely reports whether a setting looks like a secret, by its name or by its value. It errs
@@ -56,7 +58,9 @@ func Likely(name, setting string) bool {
 }
 
 // Evident reports whether text holds something in the known form of a secret.
-func Evident(text string) bool { return secretValue.MatchString(text) || Scrub(text) != text }
+func Evident(text string) bool {
+	return !plainWord.MatchString(text) && (secretValue.MatchString(text) || Scrub(text) != text)
+}
 
 // looksRandom tells a generated token from a long name by its mix of characters.
 func looksRandom(text string) bool {
