@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftscan/internal/ignore"
 	"driftscan/internal/normalize"
 	"driftscan/internal/readers"
 	"driftscan/internal/resource"
@@ -20,10 +21,9 @@ type Options struct {
 	GapAt func(resource.ID) *readers.Gap
 	// ProjectNumber returns a project's number, or "" if that is not to be had.
 	ProjectNumber func(id string) string
-	// Ignores returns the reason to ignore a resource (path is nil) or one of its attributes, or "".
-	Ignores     func(id resource.ID, labels value.Value, path value.Path) string
-	ManagedOnly bool
-	Explain     bool
+	Ignore        *ignore.Rules
+	ManagedOnly   bool
+	Explain       bool
 	Hooks
 }
 
@@ -43,6 +43,8 @@ type Outcome struct {
 	// Gaps are those that hide a managed resource.
 	Gaps       []readers.Gap
 	NotChecked map[resource.Type][]string
+	// Uncovered is what the source did not look for.
+	Uncovered []string
 }
 
 // Judge gives every resource of the project its status.
@@ -81,7 +83,7 @@ func (p *Pairing) judgeUnclaimed(o readers.Object, options Options) Resource {
 	r := newResource(o.ID, Unmanaged)
 	if owner := o.Owner(); owner != "" {
 		r.Status, r.Reason = Ignored, "owned by "+owner
-	} else if rule := options.Ignores(o.ID, o.Labels(), nil); rule != "" {
+	} else if rule := options.Ignore.Match(o.ID, o.Labels(), nil); rule != "" {
 		r.Status, r.Reason = Ignored, "ignore rule "+rule
 	} else if p.InAnotherState(o) {
 		r.MadeByTerraform = true
@@ -108,23 +110,23 @@ func (p *Pairing) judgeManaged(id resource.ID, options Options, outcome *Outcome
 		return Unjudged(instances[0], Ignored, "left out by --type or --region")
 	}
 	var labels value.Value
-	if isLive {
-		labels = live.Labels()
-	} else {
-		state, _ := instances[0].Attributes()
-		labels = stateLabels(state)
+	if options.Ignore.UsesLabels() {
+		labels = p.agreedLabels(id)
 	}
-	if rule := options.Ignores(id, labels, nil); rule != "" {
+	ignores := func(path value.Path) string { return options.Ignore.Match(id, labels, path) }
+	if rule := ignores(nil); rule != "" {
+		// A later rule may take single attributes back.
+		if isLive && live.Unreadable == "" && options.Ignore.Negates() {
+			if r := p.compareAll(id, ignores, options, outcome); r.Status == Changed {
+				return r
+			}
+		}
 		return Unjudged(instances[0], Ignored, "ignore rule "+rule)
 	}
 	var best Resource
 	switch gap := options.GapAt(id); {
 	case isLive && live.Unreadable == "":
-		for i, instance := range instances {
-			if r := p.compare(instance, live, options, outcome); i == 0 || closer(r, best) {
-				best = r
-			}
-		}
+		best = p.compareAll(id, ignores, options, outcome)
 	case isLive:
 		best = Unjudged(instances[0], Unknown, live.Unreadable)
 	case gap != nil:
@@ -143,13 +145,26 @@ func (p *Pairing) judgeManaged(id resource.ID, options Options, outcome *Outcome
 	return best
 }
 
-func stateLabels(state value.Value) value.Value {
-	for _, name := range []string{"effective_labels", "labels", "resource_labels"} {
-		if labels := state.Get(name); !labels.IsEmpty() {
-			return labels
+// agreedLabels returns the labels that the state has, and the cloud too if the resource is live.
+// Otherwise a change of label could make an ignore rule hide itself.
+func (p *Pairing) agreedLabels(id resource.ID) value.Value {
+	state, _ := p.managed[id][0].Attributes() // comparing it reports the error
+	live, isLive := p.live[id]
+	labels := slices.Concat(state.Get("effective_labels").Members(), state.Get("labels").Members(), state.Get("resource_labels").Members())
+	return value.NewObject(slices.DeleteFunc(labels, func(label value.Member) bool {
+		return isLive && !value.Equal(label.Value, live.Labels().Get(label.Name))
+	})...)
+}
+
+// compareAll returns the result for the state that matches a live resource best.
+func (p *Pairing) compareAll(id resource.ID, ignores func(value.Path) string, options Options, outcome *Outcome) Resource {
+	var best Resource
+	for i, instance := range p.managed[id] {
+		if r := p.compare(instance, ignores, options, outcome); i == 0 || closer(r, best) {
+			best = r
 		}
 	}
-	return value.Value{}
+	return best
 }
 
 // closer reports whether a matches the live resource better than b does.
@@ -157,8 +172,8 @@ func closer(a, b Resource) bool {
 	return b.Status != InSync && (a.Status == InSync || a.Status == Changed && len(a.Changes) < len(b.Changes))
 }
 
-func (p *Pairing) compare(instance *tfstate.Instance, live readers.Object, options Options, outcome *Outcome) Resource {
-	id := instance.ID
+func (p *Pairing) compare(instance *tfstate.Instance, ignores func(value.Path) string, options Options, outcome *Outcome) Resource {
+	id, live := instance.ID, p.live[instance.ID]
 	state, err := instance.Attributes()
 	if err == nil {
 		state, err = p.withNATAddresses(id, state)
@@ -170,8 +185,7 @@ func (p *Pairing) compare(instance *tfstate.Instance, live readers.Object, optio
 	if id.Type == resource.Cluster {
 		values = p.withTrustedPools(id, values)
 	}
-	c := comparison{options: options, sensitive: sensitivePaths(instance)}
-	c.ignores = func(path value.Path) string { return options.Ignores(id, live.Labels(), path) }
+	c := comparison{options: options, sensitive: sensitivePaths(p.managed[id]), ignores: ignores}
 	c.leftAlone = func(path value.Path) string {
 		if options.LeftAlone == nil {
 			return ""
@@ -194,6 +208,11 @@ func (p *Pairing) compare(instance *tfstate.Instance, live readers.Object, optio
 	} else if c.unread != "" {
 		r.Status, r.Reason = Unknown, c.unread
 	}
+	for i, change := range r.Changes {
+		if owner := p.natAddresses[id]; owner != nil && slices.Contains(natAddressAttributes, change.Path[0].Name) {
+			r.Changes[i].SetBy = owner.Address
+		}
+	}
 	r.Blocks = c.blocksAround(id.Type)
 	if options.Watched != nil {
 		r.Settled = c.settled(id.Type, options.Watched(r.Type, r.ID))
@@ -212,12 +231,14 @@ func (p *Pairing) compare(instance *tfstate.Instance, live readers.Object, optio
 	return r
 }
 
-// sensitivePaths adds the copies that the provider keeps of what the configuration marks.
-func sensitivePaths(instance *tfstate.Instance) []string {
-	paths := slices.Clone(instance.Sensitive)
-	for _, path := range instance.Sensitive {
-		if strings.HasPrefix(path, "node_config") {
-			paths = append(paths, "node_pool."+path)
+// sensitivePaths returns what any of the states marks, and the copies that the provider keeps of that.
+func sensitivePaths(instances []*tfstate.Instance) []string {
+	var paths []string
+	for _, instance := range instances {
+		for _, path := range instance.Sensitive {
+			if paths = append(paths, path); strings.HasPrefix(path, "node_config") {
+				paths = append(paths, "node_pool."+path)
+			}
 		}
 	}
 	return paths

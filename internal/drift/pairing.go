@@ -64,8 +64,16 @@ func (p *Pairing) manages(id resource.ID) bool { return len(p.managed[id]) > 0 |
 // Unclaimed returns the live resources that no state has, be it inside a cluster.
 func (p *Pairing) Unclaimed() []readers.Object {
 	var unclaimed []readers.Object
+	inside := map[resource.ID][]string{}
 	for _, o := range p.objects {
-		if !p.manages(o.ID) && !o.PartOfCluster() && !p.insideItsCluster(o.ID) {
+		if p.manages(o.ID) || o.PartOfCluster() {
+			continue
+		}
+		cluster := o.ID.ParentID()
+		if o.ID.Type == resource.NodePool && inside[cluster] == nil {
+			inside[cluster] = p.poolsInside(cluster)
+		}
+		if !slices.Contains(inside[cluster], o.ID.Name) {
 			unclaimed = append(unclaimed, o)
 		}
 	}
@@ -78,12 +86,17 @@ func (p *Pairing) InAnotherState(o readers.Object) bool {
 	return o.MadeByTerraform() || o.Parent() != nil && o.Parent().MadeByTerraform() && !p.manages(o.Parent().ID)
 }
 
-func (p *Pairing) insideItsCluster(id resource.ID) bool {
-	return id.Type == resource.NodePool && slices.ContainsFunc(p.managed[id.ParentID()], func(cluster *tfstate.Instance) bool {
-		state, _ := cluster.Attributes() // comparing the cluster reports the error
-		return slices.Contains(poolNames(p.trustedPools(cluster.ID, state)), id.Name)
-	})
+// poolsInside returns the names of the pools that a cluster's states stand for.
+func (p *Pairing) poolsInside(cluster resource.ID) []string {
+	names := []string{}
+	for _, instance := range p.managed[cluster] {
+		state, _ := instance.Attributes() // comparing the cluster reports the error
+		names = append(names, poolNames(p.trustedPools(cluster, state))...)
+	}
+	return names
 }
+
+var natAddressAttributes = []string{"nat_ips", "drain_nat_ips"}
 
 // withNATAddresses replaces a NAT's stale copy of its addresses, where a resource of their own sets them.
 func (p *Pairing) withNATAddresses(id resource.ID, state value.Value) (value.Value, error) {
@@ -92,7 +105,7 @@ func (p *Pairing) withNATAddresses(id resource.ID, state value.Value) (value.Val
 		return state, nil
 	}
 	addresses, err := owner.Attributes()
-	for _, name := range []string{"nat_ips", "drain_nat_ips"} {
+	for _, name := range natAddressAttributes {
 		state = state.With(name, addresses.Get(name))
 	}
 	return state, err

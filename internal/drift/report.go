@@ -51,6 +51,8 @@ type Report struct {
 	Unsupported map[string]int `json:"unsupported,omitempty"`
 	// NotChecked has the states' attributes that driftscan does not know, by type.
 	NotChecked map[resource.Type][]string `json:"not_checked,omitempty"`
+	// NotCovered has the types and regions that a snapshot or export lacks.
+	NotCovered []string `json:"not_covered,omitempty"`
 	// Baseline is there if one was given.
 	Baseline *BaselineOutcome `json:"baseline,omitempty"`
 }
@@ -248,6 +250,8 @@ func (v Values) Masked() bool {
 type Change struct {
 	Values
 	ForcesReplacement bool `json:"forces_replacement"`
+	// SetBy is the address of another resource that sets the attribute, as for a NAT's addresses.
+	SetBy string `json:"set_by,omitempty"`
 	Standing
 }
 

@@ -84,6 +84,30 @@ func TestAHungServerIsGivenUpOnOnceForAllCalls(t *testing.T) {
 	}
 }
 
+func TestATrickleCountsAsSilence(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		for r.Context().Err() == nil {
+			fmt.Fprint(w, " ")
+			w.(http.Flusher).Flush()
+			time.Sleep(5 * time.Millisecond)
+		}
+	}))
+	defer server.Close()
+	once := retry.Policy{Attempts: 1, Silence: 100 * time.Millisecond}
+	client, _ := clientOf(t, fakegcp.Cloud{}, Config{Retry: once}, map[string]string{"GOOGLE_COMPUTE_CUSTOM_ENDPOINT": server.URL})
+	if _, err := client.Get(t.Context(), routers("p")); !errors.Is(err, retry.ErrHung) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestRetryAfterIsHonouredWithinTheBudget(t *testing.T) {
+	fault := &fakegcp.Fault{Match: everything, Status: 429, Header: http.Header{"Retry-After": {"1"}}, Times: 1}
+	client, _ := clientOf(t, fakegcp.Cloud{Faults: []*fakegcp.Fault{fault}}, Config{Retry: retry.Policy{Attempts: 2, Silence: time.Hour, Budget: time.Minute}}, nil)
+	if _, err := client.Get(t.Context(), routers("p")); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestConcurrencyIsBounded(t *testing.T) {
 	client, server := clientOf(t, fakegcp.Cloud{Latency: time.Millisecond}, Config{Concurrency: 3}, nil)
 	errs := parallel.Map(make([]int, 40), 40, func(int) error {

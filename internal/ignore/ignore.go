@@ -30,6 +30,7 @@ type Rule struct {
 
 type compiled struct {
 	Rule
+	order   int
 	negated bool
 	glob    *regexp.Regexp
 	labels  map[string]*regexp.Regexp
@@ -38,8 +39,12 @@ type compiled struct {
 
 // Rules are applied in order, and the last that matches wins. The zero value ignores nothing.
 type Rules struct {
-	rules   []*compiled
-	expired []string
+	rules []*compiled
+	// Generated files have a line for each resource, so rules without a wildcard are looked up and not tried.
+	literal             map[string][]*compiled
+	globs               []*compiled
+	negates, usesLabels bool
+	expired             []string
 }
 
 // Add appends a rule, unless it had expired by today.
@@ -49,12 +54,29 @@ func (r *Rules) Add(rule Rule, today time.Time) {
 		return
 	}
 	pattern, negated := strings.CutPrefix(rule.Pattern, "!")
-	c := &compiled{Rule: rule, negated: negated, glob: compile(pattern), labels: map[string]*regexp.Regexp{}}
+	c := &compiled{Rule: rule, order: len(r.rules), negated: negated, labels: map[string]*regexp.Regexp{}}
 	for key, pattern := range rule.Labels {
 		c.labels[key] = compile(pattern)
 	}
-	r.rules = append(r.rules, c)
+	r.rules, r.negates, r.usesLabels = append(r.rules, c), r.negates || negated, r.usesLabels || len(rule.Labels) > 0
+	if strings.ContainsAny(pattern, "*?") {
+		c.glob, r.globs = compile(pattern), append(r.globs, c)
+		return
+	}
+	if r.literal == nil {
+		r.literal = map[string][]*compiled{}
+	}
+	name := escape.ReplaceAllString(strings.ReplaceAll(pattern, "[0]", ""), "$1")
+	r.literal[name] = append(r.literal[name], c)
 }
+
+var escape = regexp.MustCompile(`\\(.?)`)
+
+// Negates reports whether any rule takes back what another matched.
+func (r *Rules) Negates() bool { return r.negates }
+
+// UsesLabels reports whether any rule needs a resource's labels.
+func (r *Rules) UsesLabels() bool { return r.usesLabels }
 
 // compile makes * match anything, dots and slashes too, and ? any one character. A backslash takes the next as it is.
 func compile(glob string) *regexp.Regexp {
@@ -118,11 +140,21 @@ func (r *Rules) Match(id resource.ID, labels value.Value, path value.Path) strin
 		return ""
 	}
 	names := spellings(id, path)
+	var matching []*compiled
+	for _, name := range names {
+		matching = append(matching, r.literal[name]...)
+	}
+	for _, rule := range r.globs {
+		if slices.ContainsFunc(names, rule.glob.MatchString) {
+			matching = append(matching, rule)
+		}
+	}
 	var verdict *compiled
-	for _, rule := range r.rules {
-		if rule.hasLabels(labels) && slices.ContainsFunc(names, rule.glob.MatchString) {
-			rule.matched.Store(true)
-			verdict = rule
+	for _, rule := range matching {
+		if rule.hasLabels(labels) {
+			if rule.matched.Store(true); verdict == nil || rule.order > verdict.order {
+				verdict = rule
+			}
 		}
 	}
 	switch {

@@ -21,6 +21,7 @@ func TestPatterns(t *testing.T) {
 		{"google_container_node_pool", "", true},
 		{"google_container_node_pool.projects/p/locations/l/clusters/c/nodePools/we?", "", true},
 		{"*/we", "", false},
+		{"!*\n" + `google_container_node_pool\.projects/p/locations/l/clusters/c/nodePools/web`, "", true},
 		{"*\n!*/web", "", false},
 		{"*/web.node_config", "", false},
 		{"*/web.node_config", label, true},

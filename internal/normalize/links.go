@@ -1,6 +1,7 @@
 package normalize
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -37,7 +38,10 @@ func eachString(same func(d Difference, a, b string) bool) func(Difference) bool
 	}
 }
 
-func isLink(text string) bool { return strings.HasPrefix(resource.Relative(text), "projects/") }
+var linkStart = regexp.MustCompile(`^(?:(?:https?:)?//(?:[\w.-]+\.googleapis\.com(?:/\w+){0,2}|[^/]+(?:/\w+)?/(?:v\d\w*|beta|alpha))/)?projects/`)
+
+// isLink knows a resource's path, alone or on an API's host.
+func isLink(text string) bool { return linkStart.MatchString(text) }
 
 // sameLink ignores host and API version, and takes a name or partial link for any link that ends in it.
 func sameLink(a, b string) bool {

@@ -190,6 +190,7 @@ func TestRealChangesBesideTheRules(t *testing.T) {
 		{resource.NodePool, "node_config.taint", `[]`, `[{"key": "a"}]`},
 		{resource.Function, "on_deploy_update_policy", `[]`, `[{}]`},
 		{resource.Cluster, "master_authorized_networks_config", `[{"cidr_blocks": []}]`, `[]`},
+		{resource.Backend, "custom_response_headers", `["A: https://a.example/projects/x"]`, `["B: https://b.example/projects/x"]`},
 		{resource.Router, "description", `"a"`, `"projects/p/a"`},
 		{resource.Backend, "iap", `[{"oauth2_client_id": ""}]`, `[{"enabled": false}]`}, // provider 5
 	} {

@@ -2,7 +2,9 @@ package readers
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"driftscan/internal/resource"
 	"driftscan/internal/value"
@@ -92,10 +94,29 @@ func (inv *Inventory) GapAt(id resource.ID) *Gap {
 	}
 }
 
+// Uncovered words the parts of a request that were not looked for, in which unmanaged resources go unseen.
+func (inv *Inventory) Uncovered(request Request) []string {
+	var parts []string
+	for _, t := range request.Types {
+		asked := job{listingsFor(t)[0], Request{Regions: request.Regions}, []resource.Type{t}}.regionsToAsk()
+		if len(asked) > 0 && len(request.Regions) > 0 && asked[0] == "" {
+			asked = request.Regions
+		}
+		switch regions, searched := inv.Searched[t]; {
+		case len(asked) == 0:
+		case !searched:
+			parts = append(parts, string(t))
+		case len(regions) > 0 && slices.ContainsFunc(asked, func(region string) bool { return !slices.Contains(regions, region) }):
+			parts = append(parts, string(t)+" outside "+strings.Join(regions, ", "))
+		}
+	}
+	return parts
+}
+
 // Objects returns the resources in the assets, pools and NATs among them, in a stable order,
 // and the gaps that make the read incomplete whatever the states hold.
 func (inv *Inventory) Objects() ([]Object, []Gap) {
-	gaps := slices.DeleteFunc(slices.Clone(inv.Gaps), func(gap Gap) bool { return gap.Vacant })
+	var gaps []Gap
 	found, sizes := inv.sortAssets()
 	var objects []Object
 	for _, o := range found {
@@ -106,10 +127,11 @@ func (inv *Inventory) Objects() ([]Object, []Gap) {
 			}
 		}
 		objects = append(objects, o)
-		objects = append(objects, children(o)...)
+		objects = append(objects, inv.children(o)...)
 	}
 	slices.SortFunc(objects, func(a, b Object) int { return resource.Compare(a.ID, b.ID) })
-	return objects, gaps
+	slices.SortFunc(gaps, func(a, b Gap) int { return strings.Compare(a.Location, b.Location) })
+	return objects, append(slices.DeleteFunc(slices.Clone(inv.Gaps), func(gap Gap) bool { return gap.Vacant }), gaps...)
 }
 
 // sortAssets puts pools that came as assets of their own into their clusters, and indexes the group managers' sizes.
@@ -153,22 +175,30 @@ func (inv *Inventory) withSizes(o Object, sizes map[string]int64) (Object, *Gap)
 		o.Data = sized(o.Data)
 		return o, anyGap
 	}
-	if !o.Data.At("autopilot.enabled").True() {
+	if !o.Data.At("autopilot.enabled").True() && o.Data.Get("nodePools").Kind() == value.List {
 		o.Data = o.Data.With("nodePools", o.Data.Get("nodePools").Map(sized))
 	}
 	return o, anyGap
 }
 
-func children(parent Object) []Object {
+// children adds a gap if the parent's list of them is malformed.
+func (inv *Inventory) children(parent Object) []Object {
 	var children []Object
 	for _, t := range resource.Types() {
 		if t.Info().Parent != parent.ID.Type {
 			continue
 		}
-		for _, data := range parent.Data.Get(registered[t].within).Items() {
-			if name := data.Get("name").Clone().Text(); name != "" {
+		list := parent.Data.Get(registered[t].within)
+		malformed := list.IsSet() && list.Kind() != value.List
+		for _, data := range list.Items() {
+			name := data.Get("name").Clone().Text()
+			if malformed = malformed || name == ""; name != "" {
 				children = append(children, Object{ID: parent.ID.Child(t, name), Data: data, parent: &parent})
 			}
+		}
+		if malformed {
+			cause := fmt.Sprintf("%s is malformed: its %s is not a list of named objects", parent.ID, registered[t].within)
+			inv.Gaps = append(inv.Gaps, Gap{Types: []resource.Type{t}, Location: parent.ID.Location, Cause: cause})
 		}
 	}
 	return children

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"driftscan/internal/gcp"
@@ -93,7 +94,7 @@ func (l Live) run(ctx context.Context, j job) Inventory {
 	var found Inventory
 	closed := 0
 	for i, result := range results {
-		found.Assets = append(found.Assets, result.assets...)
+		found.Assets = append(found.Assets, slices.DeleteFunc(slices.Clone(result.assets), j.outOfScope)...)
 		for _, location := range slices.Compact(slices.Sorted(slices.Values(result.unreachable))) {
 			if location == "" || len(j.Regions) == 0 || slices.Contains(j.Regions, resource.Region(location)) {
 				found.Gaps = append(found.Gaps, j.gap(location, "Google could not reach this location. Try again later"))
@@ -104,7 +105,7 @@ func (l Live) run(ctx context.Context, j job) Inventory {
 		}
 		gap := j.gap(regions[i], result.err.Error())
 		switch refusal, _ := errors.AsType[*gcp.Refusal](result.err); {
-		case regions[i] != "" && len(result.assets) == 0 && j.layout != aggregated && notOffered(result.err):
+		case j.layout == regionByRegion && len(result.assets) == 0 && notOffered(result.err):
 			gap.Vacant = true
 			closed++
 		case refusal != nil && refusal.Disabled():
@@ -120,6 +121,12 @@ func (l Live) run(ctx context.Context, j job) Inventory {
 		found.Gaps = []Gap{j.gap("", results[0].err.Error())}
 	}
 	return found
+}
+
+// outOfScope is for the lists that cannot be limited to regions.
+func (j job) outOfScope(asset Asset) bool {
+	location := strings.Split(asset.Name, "/")[3]
+	return len(j.Regions) > 0 && (j.layout == everywhere || j.layout == aggregatedOnly) && !slices.Contains(j.Regions, resource.Region(location))
 }
 
 func (j job) gap(location, cause string) Gap {

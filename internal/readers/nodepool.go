@@ -86,7 +86,7 @@ func managerKey(link string) string {
 // Why a pool's size may be unknown.
 const (
 	SizeUnread      = "the instance group managers, which have the pool's size, could not be read"
-	SizeNotInSource = "the source has no instance group managers"
+	SizeNotInSource = "the source lacks the pool's instance group managers"
 )
 
 // withSize adds a pool's size. It also returns the failure, if any, that hides the size of a pool that is not autoscaled.

@@ -230,7 +230,7 @@ func unchecked(r *drift.Report) string {
 	s := r.Summary
 	counts := tally{
 		{s.Unknown, "unknown"}, {s.Ignored, "ignored"}, {s.Unsupported, "of other types"},
-		{s.IgnoredChanges, "ignored change(s)"}, {attributes, "unfamiliar attribute(s)"},
+		{s.IgnoredChanges, "ignored change(s)"}, {attributes, "unfamiliar attribute(s)"}, {len(r.NotCovered), "type(s) that the source lacks in whole or in part"},
 	}.String()
 	if len(r.Errors) > 0 {
 		counts = strings.TrimPrefix(counts+", and what the errors name", ", and ")
@@ -273,6 +273,9 @@ func uncheckedDetails(r *drift.Report) []string {
 	}
 	if len(types) > 0 {
 		lines = append(lines, "types that driftscan does not support: "+types.String())
+	}
+	if len(r.NotCovered) > 0 {
+		lines = append(lines, "not in the source, so unmanaged ones go unseen: "+strings.Join(r.NotCovered, "; "))
 	}
 	for _, t := range slices.Sorted(maps.Keys(r.NotChecked)) {
 		lines = append(lines, fmt.Sprintf("attributes of %s that driftscan does not know: %s", t, strings.Join(r.NotChecked[t], ", ")))

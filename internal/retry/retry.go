@@ -20,7 +20,7 @@ type Policy struct {
 	FirstDelay time.Duration // doubles with each attempt
 	// Silence is how long a server may send nothing before the request counts as hung.
 	Silence time.Duration
-	// Budget bounds all attempts together: none starts that could hang beyond it.
+	// Budget bounds all attempts together. After one that hung, none starts that could hang beyond it.
 	Budget time.Duration
 }
 
@@ -41,18 +41,21 @@ func (p *Passing) Unwrap() error { return p.Err }
 func (p Policy) Do(ctx context.Context, attempt func() error) error {
 	var deadline time.Time
 	for n := 0; ; n++ {
-		started := time.Now()
 		err := attempt()
 		passing, ok := errors.AsType[*Passing](err)
 		if !ok {
 			return err
 		}
-		if n == 0 { // time spent queueing for a first turn is no failure
-			deadline = time.Now().Add(p.Budget - min(time.Since(started), p.Silence))
+		var hang time.Duration // not how long it took, which includes queueing for a turn
+		if errors.Is(err, ErrHung) {
+			hang = p.Silence
+		}
+		if n == 0 {
+			deadline = time.Now().Add(p.Budget - hang)
 		}
 		longest := p.FirstDelay << n
 		wait := passing.After + longest/2 + rand.N(longest/2+1)
-		if n+1 >= p.Attempts || time.Until(deadline) < wait+p.Silence {
+		if n+1 >= p.Attempts || time.Until(deadline) < wait+hang {
 			return err
 		}
 		if err := Sleep(ctx, wait); err != nil {
@@ -131,12 +134,22 @@ type watchedBody struct {
 	silence time.Duration
 	timer   *time.Timer
 	body    io.ReadCloser
+	// waited and received count from the last sign of life.
+	waited   time.Duration
+	received int
 }
 
+// signOfLife is how many bytes it takes to end a silence, so that a trickle counts as one.
+const signOfLife = 16 << 10
+
 func (w *watchedBody) Read(p []byte) (int, error) {
-	w.timer.Reset(w.silence)
+	started := time.Now()
+	w.timer.Reset(w.silence - w.waited)
 	n, err := w.body.Read(p)
 	w.timer.Stop()
+	if w.waited, w.received = w.waited+time.Since(started), w.received+n; w.received >= signOfLife {
+		w.waited, w.received = 0, 0
+	}
 	return n, w.explain(err)
 }
 

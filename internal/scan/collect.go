@@ -28,8 +28,7 @@ func (s *Scan) Unmanaged(ctx context.Context, includeOwned bool) (*Unmanaged, er
 		return nil, err
 	}
 	if len(e.unplaced) > 0 {
-		return nil, fmt.Errorf("%s in %s does not say which project and location it is in, so it could be imported twice: give one --project, or refresh the state",
-			e.unplaced[0].Address, e.unplaced[0].State.Source)
+		return nil, fmt.Errorf("%w; it could be imported twice", e.unplaced[0])
 	}
 	all := &Unmanaged{Skipped: map[string]int{}, Errors: slices.Clone(s.Errors)}
 	for _, found := range eachProject(s, e, func(request readers.Request, managed *drift.Managed) Unmanaged {

@@ -31,6 +31,7 @@ func (s *Scan) Report(ctx context.Context) (*drift.Report, error) {
 		report.Resources = append(report.Resources, outcome.Resources...)
 		report.Errors = append(report.Errors, errorsOf(e.projects[i], outcome.Gaps)...)
 		report.Projects = append(report.Projects, drift.ProjectSummary{Project: e.projects[i], Complete: len(outcome.Gaps) == 0})
+		report.NotCovered = distinct(append(report.NotCovered, outcome.Uncovered...))
 		for t, paths := range outcome.NotChecked {
 			report.NotChecked[t] = distinct(append(report.NotChecked[t], paths...))
 		}
@@ -38,10 +39,9 @@ func (s *Scan) Report(ctx context.Context) (*drift.Report, error) {
 	for _, instance := range e.outside {
 		report.Resources = append(report.Resources, drift.Unjudged(instance, drift.Ignored, "in a project that was not scanned"))
 	}
-	for _, instance := range e.unplaced {
-		const why = "the state does not say which project and location it is in: give one --project, or refresh the state"
-		report.Resources = append(report.Resources, drift.Unjudged(instance, drift.Unknown, why))
-		report.Errors = append(report.Errors, drift.Error{Message: fmt.Sprintf("%s in %s: %s", instance.Address, instance.State.Source, why), Type: instance.ID.Type})
+	for _, u := range e.unplaced {
+		report.Resources = append(report.Resources, drift.Unjudged(u.Instance, drift.Unknown, u.why))
+		report.Errors = append(report.Errors, drift.Error{Message: u.Error(), Type: u.ID.Type})
 	}
 	for _, state := range s.States {
 		report.States = append(report.States, state.Source)
@@ -59,7 +59,7 @@ func (s *Scan) judge(ctx context.Context, source readers.Source, request readers
 	inventory := source.Read(ctx, request)
 	objects, gaps := inventory.Objects()
 	outcome := drift.Pair(*managed, objects).Judge(drift.Options{
-		Request: request, GapAt: inventory.GapAt, Ignores: s.Ignore.Match, ManagedOnly: s.ManagedOnly, Explain: s.Explain, Hooks: s.Hooks,
+		Request: request, GapAt: inventory.GapAt, Ignore: s.Ignore, ManagedOnly: s.ManagedOnly, Explain: s.Explain, Hooks: s.Hooks,
 		ProjectNumber: func(id string) string {
 			number, err := source.ProjectNumber(ctx, id)
 			if err != nil {
@@ -68,6 +68,8 @@ func (s *Scan) judge(ctx context.Context, source readers.Source, request readers
 			return number
 		},
 	})
-	outcome.Gaps = append(gaps, outcome.Gaps...)
+	if outcome.Gaps = append(gaps, outcome.Gaps...); !s.ManagedOnly {
+		outcome.Uncovered = inventory.Uncovered(request)
+	}
 	return outcome
 }

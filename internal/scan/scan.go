@@ -2,11 +2,6 @@
 package scan
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"maps"
-	"regexp"
 	"slices"
 	"sync/atomic"
 
@@ -49,99 +44,6 @@ type Scan struct {
 	Concurrency int
 	// Progress is told how many projects are done, from any goroutine.
 	Progress func(done, total int)
-}
-
-// estate is the states' resources, sorted by the project that they are in.
-type estate struct {
-	projects []string
-	managed  map[string]*drift.Managed
-	// outside are in no scanned project, and unplaced do not say where they are.
-	outside, unplaced []*tfstate.Instance
-}
-
-// errNoProject means that nothing says which project to scan.
-var errNoProject = errors.New("no project to scan, since no state has a supported resource that names one: give --project, or set GOOGLE_PROJECT")
-
-var projectPattern = regexp.MustCompile(`^([a-z0-9.-]+:)?[A-Za-z0-9][\w-]*$`)
-
-// CheckProject refuses what cannot be a project's id or number.
-func CheckProject(project string) error {
-	if !projectPattern.MatchString(project) {
-		return fmt.Errorf("%q is not a project's id or number, such as shop-prod", project)
-	}
-	return nil
-}
-
-func (s *Scan) estate(ctx context.Context) (*estate, error) {
-	ids := map[string]string{}
-	byID := func(project string) string {
-		if _, known := ids[project]; !known && resource.IsProjectNumber(project) {
-			ids[project] = s.Source.ProjectID(ctx, project)
-		}
-		if id, known := ids[project]; known {
-			return id
-		}
-		return project
-	}
-	projects := slices.Clone(s.Projects)
-	if len(projects) == 0 && len(s.Errors) == 0 {
-		if projects = s.impliedProjects(); len(projects) == 0 {
-			return nil, errNoProject
-		}
-	}
-	e := &estate{managed: map[string]*drift.Managed{}}
-	for _, project := range projects {
-		if id := byID(project); s.Picks == nil || s.Picks(id) {
-			e.managed[id] = new(drift.Managed)
-		}
-	}
-	if len(e.managed) == 0 && len(s.Errors) == 0 {
-		return nil, errors.New("--include-project and --exclude-project leave no project to scan")
-	}
-	e.projects = slices.Sorted(maps.Keys(e.managed))
-	place := func(instance *tfstate.Instance) *drift.Managed {
-		id := &instance.ID
-		if id.Project = byID(id.Project); id.Project == "" && len(e.projects) == 1 {
-			id.Project = e.projects[0]
-		}
-		return e.managed[id.Project]
-	}
-	for _, state := range s.States {
-		for _, instance := range state.Instances {
-			switch managed, id := place(instance), instance.ID; {
-			case instance.Deposed && managed == nil:
-			case CheckProject(id.Project) != nil, managed != nil && (id.Location == "" || id.Parent == "" && id.Type.Info().Parent != ""):
-				e.unplaced = append(e.unplaced, instance)
-			case managed == nil:
-				e.outside = append(e.outside, instance)
-			default:
-				managed.Instances = append(managed.Instances, instance)
-			}
-		}
-		for _, addresses := range state.NATAddresses {
-			if managed := place(addresses); managed != nil {
-				managed.NATAddresses = append(managed.NATAddresses, addresses)
-			}
-		}
-	}
-	return e, nil
-}
-
-func (s *Scan) impliedProjects() []string {
-	found := map[string]bool{}
-	for _, project := range s.SourceProjects {
-		found[project] = true
-	}
-	for _, state := range s.States {
-		for _, instance := range state.Instances {
-			found[instance.ID.Project] = true
-		}
-	}
-	projects := slices.DeleteFunc(slices.Collect(maps.Keys(found)), func(project string) bool { return CheckProject(project) != nil })
-	if len(projects) == 0 && s.DefaultProject != "" {
-		return []string{s.DefaultProject}
-	}
-	return projects
 }
 
 // WantedTypes returns the types in scope.

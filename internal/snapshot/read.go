@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"driftscan/internal/textio"
 	"driftscan/internal/value"
@@ -57,11 +59,15 @@ func (f *file) read(text *bufio.Reader) error {
 	}
 }
 
+// startsWithLine looks past the first line, which may be the bad one.
 func startsWithLine(start []byte) bool {
-	line, _, _ := bytes.Cut(bytes.TrimSpace(start), []byte("\n"))
-	line = bytes.TrimSpace(line)
-	return bytes.HasPrefix(line, []byte("{")) && !bytes.HasPrefix(line, []byte(`{"assets"`)) && bytes.HasSuffix(line, []byte("}")) &&
-		!bytes.Contains(line, []byte("}{")) && !bytes.Contains(line, []byte("\r"))
+	lines := bytes.SplitN(bytes.TrimSpace(start), []byte("\n"), 4)
+	if !bytes.HasPrefix(lines[0], []byte(`{"`)) || bytes.HasPrefix(lines[0], []byte(`{"assets"`)) {
+		return false
+	}
+	return slices.ContainsFunc(lines[:min(len(lines), 3)], func(line []byte) bool {
+		return bytes.HasPrefix(line, []byte("{")) && jsontext.Value(line).IsValid(value.Lenient...)
+	})
 }
 
 func (f *file) readLines(text io.Reader) error {

@@ -96,10 +96,15 @@ func (s *Store) add(envelope value.Value, origin, place string) {
 	case envelope.Get("resource").Exists() || !hasOtherContent(envelope):
 		p := s.project(asset.Project())
 		p.malformed = append(p.malformed, readers.Gap{
-			Types: readers.TypesIn(asset.Type), Location: strings.Clone(o.ID.Location),
+			Types: typesNeeding(asset.Type), Location: strings.Clone(o.ID.Location),
 			Cause: fmt.Sprintf("%s, %s: %s has no resource body", origin, place, asset.Name),
 		})
 	}
+}
+
+// typesNeeding returns the resource types that a malformed asset leaves in doubt.
+func typesNeeding(assetType string) []resource.Type {
+	return slices.DeleteFunc(resource.Types(), func(t resource.Type) bool { return !slices.Contains(readers.AssetTypes([]resource.Type{t}), assetType) })
 }
 
 // hasOtherContent is for exports of policies that were joined to one of resources.
@@ -122,7 +127,7 @@ func (s *Store) learnNumber(asset readers.Asset, envelope value.Value) {
 func (s *Store) malformed(origin, place, assetType, why string) {
 	types := resource.Types()
 	if assetType != "" {
-		types = readers.TypesIn(assetType)
+		types = typesNeeding(assetType)
 	}
 	const mostListed = 20
 	gap := readers.Gap{Types: types, Everyone: true, Cause: fmt.Sprintf("%s, %s: malformed asset: %s", origin, place, why)}
@@ -201,9 +206,7 @@ func (s *Store) inferCoverage(inventory *readers.Inventory) {
 	for _, t := range s.Complete {
 		inventory.Searched[t] = nil
 	}
-	if !slices.ContainsFunc(inventory.Assets, readers.Asset.IsGroupManager) {
-		inventory.SizeGaps = []readers.Gap{{Cause: readers.SizeNotInSource}}
-	}
+	inventory.SizeGaps = []readers.Gap{{Cause: readers.SizeNotInSource}} // for the managers that it lacks
 	if s.numbers[inventory.Project] != "" || resource.IsProjectNumber(inventory.Project) {
 		return
 	}

@@ -6,8 +6,10 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -34,43 +36,72 @@ func (l *Loader) findLocal(path string) ([]place, error) {
 	case !isGlob(path):
 		return nil, err
 	}
+	return l.searchGlob(filepath.ToSlash(filepath.Clean(path)))
+}
+
+func (l *Loader) searchGlob(glob string) ([]place, error) {
+	if !doublestar.ValidatePattern(glob) {
+		return nil, errors.New("it is not a valid glob")
+	}
+	// The part before any ** is bounded. Below it, walk keeps links from leading round in circles.
+	bounded := glob
+	if i := strings.Index(glob, "**"); i >= 0 {
+		bounded = path.Dir(glob[:i] + "x")
+	}
 	// A folder that cannot be listed may hold a state, whose resources would look unmanaged.
-	matches, err := doublestar.FilepathGlob(path, doublestar.WithFailOnIOErrors(), doublestar.WithNoFollow())
-	slices.Sort(matches)
+	roots, err := doublestar.FilepathGlob(bounded, doublestar.WithFailOnIOErrors())
+	slices.Sort(roots)
 	var places []place
-	for _, match := range matches {
-		if info, statErr := os.Stat(match); statErr == nil && info.IsDir() {
-			inside, searchErr := l.searchFolder(match)
-			places, err = append(places, inside...), errors.Join(err, searchErr)
-		} else if l.wanted(filepath.ToSlash(match), path) {
-			places = append(places, localFile(match, true))
-		}
+	for _, root := range roots {
+		err = errors.Join(err, walk(root, map[string]bool{}, func(file string) {
+			if name := filepath.ToSlash(file); matches(glob, name) && l.wanted(name, glob) {
+				places = append(places, localFile(file, true))
+			}
+		}))
 	}
 	return places, err
 }
 
 func (l *Loader) searchFolder(folder string) ([]place, error) {
 	var places []place
-	// With the separator, a link to a folder is walked too.
-	err := filepath.WalkDir(folder+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && (entry.Name() == ".terraform" || entry.Name() == ".git"):
-			return fs.SkipDir
-		case !entry.IsDir() && l.wanted(filepath.ToSlash(path), ""):
-			places = append(places, localFile(path, true))
+	err := walk(folder, map[string]bool{}, func(file string) {
+		if l.wanted(filepath.ToSlash(file), "") {
+			places = append(places, localFile(file, true))
 		}
-		return nil
 	})
 	return places, err
 }
 
-func localFile(path string, searched bool) place {
-	p := place{name: filepath.ToSlash(filepath.Clean(path)), key: path, searched: searched}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		p.key, _ = filepath.Abs(target)
+// walk visits the files at or below a path. It follows links to folders, each folder once.
+func walk(path string, seen map[string]bool, visit func(file string)) error {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		visit(path) // if it is wanted, reading it shows what is wrong
+		return nil  //nolint:nilerr // see above
 	}
+	folder := realPath(path)
+	if seen[folder] {
+		return nil
+	}
+	seen[folder] = true
+	entries, err := os.ReadDir(path)
+	for _, entry := range entries {
+		if entry.Name() != ".terraform" && entry.Name() != ".git" {
+			err = errors.Join(err, walk(filepath.Join(path, entry.Name()), seen, visit))
+		}
+	}
+	return err
+}
+
+func realPath(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	absolute, _ := filepath.Abs(path)
+	return absolute
+}
+
+func localFile(path string, searched bool) place {
+	p := place{name: filepath.ToSlash(filepath.Clean(path)), key: realPath(path), searched: searched}
 	before, err := os.Stat(path)
 	p.unmoved = func() bool {
 		now, nowErr := os.Stat(path)

@@ -81,7 +81,7 @@ func (l *Loader) findObjects(ctx context.Context, b bucket, root, path string, e
 	var places []place
 	for _, object := range objects {
 		inside := glob == "" && (!mayBeAnObject || strings.HasPrefix(object, path+"/")) ||
-			glob != "" && (doublestar.MatchUnvalidated(glob, object) || isStateName(object) && doublestar.MatchUnvalidated(glob+"/**", object))
+			glob != "" && matches(glob, object)
 		if inside && l.wanted(root+object, glob) {
 			places = append(places, at(object, true))
 		}

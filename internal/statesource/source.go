@@ -180,6 +180,11 @@ func (l *Loader) wanted(name, glob string) bool {
 		})
 }
 
+// matches takes a glob for the states in the folders that it matches, too.
+func matches(glob, name string) bool {
+	return doublestar.MatchUnvalidated(glob, name) || isStateName(name) && doublestar.MatchUnvalidated(glob+"/**", name)
+}
+
 // isStateName also takes Azure's name for a workspace's state, KEYenv:WORKSPACE.
 func isStateName(name string) bool {
 	return strings.HasSuffix(name, ".tfstate") || strings.Contains(name, ".tfstateenv:")
@@ -197,7 +202,7 @@ func shown(sources []string) []string {
 	return names
 }
 
-var credentialsInAddress = regexp.MustCompile(`^((?:tfstate\+)?https?://)(?:[^/]*@)?([^?#]*).*`)
+var credentialsInAddress = regexp.MustCompile(`(?is)^((?:tfstate\+)?https?://)(?:[^/:@]*:.*@|[^/]*@)?([^?#]*).*`)
 
 // withoutCredentials drops an address's user, password and query.
 func withoutCredentials(source string) string {

@@ -89,6 +89,14 @@ func TestHTTPCredentialsStayWithTheirServer(t *testing.T) {
 	}
 }
 
+func TestAddressesAreShownWithoutCredentials(t *testing.T) {
+	for _, address := range []string{"HTTP://me:hush@host/s?token=hush", "http://me:hu/sh@host/s#hush", "http://hush@host/s"} {
+		if got := withoutCredentials(address); !strings.EqualFold(got, "http://host/s") {
+			t.Errorf("%s is shown as %s", address, got)
+		}
+	}
+}
+
 func TestHTTPBackendWithItsOwnAuthority(t *testing.T) {
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, emptyState) }))
 	defer server.Close()

@@ -78,7 +78,7 @@ func (o *object) markSensitive(path string) {
 func (p *parser) moduleV3() error {
 	type entry struct {
 		key     string
-		primary *object
+		objects []*object
 	}
 	var module []string
 	var entries []entry
@@ -92,8 +92,8 @@ func (p *parser) moduleV3() error {
 			return err
 		case "resources":
 			return p.Members(func(key string) error {
-				primary, err := p.resourceV3(key)
-				entries = append(entries, entry{key, primary})
+				objects, err := p.resourceV3(key)
+				entries = append(entries, entry{key, objects})
 				return err
 			})
 		default:
@@ -102,40 +102,55 @@ func (p *parser) moduleV3() error {
 	})
 	for _, e := range entries {
 		parts := strings.Split(e.key, ".")
-		if e.primary == nil || parts[0] == "data" || len(parts) < 2 {
+		if parts[0] == "data" || len(parts) < 2 {
 			continue
 		}
-		if len(parts) > 2 {
-			e.primary.key, _ = value.ParseNumber(parts[2])
+		for _, o := range e.objects {
+			if len(parts) > 2 {
+				o.key, _ = value.ParseNumber(parts[2])
+			}
+			p.add(o, strings.Join(module, "."), "managed", parts[0], parts[1])
 		}
-		p.add(e.primary, strings.Join(module, "."), "managed", parts[0], parts[1])
 	}
 	return err
 }
 
-func (p *parser) resourceV3(key string) (primary *object, err error) {
+func (p *parser) resourceV3(key string) (objects []*object, err error) {
 	resourceType, _, _ := strings.Cut(key, ".")
-	err = p.Members(func(key string) error {
-		if key != "primary" || p.PeekKind() == 'n' {
+	read := func(deposed bool) error {
+		if p.PeekKind() == 'n' {
 			return p.Skip()
 		}
-		primary = new(object)
-		return p.Members(func(key string) error {
-			switch key {
-			case "id":
-				return p.Text(&primary.identity.id)
-			case "attributes":
-				return p.attributes(primary, resourceType, flat)
-			case "tainted":
-				tainted, err := p.Value()
-				primary.Tainted = tainted.True()
-				return err
-			default:
-				return p.Skip()
-			}
-		})
+		o := &object{Instance: Instance{Deposed: deposed}}
+		objects = append(objects, o)
+		return p.Members(func(key string) error { return p.instanceV3(o, resourceType, key) })
+	}
+	err = p.Members(func(key string) error {
+		switch key {
+		case "primary":
+			return read(false)
+		case "deposed":
+			return p.Items(func() error { return read(true) })
+		default:
+			return p.Skip()
+		}
 	})
-	return primary, err
+	return objects, err
+}
+
+func (p *parser) instanceV3(o *object, resourceType, key string) error {
+	switch key {
+	case "id":
+		return p.Text(&o.identity.id)
+	case "attributes":
+		return p.attributes(o, resourceType, flat)
+	case "tainted":
+		tainted, err := p.Value()
+		o.Tainted = tainted.True()
+		return err
+	default:
+		return p.Skip()
+	}
 }
 
 func (p *parser) shownValues(key string) error {

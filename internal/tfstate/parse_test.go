@@ -27,7 +27,8 @@ const (
 			"name": "c", "zone": "us-east1-b", "initial_node_count": "3", "enable_legacy_abac": "true", "resource_labels.%": "1", "resource_labels.a.b": "c",
 			"node_pool.#": "2", "node_pool.10.name": "later", "node_pool.2.name": "sooner", "network_policy.#": "0", "network_policy.0.enabled": "true",
 			"node_locations.#": "1", "node_locations.3391": "us-east1-c", "master_authorized_networks_config.#": "1"}}},
-		"google_compute_backend_service.b": {"primary": {"id": "web", "attributes": {"self_link": "https://h/projects/p/global/backendServices/web"}}},
+		"google_compute_backend_service.b": {"primary": {"id": "web", "attributes": {"self_link": "https://h/projects/p/global/backendServices/web"}},
+			"deposed": [{"id": "old", "attributes": {"project": "p"}}]},
 		"data.google_compute_router.d": {"primary": {"id": "d"}}}}]}`
 
 	shownState = `{"format_version": "1.0", "values": {"root_module": {"child_modules": [{"address": "module.m", "resources": [
@@ -55,6 +56,7 @@ func TestAddressesAndIDsInEveryFormat(t *testing.T) {
 		formatThree: {
 			`module.gke.google_container_cluster.c[1] projects//locations/us-east1-b/clusters/c [] false`,
 			`module.gke.google_compute_backend_service.b projects/p/global/backendServices/web [] false`,
+			`module.gke.google_compute_backend_service.b projects/p/global/backendServices/old [] true`,
 		},
 		shownState: {`module.m.google_compute_router.r[0] projects/p/regions/r1/routers/r [bgp.asn] false`},
 	} {
