@@ -4,6 +4,7 @@ package secret
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -13,8 +14,9 @@ const Mask = "(sensitive)"
 
 var (
 	urlSignature = regexp.MustCompile(`(?i)([?&](?:[\w-]*(?:signature|token|credential|secret|password)|sig|key|api[_-]?key|googleaccessid)=)[^&\s"']+`)
-	urlPassword  = regexp.MustCompile(`(://[^/:@\s]*:)[^/\s]+@`)
-	header       = regexp.MustCompile(`^([\w-]+):\s*([^\s{].*)$`)
+	urlPassword  = regexp.MustCompile(`(://[^/:@\s]*:|://)[^/\s]+@`)
+	placeholder  = regexp.MustCompile(`\{\w+\}`) // that the load balancer fills in
+	header       = regexp.MustCompile(`^([\w-]+):\s*(\S.*)$`)
 )
 
 // Scrub masks the signatures and passwords in any URL in text.
@@ -28,7 +30,7 @@ func Scrub(text string) string {
 // SplitHeader returns the name and value of an HTTP header line whose value looks like a secret.
 func SplitHeader(line string) (name, setting string, ok bool) {
 	match := header.FindStringSubmatch(line)
-	if match == nil || !Likely(match[1], match[2]) {
+	if match == nil || !Likely(match[1], placeholder.ReplaceAllString(match[2], "")) {
 		return "", "", false
 	}
 	return match[1], match[2], true
@@ -37,24 +39,28 @@ func SplitHeader(line string) (name, setting string, ok bool) {
 var (
 	wordBoundary = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 	secretName   = regexp.MustCompile(`(^|[_.-])(pass|pwd|pw|key|keys|auth|authorization|dsn|salt|pin|cookie|private|webhook|pat|jwt|bearer)($|[_.-])|` +
-		`passw|passphrase|secret|token|credential|apikey|accesskey|privatekey|connection_?string`)
+		`pass$|passw|passphrase|accountkey|secret|token|credential|apikey|accesskey|privatekey|connection_?string`)
 	secretValue = regexp.MustCompile(`PRIVATE KEY|"private_key"|\bAIza[\w-]{30}|\bya29\.|\bA[KS]IA[0-9A-Z]{16}|\bgh[pousr]_\w{20}|\bgithub_pat_|\bglpat-|` +
-		`\bxox[abprs]-|\b[sr]k_(live|test)_|\bsk-[\w-]{20}|\bwhsec_|\bSG\.[\w-]{16}|\beyJ[\w-]{8,}\.[\w-]{8,}\.|hooks\.slack\.com/|\bBearer \S|(?i:\b(password|pwd)=\S)`)
+		`\bxox[abprs]-|\b[sr]k_(live|test)_|\bsk-[\w-]{20}|\bwhsec_|\bSG\.[\w-]{16}|\beyJ[\w-]{8,}\.[\w-]{8,}\.|hooks\.slack\.com/|/webhooks?/\S+/\S|\bGOCSPX-|\bBearer \S`)
+	// assignment finds settings inside a value, as in JSON, a script or a connection string.
+	assignment = regexp.MustCompile(`([\w.-]+)(?:=|"\s*:\s*)["']?([^\s"';&,${[][^\s"';&,}\]]*)`)
 	// These name or switch a secret, and are none.
 	harmless = regexp.MustCompile(`^(?i:true|false|yes|no|on|off|none|\d{1,3}|projects/[\w.:-]+/\S+)$`)
 	// Most strings are one of these, which are far quicker to rule out than to search.
 	plainWord = regexp.MustCompile(`^(?:[\w.-]{0,7}|(?:https://www\.googleapis\.com|projects)/[\w./-]*)$`)
+	login     = regexp.MustCompile(`^[\w.-]+:[^\s/@]+@\S`) // user:password@host, with no scheme
 	token     = regexp.MustCompile(`^[A-Za-z0-9+/_=-]{24,}$`)
 )
 
 // Likely reports whether a setting looks like a secret, by its name or by its value. It errs
 // towards yes: a needless variable costs little, and a committed secret a lot.
 func Likely(name, setting string) bool {
-	if setting == "" || harmless.MatchString(setting) {
-		return false
-	}
-	name = strings.ToLower(wordBoundary.ReplaceAllString(name, "${1}_${2}"))
-	return secretName.MatchString(name) || Evident(setting) || looksRandom(setting)
+	return namedLikeOne(name, setting) || Evident(setting) || looksRandom(setting) || login.MatchString(setting) ||
+		slices.ContainsFunc(assignment.FindAllStringSubmatch(setting, -1), func(match []string) bool { return namedLikeOne(match[1], match[2]) })
+}
+
+func namedLikeOne(name, setting string) bool {
+	return setting != "" && secretName.MatchString(strings.ToLower(wordBoundary.ReplaceAllString(name, "${1}_${2}"))) && !harmless.MatchString(setting)
 }
 
 // Evident reports whether text holds something in the known form of a secret.
