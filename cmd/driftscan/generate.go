@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"driftscan/internal/schema"
 	"driftscan/internal/terminal"
 	"driftscan/internal/textio"
+	"driftscan/internal/tfconfig"
 )
 
 type generateFlags struct {
@@ -46,7 +48,8 @@ Nothing is written unless everything could be read, and no file is ever overwrit
 	f.scope.register(command)
 	flags := command.Flags()
 	flags.StringVar(&f.out, "out", "", "`folder` to write to, new or with a module in it")
-	flags.StringVar(&f.providerVersion, "provider-version", schema.Releases[0], "major or full `version` of the Google provider to write for")
+	flags.StringVar(&f.providerVersion, "provider-version", "",
+		"major or full `version` of the Google provider to write for (default: that in the lock file of --out, else "+schema.Releases[0]+")")
 	flags.StringArrayVar(&f.ids, "id", nil, "only the resource with this `id`, as a report gives it; repeats")
 	flags.BoolVar(&f.includeOwned, "include-owned", false, "also write what a controller or another Terraform state seems to own")
 	_ = command.MarkFlagDirname("out")
@@ -54,6 +57,7 @@ Nothing is written unless everything could be read, and no file is ever overwrit
 }
 
 func (a *app) generate(ctx context.Context, f *generateFlags) error {
+	f.providerVersion = cmp.Or(f.providerVersion, tfconfig.LockedProvider(f.out), schema.Releases[0])
 	provider, err := schema.ParseProvider(f.providerVersion)
 	if err != nil {
 		err = fmt.Errorf("--provider-version: %w", err)
@@ -137,7 +141,7 @@ func (a *app) printSkipped(skipped map[string]int) {
 }
 
 func (a *app) printModule(folder string, module *hclgen.Module, found *scan.Unmanaged) {
-	a.say("Wrote %s:", terminal.Plural(len(found.Objects), "resource"))
+	a.say("Wrote %s:", terminal.Plural(module.Imports, "resource"))
 	for _, file := range module.Files {
 		switch path := filepath.Join(folder, file.Name); {
 		case module.Counts[file.Name] > 0:

@@ -11,8 +11,11 @@ import (
 func init() {
 	backend := &style{
 		tidy: tidyBackendService,
-		// Provider 8 is to change the default scheme.
-		explicit:    []string{"load_balancing_scheme", "cdn_policy.request_coalescing"},
+		// Provider 8 is to change the default scheme. The others are not zero in a new service.
+		explicit: []string{
+			"load_balancing_scheme", "cdn_policy.request_coalescing", "cdn_policy.client_ttl", "cdn_policy.default_ttl", "cdn_policy.max_ttl",
+			"cdn_policy.serve_while_stale", "outlier_detection.enforcing_success_rate", "outlier_detection.enforcing_consecutive_gateway_failure",
+		},
 		credentials: []string{"custom_request_headers", "custom_response_headers"},
 	}
 	styles[resource.Backend], styles[resource.RegionBackend] = backend, backend
@@ -57,10 +60,6 @@ func tidyIAP(d *draft) {
 // tidyRegionalBackends follows the provider's checks of capacity against the scheme.
 func tidyRegionalBackends(d *draft) {
 	scheme, backends := d.at("load_balancing_scheme"), d.at("backend").Items()
-	if !d.schema.Find("load_balancing_scheme").Accepts(scheme) && len(backends) > 0 {
-		// The scheme is then left at its default, under which capacities are refused.
-		scheme = d.schema.Find("load_balancing_scheme").Default
-	}
 	hasCapacity := slices.ContainsFunc(backends, func(backend value.Value) bool {
 		return slices.ContainsFunc(backend.Members(), func(m value.Member) bool {
 			return (m.Name == "capacity_scaler" || strings.HasPrefix(m.Name, "max_")) && !m.Value.IsEmpty()
@@ -69,7 +68,6 @@ func tidyRegionalBackends(d *draft) {
 	scales := slices.ContainsFunc(backends, func(backend value.Value) bool { return !backend.Get("capacity_scaler").IsEmpty() })
 	passthrough := scheme.Text() == "INTERNAL" || scheme.Text() == "EXTERNAL"
 	if passthrough && hasCapacity || !passthrough && scheme.Text() != "INTERNAL_MANAGED" && len(backends) > 0 && !scales {
-		d.drop("backend")
-		d.ignore(d.schema.Find("backend"), "The provider refuses the live backends' capacity settings under this load_balancing_scheme.")
+		d.unplannable = "it refuses the live backends' capacity settings under this load_balancing_scheme"
 	}
 }

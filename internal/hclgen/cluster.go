@@ -113,7 +113,9 @@ func tidyUpgradeSettings(d *draft, settings string) {
 	}
 	surges := slices.ContainsFunc([]string{".max_surge", ".max_unavailable"}, func(name string) bool { return !d.at(settings + name).IsEmpty() })
 	if field := d.schema.Find(settings + ".max_surge"); surges && strategy != "SURGE" && !field.Computed {
-		d.drop(settings) // being computed, the block as a whole can stay unsaid
+		if d.drop(settings); strategy != "" { // being computed, the block as a whole can stay unsaid
+			d.unplannable = "it refuses the live surge settings of auto-provisioned pools under the strategy " + strategy
+		}
 	} else if strategy != "SURGE" && strategy != "" {
 		d.drop(settings+".max_surge", settings+".max_unavailable")
 	}

@@ -40,6 +40,8 @@ type draft struct {
 
 	remarks []remark
 	ignored []remark
+	// unplannable says why the provider would fail any plan that has the resource, whatever its code.
+	unplannable string
 	// unmasked is set once the code passes a secret through nonsensitive().
 	unmasked bool
 }

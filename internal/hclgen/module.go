@@ -36,6 +36,8 @@ type Target struct {
 // Module is the generated code.
 type Module struct {
 	Files []textio.File
+	// Imports is the number of resources.
+	Imports int
 	// Counts has the number of resources in each file.
 	Counts map[string]int
 	// Remarks say what could not be expressed or read back.
@@ -64,22 +66,42 @@ func Generate(objects []readers.Object, target Target) (*Module, error) {
 	drafts := parallel.Map(objects, runtime.GOMAXPROCS(0), func(o readers.Object) *draft { return newDraft(o, g.names[o.ID], g.Provider) })
 	slices.SortStableFunc(drafts, inFileOrder)
 
-	families := map[string][][]byte{}
+	families, counts := map[string][][]byte{}, map[string]int{}
 	var imports [][]byte
 	for _, d := range drafts {
 		family := d.ID.Type.Info().Family
-		families[family] = append(families[family], g.resourceCode(d))
-		imports = append(imports, ImportBlock(d.ID, d.name))
+		if d.unplannable != "" {
+			d.remark("", "Commented out, since the provider cannot plan it as it is: "+d.unplannable+". Change that live, then generate it again.")
+			families[family] = append(families[family], commentedOut(g.resourceCode(d)))
+			delete(g.names, d.ID) // its children come after it, and must name it literally
+		} else {
+			families[family] = append(families[family], g.resourceCode(d))
+			imports = append(imports, ImportBlock(d.ID, d.name))
+			counts[family]++
+		}
 		g.summarize(d)
 	}
 	if !g.HasTerraformBlock {
 		g.add("versions", ".tf", g.versions())
 	}
 	for _, family := range slices.Sorted(maps.Keys(families)) {
-		g.module.Counts[g.add(family, ".tf", families[family]...)] = len(families[family])
+		g.module.Counts[g.add(family, ".tf", families[family]...)] = counts[family]
 	}
-	g.add("imports", ".tf", imports...)
+	if g.module.Imports = len(imports); len(imports) > 0 {
+		g.add("imports", ".tf", imports...)
+	}
 	return &g.module, g.addSecrets()
+}
+
+func commentedOut(code []byte) []byte {
+	var out []byte
+	for line := range bytes.Lines(code) {
+		if line[0] != '#' {
+			line = append(bytes.TrimSpace(append([]byte("# "), line...)), '\n')
+		}
+		out = append(out, line...)
+	}
+	return out
 }
 
 // inFileOrder puts a cluster's pools right after it, and a router's NATs.

@@ -41,6 +41,8 @@ func TestWhatIsWrittenAndLeftOut(t *testing.T) {
 		{resource.Cluster, "5", `{"networkConfig": {"inTransitEncryptionConfig": "X"}}`, "provider 5 has no such argument", "in_transit_encryption_config ="},
 		{resource.Router, "7", `{"bgp": {"asn": 15169}}`, "ignore_changes", "asn ="},
 		{resource.RegionBackend, "6", `{"loadBalancingScheme": "INTERNAL_SELF_MANAGED"}`, "does not accept the live", "load_balancing_scheme ="},
+		{resource.RegionBackend, "7", `{"loadBalancingScheme": "EXTERNAL_MANAGED", "backends": [{"group": "g"}]}`, "# resource ", "\nresource "},
+		{resource.Backend, "7", `{"cdnPolicy": {"defaultTtl": 0}}`, "default_ttl ", "client_ttl"},
 		{resource.Backend, "7", `{"customRequestHeaders": ["X-Token: hush"]}`, `"X-Token: ${nonsensitive(var.n_x_token)}"`, "hush"},
 	} {
 		if code := codeFor(t, test.resourceType, test.version, value.MustParse(test.api)); !strings.Contains(code, test.written) || strings.Contains(code, test.notWritten) {

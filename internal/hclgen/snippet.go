@@ -40,6 +40,9 @@ func writeSettings(body *hclwrite.Body, t resource.Type, block *schema.Field, pr
 		if end < 0 {
 			end = len(settings)
 		}
+		if _, isResource := normalize.For(t).Nested[field.Path]; isResource {
+			body.AppendUnstructuredTokens(comment("Only if the code has this block already: adding a " + field.Name + " block replaces the resource."))
+		}
 		switch group := settings[:end]; {
 		case !field.IsBlock():
 			writeAttributeSettings(body, field, group)
