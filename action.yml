@@ -6,7 +6,7 @@ branding:
 
 inputs:
   working-directory:
-    description: Folder to run in. Its .driftscan.yaml and .driftignore apply
+    description: Folder to run in. Its .driftignore and .driftscan.yaml apply, but for outputs, which go in args
     default: .
   state:
     description: State sources, one to a line. Without any, those of the settings file or the folder's backend

@@ -98,3 +98,75 @@ func TestSARIFIsValidAgainstTheOfficialSchema(t *testing.T) {
 		}
 	}
 }
+
+// Each case changes the cloud, plans the given cluster code, and expects one resolution.
+func TestAPlanAdoptsOnlyWhatTheCodeSays(t *testing.T) {
+	const (
+		networks = `dynamic "master_authorized_networks_config" {
+			for_each = length(var.networks) > 0 ? [1] : []
+			content {
+				dynamic "cidr_blocks" {
+					for_each = var.networks
+					content {
+						cidr_block   = cidr_blocks.value.range
+						display_name = cidr_blocks.value.name
+					}
+				}
+			}
+		}`
+		bothNetworks = `-var=networks=[{range="192.0.2.0/26",name="bastion"},{range="0.0.0.0/0",name=""}]`
+	)
+	w := newWorld(t, everydayCloud)
+	terraform := w.terraform("terraform", schema.Releases[0])
+	w.cloud.Update(func(c *fakegcp.Cloud) {
+		c.Set("clusters/apps", "nodePools.1", value.Value{})
+		c.Set("clusters/apps", "nodePools.0.name", value.NewString("default-pool"))
+		c.Set("clusters/apps", "nodeConfig", value.MustParse(`{"machineType": "n2-standard-8"}`))
+	})
+	code := func(arguments string) {
+		w.write("main.tf", `variable "service" { default = null }
+			variable "networks" {
+				type    = list(object({ range = string, name = string }))
+				default = []
+			}
+			import {
+				to = google_container_cluster.apps
+				id = "projects/lantern-prod/locations/us-central1/clusters/apps"
+			}
+			resource "google_container_cluster" "apps" {
+				project  = "lantern-prod"
+				name     = "apps"
+				location = "us-central1"
+				network  = "core"
+				maintenance_policy {
+					daily_maintenance_window { start_time = "07:00" }
+				}
+				`+arguments+"\n}\n")
+	}
+	code("")
+	terraform("init")
+	terraform("apply", "-auto-approve")
+	w.cloud.Update(func(c *fakegcp.Cloud) {
+		c.Set("clusters/apps", "loggingService", value.NewString("none"))
+		c.Set("clusters/apps", "nodePools.0.config.machineType", value.NewString("n2-standard-32"))
+		c.Set("clusters/apps", "nodeConfig.machineType", value.NewString("n2-standard-32"))
+		c.Set("clusters/apps", "controlPlaneEndpointsConfig.ipEndpointsConfig.authorizedNetworksConfig.cidrBlocks.1", value.MustParse(`{"cidrBlock": "0.0.0.0/0"}`))
+	})
+	for _, test := range []struct{ arguments, variable, path, want string }{
+		{"logging_service = var.service", "-refresh", "logging_service", ""},
+		{"logging_service = var.service", "-var=service=none", "logging_service", "adopts it"},
+		{networks, "-refresh", "master_authorized", ""},
+		{networks, bothNetworks, "master_authorized", "adopts it"},
+		{`node_config { machine_type = "n2-standard-32" }`, "-refresh", "node_pool", "adopts it"},
+		{"node_config { machine_type = \"n2-standard-8\" }\nlifecycle { ignore_changes = [node_pool] }", "-refresh", "node_pool", "undoes it"},
+	} {
+		code(test.arguments)
+		terraform("plan", "-out=plan", test.variable)
+		w.write("plan.json", string(terraform("show", "-json", "plan")))
+		report := value.MustParse(w.driftscan(2, "report", "--plan=plan.json", "--config=.", "--managed-only", "--format=json"))
+		change := report.At("resources.changes").Filter(func(c value.Value) bool { return strings.HasPrefix(c.Get("path").Text(), test.path) }).First()
+		if got := change.Get("resolved_by_plan").Text(); got != test.want || !change.Exists() {
+			t.Errorf("%s with %s: got %s, want %q", test.arguments, test.variable, change, test.want)
+		}
+	}
+}

@@ -13,7 +13,6 @@ import (
 	"driftscan/internal/drift"
 	"driftscan/internal/gate"
 	"driftscan/internal/tfconfig"
-	"driftscan/internal/tfstate"
 )
 
 // gateFlags decide which findings fail the run.
@@ -25,7 +24,7 @@ type gateFlags struct {
 func (f *gateFlags) register(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringSliceVar(&f.failOn, "fail-on", []string{"changed", "missing", "unmanaged"}, "`statuses` that make the exit code 2, or none")
-	flags.StringArrayVar(&f.configs, "config", nil, "root module's `folder`, for files and lines, and for ignore_changes; repeats")
+	flags.StringArrayVar(&f.configs, "config", nil, "root module's `folder`, for files and lines, and for ignore_changes; FOLDER=GLOB names its states; repeats")
 	flags.StringVar(&f.baseline, "baseline", "", "earlier JSON report `file`, whose findings do not fail the run")
 	flags.StringVar(&f.plan, "plan", "", "`file` of terraform show -json PLAN; findings that the plan resolves do not fail the run")
 	complete(command, "fail-on", []string{"changed", "missing", "unmanaged", "none"})
@@ -42,21 +41,13 @@ func (f *gateFlags) load(getenv func(string) string) (*gate.Gate, []*tfconfig.Co
 		g.Plan, problems[2] = gate.LoadPlan(f.plan)
 	}
 	configs := make([]*tfconfig.Config, len(f.configs))
-	for i, folder := range f.configs {
-		configs[i], problems[3+i] = tfconfig.Load(filepath.Clean(folder), cmp.Or(getenv("TF_DATA_DIR"), ".terraform"))
-	}
-	return g, configs, errors.Join(problems...)
-}
-
-func (s *session) matchCode(configs []*tfconfig.Config) tfconfig.Code {
-	code := tfconfig.Match(configs, s.scan.States)
-	for _, config := range configs {
-		s.warnings = append(s.warnings, config.Warnings...)
-		if !slices.ContainsFunc(s.scan.States, func(state *tfstate.State) bool { return code.Of(state.Source) == config }) {
-			s.warn("--config " + config.Folder + " is not the code of any of the states, so it is not used")
+	for i, config := range f.configs {
+		folder, states, _ := strings.Cut(config, "=")
+		if configs[i], problems[3+i] = tfconfig.Load(filepath.Clean(folder), cmp.Or(getenv("TF_DATA_DIR"), ".terraform")); configs[i] != nil {
+			configs[i].States = states
 		}
 	}
-	return code
+	return g, configs, errors.Join(problems...)
 }
 
 func parseFailOn(names []string) ([]drift.Status, error) {

@@ -41,7 +41,8 @@ type output struct {
 	allSteps bool
 }
 
-func (f *outputFlags) parse() ([]output, error) {
+// parse refuses to write over any of the run's inputs.
+func (f *outputFlags) parse(inputs ...string) ([]output, error) {
 	var outputs []output
 	onScreen := true
 	for _, file := range f.files {
@@ -66,7 +67,7 @@ func (f *outputFlags) parse() ([]output, error) {
 		o.allSteps = f.nextSteps == "always"
 		var err error
 		if o.format, err = report.FormatNamed(o.name); err == nil && o.path != "-" {
-			err = checkOutputPath(o.path)
+			err = checkOutputPath(o.path, inputs...)
 		}
 		if slices.ContainsFunc(outputs[:i], func(earlier output) bool { return filepath.Clean(earlier.path) == filepath.Clean(o.path) }) {
 			err = fmt.Errorf("--output names %s twice", o.path)
@@ -76,8 +77,8 @@ func (f *outputFlags) parse() ([]output, error) {
 	return outputs, errors.Join(problems...)
 }
 
-// checkOutputPath fails before the scan, and not after it. It also keeps a slip of the hand from destroying a state.
-func checkOutputPath(path string) error {
+// checkOutputPath fails before the scan, and not after it. It also keeps a slip of the hand from destroying a state, code or an input.
+func checkOutputPath(path string, inputs ...string) error {
 	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
 		return fmt.Errorf("--output %s: there is no folder %s: create it first", path, filepath.Dir(path))
 	}
@@ -86,6 +87,11 @@ func checkOutputPath(path string) error {
 		return fmt.Errorf("--output %q is not the name of a file", path)
 	case err != nil || !info.Mode().IsRegular():
 		return nil
+	case slices.Contains([]string{".tf", ".tofu", ".tfvars"}, filepath.Ext(strings.TrimSuffix(path, ".json"))), slices.ContainsFunc(inputs, func(input string) bool {
+		other, err := os.Stat(input)
+		return err == nil && os.SameFile(info, other)
+	}):
+		return fmt.Errorf("--output %s is a Terraform file or an input of this run, which driftscan never overwrites: choose another file", path)
 	}
 	file, err := textio.Open(path, tfstate.MaxSize)
 	if err != nil {

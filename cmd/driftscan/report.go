@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +14,9 @@ import (
 	"driftscan/internal/audit"
 	"driftscan/internal/drift"
 	"driftscan/internal/gate"
+	"driftscan/internal/ignore"
 	"driftscan/internal/readers"
+	"driftscan/internal/settings"
 	"driftscan/internal/tfconfig"
 )
 
@@ -76,7 +79,7 @@ func (f *reportFlags) check() error {
 
 func (a *app) report(ctx context.Context, f *reportFlags) error {
 	g, configs, gateErr := f.gate.load(a.getenv)
-	outputs, outputsErr := f.outputs.parse()
+	outputs, outputsErr := f.outputs.parse(f.inputs.snapshot, f.gate.plan, cmp.Or(f.inputs.ignoreFile, ignore.DefaultFile), cmp.Or(f.scope.settingsFile, settings.DefaultFile))
 	if err := errors.Join(f.scope.check(), f.check(), gateErr, outputsErr); err != nil {
 		return err
 	}
@@ -110,7 +113,9 @@ func (s *session) report(ctx context.Context, f *reportFlags, g *gate.Gate, conf
 	if err := s.findProjects(ctx, &f.scope.hierarchy); err != nil {
 		return nil, err
 	}
-	g.Code = s.matchCode(configs)
+	var untied []string
+	g.Code, untied = tfconfig.Match(configs, s.scan.States)
+	s.warnings = append(s.warnings, untied...)
 	s.scan.ManagedOnly, s.scan.Explain, s.scan.Hooks = f.managedOnly, f.explain, g.Hooks()
 	result, err := s.scan.SettledReport(ctx, s.loader)
 	if err != nil {

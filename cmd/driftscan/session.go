@@ -72,7 +72,7 @@ func (s *session) warn(message string) { s.warnings = append(s.warnings, message
 // readInputs reports every bad input at once, and before the scan.
 func (s *session) readInputs(ctx context.Context, inputs *inputFlags, needsState bool) error {
 	s.progress.Set("Reading states")
-	ignoreErr := s.scan.Ignore.AddFile(cmp.Or(inputs.ignoreFile, ".driftignore"))
+	ignoreErr := s.scan.Ignore.AddFile(cmp.Or(inputs.ignoreFile, ignore.DefaultFile))
 	if inputs.ignoreFile == "" && errors.Is(ignoreErr, fs.ErrNotExist) {
 		ignoreErr = nil
 	}

@@ -8,6 +8,7 @@ import (
 
 	"driftscan/internal/drift"
 	"driftscan/internal/hclgen"
+	"driftscan/internal/resource"
 	"driftscan/internal/schema"
 	"driftscan/internal/terminal"
 	"driftscan/internal/tfconfig"
@@ -39,60 +40,108 @@ func (a Advisor) Advise(report *drift.Report) {
 	}
 }
 
+// edits sorts a resource's changes by what the code needs for them.
+type edits struct {
+	keep, restore []hclgen.Setting
+	// surely is set if the code is seen to leave something of restore out.
+	surely bool
+}
+
 func (a Advisor) changed(r *drift.Resource) []drift.Step {
 	block := a.Code.Find(r.State, r.Address, r.Key.Name)
-	var live, old []hclgen.Setting
+	var steps []drift.Step
+	var targets []string
+	byTarget := map[string]*edits{}
 	for _, change := range r.Changes {
-		values := change.Values
-		if leftToTheCloud(schema.Of(r.Type), block, change.Path) {
-			values = wholeBlock(r, values)
-			old = appendOnce(old, hclgen.Setting{Path: values.Path, Value: values.State, Masked: values.Sensitive})
+		path := spelling(block, change.Path)
+		if path[0].Name == "node_pool" && block != nil && !block.Sets("node_pool") {
+			steps = append(steps, importPool(r.Key.Child(resource.NodePool, path[0].Key.Text())))
+			continue
 		}
-		live = appendOnce(live, hclgen.Setting{Path: values.Path, Value: values.Live, Masked: values.Sensitive})
-	}
-	steps := []drift.Step{{Action: "keep", Text: "To keep it, merge this into the code:", HCL: hclgen.Snippet(r.Type, live)}}
-	if len(old) > 0 {
-		text := "If the code leaves this out, an apply only writes the live value into the state. To undo it, first merge in:"
-		if block != nil {
-			text = "The code leaves this out, so an apply would only write the live value into the state. To undo it, first merge in:"
+		target := cmp.Or(change.SetBy, r.Address)
+		if byTarget[target] == nil {
+			targets, byTarget[target] = append(targets, target), new(edits)
 		}
-		steps = append(steps, drift.Step{Action: "restore", Text: text, HCL: hclgen.Snippet(r.Type, old)})
+		byTarget[target].add(r, change, path, block)
 	}
-	undo := drift.Step{Action: "undo", Text: "To undo it:", Command: a.terraform(r, "apply", "-target="+r.Address)}
-	if r.Replaces() {
-		undo.Text = "To undo it (warning: this destroys the resource and creates it again):"
+	steps = slices.Compact(steps)
+	undo := []string{"apply"}
+	for _, target := range targets {
+		steps, undo = append(steps, byTarget[target].steps(r, target)...), append(undo, "-target="+target)
 	}
-	return append(steps, undo)
+	switch {
+	case len(targets) == 0:
+		return steps
+	case r.Replaces():
+		return append(steps, drift.Step{Action: "undo", Text: "To undo it (warning: this destroys the resource and creates it again):", Command: a.terraform(r, undo...)})
+	default:
+		return append(steps, drift.Step{Action: "undo", Text: "To undo it:", Command: a.terraform(r, undo...)})
+	}
+}
+
+// spelling takes a default pool to be set up through the cluster's node_config, unless the code shows otherwise.
+func spelling(block *tfconfig.Resource, path value.Path) value.Path {
+	if block != nil {
+		return block.Spelling(path)
+	}
+	if short, ok := tfconfig.DefaultPoolPath(path); ok {
+		return short
+	}
+	return path
+}
+
+func importPool(pool resource.ID) drift.Step {
+	return drift.Step{
+		Action: "adopt", HCL: strings.TrimSpace(string(hclgen.ImportBlock(pool, hclgen.Names([]resource.ID{pool}, nil)[pool]))),
+		Text: "The code has no block for this pool, so an apply only writes the live value into the state. " +
+			"A node_pool block would replace the cluster, so import the pool as a resource of its own:",
+	}
+}
+
+func (e *edits) add(r *drift.Resource, change drift.Change, path value.Path, block *tfconfig.Resource) {
+	values := change.Values
+	maybe, surely := leftToTheCloud(schema.Of(r.Type), block, change.Path)
+	if maybe = maybe && change.SetBy == ""; maybe {
+		values = r.WholeBlock(values) // a block that the code starts to set must have all of its items
+	}
+	path = values.Path[len(change.Path)-len(path):]
+	if maybe {
+		e.restore, e.surely = appendOnce(e.restore, hclgen.Setting{Path: path, Value: values.State, Masked: values.Sensitive}), e.surely || surely
+	}
+	e.keep = appendOnce(e.keep, hclgen.Setting{Path: path, Value: values.Live, Masked: values.Sensitive})
+}
+
+func (e *edits) steps(r *drift.Resource, target string) []drift.Step {
+	keep := drift.Step{Action: "keep", Text: "To keep it, merge this into the code:", HCL: hclgen.Snippet(r.Type, e.keep)}
+	if target != r.Address {
+		keep.HCL = "# In " + target + ":\n" + keep.HCL
+	}
+	if len(e.restore) == 0 {
+		return []drift.Step{keep}
+	}
+	text := "If the code leaves this out or sets it to null, an apply only writes the live value into the state. To undo it, first merge in:"
+	if e.surely {
+		text = "The code leaves this out, so an apply would only write the live value into the state. To undo it, first merge in:"
+	}
+	return []drift.Step{keep, {Action: "restore", Text: text, HCL: hclgen.Snippet(r.Type, e.restore)}}
 }
 
 // leftToTheCloud reports whether Terraform takes whatever is live at a path, because the code
-// leaves out something computed on the way. Without the code, it reports whether that may be so.
-func leftToTheCloud(root *schema.Field, block *tfconfig.Resource, path value.Path) bool {
-	computed := func(steps int) bool {
-		field := root.Find(path[:steps].Dotted())
+// leaves out something computed on the way.
+func leftToTheCloud(root *schema.Field, block *tfconfig.Resource, path value.Path) (maybe, surely bool) {
+	computed := func(step int) bool {
+		field := root.Find(path[:step+1].Dotted())
 		return field.Computed && field.Settable()
 	}
-	if block != nil {
-		_, written := block.Locate(path)
-		return written < len(path) && computed(written+1)
+	for step := range path {
+		maybe = maybe || computed(step)
 	}
-	for steps := range len(path) {
-		if computed(steps + 1) {
-			return true
-		}
+	if block == nil {
+		return maybe, false
 	}
-	return false
-}
-
-// wholeBlock widens a change to the block around it, if that has gained or lost an item. A block
-// that the code starts to set must have all of its items.
-func wholeBlock(r *drift.Resource, change drift.Values) drift.Values {
-	for _, block := range r.Blocks {
-		if len(block.Path) < len(change.Path) && block.Path.Overlaps(change.Path) {
-			return block
-		}
-	}
-	return change
+	found := block.Locate(path)
+	surely = found.Missing > 0 && computed(len(path)-found.Missing)
+	return surely || found.Dynamic && maybe || found.Evaluated && computed(len(path)-1), surely
 }
 
 func appendOnce(settings []hclgen.Setting, setting hclgen.Setting) []hclgen.Setting {

@@ -228,6 +228,16 @@ func (r *Resource) Excused() bool {
 	return !slices.ContainsFunc(r.Changes, func(c Change) bool { return !c.Excused() })
 }
 
+// WholeBlock widens a change to the block around it, if that has gained or lost an item.
+func (r *Resource) WholeBlock(change Values) Values {
+	for _, block := range r.Blocks {
+		if len(block.Path) < len(change.Path) && block.Path.Overlaps(change.Path) {
+			return block
+		}
+	}
+	return change
+}
+
 // Replaces reports whether undoing the changes would replace the resource.
 func (r *Resource) Replaces() bool {
 	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.ForcesReplacement })

@@ -29,14 +29,7 @@ func (g *Gate) Hooks() drift.Hooks {
 	}
 	if g.Plan != nil {
 		hooks.Review = func(r *drift.Resource, live value.Value) {
-			g.Plan.Review(r, live, func(path value.Path) bool {
-				block := g.Code.Find(r.State, r.Address, r.Key.Name)
-				if block == nil {
-					return false
-				}
-				_, steps := block.Locate(path)
-				return steps == len(path)
-			})
+			g.Plan.Review(r, live, g.Code.Find(r.State, r.Address, r.Key.Name))
 		}
 	}
 	return hooks
@@ -58,8 +51,7 @@ func (g *Gate) Apply(report *drift.Report, covers func(resource.ID) bool) {
 		if block := g.Code.Find(r.State, r.Address, r.Key.Name); block != nil {
 			r.Code = place(block.Range())
 			for j := range r.Changes {
-				where, _ := block.Locate(r.Changes[j].Path)
-				r.Changes[j].Code = place(where)
+				r.Changes[j].Code = place(block.Locate(r.Changes[j].Path).Range)
 			}
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"driftscan/internal/resource"
 	"driftscan/internal/schema"
 	"driftscan/internal/textio"
+	"driftscan/internal/tfconfig"
 	"driftscan/internal/tfstate"
 	"driftscan/internal/value"
 )
@@ -23,8 +24,12 @@ type Plan struct {
 	changes changeIndex
 	// dropped are the resources that the plan's refresh found gone.
 	dropped changeIndex
-	// code has the expressions of each resource block, by address without keys.
-	code map[string]value.Value
+	// natAddresses has the changes to google_compute_router_nat_address resources, by address.
+	natAddresses map[string]plannedChange
+	// code has the resource blocks, by address without keys.
+	code map[string]plannedBlock
+	// refreshOnly is a guess: such a plan has no resource changes at all.
+	refreshOnly bool
 }
 
 type plannedChange struct {
@@ -57,7 +62,7 @@ func (index changeIndex) find(r *drift.Resource, wanted func(plannedChange) bool
 
 // LoadPlan reads a plan.
 func LoadPlan(path string) (*Plan, error) {
-	plan := &Plan{changes: changeIndex{}, dropped: changeIndex{}, code: map[string]value.Value{}}
+	plan := &Plan{changes: changeIndex{}, dropped: changeIndex{}, natAddresses: map[string]plannedChange{}, code: map[string]plannedBlock{}, refreshOnly: true}
 	file, err := textio.Open(path, maxFileSize)
 	if err == nil {
 		defer file.Close()
@@ -75,11 +80,17 @@ func (p *Plan) read(file io.Reader) error {
 		return errors.New("it is a binary plan")
 	}
 	stream, isPlan, errored := value.NewStream(text), false, ""
-	collect := func(index changeIndex) error {
+	root := new(plannedModule)
+	collect := func(index changeIndex, planned bool) error {
 		return stream.Items(func() error {
 			entry, err := stream.Value()
-			if t := resource.Type(entry.Get("type").Text()); t.Supported() && entry.Get("mode").Text() == "managed" && entry.Get("deposed").IsEmpty() {
+			p.refreshOnly = p.refreshOnly && !planned
+			switch t := resource.Type(entry.Get("type").Text()); {
+			case entry.Get("mode").Text() != "managed" || !entry.Get("deposed").IsEmpty():
+			case t.Supported():
 				index.add(newPlannedChange(t, entry))
+			case t == tfstate.NATAddressType && planned:
+				p.natAddresses[entry.Get("address").Text()] = newPlannedChange(resource.NAT, entry)
 			}
 			return err
 		})
@@ -87,14 +98,18 @@ func (p *Plan) read(file io.Reader) error {
 	err := stream.Members(func(key string) error {
 		switch isPlan = isPlan || key == "planned_values" || key == "resource_changes"; key {
 		case "resource_changes":
-			return collect(p.changes)
+			return collect(p.changes, true)
 		case "resource_drift":
-			return collect(p.dropped)
+			return collect(p.dropped, false)
+		case "variables":
+			var err error
+			root.inputs, err = stream.Value()
+			return err
 		case "errored":
 			return stream.Text(&errored)
 		case "configuration":
 			configuration, err := stream.Value()
-			p.addCode("", configuration.Get("root_module"))
+			p.addCode("", configuration.Get("root_module"), root)
 			return err
 		default:
 			return stream.Skip()
@@ -124,12 +139,13 @@ func newPlannedChange(t resource.Type, entry value.Value) plannedChange {
 	return c
 }
 
-func (p *Plan) addCode(prefix string, module value.Value) {
-	for _, block := range module.Get("resources").Items() {
-		p.code[prefix+block.Get("address").Text()] = block
+func (p *Plan) addCode(prefix string, code value.Value, module *plannedModule) {
+	module.variables = code.Get("variables")
+	for _, block := range code.Get("resources").Items() {
+		p.code[prefix+block.Get("address").Text()] = plannedBlock{block, module}
 	}
-	for _, call := range module.Get("module_calls").Members() {
-		p.addCode(prefix+"module."+call.Name+".", call.Value.Get("module"))
+	for _, call := range code.Get("module_calls").Members() {
+		p.addCode(prefix+"module."+call.Name+".", call.Value.Get("module"), &plannedModule{inputs: call.Value.Get("expressions"), caller: module})
 	}
 }
 
@@ -152,39 +168,28 @@ func (p *Plan) Apply(report *drift.Report) {
 		_, dropped := p.dropped.find(r, does("delete"))
 		// A refresh-only plan drops it too, but then the code still asks for it.
 		block := p.code[tfstate.BlockAddress(r.Address)]
-		repeated := (block.Get("count_expression").Exists() || block.Get("for_each_expression").Exists()) && len(p.changes) > 0
+		count := block.At("count_expression.constant_value")
+		unwanted := !block.Exists() || !p.refreshOnly && strings.Contains(r.Address, "[") || count.IsSet() && count.IsEmpty()
 		switch {
 		case created:
 			r.ResolvedByPlan = "creates it again"
-		case removed || dropped && (!block.Exists() || repeated):
+		case removed || dropped && unwanted:
 			r.ResolvedByPlan = "drops it from the state"
 		}
 	}
 }
 
-// Review marks the changes that the plan undoes or adopts. inCode says whether --config shows a path to be set.
-func (p *Plan) Review(r *drift.Resource, live value.Value, inCode func(value.Path) bool) {
-	planned, found := p.changes.find(r, func(c plannedChange) bool { return c.before.IsSet() })
-	if !found {
-		return
-	}
-	differences := func(a, b value.Value) func(value.Path) bool {
-		changes, _, _ := drift.Compare(r.Type, normalize.Pair{State: a, Live: b}, func(string) string { return "" })
-		return func(path value.Path) bool {
-			return slices.ContainsFunc(changes, func(c drift.Change) bool { return c.Path.Overlaps(path) })
-		}
-	}
-	rewrites, leavesApart := differences(planned.after, planned.before), differences(planned.after, live)
-	expressions := p.code[tfstate.BlockAddress(planned.address)].Get("expressions")
+// Review marks the changes that the plan undoes or adopts. block is the resource's code under --config, or nil.
+func (p *Plan) Review(r *drift.Resource, live value.Value, block *tfconfig.Resource) {
+	own, _ := p.changes.find(r, func(c plannedChange) bool { return c.before.IsSet() })
 	var outcomes []string
-	for i := range r.Changes {
-		switch change := &r.Changes[i]; {
-		case does("delete", "forget")(planned):
-			change.ResolvedByPlan = "replaces or removes the resource"
-		case rewrites(change.Path):
-			change.ResolvedByPlan = "undoes it"
-		case !leavesApart(change.Path) && (enforced(schema.Of(r.Type), expressions, change.Path) || inCode(change.Path)):
-			change.ResolvedByPlan = "adopts it"
+	for i, change := range r.Changes {
+		planned := own
+		if change.SetBy != "" {
+			planned = p.natAddresses[change.SetBy]
+		}
+		if planned.before.IsSet() {
+			r.Changes[i].ResolvedByPlan = p.resolution(planned, r, change.Values, live, block)
 		}
 		outcomes = append(outcomes, r.Changes[i].ResolvedByPlan)
 	}
@@ -193,13 +198,25 @@ func (p *Plan) Review(r *drift.Resource, live value.Value, inCode func(value.Pat
 	}
 }
 
-// enforced reports whether the code decides the value at a path. A plan also agrees with the
-// cloud where the code leaves a computed attribute out, but that mends nothing.
-func enforced(block *schema.Field, expressions value.Value, path value.Path) bool {
-	field := block.Find(path[0].Name)
-	written := expressions.Get(field.Name)
-	if !written.Exists() || len(path) == 1 || written.Kind() != value.List {
-		return written.Exists() || !field.Computed
+func (p *Plan) resolution(planned plannedChange, r *drift.Resource, change drift.Values, live value.Value, block *tfconfig.Resource) string {
+	code, path := p.code[tfstate.BlockAddress(planned.address)], change.Path
+	if short, ok := tfconfig.DefaultPoolPath(path); ok && code.At("expressions.node_config").Exists() {
+		pool := live.Get("node_pool").Filter(func(pool value.Value) bool { return value.Equal(pool.Get("name"), change.Path[0].Key) })
+		path, live = short, live.With("node_config", pool.At("node_config"))
 	}
-	return slices.ContainsFunc(written.Items(), func(item value.Value) bool { return enforced(field, item, path[1:]) })
+	differsAfter := func(other value.Value) bool {
+		changes, _, _ := drift.Compare(r.Type, normalize.Pair{State: planned.after, Live: other}, func(string) string { return "" })
+		return slices.ContainsFunc(changes, func(c drift.Change) bool { return c.Path.Overlaps(path) })
+	}
+	dynamic := block != nil && block.Locate(change.Path).Dynamic
+	switch {
+	case does("delete", "forget")(planned):
+		return "replaces or removes the resource"
+	case differsAfter(planned.before):
+		return "undoes it"
+	case !differsAfter(live) && code.says(schema.Of(r.Type), path, r.WholeBlock(change).Live, dynamic):
+		return "adopts it"
+	default:
+		return ""
+	}
 }

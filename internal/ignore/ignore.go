@@ -15,6 +15,9 @@ import (
 	"driftscan/internal/value"
 )
 
+// DefaultFile is read from the working folder, if it is there.
+const DefaultFile = ".driftignore"
+
 // Rule is a line of .driftignore, or an entry of the settings file.
 type Rule struct {
 	// Pattern is a glob over TYPE.ID or TYPE.ID.FIELD. With a leading "!", it takes back what earlier rules matched.

@@ -61,6 +61,9 @@ func Load(path string) (*Settings, error) {
 	settings, r := new(Settings), &reader{path: path}
 	for _, top := range document.Content {
 		r.entries(top, append(slices.Sorted(maps.Keys(flagsByKey)), "ignore"), func(key string, node *yaml.Node) {
+			if key == "fail_on" && len(items(node)) == 0 {
+				r.fault(node, "fail_on is empty: to fail on nothing, write none")
+			}
 			for _, item := range items(node) {
 				if key == "ignore" {
 					settings.Ignore = append(settings.Ignore, r.rule(item))

@@ -17,6 +17,8 @@ import (
 // Config is a root module with the modules that it calls.
 type Config struct {
 	Folder string
+	// States is a glob of the states that it is the code of, if the user said.
+	States string
 	// Warnings name the modules that could not be followed.
 	Warnings []string
 
@@ -105,37 +107,6 @@ func (c *Config) addModule(folder string, calls []call) error {
 
 type call struct{ name, from string }
 
-// Code ties states to the configurations that they belong to. Its zero value knows no code.
-type Code struct{ byState map[string]*Config }
-
-// Match gives each state the configuration that has most of its resources. Among several states
-// that must be over half, since two root modules often share an address or two, and another's
-// ignore_changes must not hide drift.
-func Match(configs []*Config, states []*tfstate.State) Code {
-	code := Code{byState: map[string]*Config{}}
-	for _, state := range states {
-		best := 0
-		if len(states) > 1 {
-			best = len(state.Instances)
-		}
-		for _, config := range configs {
-			score := 0
-			for _, instance := range state.Instances {
-				if config.find(instance.Address, instance.ID.Name) != nil {
-					score += 2
-				}
-			}
-			if score > 0 && filepath.Dir(state.Source) == filepath.Clean(config.Folder) {
-				score++ // a state beside the code wins a tie
-			}
-			if score > best {
-				code.byState[state.Source], best = config, score
-			}
-		}
-	}
-	return code
-}
-
 // find returns the block at an address, unless it plainly names another resource.
 func (c *Config) find(address, name string) *Resource {
 	r := c.resources[tfstate.BlockAddress(address)]
@@ -143,15 +114,4 @@ func (c *Config) find(address, name string) *Resource {
 		return nil
 	}
 	return r
-}
-
-// Of returns the configuration of a state, or nil.
-func (c Code) Of(state string) *Config { return c.byState[state] }
-
-// Find returns the block of the resource of that name at an address of a state, or nil.
-func (c Code) Find(state, address, name string) *Resource {
-	if config := c.byState[state]; config != nil {
-		return config.find(address, name)
-	}
-	return nil
 }

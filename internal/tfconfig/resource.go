@@ -1,7 +1,6 @@
 package tfconfig
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -18,50 +17,74 @@ type Resource struct{ blocks []*hcl.Block }
 // Range returns where the block starts.
 func (r *Resource) Range() hcl.Range { return r.blocks[0].DefRange }
 
-// Locate returns the deepest argument or block on a path that the code has, and how many of the
-// path's steps it covers. With none, that is the resource block.
-func (r *Resource) Locate(path value.Path) (hcl.Range, int) {
-	best, depth := r.Range(), 0
-	for _, spelling := range spellings(path) {
-		for _, block := range r.blocks {
-			if where, steps := locate(block.Body, spelling); steps > 0 && steps+len(path)-len(spelling) >= depth {
-				best, depth = where, steps+len(path)-len(spelling)
-			}
+// Found is the deepest argument or block on a path that the code has. With none, it is the resource block.
+type Found struct {
+	Range hcl.Range
+	// Missing is how many of the path's last steps the code lacks.
+	Missing int
+	// Dynamic is set inside a dynamic block, which may have no items. Evaluated is set for an
+	// argument that is no constant, and so may be null.
+	Dynamic, Evaluated bool
+}
+
+// Locate follows a path into the code.
+func (r *Resource) Locate(path value.Path) Found {
+	path = r.Spelling(path)
+	best := Found{Range: r.Range(), Missing: len(path)}
+	for _, block := range r.blocks {
+		if found := locate(block.Body, path); found.Missing < len(path) && found.Missing <= best.Missing {
+			best = found
 		}
 	}
-	return best, depth
+	return best
 }
 
-// spellings adds the cluster's own node_config, which is how code sets that of its default pool.
-func spellings(path value.Path) []value.Path {
-	if len(path) > 1 && path[0].Name == "node_pool" && path[0].Key.Text() == "default-pool" && path[1].Name == "node_config" {
-		return []value.Path{path, path[1:]}
+// Sets reports whether the code has a top-level argument or block.
+func (r *Resource) Sets(name string) bool { return r.Locate(value.Path{{Name: name}}).Missing == 0 }
+
+// Spelling returns a path as this code would set it.
+func (r *Resource) Spelling(path value.Path) value.Path {
+	if short, ok := DefaultPoolPath(path); ok && !r.Sets("node_pool") {
+		return short
 	}
-	return []value.Path{path}
+	return path
 }
 
-func locate(body hcl.Body, path value.Path) (hcl.Range, int) {
+// DefaultPoolPath returns the path in a cluster's own node_config, which is how code without
+// node_pool blocks sets up the default pool.
+func DefaultPoolPath(path value.Path) (value.Path, bool) {
+	if len(path) > 1 && path[0].Name == "node_pool" && path[0].Key.Text() == "default-pool" && path[1].Name == "node_config" {
+		return path[1:], true
+	}
+	return nil, false
+}
+
+func locate(body hcl.Body, path value.Path) Found {
 	step := path[0]
-	if found := argument(body, step.Name); found != nil && (len(path) == 1 || len(blocksNamed(body, step.Name)) == 0) {
-		entries, _ := hcl.ExprMap(found.Expr)
+	blocks := blocksNamed(body, step.Name)
+	if written := argument(body, step.Name); written != nil && (len(path) == 1 || len(blocks) == 0) {
+		v, problems := written.Expr.Value(nil)
+		found := Found{Range: written.NameRange, Evaluated: problems.HasErrors() || v.IsNull()}
+		entries, _ := hcl.ExprMap(written.Expr)
 		for _, entry := range entries {
 			if step.Key.Kind() == value.String && constant(entry.Key) == step.Key.Text() {
-				return entry.Key.Range(), len(path)
+				found.Range = entry.Key.Range()
 			}
 		}
-		return found.NameRange, len(path)
+		return found
 	}
-	blocks := blocksNamed(body, step.Name)
 	if len(blocks) == 0 {
-		return hcl.Range{}, 0
+		return Found{Missing: len(path)}
 	}
 	block := pickItem(blocks, step)
+	found := Found{Range: block.DefRange, Missing: len(path) - 1}
 	if len(path) > 1 {
-		if where, steps := locate(block.Body, path[1:]); steps > 0 {
-			return where, steps + 1
+		if inner := locate(block.Body, path[1:]); inner.Missing < found.Missing {
+			found = inner
 		}
 	}
-	return block.DefRange, 1
+	found.Dynamic = found.Dynamic || block.Type == "content"
+	return found
 }
 
 // blocksNamed returns the blocks of one name, and the content of dynamic ones.
@@ -130,7 +153,7 @@ func (r *Resource) IgnoresChanges(path value.Path) (hcl.Range, bool) {
 	}
 	entries, _ := hcl.ExprList(list.Expr)
 	for _, entry := range entries {
-		if slices.ContainsFunc(spellings(path), func(path value.Path) bool { return covers(entrySteps(entry), path) }) {
+		if covers(entrySteps(entry), r.Spelling(path)) {
 			return entry.Range(), true
 		}
 	}

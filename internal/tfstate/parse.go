@@ -26,7 +26,8 @@ var (
 		"run `driftscan report` without --state in that Terraform folder, or " + pullAdvice)
 )
 
-const natAddressType = "google_compute_router_nat_address"
+// NATAddressType is not compared itself, but sets the addresses of a NAT that is.
+const NATAddressType = "google_compute_router_nat_address"
 
 // parser streams a state, so that resources of other types cost no memory.
 type parser struct {
@@ -155,7 +156,7 @@ type object struct {
 
 // wanted reports whether attributes of the type must be kept. JSON tools sort keys, so the type may come last.
 func wanted(resourceType string) bool {
-	return resourceType == "" || resourceType == natAddressType || resource.Type(resourceType).Supported()
+	return resourceType == "" || resourceType == NATAddressType || resource.Type(resourceType).Supported()
 }
 
 func (p *parser) attributes(o *object, resourceType string, encoding encoding) error {
@@ -201,7 +202,7 @@ func (p *parser) add(o *object, module, mode, resourceType, name string) {
 		if o.Deposed {
 			return
 		}
-		if p.state.Unsupported[resourceType]++; resourceType != natAddressType {
+		if p.state.Unsupported[resourceType]++; resourceType != NATAddressType {
 			return
 		}
 		t, list, o.identity.name = resource.NAT, &p.state.NATAddresses, o.identity.routerNAT
