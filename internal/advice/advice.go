@@ -144,11 +144,13 @@ func leftToTheCloud(root *schema.Field, block *tfconfig.Resource, path value.Pat
 	return surely || found.Dynamic && maybe || found.Evaluated && computed(len(path)-1), surely
 }
 
+// appendOnce keeps only the widest of the settings that overlap, since it includes the others.
 func appendOnce(settings []hclgen.Setting, setting hclgen.Setting) []hclgen.Setting {
-	if slices.ContainsFunc(settings, func(s hclgen.Setting) bool { return len(s.Path) <= len(setting.Path) && s.Path.Overlaps(setting.Path) }) {
+	overlaps := func(s hclgen.Setting) bool { return s.Path.Overlaps(setting.Path) }
+	if slices.ContainsFunc(settings, func(s hclgen.Setting) bool { return len(s.Path) <= len(setting.Path) && overlaps(s) }) {
 		return settings
 	}
-	return append(settings, setting)
+	return append(slices.DeleteFunc(settings, overlaps), setting)
 }
 
 func (a Advisor) terraform(r *drift.Resource, args ...string) string {
