@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"driftscan/internal/drift"
 	"driftscan/internal/resource"
@@ -52,6 +53,8 @@ func parseReport(content []byte, report *drift.Report) error {
 		return nil
 	case report.Resources != nil && major > current:
 		return fmt.Errorf("it has report format %s: upgrade driftscan", report.FormatVersion)
+	case errors.As(err, new(*jsontext.SyntacticError)):
+		return errors.New(value.Explain(err).Error() + advice)
 	default:
 		return errors.New("it is not a whole JSON report of driftscan's" + advice)
 	}
