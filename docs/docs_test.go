@@ -27,10 +27,10 @@ func TestGeneratedPartsAreCurrent(t *testing.T) {
 		{"drift.md", "never-compared", neverCompared()},
 		{"drift.md", "rules", rules()},
 		{"scanning.md", "attached-regions", strings.Join(slices.Sorted(slices.Values(readers.AttachedRegions)), ", ") + "\n"},
-		{"ci.md", "pull-request", example(t, "pull-request.yml", "yaml")},
-		{"ci.md", "nightly", example(t, "nightly.yml", "yaml")},
-		{"ci.md", "gitlab", example(t, "gitlab-ci.yml", "yaml")},
-		{"ci.md", "cloud-build", example(t, "cloudbuild.yaml", "yaml")},
+		{"ci.md", "pull-request", example(t, "pull-request.yml")},
+		{"ci.md", "nightly", example(t, "nightly.yml")},
+		{"ci.md", "gitlab", example(t, "gitlab-ci.yml")},
+		{"ci.md", "cloud-build", example(t, "cloudbuild.yaml")},
 		{"../README.md", "demo", demoReport(t)},
 	} {
 		content, err := os.ReadFile(part.file)
@@ -62,12 +62,12 @@ func TestLinksLeadSomewhere(t *testing.T) {
 	}
 }
 
-func example(t *testing.T, name, language string) string {
+func example(t *testing.T, name string) string {
 	content, err := os.ReadFile(filepath.Join("../examples", name))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return "```" + language + "\n" + string(content) + "```\n"
+	return "```yaml\n" + string(content) + "```\n"
 }
 
 func code(names []string) string { return "`" + strings.Join(names, "`, `") + "`" }

@@ -67,15 +67,14 @@ func send(method, address, body string) int {
 }
 
 // pushState has real Terraform write the saved state to a backend, in the workspace if one is named.
-func (w *world) pushState(backend, workspace string) (terraform func(...string) []byte) {
+func (w *world) pushState(backend, workspace string) {
 	w.write("main.tf", "terraform {\n"+backend+"\n}\n")
-	terraform = w.terraform("terraform", schema.Releases[0])
+	terraform := w.terraform("terraform", schema.Releases[0])
 	terraform("init")
 	if workspace != "" {
 		terraform("workspace", "new", workspace)
 	}
 	terraform("state", "push", "-force", must(filepath.Abs(savedState)))
-	return terraform
 }
 
 // wantLockNoted changes the cloud, and expects the finding to name the lock's holder.
@@ -105,7 +104,7 @@ func (w *world) holdLock() {
 func TestLocalBackend(t *testing.T) {
 	w := newWorld(t, everydayCloud)
 	w.pushState("", "blue")
-	w.wantInSync(everydayCount)
+	w.wantInSync()
 	w.holdLock()
 	w.wantLockNoted()
 }
@@ -122,9 +121,9 @@ func TestCloudStorageBackend(t *testing.T) {
 		bucket = "states"
 		prefix = "teams/web"
 	}`, "blue")
-	w.wantInSync(everydayCount)
+	w.wantInSync()
 	for _, source := range []string{"gs://states/teams/web/blue.tfstate", "gs://states/teams", "tfstate+gs://states/**/b*.tfstate"} {
-		w.wantInSync(everydayCount, "--state="+source)
+		w.wantInSync("--state=" + source)
 	}
 	w.driftscan(1, "report", "--state=gs://states/absent.tfstate")
 	w.holdLock()
@@ -160,11 +159,11 @@ func TestS3Backend(t *testing.T) {
 		skip_requesting_account_id = true
 		skip_metadata_api_check = true
 	}`, endpoint), "blue")
-	w.wantInSync(everydayCount)
+	w.wantInSync()
 	w.holdLock()
 	w.env = append(w.env, "AWS_ENDPOINT_URL_S3="+endpoint, "AWS_ACCESS_KEY_ID=made-up-id", "AWS_SECRET_ACCESS_KEY=made-up-key")
 	for _, source := range []string{"s3://states/env:/blue/web/terraform.tfstate", "s3://states", "tfstate+s3://states/env:/*/web/*.tfstate"} {
-		w.wantInSync(everydayCount, "--state="+source)
+		w.wantInSync("--state=" + source)
 	}
 	w.wantLockNoted()
 	w.env = append(w.env, "AWS_SECRET_ACCESS_KEY=wrong")
@@ -186,7 +185,7 @@ func TestAzureBlob(t *testing.T) {
 	state := states.NewBlockBlobClient("web/prod.tfstateenv:blue")
 	must(state.UploadBuffer(t.Context(), must(os.ReadFile(savedState)), nil))
 	for _, source := range []string{"azblob://states/web/prod.tfstateenv:blue", "azblob://states/web/"} {
-		w.wantInSync(everydayCount, "--state="+source)
+		w.wantInSync("--state=" + source)
 	}
 	record := base64.StdEncoding.EncodeToString([]byte(`{"Who": "ci@runner", "Created": "2030-01-02T03:04:05Z"}`))
 	must(state.SetMetadata(t.Context(), map[string]*string{"terraformlockid": &record}, &blob.SetMetadataOptions{}))
@@ -211,6 +210,6 @@ func TestHTTPBackend(t *testing.T) {
 	}))
 	defer server.Close()
 	w.pushState(fmt.Sprintf("backend \"http\" {\naddress = %q\nusername = \"me\"\npassword = \"made-up\"\n}", server.URL), "")
-	w.wantInSync(everydayCount)
+	w.wantInSync()
 	w.driftscan(1, "report", "--state="+server.URL)
 }

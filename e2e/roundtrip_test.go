@@ -34,9 +34,9 @@ func TestGeneratedCodePlansCleanAndItsStateShowsNoDrift(t *testing.T) {
 			w.wantImportsOnly(terraform, everydayCount)
 
 			w.importAll(terraform)
-			w.wantInSync(everydayCount, "--state=terraform.tfstate")
+			w.wantInSync("--state=terraform.tfstate")
 			w.write("shown.json", string(terraform("show", "-json")))
-			w.wantInSync(everydayCount, "--state=shown.json")
+			w.wantInSync("--state=shown.json")
 			if *update && target[0] == "terraform" {
 				check(os.WriteFile("../testdata/states/provider-"+target[1][:1]+".json", must(os.ReadFile(w.path("terraform.tfstate"))), 0o600))
 			}
@@ -69,11 +69,11 @@ func TestAdoptingIntoAnExistingModule(t *testing.T) {
 	w.wantImportsOnly(terraform, everydayCount-2)
 }
 
-func (w *world) wantInSync(count int, flags ...string) {
+func (w *world) wantInSync(flags ...string) {
 	w.Helper()
 	report := value.MustParse(w.driftscan(0, append([]string{"report", "--format=json"}, flags...)...))
-	if got := report.At("summary.in_sync").Float(); int(got) != count {
-		w.Errorf("%v: %v in sync, want %d", flags, got, count)
+	if got := report.At("summary.in_sync").Float(); int(got) != everydayCount {
+		w.Errorf("%v: %v in sync, want %d", flags, got, everydayCount)
 	}
 }
 
