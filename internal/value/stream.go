@@ -119,6 +119,8 @@ func AppendCompact(out, valid []byte) []byte {
 func Explain(err error) error {
 	var syntax *jsontext.SyntacticError
 	switch {
+	case errors.Is(err, io.EOF):
+		return errors.New("it is empty")
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return errors.New("its JSON is cut short")
 	case errors.As(err, &syntax):
