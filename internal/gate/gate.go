@@ -67,7 +67,8 @@ func (g *Gate) Apply(report *drift.Report, covers func(resource.ID) bool) {
 // place names a file from the working folder where it can, which is what code hosts need.
 func place(where hcl.Range) *drift.CodePlace {
 	file := where.Filename
-	if here, err := os.Getwd(); err == nil && filepath.IsAbs(file) {
+	if filepath.IsAbs(file) {
+		here, _ := os.Getwd() // without it, Rel fails and the path stays
 		if relative, err := filepath.Rel(here, file); err == nil && filepath.IsLocal(relative) {
 			file = relative
 		}
