@@ -212,6 +212,5 @@ func (c *comparison) suppress(rule string, field *schema.Field, values normalize
 }
 
 func sorted(set value.Value) value.Value {
-	items := slices.SortedFunc(slices.Values(set.Items()), func(a, b value.Value) int { return strings.Compare(a.Text(), b.Text()) })
-	return value.NewList(slices.CompactFunc(items, value.Equal)...)
+	return value.NewList(slices.CompactFunc(set.Sorted().Items(), value.Equal)...)
 }

@@ -66,10 +66,7 @@ func (c *comparison) prune(block *schema.Field, item value.Value, masked bool) v
 }
 
 func (c *comparison) isSensitive(field *schema.Field) bool {
-	within := func(path string) bool {
-		rest, ok := strings.CutPrefix(field.Path, path)
-		return ok && (rest == "" || rest[0] == '.' || path == "")
-	}
+	within := func(marked string) bool { return value.Within(field.Path, marked) }
 	return field.Sensitive || slices.ContainsFunc(c.sensitive, within) || slices.ContainsFunc(c.spec.Secrets, func(path string) bool {
 		return strings.HasSuffix(field.Path, path) // wherever a pool's or a block's path puts it
 	})

@@ -71,7 +71,7 @@ func (c *credentials) authorize(ctx context.Context, header http.Header) error {
 func (c *credentials) fetch(ctx context.Context) (*oauth2.Token, error) {
 	if c.source == nil {
 		// Token sources keep this context for every refresh.
-		client := &http.Client{Transport: retry.Transport(c.transport), CheckRedirect: refuseRedirect}
+		client := &http.Client{Transport: retry.Transport(c.transport), CheckRedirect: RefuseRedirect}
 		if err := c.load(context.WithValue(context.WithoutCancel(ctx), oauth2.HTTPClient, client)); err != nil {
 			return nil, err
 		}
@@ -92,7 +92,7 @@ func (c *credentials) load(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		client := &http.Client{Transport: asCaller{source, base, retry.Transport(c.transport)}, CheckRedirect: refuseRedirect}
+		client := &http.Client{Transport: asCaller{source, base, retry.Transport(c.transport)}, CheckRedirect: RefuseRedirect}
 		config := impersonate.CredentialsConfig{TargetPrincipal: target, Scopes: scopes}
 		if source, err = impersonate.CredentialsTokenSource(ctx, config, option.WithHTTPClient(client)); err != nil {
 			return err
@@ -170,5 +170,5 @@ func (t asCaller) RoundTrip(request *http.Request) (*http.Response, error) {
 	return (&oauth2.Transport{Source: t.source, Base: t.next}).RoundTrip(request)
 }
 
-// refuseRedirect keeps credentials from following an answer to another address.
-func refuseRedirect(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+// RefuseRedirect keeps credentials from following an answer to another address.
+func RefuseRedirect(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }

@@ -42,7 +42,7 @@ func (w *bodyWriter) write(body *hclwrite.Body, block *schema.Field, item value.
 			continue
 		}
 		if field.Shape == schema.Set {
-			m.Value = value.NewList(slices.SortedFunc(slices.Values(m.Value.Items()), func(a, b value.Value) int { return cmp.Compare(a.Text(), b.Text()) })...)
+			m.Value = m.Value.Sorted()
 		}
 		argument := hclwrite.ObjectAttrTokens{
 			Name:  hclwrite.TokensForIdentifier(m.Name),

@@ -71,13 +71,7 @@ func (d *draft) at(path string) value.Value { return d.values.At(path) }
 
 func (d *draft) set(path string, to value.Value) { d.values = d.values.With(path, to) }
 
-func (d *draft) drop(paths ...string) {
-	for _, path := range paths {
-		if d.at(path).Exists() {
-			d.set(path, value.Value{})
-		}
-	}
-}
+func (d *draft) drop(paths ...string) { d.values = d.values.Without(paths...) }
 
 // dropKeys takes entries out of a map.
 func (d *draft) dropKeys(path string, unwanted func(key string) bool) {

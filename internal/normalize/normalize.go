@@ -5,7 +5,6 @@ package normalize
 
 import (
 	"slices"
-	"strings"
 
 	"driftscan/internal/resource"
 	"driftscan/internal/schema"
@@ -48,10 +47,7 @@ type Rule struct {
 }
 
 func (r Rule) covers(path string) bool {
-	return len(r.Paths) == 0 || slices.ContainsFunc(r.Paths, func(covered string) bool {
-		rest, ok := strings.CutPrefix(path, covered)
-		return ok && (rest == "" || rest[0] == '.')
-	})
+	return len(r.Paths) == 0 || slices.ContainsFunc(r.Paths, func(covered string) bool { return value.Within(path, covered) })
 }
 
 // Spec is how one resource type is compared.

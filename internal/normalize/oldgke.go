@@ -23,13 +23,13 @@ func oldCluster(p Pair) Pair {
 		p.State = p.State.With("node_pool", pools.Map(func(pool value.Value) value.Value { return upgradeNodeConfig(pool, isProvider2) }))
 	}
 	// These were computed, were only sent on creation, or stood for features that GKE has removed.
-	p.State = without(p.State, "instance_group_urls", "master_auth.username", "master_auth.password", "addons_config.kubernetes_dashboard",
+	p.State = p.State.Without("instance_group_urls", "master_auth.username", "master_auth.password", "addons_config.kubernetes_dashboard",
 		"ip_allocation_policy.use_ip_aliases", "ip_allocation_policy.create_subnetwork", "ip_allocation_policy.subnetwork_name")
 	return p
 }
 
 func oldNodeConfig(p Pair) Pair {
-	p.State = without(upgradeNodeConfig(p.State, hasZoneOrRegion(p.State)), "zone", "region")
+	p.State = upgradeNodeConfig(p.State, hasZoneOrRegion(p.State)).Without("zone", "region")
 	return p
 }
 
@@ -44,7 +44,7 @@ func upgradeNodeConfig(pool value.Value, isProvider2 bool) value.Value {
 	if mode, ok := modes[pool.At(metadata+".node_metadata").Text()]; ok && pool.At(metadata+".mode").IsEmpty() {
 		pool = pool.With(metadata+".mode", value.NewString(mode))
 	}
-	pool = without(pool, metadata+".node_metadata")
+	pool = pool.Without(metadata + ".node_metadata")
 	if isProvider2 { // these were beta, and always empty in the general release
 		pool = forgetIfEmpty(pool, "node_config.taint", metadata, "node_config.sandbox_config")
 	}
@@ -57,7 +57,7 @@ func oldAutoscaling(p Pair) Pair {
 	readsWhileOff := p.State.Get("deletion_policy").Exists() || !p.State.At("cluster_autoscaling.enabled").True() &&
 		slices.ContainsFunc(details, func(path string) bool { return !p.State.At(path).IsEmpty() })
 	if !readsWhileOff && !p.Live.At("cluster_autoscaling.enabled").True() {
-		p.Live = without(p.Live, details...)
+		p.Live = p.Live.Without(details...)
 	}
 	return p
 }
@@ -68,7 +68,7 @@ func oldBinaryAuthorization(p Pair) Pair {
 	if flag.True() || flag.IsSet() && !p.State.Get("binary_authorization").Exists() {
 		p.State = p.State.With("binary_authorization", value.NewList(value.NewObject(value.Member{Name: "enabled", Value: flag})))
 	}
-	p.State = without(p.State, "enable_binary_authorization")
+	p.State = p.State.Without("enable_binary_authorization")
 	return p
 }
 
@@ -76,22 +76,13 @@ func renamed(state value.Value, from, to string) value.Value {
 	if old := state.At(from); old.IsSet() && (!state.At(to).Exists() || state.At(to).IsEmpty()) {
 		state = state.With(to, old)
 	}
-	return without(state, from)
-}
-
-func without(v value.Value, paths ...string) value.Value {
-	for _, path := range paths {
-		if v.At(path).Exists() {
-			v = v.With(path, value.Value{})
-		}
-	}
-	return v
+	return state.Without(from)
 }
 
 func forgetIfEmpty(state value.Value, paths ...string) value.Value {
 	for _, path := range paths {
 		if state.At(path).IsEmpty() {
-			state = without(state, path)
+			state = state.Without(path)
 		}
 	}
 	return state

@@ -1,6 +1,7 @@
 package readers
 
 import (
+	"maps"
 	"regexp"
 	"strings"
 
@@ -73,11 +74,9 @@ var link = field{convert: v1Link}
 
 // with returns a table of the entries of all, later ones winning.
 func (t table) with(more ...table) table {
-	merged := table{}
-	for _, part := range append([]table{t}, more...) {
-		for path, f := range part {
-			merged[path] = f
-		}
+	merged := maps.Clone(t)
+	for _, part := range more {
+		maps.Copy(merged, part)
 	}
 	return merged
 }

@@ -2,7 +2,6 @@ package readers
 
 import (
 	"cmp"
-	"maps"
 	"strings"
 	"sync"
 
@@ -76,11 +75,10 @@ func planFor(t resource.Type, dialect Dialect) []step {
 	if plan, ok := plans.Load(key); ok {
 		return plan.([]step)
 	}
-	fields := maps.Clone(commonFields)
-	maps.Copy(fields, r.fields)
+	fields := commonFields.with(r.fields)
 	for i, v := range r.variants {
 		if key.variants&(1<<i) != 0 {
-			maps.Copy(fields, v.fields)
+			fields = fields.with(v.fields)
 		}
 	}
 	plan := compile(schema.Of(t), fields, "", r.keepsEmptyBlocks)

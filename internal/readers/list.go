@@ -37,6 +37,9 @@ const (
 	regionByRegion               // no list across regions
 )
 
+// allOrNothing reports whether the list cannot be limited to regions.
+func (l *listing) allOrNothing() bool { return l.layout == everywhere || l.layout == aggregatedOnly }
+
 // listingsFor returns the lists that a type needs, its own first.
 func listingsFor(t resource.Type) []*listing {
 	lists := []*listing{registered[cmp.Or(t.Info().Parent, t)].list}

@@ -82,7 +82,7 @@ func (j job) regionsToAsk() []string {
 				regions = append(regions, region)
 			}
 		}
-	case len(j.Regions) == 0 || len(regions) > 0 && (j.layout == everywhere || j.layout == aggregatedOnly):
+	case len(j.Regions) == 0 || len(regions) > 0 && j.allOrNothing():
 		return []string{""}
 	}
 	return regions
@@ -126,7 +126,7 @@ func (l Live) run(ctx context.Context, j job) Inventory {
 // outOfScope is for the lists that cannot be limited to regions.
 func (j job) outOfScope(asset Asset) bool {
 	location := strings.Split(asset.Name, "/")[3]
-	return len(j.Regions) > 0 && (j.layout == everywhere || j.layout == aggregatedOnly) && !slices.Contains(j.Regions, resource.Region(location))
+	return len(j.Regions) > 0 && j.allOrNothing() && !slices.Contains(j.Regions, resource.Region(location))
 }
 
 func (j job) gap(location, cause string) Gap {

@@ -3,7 +3,6 @@ package snapshot
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -141,7 +140,7 @@ func (f *file) record(raw []byte, place string) error {
 }
 
 func (f *file) asset(asset value.Value, place string) {
-	if cmp.Or(asset.Get("asset_type").Text(), asset.Get("assetType").Text()) != "" {
+	if typeOf(asset) != "" {
 		f.assets++
 	}
 	if asset.At("resource.data").IsSet() {

@@ -69,7 +69,7 @@ func (s *Store) setNumber(id, number string) {
 // add takes one asset of an export or a listing. origin and place say where it is, should it be malformed.
 func (s *Store) add(envelope value.Value, origin, place string) {
 	asset := readers.Asset{
-		Type: cmp.Or(envelope.Get("asset_type").Text(), envelope.Get("assetType").Text()),
+		Type: typeOf(envelope),
 		Name: resource.Relative(envelope.Get("name").Text()),
 		Data: envelope.At("resource.data"),
 	}
@@ -100,6 +100,10 @@ func (s *Store) add(envelope value.Value, origin, place string) {
 			Cause: fmt.Sprintf("%s, %s: %s has no resource body", origin, place, asset.Name),
 		})
 	}
+}
+
+func typeOf(envelope value.Value) string {
+	return cmp.Or(envelope.Get("asset_type").Text(), envelope.Get("assetType").Text())
 }
 
 // typesNeeding returns the resource types that a malformed asset leaves in doubt.

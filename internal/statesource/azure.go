@@ -26,7 +26,7 @@ type azureContainer struct{ client *container.Client }
 
 func (l *Loader) openAzure(_ context.Context, name string, env gcp.Env) (bucket, error) {
 	options := &container.ClientOptions{ClientOptions: azcore.ClientOptions{
-		Transport: l.httpClient(gcp.NewTransport(fetchesAtOnce), refuseRedirect), Retry: policy.RetryOptions{MaxRetries: -1},
+		Transport: l.httpClient(gcp.NewTransport(fetchesAtOnce), gcp.RefuseRedirect), Retry: policy.RetryOptions{MaxRetries: -1},
 	}}
 	account, _ := env.First("ARM_STORAGE_ACCOUNT_NAME", "AZURE_STORAGE_ACCOUNT")
 	key, _ := env.First("ARM_ACCESS_KEY", "AZURE_STORAGE_KEY")

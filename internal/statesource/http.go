@@ -19,8 +19,6 @@ func (l *Loader) httpClient(transport *http.Transport, redirect func(*http.Reque
 	return &http.Client{Transport: retry.Transport(retry.Logged(transport, l.Log)), CheckRedirect: redirect}
 }
 
-func refuseRedirect(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-
 // redirectWithoutCredentials is stricter than net/http, which keeps them for another port or a subdomain.
 func redirectWithoutCredentials(request *http.Request, via []*http.Request) error {
 	const mostRedirects = 5

@@ -59,7 +59,7 @@ func (l *Loader) openS3(ctx context.Context, name string, env gcp.Env) (bucket, 
 		}
 		o.UsePathStyle = o.BaseEndpoint != nil // every S3-compatible server takes it
 		o.Retryer, o.DisableLogOutputChecksumValidationSkipped = aws.NopRetryer{}, true
-		o.HTTPClient = l.httpClient(sdkTransport(settings.HTTPClient), refuseRedirect)
+		o.HTTPClient = l.httpClient(sdkTransport(settings.HTTPClient), gcp.RefuseRedirect)
 	})
 	if encoded := env("AWS_SSE_CUSTOMER_KEY"); encoded != "" {
 		key, err := base64.StdEncoding.DecodeString(encoded)

@@ -255,3 +255,18 @@ func (v Value) Clone() Value {
 	}
 	return clone
 }
+
+// Without returns a copy that lacks the dotted paths. Unlike With, it makes no object on the way to one that is absent.
+func (v Value) Without(paths ...string) Value {
+	for _, path := range paths {
+		if v.At(path).Exists() {
+			v = v.With(path, Value{})
+		}
+	}
+	return v
+}
+
+// Sorted returns a list's scalars in the order of their text.
+func (v Value) Sorted() Value {
+	return NewList(slices.SortedFunc(slices.Values(v.Items()), func(a, b Value) int { return strings.Compare(a.Text(), b.Text()) })...)
+}
