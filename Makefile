@@ -25,7 +25,7 @@ fuzz:
 	done
 
 schemas:
-	go run ./tools/schemadump internal/schema/data
+	go run ./tools/schemadump internal/terraform/schema/data
 
 fixtures:
 	go test -tags e2e -count=1 ./e2e -run 'TestGeneratedCode|TestThePageInLight' -update

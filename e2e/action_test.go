@@ -11,7 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"driftscan/internal/fakegcp"
-	"driftscan/internal/schema"
+	"driftscan/internal/terraform/schema"
 	"driftscan/internal/toolchain"
 	"driftscan/internal/value"
 )

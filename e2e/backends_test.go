@@ -23,7 +23,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/lease"
 
 	"driftscan/internal/fakegcp"
-	"driftscan/internal/schema"
+	"driftscan/internal/terraform/schema"
 	"driftscan/internal/toolchain"
 	"driftscan/internal/value"
 )

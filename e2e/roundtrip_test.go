@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"driftscan/internal/fakegcp"
-	"driftscan/internal/schema"
+	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
 

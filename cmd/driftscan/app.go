@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"driftscan/internal/drift"
-	"driftscan/internal/schema"
 	"driftscan/internal/terminal"
+	"driftscan/internal/terraform/schema"
 )
 
 // app is a run's link to the outside.

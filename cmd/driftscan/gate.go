@@ -12,7 +12,7 @@ import (
 
 	"driftscan/internal/drift"
 	"driftscan/internal/gate"
-	"driftscan/internal/tfconfig"
+	"driftscan/internal/terraform/tfconfig"
 )
 
 // gateFlags decide which findings fail the run.

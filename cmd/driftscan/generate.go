@@ -14,10 +14,10 @@ import (
 	"driftscan/internal/hclgen"
 	"driftscan/internal/readers"
 	"driftscan/internal/scan"
-	"driftscan/internal/schema"
 	"driftscan/internal/terminal"
+	"driftscan/internal/terraform/schema"
+	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/textio"
-	"driftscan/internal/tfconfig"
 )
 
 type generateFlags struct {

@@ -14,8 +14,8 @@ import (
 	"driftscan/internal/drift"
 	"driftscan/internal/report"
 	"driftscan/internal/terminal"
+	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/textio"
-	"driftscan/internal/tfstate"
 )
 
 type outputFlags struct {

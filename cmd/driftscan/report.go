@@ -17,7 +17,7 @@ import (
 	"driftscan/internal/ignore"
 	"driftscan/internal/readers"
 	"driftscan/internal/settings"
-	"driftscan/internal/tfconfig"
+	"driftscan/internal/terraform/tfconfig"
 )
 
 type reportFlags struct {

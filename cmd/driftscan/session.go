@@ -17,15 +17,15 @@ import (
 	"driftscan/internal/retry"
 	"driftscan/internal/scan"
 	"driftscan/internal/snapshot"
-	"driftscan/internal/statesource"
 	"driftscan/internal/terminal"
+	"driftscan/internal/terraform/backend"
 )
 
 // session wires the packages together for one command.
 type session struct {
 	scan     *scan.Scan
 	client   *gcp.Client
-	loader   *statesource.Loader
+	loader   *backend.Loader
 	progress *terminal.Progress
 	warnings []string
 }
@@ -44,7 +44,7 @@ func (a *app) withSession(ctx context.Context, scope *scopeFlags, work func(cont
 	transport := retry.Logged(gcp.NewTransport(scope.concurrency), log)
 	s := &session{progress: a.startProgress(scope.debug)}
 	s.client = gcp.NewClient(gcp.Config{Env: a.getenv, Transport: transport, Concurrency: scope.concurrency, UserAgent: "driftscan/" + version()})
-	s.loader = &statesource.Loader{Env: a.getenv, Stdin: a.stdin, Log: log, Google: s.client, Warn: s.warn}
+	s.loader = &backend.Loader{Env: a.getenv, Stdin: a.stdin, Log: log, Google: s.client, Warn: s.warn}
 	s.scan = &scan.Scan{
 		Source: readers.Live{Client: s.client}, Origin: drift.Source{Kind: "live"},
 		Projects: scope.projects, Picks: scope.hierarchy.picks, DefaultProject: gcp.Env(a.getenv).Project(),

@@ -9,9 +9,9 @@ import (
 	"driftscan/internal/drift"
 	"driftscan/internal/hclgen"
 	"driftscan/internal/resource"
-	"driftscan/internal/schema"
 	"driftscan/internal/terminal"
-	"driftscan/internal/tfconfig"
+	"driftscan/internal/terraform/schema"
+	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/value"
 )
 

@@ -11,8 +11,8 @@ import (
 	"driftscan/internal/ignore"
 	"driftscan/internal/scan"
 	"driftscan/internal/snapshot"
+	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/textio"
-	"driftscan/internal/tfstate"
 )
 
 // The example's file names.

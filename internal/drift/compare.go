@@ -8,7 +8,7 @@ import (
 	"driftscan/internal/normalize"
 	"driftscan/internal/readers"
 	"driftscan/internal/resource"
-	"driftscan/internal/schema"
+	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
 

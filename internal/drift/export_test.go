@@ -3,7 +3,7 @@ package drift
 import (
 	"driftscan/internal/normalize"
 	"driftscan/internal/resource"
-	"driftscan/internal/schema"
+	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"driftscan/internal/normalize"
-	"driftscan/internal/schema"
+	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
 

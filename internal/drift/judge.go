@@ -9,7 +9,7 @@ import (
 	"driftscan/internal/normalize"
 	"driftscan/internal/readers"
 	"driftscan/internal/resource"
-	"driftscan/internal/tfstate"
+	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/value"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"driftscan/internal/readers"
 	"driftscan/internal/resource"
-	"driftscan/internal/tfstate"
+	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/value"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"driftscan/internal/normalize"
 	"driftscan/internal/resource"
-	"driftscan/internal/schema"
+	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"driftscan/internal/normalize"
-	"driftscan/internal/schema"
 	"driftscan/internal/secret"
+	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"driftscan/internal/drift"
 	"driftscan/internal/resource"
-	"driftscan/internal/tfconfig"
-	"driftscan/internal/tfstate"
+	"driftscan/internal/terraform/tfconfig"
+	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/value"
 )
 

@@ -12,10 +12,10 @@ import (
 	"driftscan/internal/drift"
 	"driftscan/internal/normalize"
 	"driftscan/internal/resource"
-	"driftscan/internal/schema"
+	"driftscan/internal/terraform/schema"
+	"driftscan/internal/terraform/tfconfig"
+	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/textio"
-	"driftscan/internal/tfconfig"
-	"driftscan/internal/tfstate"
 	"driftscan/internal/value"
 )
 

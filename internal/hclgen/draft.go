@@ -7,7 +7,7 @@ import (
 
 	"driftscan/internal/readers"
 	"driftscan/internal/resource"
-	"driftscan/internal/schema"
+	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
 

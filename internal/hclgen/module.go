@@ -16,7 +16,7 @@ import (
 	"driftscan/internal/parallel"
 	"driftscan/internal/readers"
 	"driftscan/internal/resource"
-	"driftscan/internal/schema"
+	"driftscan/internal/terraform/schema"
 	"driftscan/internal/textio"
 )
 

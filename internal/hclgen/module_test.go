@@ -12,8 +12,8 @@ import (
 
 	"driftscan/internal/readers"
 	"driftscan/internal/resource"
-	"driftscan/internal/schema"
 	"driftscan/internal/secret"
+	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
 

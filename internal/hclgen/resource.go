@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"driftscan/internal/schema"
 	"driftscan/internal/secret"
+	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"driftscan/internal/normalize"
 	"driftscan/internal/resource"
-	"driftscan/internal/schema"
 	"driftscan/internal/secret"
+	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
 

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"driftscan/internal/resource"
-	"driftscan/internal/schema"
+	"driftscan/internal/terraform/schema"
+	"driftscan/internal/terraform/tfconfig"
+	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/textio"
-	"driftscan/internal/tfconfig"
-	"driftscan/internal/tfstate"
 )
 
 // Inspect finds out what new code must not collide with, in a folder that may not exist yet and in the states.

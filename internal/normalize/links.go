@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"driftscan/internal/resource"
-	"driftscan/internal/schema"
+	"driftscan/internal/terraform/schema"
 )
 
 // commonRules hold for every type, after its own.

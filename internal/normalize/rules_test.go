@@ -8,7 +8,7 @@ import (
 	"driftscan/internal/drift"
 	"driftscan/internal/normalize"
 	"driftscan/internal/resource"
-	"driftscan/internal/schema"
+	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"driftscan/internal/drift"
 	"driftscan/internal/resource"
-	"driftscan/internal/tfstate"
+	"driftscan/internal/terraform/tfstate"
 )
 
 // estate is the states' resources, sorted by the project that they are in.

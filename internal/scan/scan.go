@@ -11,7 +11,7 @@ import (
 	"driftscan/internal/readers"
 	"driftscan/internal/resource"
 	"driftscan/internal/snapshot"
-	"driftscan/internal/tfstate"
+	"driftscan/internal/terraform/tfstate"
 )
 
 // Scan says what to read, and what to hold it against.

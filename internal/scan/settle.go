@@ -6,7 +6,7 @@ import (
 
 	"driftscan/internal/drift"
 	"driftscan/internal/parallel"
-	"driftscan/internal/tfstate"
+	"driftscan/internal/terraform/tfstate"
 )
 
 // Watcher tells what has become of a state since it was read.

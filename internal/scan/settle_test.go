@@ -7,7 +7,7 @@ import (
 
 	"driftscan/internal/ignore"
 	"driftscan/internal/snapshot"
-	"driftscan/internal/tfstate"
+	"driftscan/internal/terraform/tfstate"
 )
 
 // applying is a watcher for which every state has moved on to next.

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"driftscan/internal/fakegcp"
-	"driftscan/internal/schema"
+	"driftscan/internal/terraform/schema"
 	"driftscan/internal/toolchain"
 )
 

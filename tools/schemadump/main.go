@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"driftscan/internal/resource"
-	"driftscan/internal/schema"
+	"driftscan/internal/terraform/schema"
 	"driftscan/internal/toolchain"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/zclconf/go-cty/cty"
 
-	"driftscan/internal/schema"
+	"driftscan/internal/terraform/schema"
 	"driftscan/internal/toolchain"
 )
 

@@ -1,4 +1,4 @@
-package statesource
+package backend
 
 import (
 	"cmp"
@@ -17,8 +17,8 @@ import (
 	"driftscan/internal/gcp"
 	"driftscan/internal/parallel"
 	"driftscan/internal/retry"
-	"driftscan/internal/tfconfig"
-	"driftscan/internal/tfstate"
+	"driftscan/internal/terraform/tfconfig"
+	"driftscan/internal/terraform/tfstate"
 )
 
 // workspace is one of HCP Terraform or Terraform Enterprise.

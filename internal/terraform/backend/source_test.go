@@ -1,4 +1,4 @@
-package statesource
+package backend
 
 import (
 	"context"
@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"driftscan/internal/gcp"
-	"driftscan/internal/tfstate"
+	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/value"
 )
 

@@ -1,4 +1,4 @@
-package statesource
+package backend
 
 import (
 	"cmp"
@@ -22,7 +22,7 @@ import (
 
 	"driftscan/internal/gcp"
 	"driftscan/internal/retry"
-	"driftscan/internal/tfstate"
+	"driftscan/internal/terraform/tfstate"
 )
 
 type s3Bucket struct {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/schema"
+	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
 

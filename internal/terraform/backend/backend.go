@@ -1,4 +1,4 @@
-package statesource
+package backend
 
 import (
 	"cmp"
@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/textio"
-	"driftscan/internal/tfstate"
 	"driftscan/internal/value"
 )
 

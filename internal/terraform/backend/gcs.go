@@ -1,4 +1,4 @@
-package statesource
+package backend
 
 import (
 	"context"
@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"driftscan/internal/gcp"
-	"driftscan/internal/tfstate"
+	"driftscan/internal/terraform/tfstate"
 )
 
 type cloudStorage struct {

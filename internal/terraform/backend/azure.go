@@ -1,4 +1,4 @@
-package statesource
+package backend
 
 import (
 	"context"
@@ -19,7 +19,7 @@ import (
 	"driftscan/internal/gcp"
 	"driftscan/internal/retry"
 	"driftscan/internal/secret"
-	"driftscan/internal/tfstate"
+	"driftscan/internal/terraform/tfstate"
 )
 
 type azureContainer struct{ client *container.Client }

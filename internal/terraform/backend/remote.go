@@ -1,4 +1,4 @@
-package statesource
+package backend
 
 import (
 	"context"
@@ -11,8 +11,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"driftscan/internal/gcp"
+	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/textio"
-	"driftscan/internal/tfstate"
 )
 
 // findRemote takes its settings from env, under the names that each backend's own variables have.

@@ -1,4 +1,4 @@
-package statesource
+package backend
 
 import (
 	"context"
@@ -13,8 +13,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/textio"
-	"driftscan/internal/tfstate"
 )
 
 func (l *Loader) standardInput() place {

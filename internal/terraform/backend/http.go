@@ -1,4 +1,4 @@
-package statesource
+package backend
 
 import (
 	"context"

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/textio"
-	"driftscan/internal/tfstate"
 	"driftscan/internal/value"
 )
 

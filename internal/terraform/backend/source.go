@@ -1,5 +1,5 @@
-// Package statesource finds and fetches states, wherever they live. It never locks and never writes.
-package statesource
+// Package backend finds and fetches states, wherever they live. It never locks and never writes.
+package backend
 
 import (
 	"context"
@@ -15,7 +15,7 @@ import (
 
 	"driftscan/internal/gcp"
 	"driftscan/internal/parallel"
-	"driftscan/internal/tfstate"
+	"driftscan/internal/terraform/tfstate"
 )
 
 // Loader reads states.
