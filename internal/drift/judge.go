@@ -83,7 +83,7 @@ func (p *Pairing) judgeUnclaimed(o readers.Object, options Options) Resource {
 	r := newResource(o.ID, Unmanaged)
 	if owner := o.Owner(); owner != "" {
 		r.Status, r.Reason = Ignored, "owned by "+owner
-	} else if rule := options.Ignore.Match(o.ID, o.Labels(), nil); rule != "" {
+	} else if rule := options.Ignore.Match(IgnoreSubject(o.ID, "", o.Labels()), nil); rule != "" {
 		r.Status, r.Reason = Ignored, "ignore rule "+rule
 	} else if p.InAnotherState(o) {
 		r.MadeByTerraform = true
@@ -94,6 +94,11 @@ func (p *Pairing) judgeUnclaimed(o readers.Object, options Options) Resource {
 	}
 	r.Notes = append(r.Notes, troubleNotes(o)...)
 	return r
+}
+
+// IgnoreSubject returns a resource as ignore rules see it.
+func IgnoreSubject(id resource.ID, address string, labels value.Value) ignore.Subject {
+	return ignore.Subject{Type: string(id.Type), ID: id.String(), Address: address, Labels: labels}
 }
 
 func troubleNotes(o readers.Object) []string {
@@ -113,7 +118,8 @@ func (p *Pairing) judgeManaged(id resource.ID, options Options, outcome *Outcome
 	if options.Ignore.UsesLabels() {
 		labels = p.agreedLabels(id)
 	}
-	ignores := func(path value.Path) string { return options.Ignore.Match(id, labels, path) }
+	subject := IgnoreSubject(id, instances[0].Address, labels)
+	ignores := func(path value.Path) string { return options.Ignore.Match(subject, path) }
 	if rule := ignores(nil); rule != "" {
 		// A later rule may take single attributes back.
 		if isLive && live.Unreadable == "" && options.Ignore.Negates() {

@@ -2,7 +2,6 @@
 package ignore
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -10,17 +9,13 @@ import (
 	"sync/atomic"
 	"time"
 
-	"driftscan/internal/resource"
-	"driftscan/internal/textio"
 	"driftscan/internal/value"
 )
 
-// DefaultFile is read from the working folder, if it is there.
-const DefaultFile = ".driftignore"
-
 // Rule is a line of .driftignore, or an entry of the settings file.
 type Rule struct {
-	// Pattern is a glob over TYPE.ID or TYPE.ID.FIELD. With a leading "!", it takes back what earlier rules matched.
+	// Pattern is a glob over TYPE.ID, ADDRESS, or either with .FIELD after it.
+	// With a leading "!", it takes back what earlier rules matched.
 	Pattern string
 	// Labels must all be on the resource. Their values are globs.
 	Labels map[string]string
@@ -31,49 +26,70 @@ type Rule struct {
 	Origin string
 }
 
+// Subject is a resource that rules may match.
+type Subject struct {
+	// ID is as the report gives it. Address is "" for a resource that no state has.
+	Type, ID, Address string
+	Labels            value.Value
+}
+
 type compiled struct {
 	Rule
 	order   int
 	negated bool
-	glob    *regexp.Regexp
-	labels  map[string]*regexp.Regexp
-	matched atomic.Bool
+	// prefix is the plain text before the glob's first wildcard. If isLiteral, there is none.
+	prefix    string
+	isLiteral bool
+	// namesField is set for "*.labels", which must not hide a resource or a module that is called labels.
+	namesField bool
+	labels     map[string]cursor
+	matched    atomic.Bool
 }
 
 // Rules are applied in order, and the last that matches wins. The zero value ignores nothing.
 type Rules struct {
 	rules []*compiled
-	// Generated files have a line for each resource, so rules without a wildcard are looked up and not tried.
-	literal             map[string][]*compiled
-	globs               []*compiled
-	negates, usesLabels bool
-	expired             []string
+	// literal has the rules without a wildcard, which take far less memory here than in the tree.
+	literal    map[string][]*compiled
+	globs      globTree
+	negates    bool
+	usesLabels bool
+	expired    []string
 }
+
+var fieldOfAnyResource = regexp.MustCompile(`^\*\.\w+(\.?\*)?$`)
 
 // Add appends a rule, unless it had expired by today.
 func (r *Rules) Add(rule Rule, today time.Time) {
-	if !rule.Expires.IsZero() && today.Format(time.DateOnly) > rule.Expires.Format(time.DateOnly) {
-		r.expired = append(r.expired, fmt.Sprintf("%s: the ignore rule expired on %s, and no longer applies", rule.Origin, rule.Expires.Format(time.DateOnly)))
+	lastDay := rule.Expires.Format(time.DateOnly)
+	if !rule.Expires.IsZero() && today.Format(time.DateOnly) > lastDay {
+		warning := fmt.Sprintf("%s: the ignore rule expired on %s, and no longer applies", rule.Origin, lastDay)
+		r.expired = append(r.expired, warning)
 		return
 	}
 	pattern, negated := strings.CutPrefix(rule.Pattern, "!")
-	c := &compiled{Rule: rule, order: len(r.rules), negated: negated, labels: map[string]*regexp.Regexp{}}
-	for key, pattern := range rule.Labels {
-		c.labels[key] = compile(pattern)
+	symbols := parseGlob(pattern)
+	c := &compiled{Rule: rule, order: len(r.rules), negated: negated, labels: map[string]cursor{}}
+	c.prefix, c.isLiteral = literalPrefix(symbols)
+	c.namesField = fieldOfAnyResource.MatchString(pattern)
+	for key, glob := range rule.Labels {
+		tree := new(globTree)
+		tree.add(parseGlob(glob), c)
+		c.labels[key] = tree.start()
 	}
-	r.rules, r.negates, r.usesLabels = append(r.rules, c), r.negates || negated, r.usesLabels || len(rule.Labels) > 0
-	if strings.ContainsAny(pattern, "*?") {
-		c.glob, r.globs = compile(pattern), append(r.globs, c)
+
+	r.rules = append(r.rules, c)
+	r.negates = r.negates || negated
+	r.usesLabels = r.usesLabels || len(rule.Labels) > 0
+	if !c.isLiteral {
+		r.globs.add(symbols, c)
 		return
 	}
 	if r.literal == nil {
 		r.literal = map[string][]*compiled{}
 	}
-	name := escape.ReplaceAllString(strings.ReplaceAll(pattern, "[0]", ""), "$1")
-	r.literal[name] = append(r.literal[name], c)
+	r.literal[c.prefix] = append(r.literal[c.prefix], c)
 }
-
-var escape = regexp.MustCompile(`\\(.?)`)
 
 // Negates reports whether any rule takes back what another matched.
 func (r *Rules) Negates() bool { return r.negates }
@@ -81,122 +97,106 @@ func (r *Rules) Negates() bool { return r.negates }
 // UsesLabels reports whether any rule needs a resource's labels.
 func (r *Rules) UsesLabels() bool { return r.usesLabels }
 
-// compile makes * match anything, dots and slashes too, and ? any one character. A backslash takes the next as it is.
-func compile(glob string) *regexp.Regexp {
-	var pattern strings.Builder
-	escaped := false
-	for _, c := range strings.ReplaceAll(glob, "[0]", "") {
-		switch {
-		case !escaped && c == '\\':
-			escaped = true
-			continue
-		case !escaped && c == '*':
-			pattern.WriteString(".*")
-		case !escaped && c == '?':
-			pattern.WriteString(".")
-		default:
-			pattern.WriteString(regexp.QuoteMeta(string(c)))
-		}
-		escaped = false
-	}
-	return regexp.MustCompile("^(?s:" + pattern.String() + ")$")
-}
-
-const (
-	maxFileSize   = 16 << 20
-	maxRuleLength = 4096
-)
-
-// AddFile appends the rules of a file in driftctl's syntax.
-func (r *Rules) AddFile(path string) error {
-	content, err := textio.ReadFile(path, maxFileSize)
-	if err == nil {
-		err = r.addLines(path, string(content))
-	}
-	if err != nil {
-		return fmt.Errorf("ignore file %s: %w", path, err)
-	}
-	return nil
-}
-
-var (
-	lineEnd         = regexp.MustCompile(`\r\n?|\n`)
-	trailingComment = regexp.MustCompile(`(^|\s)#.*`)
-)
-
-func (r *Rules) addLines(path, content string) error {
-	for i, line := range lineEnd.Split(content, -1) {
-		if len(line) > maxRuleLength || strings.ContainsRune(line, 0) {
-			return errors.New("it is not text with one TYPE.ID or TYPE.ID.FIELD glob to a line")
-		}
-		if pattern := strings.TrimSpace(trailingComment.ReplaceAllString(line, "")); pattern != "" {
-			r.Add(Rule{Pattern: pattern, Origin: fmt.Sprintf("%s:%d", path, i+1)}, time.Time{})
-		}
-	}
-	return nil
-}
-
-// Match returns where the rule that ignores a resource (path is nil) or one of its attributes
-// stands, with its reason. It returns "" if none does.
-func (r *Rules) Match(id resource.ID, labels value.Value, path value.Path) string {
+// Match returns the place and reason of the rule that ignores a resource (path is nil) or one of its attributes.
+// It returns "" if none does.
+func (r *Rules) Match(subject Subject, path value.Path) string {
 	if len(r.rules) == 0 {
 		return ""
 	}
-	names := spellings(id, path)
-	var matching []*compiled
-	for _, name := range names {
-		matching = append(matching, r.literal[name]...)
+	fields := fieldSpellings(path)
+	byID := append(r.matching(subject.Type), r.matching(subject.Type+"."+subject.ID, fields...)...)
+
+	var byAddress []*compiled
+	addresses, modules := addressSpellings(subject.Address)
+	for _, address := range addresses {
+		byAddress = append(byAddress, r.matching(address, fields...)...)
 	}
-	for _, rule := range r.globs {
-		if slices.ContainsFunc(names, rule.glob.MatchString) {
-			matching = append(matching, rule)
+	for _, module := range modules {
+		byAddress = append(byAddress, r.matching(module)...)
+	}
+	byAddress = slices.DeleteFunc(byAddress, func(rule *compiled) bool { return rule.namesField })
+
+	var last *compiled
+	for _, rule := range append(byID, byAddress...) {
+		if !rule.hasLabels(subject.Labels) {
+			continue
+		}
+		rule.matched.Store(true)
+		if last == nil || rule.order > last.order {
+			last = rule
 		}
 	}
-	var verdict *compiled
-	for _, rule := range matching {
-		if rule.hasLabels(labels) {
-			if rule.matched.Store(true); verdict == nil || rule.order > verdict.order {
-				verdict = rule
-			}
+	return last.verdict()
+}
+
+// matching returns the rules that match a name, alone or with one of the fields after it.
+func (r *Rules) matching(name string, fields ...string) []*compiled {
+	afterName := r.globs.start().read(name, false)
+	rules := append(afterName.rules(), r.literal[name]...)
+	for _, field := range fields {
+		rules = append(rules, afterName.read(field, true).rules()...)
+		rules = append(rules, r.literal[name+field]...)
+	}
+	return rules
+}
+
+// CoversType returns the rule that ignores every resource of a type whole, as Match words it.
+// It returns "" if there is none, or if a later rule might take anything back.
+func (r *Rules) CoversType(resourceType string) (rule string) {
+	covering := r.matching(resourceType)
+	for _, place := range r.globs.start().read(resourceType+".", false) {
+		if place.symbol == anyText { // a glob that ends here matches any id
+			covering = append(covering, place.rules...)
 		}
 	}
-	switch {
-	case verdict == nil || verdict.negated:
+	covering = slices.DeleteFunc(covering, func(c *compiled) bool { return c.negated || len(c.labels) > 0 })
+	if len(covering) == 0 {
 		return ""
-	case verdict.Reason != "":
-		return verdict.Origin + " (" + verdict.Reason + ")"
-	default:
-		return verdict.Origin
 	}
+	last := slices.MaxFunc(covering, func(a, b *compiled) int { return a.order - b.order })
+	for _, later := range r.rules[last.order:] {
+		if later.negated && later.mayMatch(resourceType) {
+			return ""
+		}
+	}
+	// The type goes unread, so nothing shows any rule about it to be unused.
+	for _, c := range r.rules {
+		if strings.HasPrefix(c.prefix, resourceType+".") || slices.Contains(covering, c) {
+			c.matched.Store(true)
+		}
+	}
+	return last.verdict()
+}
+
+// mayMatch errs towards true: it goes by the glob's start alone, and any module may hold the type.
+func (c *compiled) mayMatch(resourceType string) bool {
+	for _, start := range []string{resourceType + ".", "module."} {
+		if strings.HasPrefix(c.prefix+".", start) || !c.isLiteral && strings.HasPrefix(start, c.prefix) {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *compiled) hasLabels(labels value.Value) bool {
 	for key, glob := range c.labels {
-		if label := labels.Get(key); !label.Exists() || !glob.MatchString(label.Text()) {
+		label := labels.Get(key)
+		if !label.Exists() || len(glob.read(label.Text(), false).rules()) == 0 {
 			return false
 		}
 	}
 	return true
 }
 
-// spellings returns every name under which a rule may mean the resource, or the attribute or a block above it.
-// A key may be written in brackets, after a dot as driftctl has it, or left out.
-func spellings(id resource.ID, path value.Path) []string {
-	whole := string(id.Type) + "." + id.String()
-	names := []string{string(id.Type), whole}
-	bare, bracketed, dotted := whole, whole, whole
-	for _, step := range path {
-		bare, bracketed, dotted = bare+"."+step.Name, bracketed+"."+step.Name, dotted+"."+step.Name
-		names = append(names, bare, bracketed, dotted)
-		if step.Key.Kind() == value.String {
-			dotted += "." + step.Key.Text()
-		}
-		if step.Key.Kind() == value.String || step.Key.Float() > 0 {
-			bracketed += "[" + step.Key.String() + "]"
-			names = append(names, bracketed, dotted)
-		}
+func (c *compiled) verdict() string {
+	switch {
+	case c == nil || c.negated:
+		return ""
+	case c.Reason != "":
+		return c.Origin + " (" + c.Reason + ")"
+	default:
+		return c.Origin
 	}
-	return names
 }
 
 // Warnings names the rules that have expired, and those that nothing has matched.
@@ -204,7 +204,8 @@ func (r *Rules) Warnings() []string {
 	warnings := slices.Clone(r.expired)
 	for _, rule := range r.rules {
 		if !rule.matched.Load() {
-			warnings = append(warnings, fmt.Sprintf("%s: the ignore rule %s matches nothing in this scan", rule.Origin, rule.Pattern))
+			warning := fmt.Sprintf("%s: the ignore rule %s matches nothing in this scan", rule.Origin, rule.Pattern)
+			warnings = append(warnings, warning)
 		}
 	}
 	return warnings

@@ -1,15 +1,28 @@
 package ignore
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
 
-	"driftscan/internal/resource"
 	"driftscan/internal/value"
 )
 
-var pool = resource.ID{Type: resource.NodePool, Project: "p", Location: "l", Parent: "c", Name: "web"}
+var pool = Subject{Type: "google_container_node_pool", ID: "projects/p/locations/l/clusters/c/nodePools/web"}
+
+func parse(t *testing.T, lines, field string) (*Rules, value.Path) {
+	t.Helper()
+	rules := new(Rules)
+	if err := rules.addLines("f", lines); err != nil {
+		t.Fatal(err)
+	}
+	var path value.Path
+	if err := path.UnmarshalText([]byte(field)); err != nil {
+		t.Fatal(err)
+	}
+	return rules, path
+}
 
 func TestPatterns(t *testing.T) {
 	const label = `node_config[0].labels["app.io/name"]`
@@ -34,12 +47,8 @@ func TestPatterns(t *testing.T) {
 		{"*.backend.max_rate", `backend["g"].max_rate`, true},
 		{"  # */web", "", false},
 	} {
-		var rules Rules
-		var path value.Path
-		if err := rules.addLines("f", test.rules); err != nil || path.UnmarshalText([]byte(test.path)) != nil {
-			t.Fatal(test, err)
-		}
-		if got := rules.Match(pool, value.Value{}, path) != ""; got != test.want {
+		rules, path := parse(t, test.rules, test.path)
+		if got := rules.Match(pool, path) != ""; got != test.want {
 			t.Errorf("%q on %q: got %v", test.rules, test.path, got)
 		}
 	}
@@ -49,14 +58,104 @@ func TestARuleHoldsThroughItsLastDay(t *testing.T) {
 	expires := time.Date(2030, 5, 1, 0, 0, 0, 0, time.UTC)
 	for late, want := range map[time.Duration]string{23 * time.Hour: "f:1 (why)", 24 * time.Hour: ""} {
 		var rules Rules
-		rules.Add(Rule{Pattern: "*", Labels: map[string]string{"env": "dev*"}, Reason: "why", Expires: expires, Origin: "f:1"}, expires.Add(late))
-		got := rules.Match(pool, value.MustParse(`{"env": "dev-2"}`), nil)
-		if expired := strings.Contains(strings.Join(rules.Warnings(), ""), "expired"); got != want || expired != (want == "") {
+		labels := map[string]string{"env": "dev*"}
+		rules.Add(Rule{Pattern: "*", Labels: labels, Reason: "why", Expires: expires, Origin: "f:1"}, expires.Add(late))
+		got := rules.Match(Subject{Labels: value.MustParse(`{"env": "dev-2"}`)}, nil)
+		expired := strings.Contains(strings.Join(rules.Warnings(), ""), "expired")
+		if got != want || expired != (want == "") {
 			t.Errorf("after %s: got %q, warnings %q", late, got, rules.Warnings())
 		}
-		if rules.Match(pool, value.MustParse(`{"env": "prod"}`), nil) != "" {
+		if rules.Match(Subject{Labels: value.MustParse(`{"env": "prod"}`)}, nil) != "" {
 			t.Error("matched other labels")
 		}
+	}
+}
+
+func TestAddresses(t *testing.T) {
+	const nested = `module.shop["e.u"].module.lb[0].google_x.web[1]`
+	for _, test := range []struct {
+		rules, address, path string
+		want                 bool
+	}{
+		{"google_x.web", "google_x.web", "", true},
+		{"google_x.web", "google_x.web[0]", "", true},
+		{"google_x.web", "google_x.website", "", false},
+		{"google_x.web", nested, "", false},
+		{"google_x.web[0]", "google_x.web[0]", "", true},
+		{"google_x.web[0]", "google_x.web[1]", "size", false},
+		{"google_x.*[0]", "google_x.web[1]", "size", false},
+		{"google_x.*[0].size", "google_x.web[1]", "size", false},
+		{"google_x.*[0].size", "google_x.web[0]", "size", true},
+		{"google_x.web[0].a[0].b.c", "google_x.web[0]", "a[0].b[0].c", true},
+		{"google_x.web[0].a[0].b.c", "google_x.web[2]", "a[0].b[0].c", false},
+		{"google_x.web\n!google_x.web[0]", "google_x.web[0]", "", false},
+		{nested + ".size", nested, "size", true},
+		{nested + ".size", nested, "", false},
+		{"module.shop", nested, "", true},
+		{"module.shop.*", nested, "", true},
+		{"module.sho", nested, "", false},
+		{`module.shop["us"]`, nested, "", false},
+		{`module.shop["e.u"].module.lb.google_x.web`, nested, "", true},
+		{"module.shop.module.lb[1].*", nested, "", false},
+		{"*.google_x.web.size", nested, "size", true},
+		{"*.autoscaling", "google_x.autoscaling", "size", false},
+		{"*.network.*", "module.network.google_x.web", "size", false},
+	} {
+		rules, path := parse(t, test.rules, test.path)
+		subject := Subject{Type: "google_x", ID: "projects/p/x/one", Address: test.address}
+		if got := rules.Match(subject, path) != ""; got != test.want {
+			t.Errorf("%q on %s %s: got %v", test.rules, test.address, test.path, got)
+		}
+	}
+}
+
+func TestCoversType(t *testing.T) {
+	for lines, want := range map[string]string{
+		"google_x":                       "f:1",
+		"google_x.*":                     "f:1",
+		"google_*":                       "f:1",
+		"*":                              "f:1",
+		"!*/a\ngoogle_x.*":               "f:2",
+		"google_x.*\n!google_xy.*":       "f:1",
+		"google_x.*/a":                   "",
+		"google_x.*.*":                   "",
+		"google_xy.*":                    "",
+		"google_x.*\n!*.size":            "",
+		"google_x.*\n!google_x":          "",
+		"google_x.*\n!google_x.web.size": "",
+		"google_x.*\n!module.shop":       "",
+	} {
+		rules, _ := parse(t, lines, "")
+		if got := rules.CoversType("google_x"); got != want {
+			t.Errorf("%q: got %q, want %q", lines, got, want)
+		}
+		if want != "" && strings.Contains(strings.Join(rules.Warnings(), ""), want) {
+			t.Errorf("%q: the rule counts as unused", lines)
+		}
+	}
+	var labelled Rules
+	labelled.Add(Rule{Pattern: "*", Labels: map[string]string{"env": "dev"}, Origin: "f:1"}, time.Time{})
+	if labelled.CoversType("google_x") != "" {
+		t.Error("a rule for some labels covers the type")
+	}
+}
+
+func BenchmarkAGlobForEachResource(b *testing.B) {
+	for _, count := range []int{1000, 10000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				var rules Rules
+				for i := range count {
+					rules.Add(Rule{Pattern: fmt.Sprintf("*/p-%d/*/web-%d.*", i%100, i/100), Origin: "f"}, time.Time{})
+				}
+				for i := range count {
+					id := fmt.Sprintf("projects/p-%d/x/web-%d", i%100, i/100)
+					if rules.Match(Subject{Type: "google_x", ID: id}, value.Path{{Name: "size"}}) == "" {
+						b.Fatal("no match for", id)
+					}
+				}
+			}
+		})
 	}
 }
 
@@ -64,7 +163,7 @@ func FuzzRules(f *testing.F) {
 	f.Add("a*\\\n!(?[0]\xff")
 	f.Fuzz(func(t *testing.T, content string) {
 		var rules Rules
-		if rules.addLines("f", content+"\n!*") == nil && rules.Match(pool, value.Value{}, nil) != "" {
+		if rules.addLines("f", content+"\n!*") == nil && rules.Match(pool, nil) != "" {
 			t.Error("the last rule did not win")
 		}
 	})

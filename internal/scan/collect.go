@@ -51,7 +51,7 @@ func (s *Scan) unmanagedIn(ctx context.Context, request readers.Request, managed
 	for _, o := range pairing.Unclaimed() {
 		switch {
 		case !request.Covers(o.ID):
-		case s.Ignore.Match(o.ID, o.Labels(), nil) != "":
+		case s.Ignore.Match(drift.IgnoreSubject(o.ID, "", o.Labels()), nil) != "":
 			found.Skipped["matched by an ignore rule"]++
 		case !includeOwned && o.Owner() != "":
 			found.Skipped["owned by "+o.Owner()+" (see --include-owned)"]++
