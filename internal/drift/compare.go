@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"driftscan/internal/normalize"
 	"driftscan/internal/readers"
@@ -20,6 +21,9 @@ type comparison struct {
 	leftAlone func(value.Path) string
 	sensitive []string // dotted paths that the state marks
 	root      normalize.Pair
+	// stored is the state's resource before anything was upgraded, and writers are the providers that it fits.
+	stored  value.Value
+	writers func() schema.Writers
 
 	path value.Path
 	scope
@@ -53,6 +57,10 @@ func Compare(t resource.Type, values normalize.Pair, projectNumber func(id strin
 }
 
 func (c *comparison) run(t resource.Type, values normalize.Pair) {
+	if !c.stored.Exists() {
+		c.stored = values.State
+	}
+	c.writers = sync.OnceValue(func() schema.Writers { return schema.WritersOf(string(t), c.stored) })
 	spec := normalize.For(t)
 	if spec.Prepare != nil {
 		values = spec.Prepare(values)
@@ -151,7 +159,7 @@ func (c *comparison) singleBlock(field *schema.Field, item, parent normalize.Pai
 		c.differs(field, item, parent)
 	case len(inside) > 1 && c.hidden() == hidden && !slices.ContainsFunc(inside, func(change Change) bool { return change.Sensitive }):
 		c.changes = append(c.changes[:first], c.change(field, item))
-	case field.ForceNew:
+	case len(inside) > 0 && slices.ContainsFunc(c.spellings(field), c.writers().ForceNew):
 		for i := range inside {
 			inside[i].ForcesReplacement = true
 		}
@@ -202,7 +210,26 @@ func (c *comparison) sameProject(id, number string) bool {
 }
 
 func (c *comparison) change(field *schema.Field, values normalize.Pair) Change {
-	return Change{Values: c.show(field, values), ForcesReplacement: field.ForcesReplacement(values.State, values.Live, c.root.Live)}
+	return Change{Values: c.show(field, values), ForcesReplacement: c.forcesReplacement(field, values)}
+}
+
+func (c *comparison) forcesReplacement(field *schema.Field, values normalize.Pair) bool {
+	if !c.writers().Has(field.Path) { // an old state has it under another name
+		return field.ForcesReplacement(values.State, values.Live, c.root.Live)
+	}
+	return slices.ContainsFunc(c.spellings(field), func(path string) bool {
+		return c.writers().ForcesReplacement(path, values.State, values.Live, c.root.Live)
+	})
+}
+
+// spellings returns the paths at which the code may set a field. A default pool is mostly set up through
+// the cluster's own node_config, of which older providers can update less.
+func (c *comparison) spellings(field *schema.Field) []string {
+	inPool := c.pathOf(field)
+	if c.prefix != "" && c.path[0].Key.Text() == defaultPool && strings.HasPrefix(inPool, "node_config.") {
+		return []string{field.Path, inPool}
+	}
+	return []string{field.Path}
 }
 
 func (c *comparison) suppress(rule string, field *schema.Field, values normalize.Pair) {

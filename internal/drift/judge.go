@@ -191,7 +191,7 @@ func (p *Pairing) compare(instance *tfstate.Instance, ignores func(value.Path) s
 	if id.Type == resource.Cluster {
 		values = p.withTrustedPools(id, values)
 	}
-	c := comparison{options: options, sensitive: sensitivePaths(p.managed[id]), ignores: ignores}
+	c := comparison{options: options, stored: state, sensitive: sensitivePaths(p.managed[id]), ignores: ignores}
 	c.leftAlone = func(path value.Path) string {
 		if options.LeftAlone == nil {
 			return ""

@@ -54,7 +54,7 @@ type remark struct {
 }
 
 func newDraft(o readers.Object, name string, provider schema.Provider) *draft {
-	d := &draft{Object: o, style: styles[o.ID.Type], name: name, provider: provider, schema: provider.Schema(o.ID.Type)}
+	d := &draft{Object: o, style: styles[o.ID.Type], name: name, provider: provider, schema: provider.Schema(string(o.ID.Type))}
 	d.values = o.Flatten(d.schema.Has)
 	if d.tidy != nil {
 		d.tidy(d)

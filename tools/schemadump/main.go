@@ -20,7 +20,7 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: schemadump FOLDER")
 	}
-	for _, release := range schema.Releases {
+	for _, release := range schema.Embedded {
 		if err := dump(release, filepath.Join(os.Args[1], release)); err != nil {
 			log.Fatalf("provider %s: %v", release, err)
 		}

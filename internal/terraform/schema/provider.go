@@ -1,14 +1,19 @@
 package schema
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
 
-// Releases are the provider releases whose schemas are embedded, one per major version, newest first.
+// Releases are the provider releases that driftscan writes code for, one per major version, newest first.
 var Releases = []string{"7.33.0", "6.49.2", "5.42.0"}
+
+// Embedded are all the releases whose schemas are embedded, newest first. The last serves only to read states.
+var Embedded = slices.Concat(Releases, []string{"4.84.0"})
 
 // Provider is a version of the Google provider, and the embedded release that stands for it.
 type Provider struct {
@@ -16,28 +21,33 @@ type Provider struct {
 	Release      string
 }
 
-var newest, _ = ParseProvider(Releases[0])
-
 // Newest returns the newest provider that we know.
-func Newest() Provider { return newest }
+func Newest() Provider { return providerOf(Releases[0]) }
+
+func providerOf(release string) Provider {
+	major, rest, _ := strings.Cut(release, ".")
+	minor, _, _ := strings.Cut(rest, ".")
+	provider := Provider{Release: release}
+	provider.Major, _ = strconv.Atoi(major)
+	provider.Minor, _ = strconv.Atoi(minor)
+	return provider
+}
 
 var versionPattern = regexp.MustCompile(`^v?(\d{1,3})(?:\.(\d{1,4})(?:\.\d{1,4})?)?$`)
 
-// ParseProvider reads a major version ("6") or a full one ("6.49.2").
+// ParseProvider reads a major version ("6") or a full one ("6.49.2") that driftscan can write for.
 func ParseProvider(version string) (Provider, error) {
 	if match := versionPattern.FindStringSubmatch(version); match != nil {
+		major, minor := match[1], match[2]
 		for _, release := range Releases {
-			if known := strings.Split(release, "."); known[0] == match[1] {
-				if match[2] == "" {
-					match[2] = known[1]
-				}
-				major, _ := strconv.Atoi(match[1])
-				minor, _ := strconv.Atoi(match[2])
-				return Provider{Major: major, Minor: minor, Release: release}, nil
+			if provider := providerOf(release); strconv.Itoa(provider.Major) == major {
+				provider.Minor, _ = strconv.Atoi(cmp.Or(minor, strconv.Itoa(provider.Minor)))
+				return provider, nil
 			}
 		}
 	}
-	return Provider{}, fmt.Errorf("%q is not a provider version that driftscan can write for: give the major or full version of one like %s",
+	return Provider{}, fmt.Errorf(
+		"%q is not a provider version that driftscan can write for: give the major or full version of one like %s",
 		version, strings.Join(Releases, ", "))
 }
 
@@ -45,7 +55,4 @@ func ParseProvider(version string) (Provider, error) {
 func (p Provider) Constraint() string { return fmt.Sprintf("~> %d.%d", p.Major, p.Minor) }
 
 // PredatesSchema reports whether the provider may lack arguments that the embedded schema has.
-func (p Provider) PredatesSchema() bool {
-	embedded, _ := ParseProvider(p.Release)
-	return p.Minor < embedded.Minor
-}
+func (p Provider) PredatesSchema() bool { return p.Minor < providerOf(p.Release).Minor }

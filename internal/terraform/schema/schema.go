@@ -14,7 +14,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"driftscan/internal/resource"
 	"driftscan/internal/value"
 )
 
@@ -110,29 +109,33 @@ func (f *Field) SetPaths() {
 //go:embed data
 var data embed.FS
 
-var loaders sync.Map // file name -> func() *Field
+var loaders sync.Map // typeInRelease -> func() *Field
 
-// Of returns a type's schema in the newest provider that we know.
-func Of(t resource.Type) *Field { return Newest().Schema(t) }
+// Of returns a type's schema in the newest provider that we know, or nil.
+func Of[Name ~string](resourceType Name) *Field {
+	return Provider{Release: Releases[0]}.Schema(string(resourceType))
+}
 
-// Schema returns a type's schema, which is decoded on first use.
-func (p Provider) Schema(t resource.Type) *Field {
-	name := "data/" + p.Release + "/" + string(t) + ".json"
-	load, found := loaders.Load(name)
+// Schema returns a type's schema, or nil if the release lacks the type. It is decoded on first use.
+func (p Provider) Schema(resourceType string) *Field {
+	key := typeInRelease{resourceType, p.Release}
+	load, found := loaders.Load(key)
 	if !found {
-		load, _ = loaders.LoadOrStore(name, sync.OnceValue(func() *Field { return decode(name) }))
+		load, _ = loaders.LoadOrStore(key, sync.OnceValue(key.decode))
 	}
 	return load.(func() *Field)()
 }
 
-func decode(name string) *Field {
-	var root Field
-	content, err := data.ReadFile(name)
-	if err == nil {
-		err = json.Unmarshal(content, &root)
-	}
+type typeInRelease struct{ resourceType, release string }
+
+func (t typeInRelease) decode() *Field {
+	content, err := data.ReadFile("data/" + t.release + "/" + t.resourceType + ".json")
 	if err != nil {
-		panic(fmt.Sprintf("embedded schema: %v; run make schemas", err))
+		return nil
+	}
+	var root Field
+	if err := json.Unmarshal(content, &root); err != nil {
+		panic(fmt.Sprintf("embedded schema of %s: %v; run make schemas", t.resourceType, err))
 	}
 	root.SetPaths()
 	return &root
