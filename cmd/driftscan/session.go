@@ -78,7 +78,8 @@ func (s *session) readInputs(ctx context.Context, inputs *inputFlags, needsState
 	}
 	var statesErr, snapshotErr error
 	if s.loader.Exclude = inputs.excludeStates; len(inputs.states) > 0 {
-		s.scan.States, statesErr = s.loader.Load(ctx, inputs.states)
+		loaded, err := s.loader.Load(ctx, inputs.states)
+		s.scan.States, statesErr = loaded.States, errors.Join(err, errors.Join(loaded.Unreadable...))
 	} else if needsState {
 		s.scan.States, statesErr = s.loader.LoadCurrent(ctx)
 	}

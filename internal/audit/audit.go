@@ -7,19 +7,16 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"driftscan/internal/drift"
 	"driftscan/internal/gcp"
 	"driftscan/internal/parallel"
-	"driftscan/internal/retry"
 	"driftscan/internal/value"
 )
 
 const (
-	callsPerMinute = 60 // Cloud Logging's quota
-	longestFilter  = 20_000
+	longestFilter = 20_000
 	// mostPages bounds the search for a resource that has no entry, since even an empty page can have a successor.
 	mostPages      = 20
 	projectsAtOnce = 8
@@ -30,12 +27,10 @@ type Reader struct {
 	Client *gcp.Client
 	// Since is how far back to look.
 	Since time.Time
-
-	mu    sync.Mutex
-	turns []time.Time
 }
 
-// Attribute adds the latest change to each finding. The verdict stands whatever happens here, so failures are warnings.
+// Attribute adds the latest change to each finding.
+// The verdict stands whatever happens here, so failures are warnings.
 func (r *Reader) Attribute(ctx context.Context, report *drift.Report) (warnings []string) {
 	byProject := map[string][]*drift.Resource{}
 	for _, status := range drift.Findings {
@@ -44,9 +39,13 @@ func (r *Reader) Attribute(ctx context.Context, report *drift.Report) (warnings 
 		}
 	}
 	projects := slices.Sorted(maps.Keys(byProject))
-	for i, err := range parallel.Map(projects, projectsAtOnce, func(project string) error { return r.attribute(ctx, project, byProject[project]) }) {
+	failures := parallel.Map(projects, projectsAtOnce, func(project string) error {
+		return r.attribute(ctx, project, byProject[project])
+	})
+	for i, err := range failures {
 		if err != nil {
-			warnings = append(warnings, fmt.Sprintf("--who: the audit log of project %s could not be read: %v", projects[i], err))
+			const warning = "--who: the audit log of project %s could not be read: %v"
+			warnings = append(warnings, fmt.Sprintf(warning, projects[i], err))
 		}
 	}
 	return warnings
@@ -54,27 +53,33 @@ func (r *Reader) Attribute(ctx context.Context, report *drift.Report) (warnings 
 
 func (r *Reader) attribute(ctx context.Context, project string, findings []*drift.Resource) error {
 	search := newSearch(findings)
-	for _, filter := range filters(project, r.Since, search.names()) {
+	for _, filter := range filters(project, r.Since, search.logTypes(), search.names()) {
 		if err := r.read(ctx, project, filter, search); err != nil {
 			return err
 		}
 	}
 	for _, finding := range findings {
 		if finding.LatestChange == nil {
-			finding.Notes = append(finding.Notes, "the audit log has no change to it since "+r.Since.UTC().Format(time.DateOnly))
+			since := r.Since.UTC().Format(time.DateOnly)
+			finding.Notes = append(finding.Notes, "the audit log has no change to it since "+since)
 		}
 	}
 	return nil
 }
 
 // filters returns as few as the limit on their length allows, which for most projects is one.
-func filters(project string, since time.Time, names []string) []string {
-	start := fmt.Sprintf(`logName=%q AND timestamp>=%q AND protoPayload.resourceName:(`,
-		"projects/"+project+"/logs/cloudaudit.googleapis.com%2Factivity", since.UTC().Format(time.RFC3339))
+func filters(project string, since time.Time, logTypes, names []string) []string {
+	log := "projects/" + project + "/logs/cloudaudit.googleapis.com%2Factivity"
+	start := fmt.Sprintf(`logName=%q AND timestamp>=%q AND `, log, since.UTC().Format(time.RFC3339))
+	if len(logTypes) > 0 { // the type is indexed, and spares Logging a search through every entry
+		start += `resource.type=("` + strings.Join(logTypes, `" OR "`) + `") AND `
+	}
+	start += "protoPayload.resourceName:("
 	var all []string
 	for _, name := range names {
 		term := value.NewString(name).String()
-		if last := len(all) - 1; last >= 0 && len(all[last])+len(" OR ")+len(term) <= longestFilter {
+		last := len(all) - 1
+		if last >= 0 && len(all[last])+len(" OR ")+len(term) <= longestFilter {
 			all[last] = strings.TrimSuffix(all[last], ")") + " OR " + term + ")"
 		} else {
 			all = append(all, start+term+")")
@@ -85,11 +90,9 @@ func filters(project string, since time.Time, names []string) []string {
 
 func (r *Reader) read(ctx context.Context, project, filter string, search *search) error {
 	request := value.MustParse(`{"orderBy": "timestamp desc", "pageSize": 1000}`).
-		With("resourceNames", value.NewList(value.NewString("projects/"+project))).With("filter", value.NewString(filter))
+		With("resourceNames", value.NewList(value.NewString("projects/"+project))).
+		With("filter", value.NewString(filter))
 	for range mostPages {
-		if err := retry.Sleep(ctx, r.reserveTurn(time.Now())); err != nil {
-			return err
-		}
 		page, err := r.Client.LogEntries(ctx, project, request)
 		if err != nil {
 			return err
@@ -104,17 +107,4 @@ func (r *Reader) read(ctx context.Context, project, filter string, search *searc
 		request = request.With("pageToken", token)
 	}
 	return fmt.Errorf("it goes on past %d pages: lower --who-days", mostPages)
-}
-
-// reserveTurn returns how long a call must wait. The quota is counted against the caller's quota
-// project, which is often the same for all, so all projects share it.
-func (r *Reader) reserveTurn(now time.Time) time.Duration {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	var wait time.Duration
-	if len(r.turns) == callsPerMinute {
-		wait, r.turns = max(r.turns[0].Add(time.Minute).Sub(now), 0), r.turns[1:]
-	}
-	r.turns = append(r.turns, now.Add(wait))
-	return wait
 }

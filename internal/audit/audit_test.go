@@ -5,15 +5,33 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"driftscan/internal/drift"
+	"driftscan/internal/resource"
+	"driftscan/internal/value"
 )
 
-func TestNoMinuteHasMoreCallsThanTheQuota(t *testing.T) {
-	var reader Reader
-	now := time.Unix(0, 0)
-	for call := range 3 * callsPerMinute {
-		if got, want := reader.reserveTurn(now), time.Duration(call/callsPerMinute)*time.Minute; got != want {
-			t.Fatalf("call %d waits %s, want %s", call, got, want)
+func TestAClusterUpdateThatNamesAPoolIsThatPoolsChange(t *testing.T) {
+	cluster := resource.ID{Type: resource.Cluster, Project: "p", Location: "europe-west1", Name: "main"}
+	findings := []*drift.Resource{
+		{Type: resource.Cluster, Key: cluster},
+		{Type: resource.NodePool, Key: cluster.Child(resource.NodePool, "batch")},
+		{Type: resource.NodePool, Key: cluster.Child(resource.NodePool, "web")},
+	}
+	search := newSearch(findings)
+	search.see(value.MustParse(`{"protoPayload": {
+		"methodName": "google.container.v1.ClusterManager.UpdateCluster",
+		"resourceName": "projects/p/zones/europe-west1/clusters/main",
+		"authenticationInfo": {"principalEmail": "ada@example.com"},
+		"request": {"update": {"desiredNodePoolId": "batch"}}}}`))
+	for _, finding := range findings {
+		if changed := finding.LatestChange != nil; changed != (finding.Key.Name == "batch") {
+			t.Errorf("%s has the latest change %v", finding.Key, finding.LatestChange)
 		}
+	}
+	filter := filters("p", time.Unix(0, 0), search.logTypes(), search.names())[0]
+	if !strings.Contains(filter, ` AND resource.type=("gke_cluster" OR "gke_nodepool") AND `) {
+		t.Errorf("the filter is %s", filter)
 	}
 }
 
@@ -22,7 +40,7 @@ func TestManyNamesMakeFewFiltersOfAllowedLength(t *testing.T) {
 	for i := range names {
 		names[i] = fmt.Sprintf("/europe-west1/functions/function-%04d", i)
 	}
-	all := filters("p", time.Unix(0, 0), names)
+	all := filters("p", time.Unix(0, 0), nil, names)
 	for _, filter := range all {
 		if len(filter) > longestFilter || !strings.HasSuffix(filter, `")`) {
 			t.Errorf("a filter of %d characters ends %q", len(filter), filter[len(filter)-9:])

@@ -28,7 +28,8 @@ func newSearch(findings []*drift.Resource) *search {
 			ids = append(ids, finding.Key.ParentID())
 		}
 		for _, change := range finding.Changes {
-			if step := change.Path[0]; step.Name == "node_pool" {
+			step := change.Path[0]
+			if step.Name == "node_pool" {
 				ids = append(ids, finding.Key.Child(resource.NodePool, step.Key.Text()))
 			}
 		}
@@ -54,7 +55,37 @@ func withoutProject(name string) string {
 
 // names returns what to search resource names for. The search is by substring, so a parent stands for its children.
 func (s *search) names() []string {
-	return slices.CompactFunc(slices.Sorted(maps.Keys(s.byName)), func(name, earlier string) bool { return strings.HasPrefix(name, earlier+"/") })
+	isChild := func(name, earlier string) bool { return strings.HasPrefix(name, earlier+"/") }
+	return slices.CompactFunc(slices.Sorted(maps.Keys(s.byName)), isChild)
+}
+
+// logTypes has the values of resource.type that each type's entries are logged under.
+// audited_resource is for the services that have none of their own.
+var logTypes = map[resource.Type][]string{
+	resource.Function:        {"cloud_function", "audited_resource"},
+	resource.Function2:       {"cloud_function", "audited_resource"},
+	resource.Cluster:         {"gke_cluster", "gke_nodepool"},
+	resource.NodePool:        {"gke_cluster", "gke_nodepool"},
+	resource.AttachedCluster: {"audited_resource"},
+	resource.Router:          {"gce_router"},
+	resource.NAT:             {"gce_router"},
+	resource.Backend:         {"gce_backend_service"},
+	resource.RegionBackend:   {"gce_backend_service", "audited_resource"},
+}
+
+// logTypes returns what to limit the search to. It is nil if some finding's is not known.
+func (s *search) logTypes() []string {
+	var all []string
+	for _, findings := range s.byName {
+		for _, finding := range findings {
+			if logTypes[finding.Type] == nil {
+				return nil
+			}
+			all = append(all, logTypes[finding.Type]...)
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 func (s *search) done() bool { return s.left == 0 }
@@ -73,22 +104,31 @@ func (s *search) see(entry value.Value) {
 		return
 	}
 	name := withoutProject(call.Get("resourceName").Text())
-	if pool := poolInRequest(call.Get("request")); pool != "" && strings.Contains(method, "NodePool") && !strings.Contains(name, "/nodePools/") {
+	pool := poolInRequest(method, call.Get("request"))
+	if pool != "" && !strings.Contains(name, "/nodePools/") {
 		name += "/nodePools/" + pool
 	}
 	for _, finding := range s.byName[name] {
 		if finding.LatestChange == nil && concerns(finding, name, method) {
 			s.left--
+			delegation := call.At("authenticationInfo.serviceAccountDelegationInfo")
 			finding.LatestChange = &drift.LatestChange{
 				Who: cmp.Or(who, "someone unnamed"), When: entry.Get("timestamp").Text(), Method: method,
-				ImpersonatedBy: call.At("authenticationInfo.serviceAccountDelegationInfo.firstPartyPrincipal.principalEmail").Text(),
+				ImpersonatedBy: delegation.First().At("firstPartyPrincipal.principalEmail").Text(),
 				Through:        tool(call.At("requestMetadata.callerSuppliedUserAgent").Text()),
 			}
 		}
 	}
 }
 
-func poolInRequest(request value.Value) string {
+// poolInRequest returns the pool that a call to a cluster is about, or "".
+func poolInRequest(method string, request value.Value) string {
+	if strings.HasSuffix(method, ".UpdateCluster") { // gcloud upgrades and autoscales a pool this way
+		return request.At("update.desiredNodePoolId").Text()
+	}
+	if !strings.Contains(method, "NodePool") {
+		return ""
+	}
 	_, inName, _ := strings.Cut(request.Get("name").Text(), "/nodePools/")
 	return cmp.Or(request.At("nodePool.name").Text(), request.Get("nodePoolId").Text(), inName)
 }

@@ -10,6 +10,8 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"path"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -24,7 +26,8 @@ const (
 	// DefaultConcurrency is how many requests may be in flight.
 	DefaultConcurrency = 64
 
-	maxPages = 100_000
+	maxPages     = 100_000
+	maxErrorSize = 64 << 10
 )
 
 // Config sets up a Client.
@@ -40,6 +43,7 @@ type Config struct {
 // Client is safe for concurrent use.
 type Client struct {
 	config      Config
+	backend     *Backend // nil unless the client reads a gcs backend
 	credentials *credentials
 	throttle    *throttle
 	projects    sync.Map // id or number -> func() (Project, error)
@@ -58,21 +62,22 @@ func NewClient(config Config) *Client {
 	}
 }
 
-// WithEnv returns a client with the same settings, but the credentials and endpoints of env.
-func (c *Client) WithEnv(env Env) *Client {
-	config := c.config
-	config.Env = env
-	return NewClient(config)
-}
-
 // NewTransport returns a transport that keeps a connection open for each request in flight.
 func NewTransport(concurrency int) *http.Transport {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 0, concurrency
+	transport.Proxy = func(request *http.Request) (*url.URL, error) {
+		proxy, err := http.ProxyFromEnvironment(request)
+		// Part of such a password would pass for the proxy's host, which errors name.
+		if proxy != nil && strings.Contains(proxy.Path+proxy.RawQuery+proxy.Fragment, "@") {
+			return nil, retry.ErrBadProxy
+		}
+		return proxy, err
+	}
 	return transport
 }
 
-// Call describes a GET.
+// Call describes a request that only reads.
 type Call struct {
 	Service  Service
 	Project  string // that the call is about, if any
@@ -80,30 +85,53 @@ type Call struct {
 	Path     string // below the service's endpoint, already escaped
 	Query    url.Values
 	Header   http.Header
+	// Body, if it exists, is sent as JSON with a POST. Only methods that read are allowed: see readingPosts.
+	Body value.Value
+	// Field names what the answer holds unless it is empty, such as "accounts" or "bindings".
+	// It tells the API's answer from a proxy's. For Pages it defaults to the last step of Path,
+	// and "items" always counts.
+	Field string
 	// Permission is named if the call is denied.
 	Permission string
 
-	// body makes it a POST. Only LogEntries sets it.
-	body []byte
+	// billTo beats every setting of the quota project.
+	billTo string
+}
+
+// readingPosts are the endings of the only paths that a POST may go to.
+var readingPosts = []string{":getIamPolicy", "entries:list"}
+
+func (call Call) method() (string, error) {
+	if !call.Body.Exists() {
+		return http.MethodGet, nil
+	}
+	for _, ending := range readingPosts {
+		if strings.HasSuffix(call.Path, ending) {
+			return http.MethodPost, nil
+		}
+	}
+	return "", fmt.Errorf("refusing to POST to %s, which is not known to only read", call.Path)
 }
 
 // Get returns the JSON object that the call answers with.
-func (c *Client) Get(ctx context.Context, call Call) (page value.Value, err error) {
-	err = c.Download(ctx, call, func(body io.Reader) error {
+func (c *Client) Get(ctx context.Context, call Call) (value.Value, error) {
+	var answer value.Value
+	err := c.Download(ctx, call, func(body io.Reader) error {
 		var content bytes.Buffer
 		if _, err := content.ReadFrom(textio.Limit(body, MaxPageSize)); err != nil {
 			return fmt.Errorf("reading the answer: %w", err)
 		}
-		switch page, err = value.Parse(content.Bytes()); {
-		case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF):
+		parsed, err := value.Parse(content.Bytes())
+		if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
 			return &retry.Passing{Err: errors.New("the answer was cut short")}
-		case page.Kind() != value.Object || page.Get("error").Exists():
-			return errors.New("the answer is not the API's JSON: check for a proxy or sign-in page, and the endpoint settings")
-		default:
-			return nil
 		}
+		if err != nil || !isAPIAnswer(parsed, call.Field) {
+			return errForeignAnswer
+		}
+		answer = parsed
+		return nil
 	})
-	return page, err
+	return answer, err
 }
 
 // Download gives the call's answer to read, and starts over if the connection is cut.
@@ -145,31 +173,33 @@ func (c *Client) send(ctx context.Context, call Call) (*http.Response, error) {
 		return response, nil
 	}
 	defer response.Body.Close()
-	const longestError = 64 << 10
-	body, _ := io.ReadAll(io.LimitReader(response.Body, longestError))
-	refusal := newRefusal(call, response, body)
+	refusal := newRefusal(call, request.Header, response)
 	c.throttle.answered(call, refusal.RateLimited())
 	switch {
 	case refusal.Status == http.StatusUnauthorized:
 		c.rejected.CompareAndSwap(nil, &CredentialsError{refusal})
 		return nil, c.rejected.Load()
 	case refusal.RateLimited() || retry.PassingStatus(refusal.Status):
-		return nil, &retry.Passing{Err: refusal, After: retry.After(response.Header)}
+		return nil, &retry.Passing{Err: refusal, After: retry.After(response.Header), Quota: refusal.RateLimited()}
 	default:
 		return nil, refusal
 	}
 }
 
 func (c *Client) newRequest(ctx context.Context, call Call) (*http.Request, error) {
-	base, err := call.Service.base(c.config.Env, call.Location)
+	base, err := call.Service.base(c.config.Env, c.backend, call.Location)
 	if err != nil {
 		return nil, err
 	}
-	method := http.MethodGet
-	if call.body != nil {
-		method = http.MethodPost
+	method, err := call.method()
+	if err != nil {
+		return nil, err
 	}
-	request, err := http.NewRequestWithContext(ctx, method, base+call.Path, bytes.NewReader(call.body))
+	var body []byte
+	if method == http.MethodPost {
+		body = call.Body.AppendJSON(nil)
+	}
+	request, err := http.NewRequestWithContext(ctx, method, base+call.Path, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
@@ -177,8 +207,11 @@ func (c *Client) newRequest(ctx context.Context, call Call) (*http.Request, erro
 	maps.Copy(query, call.Query)
 	request.URL.RawQuery = query.Encode()
 	maps.Copy(request.Header, call.Header)
+	if method == http.MethodPost {
+		request.Header.Set("Content-Type", "application/json")
+	}
 	request.Header.Set("User-Agent", c.config.UserAgent+" (gzip)") // Google compresses only for agents that say so
-	return request, c.credentials.authorize(ctx, request.Header)
+	return request, c.credentials.authorize(ctx, call, request.Header)
 }
 
 // ErrEndlessList is the error for a list whose pages go round.
@@ -189,7 +222,9 @@ func (c *Client) Pages(ctx context.Context, call Call, read func(page value.Valu
 	query := url.Values{}
 	maps.Copy(query, call.Query)
 	call.Query = query
-	for seen := map[string]bool{}; ; {
+	call.Field = cmp.Or(call.Field, path.Base(call.Path))
+	seen := map[string]bool{}
+	for {
 		page, err := c.Get(ctx, call)
 		if err != nil {
 			return err
@@ -206,11 +241,12 @@ func (c *Client) Pages(ctx context.Context, call Call, read func(page value.Valu
 	}
 }
 
-// LogEntries returns one page of Cloud Logging's entries:list, the only POST that driftscan sends
-// other than for tokens. It reads, and changes nothing.
+// LogEntries returns one page of Cloud Logging's entries:list.
 func (c *Client) LogEntries(ctx context.Context, project string, request value.Value) (value.Value, error) {
+	service := Logging
+	service.CallsPerMinute = 60 // this method has a quota of its own
 	return c.Get(ctx, Call{
-		Service: Logging, Project: project, Path: "entries:list", Permission: "logging.logEntries.list",
-		Header: http.Header{"Content-Type": {"application/json"}}, body: request.AppendJSON(nil),
+		Service: service, Project: project, Path: "entries:list", Body: request,
+		Field: "entries", Permission: "logging.logEntries.list",
 	})
 }

@@ -19,7 +19,10 @@ import (
 	"driftscan/internal/value"
 )
 
-var quick = retry.Policy{Attempts: 3, FirstDelay: time.Millisecond, Silence: 10 * time.Second, Budget: time.Minute}
+var quick = retry.Policy{
+	Attempts: 3, FirstDelay: time.Millisecond, Budget: time.Minute,
+	QuotaDelay: time.Millisecond, QuotaBudget: time.Minute, Silence: time.Minute,
+}
 
 func clientOf(t *testing.T, cloud fakegcp.Cloud, config Config, env map[string]string) (*Client, *fakegcp.Server) {
 	server := fakegcp.Start(cloud)
@@ -102,7 +105,7 @@ func TestATrickleCountsAsSilence(t *testing.T) {
 
 func TestRetryAfterIsHonouredWithinTheBudget(t *testing.T) {
 	fault := &fakegcp.Fault{Match: everything, Status: 429, Header: http.Header{"Retry-After": {"1"}}, Times: 1}
-	client, _ := clientOf(t, fakegcp.Cloud{Faults: []*fakegcp.Fault{fault}}, Config{Retry: retry.Policy{Attempts: 2, Silence: time.Hour, Budget: time.Minute}}, nil)
+	client, _ := clientOf(t, fakegcp.Cloud{Faults: []*fakegcp.Fault{fault}}, Config{}, nil)
 	if _, err := client.Get(t.Context(), routers("p")); err != nil {
 		t.Error(err)
 	}
@@ -151,7 +154,7 @@ func TestAnOversizedPageIsRefused(t *testing.T) {
 
 func TestPlainHTTPIsOnlyForLoopback(t *testing.T) {
 	for endpoint, want := range map[string]bool{"http://localhost:1/v1": true, "http://[::1]/": true, "https://example.invalid/": true, "http://example.invalid/": false, "compute": false} {
-		if _, err := Compute.base(func(string) string { return endpoint }, ""); (err == nil) != want {
+		if _, err := Compute.base(func(string) string { return endpoint }, nil, ""); (err == nil) != want {
 			t.Errorf("%s: %v", endpoint, err)
 		}
 	}

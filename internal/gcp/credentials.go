@@ -6,41 +6,50 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync"
 
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/google"
-	"google.golang.org/api/impersonate"
-	"google.golang.org/api/option"
 
 	"driftscan/internal/parallel"
+	"driftscan/internal/redact"
 	"driftscan/internal/retry"
 	"driftscan/internal/textio"
 	"driftscan/internal/value"
 )
 
-var scopes = []string{"https://www.googleapis.com/auth/cloud-platform", "https://www.googleapis.com/auth/userinfo.email"}
+var scopes = []string{
+	"https://www.googleapis.com/auth/cloud-platform",
+	"https://www.googleapis.com/auth/userinfo.email",
+}
 
 const (
 	maxCredentialSize = 1 << 20
-	loginAdvice       = "run `gcloud auth application-default login`, or set GOOGLE_CREDENTIALS or GOOGLE_OAUTH_ACCESS_TOKEN"
+	loginAdvice       = "run `gcloud auth application-default login`, " +
+		"or set GOOGLE_CREDENTIALS or GOOGLE_OAUTH_ACCESS_TOKEN"
 )
 
 // credentials are the provider's, from the same variables. They are looked up on first use.
 type credentials struct {
 	env       Env
+	backend   *Backend
 	transport http.RoundTripper
 
-	mu           sync.Mutex
-	source       oauth2.TokenSource
-	token        *oauth2.Token
-	quotaProject string
-	failure      error // kept, so that many calls do not each wait for the same refusal
+	mu      sync.Mutex
+	caller  *caller
+	token   *oauth2.Token
+	failure error // kept, so that many calls do not each wait for the same refusal
+}
+
+// caller is who makes the calls.
+type caller struct {
+	tokens oauth2.TokenSource
+	quota  quotaSettings
+	// email is the service account's, or "" if the caller is none or is not known.
+	email string
 }
 
 // CredentialsError means that no call can succeed, whatever its project.
@@ -50,95 +59,121 @@ func (e *CredentialsError) Error() string {
 	return "no usable Google credentials: " + e.cause.Error() + "; " + loginAdvice
 }
 
-func (c *credentials) authorize(ctx context.Context, header http.Header) error {
+func (c *credentials) authorize(ctx context.Context, call Call, header http.Header) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.failure == nil && !c.token.Valid() {
-		if c.token, c.failure = parallel.Await(ctx, func() (*oauth2.Token, error) { return c.fetch(ctx) }); c.failure != nil {
-			c.failure = &CredentialsError{c.failure}
+		err := c.refresh(ctx)
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if err != nil {
+			c.failure = &CredentialsError{redact.Error(err)}
 		}
 	}
 	if c.failure != nil {
 		return c.failure
 	}
 	header.Set("Authorization", "Bearer "+c.token.AccessToken)
-	if c.quotaProject != "" {
-		header.Set("X-Goog-User-Project", c.quotaProject)
+	if project := c.caller.quota.projectFor(call); project != "" {
+		header.Set(quotaHeader, project)
 	}
 	return nil
 }
 
-func (c *credentials) fetch(ctx context.Context) (*oauth2.Token, error) {
-	if c.source == nil {
+func (c *credentials) refresh(ctx context.Context) (err error) {
+	if c.caller == nil {
 		// Token sources keep this context for every refresh.
-		client := &http.Client{Transport: retry.Transport(c.transport), CheckRedirect: RefuseRedirect}
-		if err := c.load(context.WithValue(context.WithoutCancel(ctx), oauth2.HTTPClient, client)); err != nil {
+		lasting := context.WithValue(context.WithoutCancel(ctx), oauth2.HTTPClient, c.httpClient())
+		c.caller, err = parallel.Await(ctx, func() (*caller, error) { return c.findCaller(lasting) })
+		if err != nil {
+			return err
+		}
+	}
+	c.token, err = parallel.Await(ctx, c.caller.tokens.Token)
+	return err
+}
+
+func (c *credentials) httpClient() *http.Client {
+	return &http.Client{Transport: retry.Transport(c.transport), CheckRedirect: RefuseRedirect}
+}
+
+// callerEmail returns the calling service account's address, or "".
+func (c *credentials) callerEmail() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.caller == nil {
+		return ""
+	}
+	return c.caller.email
+}
+
+func (c *credentials) findCaller(ctx context.Context) (*caller, error) {
+	backend := cmp.Or(c.backend, &Backend{})
+	tokens, key, err := c.signIn(ctx, backend)
+	if err != nil {
+		return nil, err
+	}
+	found := &caller{tokens: tokens, email: accountInKey(key)}
+	if c.backend == nil { // the provider's quota settings mean nothing to a backend
+		found.quota, err = readQuotaSettings(c.env, key)
+		if err != nil {
 			return nil, err
 		}
 	}
-	return c.source.Token()
-}
-
-func (c *credentials) load(ctx context.Context) error {
-	source, key, err := c.identity(ctx)
+	account := cmp.Or(backend.Impersonate, c.env("GOOGLE_IMPERSONATE_SERVICE_ACCOUNT"))
+	if account == "" {
+		return found, nil
+	}
+	endpoint, err := iamCredentials.base(c.env, nil, "")
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if c.quotaProject, err = c.quota(key); err != nil {
-		return err
+	found.tokens = impersonation{
+		client: c.httpClient(), endpoint: endpoint, caller: tokens, account: account, delegates: backend.Delegates,
 	}
-	if target := c.env("GOOGLE_IMPERSONATE_SERVICE_ACCOUNT"); target != "" {
-		base, err := iamCredentials.base(c.env, "")
-		if err != nil {
-			return err
-		}
-		client := &http.Client{Transport: asCaller{source, base, retry.Transport(c.transport)}, CheckRedirect: RefuseRedirect}
-		config := impersonate.CredentialsConfig{TargetPrincipal: target, Scopes: scopes}
-		if source, err = impersonate.CredentialsTokenSource(ctx, config, option.WithHTTPClient(client)); err != nil {
-			return err
-		}
-		c.quotaProject, _ = c.quota(nil) // the caller's own quota project may be closed to the account
-	}
-	c.source = source
-	return nil
+	found.email = account
+	found.quota.fromKey = "" // the person's own quota project may be closed to the account
+	return found, nil
 }
 
-// identity returns the caller's tokens, and the key file that they come from, if any.
-func (c *credentials) identity(ctx context.Context) (oauth2.TokenSource, []byte, error) {
-	if setting := c.env("GOOGLE_OAUTH_ACCESS_TOKEN"); setting != "" {
+// signIn returns the tokens of whoever runs driftscan, and the key file that they come from, if any.
+func (c *credentials) signIn(ctx context.Context, backend *Backend) (oauth2.TokenSource, value.Value, error) {
+	var noKey value.Value
+	if setting := cmp.Or(backend.AccessToken, c.env("GOOGLE_OAUTH_ACCESS_TOKEN")); setting != "" {
 		token := strings.TrimSpace(string(pathOrContents(setting)))
-		return oauth2.StaticTokenSource(&oauth2.Token{AccessToken: token}), nil, nil
+		return oauth2.StaticTokenSource(&oauth2.Token{AccessToken: token}), noKey, nil
 	}
-	setting, variable := c.env.First("GOOGLE_CREDENTIALS", "GOOGLE_CLOUD_KEYFILE_JSON", "GCLOUD_KEYFILE_JSON", "GOOGLE_APPLICATION_CREDENTIALS")
+	setting, name := c.env.First(
+		"GOOGLE_CREDENTIALS", "GOOGLE_CLOUD_KEYFILE_JSON", "GCLOUD_KEYFILE_JSON", "GOOGLE_APPLICATION_CREDENTIALS")
+	if backend.Credentials != "" {
+		setting, name = backend.Credentials, "the backend's credentials setting"
+	}
 	if setting == "" {
 		found, err := google.FindDefaultCredentials(ctx, scopes...)
 		if err != nil {
-			return nil, nil, errors.New("found no application default credentials")
+			return nil, noKey, errors.New("found no application default credentials")
 		}
-		return found.TokenSource, found.JSON, nil
+		key, _ := value.Parse(found.JSON) // the metadata server has none
+		return found.TokenSource, key, nil
 	}
-	key := pathOrContents(setting)
-	parsed, err := value.Parse(key)
+	content := pathOrContents(setting)
+	key, err := value.Parse(content)
 	if err != nil { // the setting may be a mangled key, so it is never quoted
-		return nil, nil, fmt.Errorf("%s is neither a JSON key nor the path of a readable one", variable)
+		return nil, noKey, fmt.Errorf("%s is neither a JSON key nor the path of a readable one", name)
 	}
-	found, err := google.CredentialsFromJSONWithType(ctx, key, google.CredentialsType(parsed.Get("type").Text()), scopes...)
+	kind := google.CredentialsType(key.Get("type").Text())
+	found, err := google.CredentialsFromJSONWithType(ctx, content, kind, scopes...)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", variable, err)
+		return nil, noKey, fmt.Errorf("%s: %w", name, err)
 	}
 	return found.TokenSource, key, nil
 }
 
-func (c *credentials) quota(key []byte) (string, error) {
-	override, err := strconv.ParseBool(cmp.Or(c.env("USER_PROJECT_OVERRIDE"), "false"))
-	if err != nil {
-		return "", errors.New("USER_PROJECT_OVERRIDE must be true or false")
-	}
-	if billing := c.env("GOOGLE_BILLING_PROJECT"); override && billing != "" {
-		return billing, nil
-	}
-	parsed, _ := value.Parse(key)
-	return cmp.Or(c.env("GOOGLE_CLOUD_QUOTA_PROJECT"), parsed.Get("quota_project_id").Text()), nil
+// accountInKey returns the service account that a credential file signs in as, or "".
+func accountInKey(key value.Value) string {
+	_, method, _ := strings.Cut(key.Get("service_account_impersonation_url").Text(), "/serviceAccounts/")
+	return cmp.Or(strings.TrimSuffix(method, ":generateAccessToken"), key.Get("client_email").Text())
 }
 
 func pathOrContents(setting string) []byte {
@@ -150,24 +185,6 @@ func pathOrContents(setting string) []byte {
 		return content
 	}
 	return []byte(setting)
-}
-
-// asCaller signs the impersonation library's request, and sends it to the configured endpoint,
-// which the library has no setting for.
-type asCaller struct {
-	source oauth2.TokenSource
-	base   string
-	next   http.RoundTripper
-}
-
-func (t asCaller) RoundTrip(request *http.Request) (*http.Response, error) {
-	address, err := url.Parse(t.base + strings.TrimPrefix(request.URL.Path, "/v1/"))
-	if err != nil {
-		return nil, err
-	}
-	request = request.Clone(request.Context())
-	request.URL, request.Host = address, ""
-	return (&oauth2.Transport{Source: t.source, Base: t.next}).RoundTrip(request)
 }
 
 // RefuseRedirect keeps credentials from following an answer to another address.

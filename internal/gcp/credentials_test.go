@@ -49,9 +49,9 @@ func TestTheProvidersCredentials(t *testing.T) {
 	}{
 		"a token beats a key":  {env: map[string]string{"GOOGLE_CREDENTIALS": "junk"}},
 		"a token in a file":    {env: map[string]string{token: tokenFile}},
-		"a key's contents":     {env: map[string]string{token: "", "GOOGLE_CREDENTIALS": key}, quota: "from-key"},
+		"a key's contents":     {env: map[string]string{token: "", "GOOGLE_CREDENTIALS": key}},
 		"a key's path":         {env: map[string]string{token: "", "GCLOUD_KEYFILE_JSON": keyFile, "GOOGLE_CLOUD_QUOTA_PROJECT": "q"}, quota: "q"},
-		"default credentials":  {env: map[string]string{token: "", "GOOGLE_APPLICATION_CREDENTIALS": keyFile}, quota: "from-key"},
+		"default credentials":  {env: map[string]string{token: "", "GOOGLE_APPLICATION_CREDENTIALS": keyFile}},
 		"the metadata server":  {env: map[string]string{token: ""}},
 		"billing, overridden":  {env: map[string]string{"GOOGLE_BILLING_PROJECT": "b", "USER_PROJECT_OVERRIDE": "true"}, quota: "b"},
 		"billing, no override": {env: map[string]string{"GOOGLE_BILLING_PROJECT": "b"}},

@@ -14,24 +14,80 @@ import (
 type Service struct {
 	// Name is what `gcloud services enable` takes.
 	Name string
-	// variable is X in the provider's GOOGLE_X_CUSTOM_ENDPOINT.
-	variable string
-	endpoint string
+	// EndpointVariable is the provider's variable for another endpoint, such as GOOGLE_DNS_CUSTOM_ENDPOINT.
+	EndpointVariable string
+	// Endpoint is the default address. In it, {{location}} stands for the call's location.
+	Endpoint string
+	// NeedsQuotaProject marks an API that refuses a person's sign-in without one.
+	// Only such an API is sent the quota_project_id of a credential file.
+	NeedsQuotaProject bool
+	// BillsResourceProject marks an API that is documented to count every call against the project
+	// that the call is about, whoever calls. Leave it false when in doubt.
+	BillsResourceProject bool
+	// CallsPerMinute is a quota so low that calls are spaced to stay within it. Zero is none.
+	CallsPerMinute int
 }
 
 // The services that driftscan calls.
 var (
-	Compute           = Service{"compute.googleapis.com", "COMPUTE", "https://compute.googleapis.com/compute/v1/"}
-	Container         = Service{"container.googleapis.com", "CONTAINER", "https://container.googleapis.com/v1/"}
-	Functions         = Service{"cloudfunctions.googleapis.com", "CLOUD_FUNCTIONS", "https://cloudfunctions.googleapis.com/v1/"}
-	Functions2        = Service{"cloudfunctions.googleapis.com", "CLOUDFUNCTIONS2", "https://cloudfunctions.googleapis.com/v2/"}
-	MultiCloud        = Service{"gkemulticloud.googleapis.com", "CONTAINER_ATTACHED", "https://{{location}}-gkemulticloud.googleapis.com/v1/"}
-	ResourceManager   = Service{"cloudresourcemanager.googleapis.com", "RESOURCE_MANAGER", "https://cloudresourcemanager.googleapis.com/v1/"}
-	ResourceManagerV3 = Service{"cloudresourcemanager.googleapis.com", "RESOURCE_MANAGER_V3", "https://cloudresourcemanager.googleapis.com/v3/"}
-	CloudAsset        = Service{"cloudasset.googleapis.com", "CLOUD_ASSET", "https://cloudasset.googleapis.com/v1/"}
-	Logging           = Service{"logging.googleapis.com", "LOGGING", "https://logging.googleapis.com/v2/"}
-	Storage           = Service{"storage.googleapis.com", "STORAGE", "https://storage.googleapis.com/storage/v1/"}
-	iamCredentials    = Service{"iamcredentials.googleapis.com", "IAM_CREDENTIALS", "https://iamcredentials.googleapis.com/v1/"}
+	Compute = Service{
+		Name:                 "compute.googleapis.com",
+		EndpointVariable:     "GOOGLE_COMPUTE_CUSTOM_ENDPOINT",
+		Endpoint:             "https://compute.googleapis.com/compute/v1/",
+		BillsResourceProject: true,
+	}
+	Container = Service{
+		Name:             "container.googleapis.com",
+		EndpointVariable: "GOOGLE_CONTAINER_CUSTOM_ENDPOINT",
+		Endpoint:         "https://container.googleapis.com/v1/",
+	}
+	Functions = Service{
+		Name:             "cloudfunctions.googleapis.com",
+		EndpointVariable: "GOOGLE_CLOUD_FUNCTIONS_CUSTOM_ENDPOINT",
+		Endpoint:         "https://cloudfunctions.googleapis.com/v1/",
+	}
+	Functions2 = Service{
+		Name:             "cloudfunctions.googleapis.com",
+		EndpointVariable: "GOOGLE_CLOUDFUNCTIONS2_CUSTOM_ENDPOINT",
+		Endpoint:         "https://cloudfunctions.googleapis.com/v2/",
+	}
+	MultiCloud = Service{
+		Name:             "gkemulticloud.googleapis.com",
+		EndpointVariable: "GOOGLE_CONTAINER_ATTACHED_CUSTOM_ENDPOINT",
+		Endpoint:         "https://{{location}}-gkemulticloud.googleapis.com/v1/",
+	}
+	ResourceManager = Service{
+		Name:             "cloudresourcemanager.googleapis.com",
+		EndpointVariable: "GOOGLE_RESOURCE_MANAGER_CUSTOM_ENDPOINT",
+		Endpoint:         "https://cloudresourcemanager.googleapis.com/v1/",
+	}
+	ResourceManagerV3 = Service{
+		Name:             "cloudresourcemanager.googleapis.com",
+		EndpointVariable: "GOOGLE_RESOURCE_MANAGER_V3_CUSTOM_ENDPOINT",
+		Endpoint:         "https://cloudresourcemanager.googleapis.com/v3/",
+	}
+	CloudAsset = Service{
+		Name:              "cloudasset.googleapis.com",
+		EndpointVariable:  "GOOGLE_CLOUD_ASSET_CUSTOM_ENDPOINT",
+		Endpoint:          "https://cloudasset.googleapis.com/v1/",
+		NeedsQuotaProject: true,
+		CallsPerMinute:    100,
+	}
+	Logging = Service{
+		Name:             "logging.googleapis.com",
+		EndpointVariable: "GOOGLE_LOGGING_CUSTOM_ENDPOINT",
+		Endpoint:         "https://logging.googleapis.com/v2/",
+	}
+	Storage = Service{
+		Name:             "storage.googleapis.com",
+		EndpointVariable: "GOOGLE_STORAGE_CUSTOM_ENDPOINT",
+		Endpoint:         "https://storage.googleapis.com/storage/v1/",
+	}
+	iamCredentials = Service{
+		Name:             "iamcredentials.googleapis.com",
+		EndpointVariable: "GOOGLE_IAM_CREDENTIALS_CUSTOM_ENDPOINT",
+		Endpoint:         "https://iamcredentials.googleapis.com/v1/",
+	}
 )
 
 // Env looks up environment variables, like os.Getenv.
@@ -53,15 +109,22 @@ func (env Env) Project() string {
 	return project
 }
 
-// base returns the service's address, which ends in a slash.
-func (s Service) base(env Env, location string) (string, error) {
-	variable := "GOOGLE_" + s.variable + "_CUSTOM_ENDPOINT"
-	base := strings.ReplaceAll(cmp.Or(env(variable), s.endpoint), "{{location}}", location)
-	parsed, err := url.Parse(base)
-	if err != nil || parsed.Host == "" || !Private(parsed) {
-		return "", fmt.Errorf("%s must be an https address like %s, or http on loopback", variable, s.endpoint)
+// base returns the service's address, which ends in a slash. Only Cloud Storage looks at backend.
+func (s Service) base(env Env, backend *Backend, location string) (string, error) {
+	endpoint, setting := cmp.Or(env(s.EndpointVariable), s.Endpoint), s.EndpointVariable
+	if s.Name == Storage.Name && backend != nil && backend.Endpoint != "" {
+		endpoint, setting = backend.Endpoint, "storage_custom_endpoint"
 	}
-	return strings.TrimSuffix(base, "/") + "/", nil
+	endpoint = strings.TrimSuffix(strings.ReplaceAll(endpoint, "{{location}}", location), "/")
+	if s.Name == Storage.Name {
+		endpoint = strings.TrimSuffix(endpoint, "/b") // the gcs backend documents it as ending in /storage/v1/b
+	}
+	parsed, err := url.Parse(endpoint)
+	if err != nil || parsed.Host == "" || !Private(parsed) || strings.ContainsAny(endpoint, "@?#") {
+		const advice = "%s must be an https address like %s, or http on loopback, with no password or query"
+		return "", fmt.Errorf(advice, setting, s.Endpoint)
+	}
+	return endpoint + "/", nil
 }
 
 // Private reports whether a request to the address is safe from eavesdroppers.

@@ -13,6 +13,22 @@ import (
 	"driftscan/internal/value"
 )
 
+// Backend has the settings of a gcs backend. Each one that is set beats the provider's variable.
+type Backend struct {
+	AccessToken string
+	Credentials string // a key, or its path
+	Impersonate string // a service account
+	Delegates   []string
+	Endpoint    string
+}
+
+// ForBackend returns a client that signs in as a gcs backend does.
+func (c *Client) ForBackend(backend Backend) *Client {
+	client := NewClient(c.config)
+	client.backend, client.credentials.backend = &backend, &backend
+	return client
+}
+
 // ListObjects returns the names of a Cloud Storage bucket's objects that start with prefix.
 func (c *Client) ListObjects(ctx context.Context, bucket, prefix string) ([]string, error) {
 	var names []string
@@ -32,8 +48,8 @@ func (c *Client) ListObjects(ctx context.Context, bucket, prefix string) ([]stri
 // base64, the path of one, or "".
 func (c *Client) ReadObject(ctx context.Context, bucket, name, encryptionKey string, read func(io.Reader) error) error {
 	call := Call{
-		Service: Storage, Path: "b/" + url.PathEscape(bucket) + "/o/" + url.PathEscape(name), Permission: "storage.objects.get",
-		Query: url.Values{"alt": {"media"}}, Header: http.Header{},
+		Service: Storage, Path: "b/" + url.PathEscape(bucket) + "/o/" + url.PathEscape(name),
+		Query: url.Values{"alt": {"media"}}, Header: http.Header{}, Permission: "storage.objects.get",
 	}
 	if encryptionKey != "" {
 		key, err := base64.StdEncoding.DecodeString(strings.TrimSpace(string(pathOrContents(encryptionKey))))

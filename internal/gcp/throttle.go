@@ -19,6 +19,8 @@ type throttle struct {
 	// heard has the services that have answered, and down those that were given up on.
 	heard map[string]bool
 	down  map[string]error
+	// turns has the times of the latest calls to each service that limits its calls per minute.
+	turns map[string][]time.Time
 }
 
 type pace struct {
@@ -35,12 +37,14 @@ func newThrottle(concurrency int) *throttle {
 	return &throttle{
 		slots: make(chan struct{}, concurrency),
 		pace:  map[string]*pace{}, heard: map[string]bool{}, down: map[string]error{},
+		turns: map[string][]time.Time{},
 	}
 }
 
 // acquire waits for the call's turn. Unless it fails, release must follow.
 func (t *throttle) acquire(ctx context.Context, call Call) error {
-	if wait := t.reserveTurn(call.Project); wait > 0 {
+	wait := max(t.reserveTurn(call.Project), t.reserveWithinQuota(call.Service, time.Now()))
+	if wait > 0 {
 		if err := retry.Sleep(ctx, wait); err != nil {
 			return err
 		}
@@ -73,19 +77,39 @@ func (t *throttle) reserveTurn(project string) time.Duration {
 	return wait
 }
 
+// reserveWithinQuota returns how long a call must wait for the service's quota. That is counted
+// against the quota project, which is often the same for all calls, so all projects share it.
+func (t *throttle) reserveWithinQuota(service Service, now time.Time) time.Duration {
+	if service.CallsPerMinute == 0 {
+		return 0
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	turns := t.turns[service.Name]
+	var wait time.Duration
+	if len(turns) >= service.CallsPerMinute {
+		wait = max(turns[0].Add(time.Minute).Sub(now), 0)
+		turns = turns[1:]
+	}
+	t.turns[service.Name] = append(turns, now.Add(wait))
+	return wait
+}
+
 // answered spaces a project's requests further apart after a rate limit, and closer after anything else.
 func (t *throttle) answered(call Call, rateLimited bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.heard[call.Service.Name] = true
 	delete(t.down, call.Service.Name)
-	switch p := t.pace[call.Project]; {
+	p := t.pace[call.Project]
+	switch {
 	case rateLimited && p == nil:
 		t.pace[call.Project] = &pace{gap: firstGap}
 	case rateLimited:
 		p.gap = min(p.gap+firstGap, longestGap)
 	case p != nil:
-		if p.gap /= 2; p.gap < firstGap {
+		p.gap /= 2
+		if p.gap < firstGap {
 			delete(t.pace, call.Project)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -173,20 +172,11 @@ func endsAllRegions(err error) bool {
 	return ok
 }
 
-// disabledGap tells an API that is off in the scanned project from one that is off in the quota
-// project, which says nothing about what the scanned one holds.
 func (l Live) disabledGap(ctx context.Context, j job, refusal *gcp.Refusal) Gap {
+	if err := l.Client.ConfirmDisabled(ctx, refusal); err != nil {
+		return j.gap("", err.Error())
+	}
 	gap := j.gap("", refusal.Error())
-	if gap.Vacant = refusal.Consumer == j.Project; gap.Vacant {
-		return gap
-	}
-	switch project, err := l.Client.Project(ctx, j.Project); {
-	case err != nil:
-		gap.Cause += fmt.Sprintf(". Whether that is this project could not be looked up: %v", err)
-	case refusal.Consumer == project.Number || refusal.Consumer == project.ID:
-		gap.Vacant = true
-	default:
-		gap.Cause += ". That is the quota project, not the scanned one"
-	}
+	gap.Vacant = true
 	return gap
 }

@@ -18,20 +18,34 @@ import (
 type Policy struct {
 	Attempts   int
 	FirstDelay time.Duration // doubles with each attempt
-	// Silence is how long a server may send nothing before the request counts as hung.
-	Silence time.Duration
-	// Budget bounds all attempts together. After one that hung, none starts that could hang beyond it.
+	// Budget bounds the time from the first failure to the last attempt.
 	Budget time.Duration
+	// QuotaDelay and QuotaBudget take their place for a quota error.
+	QuotaDelay  time.Duration
+	QuotaBudget time.Duration
+	// Silence is how long a server may send nothing before the request counts as hung.
+	// A hung request is not repeated.
+	Silence time.Duration
 }
 
-// Default waits about 12 seconds in all for a failing server, and 30 for a hung one.
-var Default = Policy{Attempts: 7, FirstDelay: 250 * time.Millisecond, Silence: 15 * time.Second, Budget: 44 * time.Second}
+// Default waits about 12 seconds in all for a failing server, and about 70 for a quota, which
+// refills each minute. An answer may take as long as the provider allows.
+var Default = Policy{
+	Attempts:    7,
+	FirstDelay:  175 * time.Millisecond,
+	Budget:      45 * time.Second,
+	QuotaDelay:  time.Second,
+	QuotaBudget: 2 * time.Minute,
+	Silence:     2 * time.Minute,
+}
 
 // Passing marks an error that another attempt may not meet.
 type Passing struct {
 	Err error
 	// After is the wait that the server asked for.
 	After time.Duration
+	// Quota marks a call that came too soon.
+	Quota bool
 }
 
 func (p *Passing) Error() string { return p.Err.Error() }
@@ -39,23 +53,28 @@ func (p *Passing) Unwrap() error { return p.Err }
 
 // Do calls attempt until it returns anything but a Passing error, or patience ends.
 func (p Policy) Do(ctx context.Context, attempt func() error) error {
-	var deadline time.Time
-	for n := 0; ; n++ {
+	var firstFailure time.Time
+	// Each kind backs off by itself, so that server errors do not use up the wait for a quota.
+	var failures, quotaFailures int
+	for {
 		err := attempt()
 		passing, ok := errors.AsType[*Passing](err)
-		if !ok {
+		if !ok || errors.Is(err, ErrHung) {
 			return err
 		}
-		var hang time.Duration // not how long it took, which includes queueing for a turn
-		if errors.Is(err, ErrHung) {
-			hang = p.Silence
+		if firstFailure.IsZero() {
+			firstFailure = time.Now()
 		}
-		if n == 0 {
-			deadline = time.Now().Add(p.Budget - hang)
+		count, delay, budget := &failures, p.FirstDelay, p.Budget
+		if passing.Quota {
+			count, delay = &quotaFailures, p.QuotaDelay
 		}
-		longest := p.FirstDelay << n
-		wait := passing.After + longest/2 + rand.N(longest/2+1)
-		if n+1 >= p.Attempts || time.Until(deadline) < wait+hang {
+		*count++
+		if quotaFailures > 0 {
+			budget = p.QuotaBudget
+		}
+		wait := max(passing.After, withJitter(delay<<(*count-1)))
+		if *count >= p.Attempts || time.Since(firstFailure)+wait > budget {
 			return err
 		}
 		if err := Sleep(ctx, wait); err != nil {
@@ -63,6 +82,9 @@ func (p Policy) Do(ctx context.Context, attempt func() error) error {
 		}
 	}
 }
+
+// withJitter adds up to a quarter, so that calls that failed together do not come back together.
+func withJitter(delay time.Duration) time.Duration { return delay + rand.N(delay/4+1) }
 
 // Sleep waits, unless ctx ends first.
 func Sleep(ctx context.Context, wait time.Duration) error {
@@ -98,11 +120,14 @@ func Network(ctx context.Context, err error) error {
 		return context.Cause(ctx)
 	}
 	var certificate *tls.CertificateVerificationError
-	if NoSuchHost(err) || errors.As(err, &certificate) {
+	if NoSuchHost(err) || errors.As(err, &certificate) || errors.Is(err, ErrBadProxy) {
 		return err
 	}
 	return &Passing{Err: err}
 }
+
+// ErrBadProxy is the error for a proxy address whose password is not escaped.
+var ErrBadProxy = errors.New("HTTPS_PROXY or HTTP_PROXY is not a valid address: percent-encode its password")
 
 // NoSuchHost reports whether err says that a name does not exist.
 func NoSuchHost(err error) bool {
@@ -116,7 +141,8 @@ var ErrHung = errors.New("the request timed out: the server stopped answering")
 // Send makes one attempt. It fails with ErrHung if the server is silent for too long, in the body too.
 func (p Policy) Send(next http.RoundTripper, request *http.Request) (*http.Response, error) {
 	ctx, cancel := context.WithCancelCause(request.Context())
-	watch := &watchedBody{ctx: ctx, cancel: cancel, silence: p.Silence, timer: time.AfterFunc(p.Silence, func() { cancel(ErrHung) })}
+	timer := time.AfterFunc(p.Silence, func() { cancel(ErrHung) })
+	watch := &watchedBody{ctx: ctx, cancel: cancel, silence: p.Silence, timer: timer}
 	response, err := next.RoundTrip(request.WithContext(ctx))
 	watch.timer.Stop()
 	if err != nil {
@@ -147,7 +173,9 @@ func (w *watchedBody) Read(p []byte) (int, error) {
 	w.timer.Reset(w.silence - w.waited)
 	n, err := w.body.Read(p)
 	w.timer.Stop()
-	if w.waited, w.received = w.waited+time.Since(started), w.received+n; w.received >= signOfLife {
+	w.waited += time.Since(started)
+	w.received += n
+	if w.received >= signOfLife {
 		w.waited, w.received = 0, 0
 	}
 	return n, w.explain(err)

@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"net/url"
 	"time"
+
+	"driftscan/internal/redact"
 )
 
 type roundTripper func(*http.Request) (*http.Response, error)
@@ -22,7 +24,8 @@ func Transport(next http.RoundTripper) http.RoundTripper {
 		err := Default.Do(request.Context(), func() (err error) {
 			attempt := request.Clone(request.Context())
 			if request.GetBody != nil {
-				if attempt.Body, err = request.GetBody(); err != nil {
+				attempt.Body, err = request.GetBody()
+				if err != nil {
 					return err
 				}
 			}
@@ -31,7 +34,8 @@ func Transport(next http.RoundTripper) http.RoundTripper {
 			}
 			response, err = Default.Send(next, attempt) //nolint:bodyclose // closed above, or by the caller
 			if err == nil && PassingStatus(response.StatusCode) {
-				return &Passing{Err: errors.New(response.Status), After: After(response.Header)}
+				quota := response.StatusCode == http.StatusTooManyRequests
+				return &Passing{Err: errors.New(response.Status), After: After(response.Header), Quota: quota}
 			}
 			return err
 		})
@@ -71,7 +75,7 @@ func Logged(next http.RoundTripper, log *slog.Logger) http.RoundTripper {
 		}
 		started := time.Now()
 		response, err := next.RoundTrip(request)
-		outcome := slog.Any("error", err)
+		outcome := slog.Any("error", redact.Error(err))
 		if err == nil {
 			outcome = slog.Int("status", response.StatusCode)
 		}
@@ -79,7 +83,8 @@ func Logged(next http.RoundTripper, log *slog.Logger) http.RoundTripper {
 		if signed, _ := request.Context().Value(signedPath{}).(bool); signed {
 			address.Path = "/..."
 		}
-		log.Debug(request.Method, "url", address.String(), outcome, "took", time.Since(started).Round(time.Millisecond))
+		took := time.Since(started).Round(time.Millisecond)
+		log.Debug(request.Method, "url", address.String(), outcome, "took", took)
 		return response, err
 	})
 }

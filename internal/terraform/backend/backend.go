@@ -81,7 +81,8 @@ func (l *Loader) LoadCurrent(ctx context.Context) ([]*tfstate.State, error) {
 		if _, err := os.Stat(address); err != nil {
 			return nil, fmt.Errorf("no state to compare with, since there is no backend and no %s here: give --state, or run in a folder where `terraform init` has run", address)
 		}
-		return l.fetchAll(ctx, []place{localFile(address, false)})
+		loaded := l.fetchAll(ctx, []place{localFile(address, false)})
+		return loaded.States, errors.Join(loaded.Unreadable...)
 	}
 	settings := map[string]string{exactly: "true"}
 	for argument, variable := range backendSettings[kind] {
@@ -91,7 +92,8 @@ func (l *Loader) LoadCurrent(ctx context.Context) ([]*tfstate.State, error) {
 	if err != nil {
 		return nil, fmt.Errorf("state %s: %w", withoutCredentials(address), err)
 	}
-	return l.fetchAll(ctx, places)
+	loaded := l.fetchAll(ctx, places)
+	return loaded.States, errors.Join(loaded.Unreadable...)
 }
 
 // backendAddress returns where a backend keeps a workspace's state, as --state would name it.

@@ -16,12 +16,13 @@ type cloudStorage struct {
 
 func (l *Loader) openCloudStorage(_ context.Context, name string, env gcp.Env) (bucket, error) {
 	// The backend has variables of its own, which beat the provider's.
-	env = overlay(env, map[string]string{
-		"GOOGLE_CREDENTIALS":                 env("GOOGLE_BACKEND_CREDENTIALS"),
-		"GOOGLE_IMPERSONATE_SERVICE_ACCOUNT": env("GOOGLE_BACKEND_IMPERSONATE_SERVICE_ACCOUNT"),
-		"GOOGLE_STORAGE_CUSTOM_ENDPOINT":     env("GOOGLE_BACKEND_STORAGE_CUSTOM_ENDPOINT"),
+	client := l.Google.ForBackend(gcp.Backend{
+		AccessToken: env("GOOGLE_OAUTH_ACCESS_TOKEN"),
+		Credentials: env("GOOGLE_BACKEND_CREDENTIALS"),
+		Impersonate: env("GOOGLE_BACKEND_IMPERSONATE_SERVICE_ACCOUNT"),
+		Endpoint:    env("GOOGLE_BACKEND_STORAGE_CUSTOM_ENDPOINT"),
 	})
-	return cloudStorage{l.Google.WithEnv(env), name, env("GOOGLE_ENCRYPTION_KEY")}, nil
+	return cloudStorage{client, name, env("GOOGLE_ENCRYPTION_KEY")}, nil
 }
 
 func (b cloudStorage) list(ctx context.Context, prefix string) ([]string, error) {

@@ -49,33 +49,53 @@ type place struct {
 
 const fetchesAtOnce = 16
 
-// Load reads every state that the sources name, each once. It reports all that cannot be read.
-func (l *Loader) Load(ctx context.Context, sources []string) ([]*tfstate.State, error) {
+// Loaded is the outcome of reading several states.
+type Loaded struct {
+	States []*tfstate.State
+	// Unreadable has an error for each state or source that could not be read. Each names its state.
+	Unreadable []error
+}
+
+// Load reads every state that the sources name, each once.
+// It fails only if no state could be read, a flag is wrong, or ctx ends.
+func (l *Loader) Load(ctx context.Context, sources []string) (Loaded, error) {
 	for _, pattern := range l.Exclude {
 		if !doublestar.ValidatePattern(pattern) {
-			return nil, fmt.Errorf("--exclude-state %s is not a valid glob", pattern)
+			return Loaded{}, fmt.Errorf("--exclude-state %s is not a valid glob", pattern)
 		}
 	}
 	type found struct {
 		places []place
 		err    error
 	}
-	var places []place
-	var problems []error
-	for _, f := range parallel.Map(sources, fetchesAtOnce, func(source string) found {
+	searches := parallel.Map(sources, fetchesAtOnce, func(source string) found {
 		places, err := l.find(ctx, source)
 		return found{places, err}
-	}) {
-		places, problems = append(places, f.places...), append(problems, f.err)
+	})
+	var places []place
+	var notFound []error
+	for _, search := range searches {
+		places = append(places, search.places...)
+		if search.err != nil {
+			notFound = append(notFound, search.err)
+		}
 	}
-	states, err := l.fetchAll(ctx, places)
-	if err = errors.Join(append(problems, err)...); err == nil && len(states) == 0 {
-		err = fmt.Errorf("%s holds no state, only empty files or backend pointers", strings.Join(shown(sources), ", "))
+	loaded := l.fetchAll(ctx, places)
+	loaded.Unreadable = append(notFound, loaded.Unreadable...)
+	switch {
+	case ctx.Err() != nil:
+		return Loaded{}, fmt.Errorf("reading state %s: %w", strings.Join(shown(sources), ", "), context.Cause(ctx))
+	case len(loaded.States) > 0:
+		return loaded, nil
+	case len(loaded.Unreadable) > 0:
+		return Loaded{}, errors.Join(loaded.Unreadable...)
+	default:
+		names := strings.Join(shown(sources), ", ")
+		return Loaded{}, fmt.Errorf("%s holds no state, only empty files or backend pointers", names)
 	}
-	return states, err
 }
 
-func (l *Loader) fetchAll(ctx context.Context, places []place) ([]*tfstate.State, error) {
+func (l *Loader) fetchAll(ctx context.Context, places []place) Loaded {
 	var distinct []place
 	index, names := map[string]int{}, map[string]int{}
 	for _, p := range places {
@@ -103,7 +123,7 @@ func (l *Loader) fetchAll(ctx context.Context, places []place) ([]*tfstate.State
 			states, l.places[p.name] = append(states, result.state), p
 		}
 	}
-	return states, errors.Join(problems...)
+	return Loaded{States: states, Unreadable: problems}
 }
 
 // Newer returns a loaded state as it is now, or nil if it has not moved.
@@ -161,7 +181,7 @@ func (l *Loader) find(ctx context.Context, source string) (places []place, err e
 		err = errors.New("no *.tfstate matches it: check the path, and --exclude-state")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("state %s: %w", withoutCredentials(source), err)
+		return places, fmt.Errorf("state %s: %w", withoutCredentials(source), err)
 	}
 	return places, nil
 }

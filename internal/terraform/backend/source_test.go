@@ -49,7 +49,8 @@ func loaderWith(variables map[string]string, log io.Writer) *Loader {
 
 func loadOne(t *testing.T, l *Loader, source string) *tfstate.State {
 	t.Helper()
-	states, err := l.Load(t.Context(), []string{source})
+	loaded, err := l.Load(t.Context(), []string{source})
+	states := loaded.States
 	if err != nil || len(states) != 1 {
 		t.Fatalf("%s: %d states, %v", source, len(states), err)
 	}
