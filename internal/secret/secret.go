@@ -1,4 +1,6 @@
-// Package secret knows which values must not be shown or committed.
+// Package secret is the one detector of values that must not be shown or committed.
+//
+// Reports, errors and generated code all ask it, so that none shows what another hides.
 package secret
 
 import (
@@ -13,18 +15,64 @@ import (
 const Mask = "(sensitive)"
 
 var (
-	urlSignature = regexp.MustCompile(`(?i)([?&](?:[\w-]*(?:signature|token|credential|secret|password)|sig|key|api[_-]?key|googleaccessid)=)[^&\s"']+`)
-	urlPassword  = regexp.MustCompile(`(://[^/:@\s]*:|://)[^/\s]+@`)
-	placeholder  = regexp.MustCompile(`\{\w+\}`) // that the load balancer fills in
-	header       = regexp.MustCompile(`^([\w-]+):\s*(\S.*)$`)
+	// knownForm has the marks by which services' keys and tokens are recognised.
+	knownForm = regexp.MustCompile(strings.Join([]string{
+		`PRIVATE KEY`, `"private_key"`, `\bAIza[\w-]{30}`, `\bya29\.`, `\bGOCSPX-`, `\bA[KS]IA[0-9A-Z]{16}`,
+		`\bgh[pousr]_\w{20}`, `\bgithub_pat_`, `\bglpat-`, `\bxox[abprs]-`, `\b[sr]k_(live|test)_`, `\bsk-[\w-]{20}`,
+		`\bwhsec_`, `\bSG\.[\w-]{16}`, `\bhv[sb]\.[\w-]{20}`, `\bnpm_\w{30}`, `\bshp(at|ss)_\w{20}`, `\.atlasv1\.`,
+		`\beyJ[\w-]{8,}\.[\w-]{8,}\.`, `hooks\.slack\.com/`, `/webhooks?/\S+/\S`, `\bBearer [\w.~+/-]*\d`,
+	}, "|"))
+
+	// assignment finds settings inside a value, as in JSON, a script or a connection string.
+	assignment = regexp.MustCompile(`([\w.-]+)(?:=|"\s*:\s*)["']?([^\s"';&,${[][^\s"';&,}\]]*)`)
+	// spokenPassword is how a person leaves one in a description. A digit tells it from a sentence.
+	spokenPassword = regexp.MustCompile(`(?i)\b(password|passwd|api[ _-]?key|token)\s*[:=]\s*[^\s(]*\d`)
+	// plainWord matches most strings, which it rules out far quicker than a search does.
+	plainWord = regexp.MustCompile(`^(?:[\w.-]{0,7}|(?:https://www\.googleapis\.com|projects)/[\w./-]*)$`)
+	// login is user:password@host, with no scheme.
+	login = regexp.MustCompile(`^[\w.-]+:[^\s/@][^\s@]*@\S`)
+	// digest is an image that is pinned by its hash, which has the form of a login.
+	digest = regexp.MustCompile(`@sha256:[0-9a-f]+$`)
+	token  = regexp.MustCompile(`^[A-Za-z0-9+/_=-]{24,}$`)
+
+	header = regexp.MustCompile(`^([\w-]+):\s*(\S.*)$`)
+	// placeholder is a part of a header that the load balancer fills in.
+	placeholder = regexp.MustCompile(`\{\w+\}`)
 )
 
-// Scrub masks the signatures and passwords in any URL in text.
-func Scrub(text string) string {
-	if !strings.Contains(text, "://") {
+// Evident reports whether any text, such as a description, holds something in the known form of a secret.
+func Evident(text string) bool {
+	return !plainWord.MatchString(text) && (outsideURLs(text) || Scrub(text) != text)
+}
+
+func outsideURLs(text string) bool {
+	return knownForm.MatchString(text) || spokenPassword.MatchString(Scrub(text))
+}
+
+// Hide masks what is Evident: only the secret part of a URL, and otherwise the whole text.
+func Hide(text string) string {
+	switch {
+	case plainWord.MatchString(text):
 		return text
+	case outsideURLs(text):
+		return Mask
+	default:
+		return Scrub(text)
 	}
-	return urlPassword.ReplaceAllString(urlSignature.ReplaceAllString(text, "${1}"+Mask), "${1}"+Mask+"@")
+}
+
+// Likely reports whether a free-form setting, such as an environment variable, looks like a secret by its name or
+// by its value. It errs towards yes: a needless mask costs little, and a committed secret a lot.
+func Likely(name, setting string) bool {
+	if namedLikeOne(name, setting) || Evident(setting) || looksRandom(setting) {
+		return true
+	}
+	if login.MatchString(setting) && !digest.MatchString(setting) {
+		return true
+	}
+	return slices.ContainsFunc(assignment.FindAllStringSubmatch(setting, -1), func(match []string) bool {
+		return namedLikeOne(match[1], match[2])
+	})
 }
 
 // SplitHeader returns the name and value of an HTTP header line whose value looks like a secret.
@@ -36,52 +84,20 @@ func SplitHeader(line string) (name, setting string, ok bool) {
 	return match[1], match[2], true
 }
 
-var (
-	wordBoundary = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-	secretName   = regexp.MustCompile(`(^|[_.-])(pass|pwd|pw|key|keys|auth|authorization|dsn|salt|pin|cookie|private|webhook|pat|jwt|bearer)($|[_.-])|` +
-		`pass$|passw|passphrase|accountkey|secret|token|credential|apikey|accesskey|privatekey|connection_?string`)
-	secretValue = regexp.MustCompile(`PRIVATE KEY|"private_key"|\bAIza[\w-]{30}|\bya29\.|\bA[KS]IA[0-9A-Z]{16}|\bgh[pousr]_\w{20}|\bgithub_pat_|\bglpat-|` +
-		`\bxox[abprs]-|\b[sr]k_(live|test)_|\bsk-[\w-]{20}|\bwhsec_|\bSG\.[\w-]{16}|\beyJ[\w-]{8,}\.[\w-]{8,}\.|hooks\.slack\.com/|/webhooks?/\S+/\S|\bGOCSPX-|\bBearer \S`)
-	// assignment finds settings inside a value, as in JSON, a script or a connection string.
-	assignment = regexp.MustCompile(`([\w.-]+)(?:=|"\s*:\s*)["']?([^\s"';&,${[][^\s"';&,}\]]*)`)
-	// These name or switch a secret, and are none.
-	harmless = regexp.MustCompile(`^(?i:true|false|yes|no|on|off|none|\d{1,3}|projects/[\w.:-]+/\S+)$`)
-	// Most strings are one of these, which are far quicker to rule out than to search.
-	plainWord = regexp.MustCompile(`^(?:[\w.-]{0,7}|(?:https://www\.googleapis\.com|projects)/[\w./-]*)$`)
-	login     = regexp.MustCompile(`^[\w.-]+:[^\s/@]+@\S`) // user:password@host, with no scheme
-	token     = regexp.MustCompile(`^[A-Za-z0-9+/_=-]{24,}$`)
-)
-
-// Likely reports whether a setting looks like a secret, by its name or by its value. It errs
-// towards yes: a needless variable costs little, and a committed secret a lot.
-func Likely(name, setting string) bool {
-	return namedLikeOne(name, setting) || Evident(setting) || looksRandom(setting) || login.MatchString(setting) ||
-		slices.ContainsFunc(assignment.FindAllStringSubmatch(setting, -1), func(match []string) bool { return namedLikeOne(match[1], match[2]) })
-}
-
-func namedLikeOne(name, setting string) bool {
-	return setting != "" && secretName.MatchString(strings.ToLower(wordBoundary.ReplaceAllString(name, "${1}_${2}"))) && !harmless.MatchString(setting)
-}
-
-// Evident reports whether text holds something in the known form of a secret.
-func Evident(text string) bool {
-	return !plainWord.MatchString(text) && (secretValue.MatchString(text) || Scrub(text) != text)
-}
-
 // looksRandom tells a generated token from a long name by its mix of characters.
 func looksRandom(text string) bool {
-	if !token.MatchString(text) || !strings.ContainsFunc(text, unicode.IsDigit) ||
-		strings.Count(text, "-")+strings.Count(text, "_")+strings.Count(text, "/") > len(text)/12 {
+	separators := strings.Count(text, "-") + strings.Count(text, "_") + strings.Count(text, "/")
+	if !token.MatchString(text) || !strings.ContainsFunc(text, unicode.IsDigit) || separators > len(text)/12 {
 		return false
 	}
 	counts := map[rune]float64{}
 	for _, r := range text {
 		counts[r]++
 	}
-	var bits float64
+	var bitsPerCharacter float64
 	for _, count := range counts {
 		share := count / float64(len(text))
-		bits -= share * math.Log2(share)
+		bitsPerCharacter -= share * math.Log2(share)
 	}
-	return bits > 3.2
+	return bitsPerCharacter > 3.2
 }
