@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"driftscan/internal/demo"
+	"driftscan/internal/overwrite"
 	"driftscan/internal/terminal"
 	"driftscan/internal/textio"
 )
@@ -32,7 +33,7 @@ func (a *app) demoCommand() *cobra.Command {
 }
 
 func (a *app) demo(ctx context.Context, flags *outputFlags) error {
-	outputs, err := flags.parse()
+	outputs, err := flags.parse(overwrite.Inputs{})
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"driftscan/internal/drift"
+	"driftscan/internal/overwrite"
 	"driftscan/internal/report"
 	"driftscan/internal/terminal"
-	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/textio"
 )
 
@@ -42,7 +41,7 @@ type output struct {
 }
 
 // parse refuses to write over any of the run's inputs.
-func (f *outputFlags) parse(inputs ...string) ([]output, error) {
+func (f *outputFlags) parse(inputs overwrite.Inputs) ([]output, error) {
 	var outputs []output
 	onScreen := true
 	for _, file := range f.files {
@@ -67,7 +66,7 @@ func (f *outputFlags) parse(inputs ...string) ([]output, error) {
 		o.allSteps = f.nextSteps == "always"
 		var err error
 		if o.format, err = report.FormatNamed(o.name); err == nil && o.path != "-" {
-			err = checkOutputPath(o.path, inputs...)
+			err = overwrite.Check(o.path, o.name, inputs)
 		}
 		if slices.ContainsFunc(outputs[:i], func(earlier output) bool { return filepath.Clean(earlier.path) == filepath.Clean(o.path) }) {
 			err = fmt.Errorf("--output names %s twice", o.path)
@@ -75,33 +74,6 @@ func (f *outputFlags) parse(inputs ...string) ([]output, error) {
 		problems = append(problems, err)
 	}
 	return outputs, errors.Join(problems...)
-}
-
-// checkOutputPath fails before the scan, and not after it. It also keeps a slip of the hand from destroying a state, code or an input.
-func checkOutputPath(path string, inputs ...string) error {
-	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
-		return fmt.Errorf("--output %s: there is no folder %s: create it first", path, filepath.Dir(path))
-	}
-	switch info, err := os.Stat(path); {
-	case path == "" || err == nil && info.IsDir():
-		return fmt.Errorf("--output %q is not the name of a file", path)
-	case err != nil || !info.Mode().IsRegular():
-		return nil
-	case slices.Contains([]string{".tf", ".tofu", ".tfvars"}, filepath.Ext(strings.TrimSuffix(path, ".json"))), slices.ContainsFunc(inputs, func(input string) bool {
-		other, err := os.Stat(input)
-		return err == nil && os.SameFile(info, other)
-	}):
-		return fmt.Errorf("--output %s is a Terraform file or an input of this run, which driftscan never overwrites: choose another file", path)
-	}
-	file, err := textio.Open(path, tfstate.MaxSize)
-	if err != nil {
-		return nil // whatever it is, it is no state that we could read
-	}
-	defer file.Close()
-	if _, err := tfstate.Parse(path, file); err == nil {
-		return fmt.Errorf("--output %s is a Terraform state, which driftscan never overwrites: choose another file", path)
-	}
-	return nil
 }
 
 func (a *app) writeOutputs(outputs []output, result *drift.Report) error {

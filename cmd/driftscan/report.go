@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,9 +13,8 @@ import (
 	"driftscan/internal/audit"
 	"driftscan/internal/drift"
 	"driftscan/internal/gate"
-	"driftscan/internal/ignore"
+	"driftscan/internal/overwrite"
 	"driftscan/internal/readers"
-	"driftscan/internal/settings"
 	"driftscan/internal/terraform/tfconfig"
 )
 
@@ -79,7 +77,10 @@ func (f *reportFlags) check() error {
 
 func (a *app) report(ctx context.Context, f *reportFlags) error {
 	g, configs, gateErr := f.gate.load(a.getenv)
-	outputs, outputsErr := f.outputs.parse(f.inputs.snapshot, f.gate.plan, cmp.Or(f.inputs.ignoreFile, ignore.DefaultFile), cmp.Or(f.scope.settingsFile, settings.DefaultFile))
+	outputs, outputsErr := f.outputs.parse(overwrite.Inputs{
+		Baseline: f.gate.baseline,
+		Files:    append([]string{f.inputs.snapshot, f.gate.plan, f.inputs.ignoreFile, f.scope.settingsFile}, f.inputs.states...),
+	})
 	if err := errors.Join(f.scope.check(), f.check(), gateErr, outputsErr); err != nil {
 		return err
 	}
@@ -89,6 +90,15 @@ func (a *app) report(ctx context.Context, f *reportFlags) error {
 		return err
 	}); err != nil {
 		return err
+	}
+	if !result.Complete {
+		outputs = slices.DeleteFunc(outputs, func(o output) bool {
+			isBaseline := overwrite.SameFile(o.path, f.gate.baseline)
+			if isBaseline {
+				a.warn("kept the baseline " + o.path + " as it was, since the scan is incomplete")
+			}
+			return isBaseline
+		})
 	}
 	if err := a.writeOutputs(outputs, result); err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"driftscan/internal/drift"
+	"driftscan/internal/overwrite"
 	"driftscan/internal/snapshot"
 	"driftscan/internal/terminal"
 	"driftscan/internal/textio"
@@ -41,7 +42,7 @@ func (a *app) snapshot(ctx context.Context, scope *scopeFlags, output string) er
 	if output == "" || output == "-" {
 		return errors.New("--output is required: name the file to write")
 	}
-	if err := errors.Join(scope.check(), checkOutputPath(output)); err != nil {
+	if err := errors.Join(scope.check(), overwrite.Check(output, overwrite.Snapshot, overwrite.Inputs{Files: []string{scope.settingsFile}})); err != nil {
 		return err
 	}
 	existing, _ := os.Stat(output)

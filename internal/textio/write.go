@@ -2,6 +2,7 @@ package textio
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 )
 
 // WriteFile replaces the file at path with what write produces, or leaves it as it was.
+// An existing file keeps its permissions, unless mode is for the owner alone.
 func WriteFile(path string, mode fs.FileMode, write func(io.Writer) error) error {
 	if err := writeFile(path, mode, write); err != nil {
 		return fmt.Errorf("writing %s: %w", path, withoutPath(err))
@@ -20,17 +22,48 @@ func WriteFile(path string, mode fs.FileMode, write func(io.Writer) error) error
 }
 
 func writeFile(path string, mode fs.FileMode, write func(io.Writer) error) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		// A pipe or a device, such as /dev/stdout, must not be renamed over.
-		return fill(path, os.O_WRONLY, mode, write)
+	existing, err := os.Stat(path)
+	if err != nil {
+		return replace(path, mode, nil, write)
+	}
+	// What a shell has redirected a stream to holds other programs' output too.
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		if info, err := stream.Stat(); err == nil && os.SameFile(info, existing) {
+			return buffer(stream, write)
+		}
+	}
+	if IsStream(path) {
+		return fill(path, os.O_WRONLY|os.O_APPEND, mode, write)
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
+	}
+	return replace(path, mode, existing, write)
+}
+
+// IsStream reports whether path is a pipe, a device or an open descriptor, which is written to and never replaced.
+func IsStream(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil {
+		return false
+	}
+	folder := filepath.Dir(path)
+	return !info.Mode().IsRegular() || folder == "/dev" || folder == "/dev/fd" || folder == "/proc/self/fd"
+}
+
+func replace(path string, mode fs.FileMode, existing fs.FileInfo, write func(io.Writer) error) error {
+	const groupAndOthers = 0o077
+	keepsMode := existing != nil && mode&groupAndOthers != 0
+	if keepsMode {
+		mode = existing.Mode().Perm()
 	}
 	temporary := filepath.Join(filepath.Dir(path), ".driftscan-"+rand.Text())
 	defer os.Remove(temporary)
 	if err := fill(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode, write); err != nil {
 		return err
+	}
+	if keepsMode {
+		_ = os.Chmod(temporary, mode) // only undoes the umask, so a failure leaves the file narrower
 	}
 	return os.Rename(temporary, path)
 }
@@ -40,14 +73,15 @@ func fill(path string, flags int, mode fs.FileMode, write func(io.Writer) error)
 	if err != nil {
 		return err
 	}
+	return cmp.Or(buffer(file, write), file.Close())
+}
+
+func buffer(file *os.File, write func(io.Writer) error) error {
 	buffered := bufio.NewWriterSize(file, 64<<10)
-	if err = write(buffered); err == nil {
-		err = buffered.Flush()
+	if err := write(buffered); err != nil {
+		return err
 	}
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
-	}
-	return err
+	return buffered.Flush()
 }
 
 // File is a file to create.
