@@ -123,9 +123,16 @@ func (c *comparison) field(field *schema.Field, values, parent normalize.Pair) {
 		if values = (normalize.Pair{State: sorted(values.State), Live: sorted(values.Live)}); !value.Equal(values.State, values.Live) {
 			c.differs(field, values, parent)
 		}
+	case c.unordered(field) && value.Equal(sorted(values.State), sorted(values.Live)):
 	default:
 		c.differs(field, values, parent)
 	}
+}
+
+// unordered reports whether the order of a field's items means nothing.
+func (c *comparison) unordered(field *schema.Field) bool {
+	ordered := slices.ContainsFunc(c.spec.Ordered, func(path string) bool { return strings.HasSuffix("."+field.Path, "."+path) })
+	return field.Shape == schema.Set || field.Shape == schema.List && !ordered
 }
 
 func (c *comparison) hidden() int { return c.ignored + c.leftToDrift }
@@ -169,7 +176,7 @@ func (c *comparison) singleBlock(field *schema.Field, item, parent normalize.Pai
 // differs passes a difference through the rules, and records it as what it turns out to be.
 func (c *comparison) differs(field *schema.Field, values, parent normalize.Pair) {
 	difference := normalize.Difference{
-		Pair: values, Field: field, Path: c.pathOf(field), Key: c.path.Last().Key.Text(),
+		Pair: values, Field: field, Unordered: c.unordered(field), Path: c.pathOf(field), Key: c.path.Last().Key.Text(),
 		Parent: parent, Resource: c.resource, SameProject: c.sameProject,
 	}
 	if rule := c.spec.Hider(difference); rule != nil {

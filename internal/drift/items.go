@@ -27,7 +27,7 @@ func (c *comparison) repeatedBlock(field *schema.Field, lists, parent normalize.
 	if len(lists.State.Items())+len(lists.Live.Items()) == 0 {
 		return
 	}
-	outer, path, first, hidden := c.scope, c.pathOf(field), len(c.changes), c.hidden()
+	outer, first, hidden := c.scope, len(c.changes), c.hidden()
 	items := c.pairItems(field, lists.State.Items(), lists.Live.Items())
 	for _, item := range items {
 		c.setKey(c.labelOf(field, item))
@@ -45,7 +45,7 @@ func (c *comparison) repeatedBlock(field *schema.Field, lists, parent normalize.
 	c.setKey(value.Value{})
 	both := slices.DeleteFunc(items, func(item pairedItem) bool { return item.stateIndex < 0 || item.liveIndex < 0 })
 	reordered := !slices.IsSortedFunc(both, func(a, b pairedItem) int { return a.liveIndex - b.liveIndex })
-	if reordered && len(c.changes) == first && c.hidden() == hidden && field.Shape == schema.List && !slices.Contains(c.spec.Unordered, path) {
+	if reordered && len(c.changes) == first && c.hidden() == hidden && !c.unordered(field) {
 		c.differs(field, lists, parent)
 	}
 }

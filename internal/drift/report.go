@@ -158,6 +158,9 @@ func (c *Counts) Of(status Status) *int {
 	}
 }
 
+// Compared counts the states' resources that were held against the cloud.
+func (c Counts) Compared() int { return c.InSync + c.Changed + c.Missing }
+
 // Summary has the report's totals.
 type Summary struct {
 	Counts

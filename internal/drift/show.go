@@ -14,7 +14,7 @@ import (
 func (c *comparison) show(field *schema.Field, values normalize.Pair) Values {
 	shown := Values{Path: slices.Clone(c.path), Sensitive: c.isSensitive(field)}
 	for i, step := range shown.Path {
-		shown.Path[i].Key = scrub(step.Key).Clone()
+		shown.Path[i].Key = hide(step.Key).Clone()
 	}
 	if !shown.Sensitive {
 		shown.State, shown.Live = c.display(field, values.State).Clone(), c.display(field, values.Live).Clone()
@@ -27,7 +27,7 @@ func (c *comparison) display(field *schema.Field, v value.Value) value.Value {
 	case v.IsSet() && field.IsBlock():
 		return c.prune(field, v, true)
 	case v.IsSet():
-		return scrub(v)
+		return c.scrub(field, c.path.Last().Key.Text(), v)
 	case field.Shape == schema.Scalar && field.Element != schema.String: // the API omits false and zero
 		return field.Zero()
 	default:
@@ -55,9 +55,9 @@ func (c *comparison) prune(block *schema.Field, item value.Value, masked bool) v
 		case field.IsBlock():
 			v = c.prune(field, v, masked)
 		case masked:
-			v = scrub(v)
+			v = c.scrub(field, "", v)
 		}
-		if field.Shape == schema.Set && !field.IsBlock() && v.Kind() == value.List {
+		if (field.Shape == schema.Set || !masked && c.unordered(field)) && !field.IsBlock() && v.Kind() == value.List {
 			v = sorted(v)
 		}
 		members = append(members, value.Member{Name: field.Name, Value: v})
@@ -67,30 +67,45 @@ func (c *comparison) prune(block *schema.Field, item value.Value, masked bool) v
 
 func (c *comparison) isSensitive(field *schema.Field) bool {
 	within := func(marked string) bool { return value.Within(field.Path, marked) }
-	return field.Sensitive || slices.ContainsFunc(c.sensitive, within) || slices.ContainsFunc(c.spec.Secrets, func(path string) bool {
-		return strings.HasSuffix(field.Path, path) // wherever a pool's or a block's path puts it
-	})
+	return field.Sensitive || slices.ContainsFunc(c.sensitive, within) || isAmong(field, c.spec.Secrets) ||
+		strings.HasSuffix(field.Path, "registry_hosts.hosts.header.value")
 }
 
-// scrub masks the secrets that stand inside ordinary strings: in URLs and in HTTP headers.
-func scrub(v value.Value) value.Value {
+// isAmong also finds a pool's attributes inside a cluster.
+func isAmong(field *schema.Field, paths []string) bool {
+	return slices.Contains(paths, field.Path) || slices.Contains(paths, strings.TrimPrefix(field.Path, "node_pool."))
+}
+
+// scrub masks the secrets that stand inside an attribute's strings. key is a map entry's.
+func (c *comparison) scrub(field *schema.Field, key string, v value.Value) value.Value {
 	switch v.Kind() {
 	case value.String:
-		return value.NewString(secret.Scrub(v.Text()))
+		if !isAmong(field, c.spec.Credentials) && !strings.HasSuffix(field.Path, "node_config.metadata") {
+			return hide(v)
+		}
+		if name, _, ok := secret.SplitHeader(v.Text()); ok && field.Shape != schema.Map {
+			return value.NewString(name + ": " + secret.Mask)
+		}
+		if field.Shape == schema.Map && secret.Likely(key, v.Text()) {
+			return value.NewString(secret.Mask)
+		}
+		return hide(v)
 	case value.List:
-		return v.Map(func(item value.Value) value.Value {
-			if name, _, ok := secret.SplitHeader(item.Text()); ok {
-				return value.NewString(name + ": " + secret.Mask)
-			}
-			return scrub(item)
-		})
+		return v.Map(func(item value.Value) value.Value { return c.scrub(field, key, item) })
 	case value.Object:
 		members := slices.Clone(v.Members())
-		for i := range members {
-			members[i].Value = scrub(members[i].Value)
+		for i, m := range members {
+			members[i].Value = c.scrub(field, m.Name, m.Value)
 		}
 		return value.NewObject(members...)
 	default:
 		return v
 	}
+}
+
+func hide(v value.Value) value.Value {
+	if v.Kind() != value.String {
+		return v
+	}
+	return value.NewString(secret.Hide(v.Text()))
 }

@@ -34,6 +34,8 @@ func init() {
 				return !d.Parent.Live.Get("enable").True()
 			}},
 		},
+		Ordered:     []string{"locality_lb_policies"},
+		Credentials: []string{"custom_request_headers", "custom_response_headers"},
 		Keys: map[string]string{
 			"backend": "group", "backend.custom_metrics": "name", "custom_metrics": "name",
 			"cdn_policy.negative_caching_policy": "code", "cdn_policy.bypass_cache_on_request_headers": "header_name",

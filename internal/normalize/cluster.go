@@ -29,12 +29,13 @@ func init() {
 		Notes: func(p Pair) []string {
 			return moved(p.At("master_version"), func(from, to string) string { return "the control plane moved from " + from + " to " + to })
 		},
-		Keys:      keys,
-		Unordered: []string{"node_pool"},
-		Switches:  []string{"master_authorized_networks_config"},
-		Secrets:   []string{containerd + ".hosts.header.value"},
-		Owned:     defaultLabels,
-		Nested:    map[string]resource.Type{"node_pool": resource.NodePool},
+		Keys:        keys,
+		Ordered:     append([]string{containerd + ".hosts", containerd + ".hosts.header.value"}, orderedInPools[:2]...),
+		Credentials: []string{"node_config.metadata"},
+		Switches:    []string{"master_authorized_networks_config"},
+		Secrets:     []string{containerd + ".hosts.header.value"},
+		Owned:       defaultLabels,
+		Nested:      map[string]resource.Type{"node_pool": resource.NodePool},
 	}
 }
 

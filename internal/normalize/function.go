@@ -30,6 +30,9 @@ func init() {
 			Rule{Name: "log-execution-id", Paths: []string{"service_config.environment_variables"}, Hides: func(d Difference) bool {
 				return d.Key == "LOG_EXECUTION_ID" && added(d)
 			}},
+			Rule{Name: "generation-never-read", Paths: []string{"build_config.source.storage_source.generation"}, Hides: func(d Difference) bool {
+				return added(d) && d.Parent.State.Exists()
+			}},
 			// Google builds from its own copy of the archive, and reports that one.
 			Rule{Name: "source-copied-by-google", Paths: []string{"build_config.source.storage_source"}, Hides: func(d Difference) bool {
 				return !d.State.IsEmpty() && d.Parent.Live.Exists()

@@ -30,7 +30,7 @@ func eachString(same func(d Difference, a, b string) bool) func(Difference) bool
 			return false
 		case d.Field.Shape == schema.Scalar:
 			return test(d.State.Text(), d.Live.Text())
-		case d.Field.Shape == schema.Set:
+		case d.Unordered:
 			return sameItems(was, now, test)
 		default:
 			return slices.EqualFunc(was, now, test)

@@ -27,9 +27,17 @@ func init() {
 			}},
 			{Name: "range-by-size", Paths: []string{"network_config.pod_ipv4_cidr_block"}, Hides: sameRangeSize},
 		}, nodeConfigRules...),
-		Keys:    nodeConfigKeys,
-		Secrets: []string{"node_config.containerd_config.registry_hosts.hosts.header.value"},
+		Keys:        nodeConfigKeys,
+		Ordered:     orderedInPools,
+		Credentials: []string{"node_config.metadata"},
+		Secrets:     []string{"node_config.containerd_config.registry_hosts.hosts.header.value"},
 	}
+}
+
+// Mirrors are tried in order, and network interfaces are numbered in it.
+var orderedInPools = []string{
+	"node_config.containerd_config.registry_hosts.hosts", "node_config.containerd_config.registry_hosts.hosts.header.value",
+	"network_config.additional_node_network_configs", "network_config.additional_pod_network_configs",
 }
 
 var nodeConfigKeys = map[string]string{

@@ -28,6 +28,8 @@ type Difference struct {
 	Field *schema.Field
 	// Path is dotted, from Resource.
 	Path string
+	// Unordered is set for a list whose order means nothing.
+	Unordered bool
 	// Key is the entry's key, in a map.
 	Key string
 	// Parent is the block item that holds it. Resource is the resource, or the pool inside a cluster.
@@ -59,8 +61,10 @@ type Spec struct {
 	Notes func(Pair) []string
 	// Keys names the attribute by which the items of a repeated block are paired. Other blocks pair by position.
 	Keys map[string]string
-	// Unordered has the list blocks whose order means nothing.
-	Unordered []string
+	// Ordered has the lists whose order means something. In all others it does not, whatever the schema says.
+	Ordered []string
+	// Credentials are the free-form attributes whose entries are checked, by name and value, for secrets.
+	Credentials []string
 	// Switches are the blocks that mean something by being there, even empty.
 	Switches []string
 	// Secrets are the attributes to mask besides those that the schema marks.

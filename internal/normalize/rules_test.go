@@ -85,6 +85,7 @@ var examples = map[resource.Type][]example{
 	),
 	resource.Function2: append(labelExamples("labels"),
 		example{rule: "log-execution-id", path: "service_config.environment_variables", state: `{}`, hidden: `{"LOG_EXECUTION_ID": "true"}`, drift: `{"LOG_LEVEL": "1"}`},
+		example{rule: "generation-never-read", path: "build_config.source.storage_source.generation", state: `0`, hidden: `7`},
 		example{rule: "source-copied-by-google", path: "build_config.source.storage_source", state: `[{"bucket": "mine"}]`, hidden: `[{"bucket": "gcf-v2"}]`, drift: `[]`},
 	),
 	resource.NodePool: append([]example{
@@ -232,7 +233,7 @@ func TestEveryRuleHasAnExampleAndRealPaths(t *testing.T) {
 	}
 	for _, resourceType := range resource.Types() {
 		spec := normalize.For(resourceType)
-		paths := slices.Concat(spec.Switches, spec.Secrets, spec.Unordered, spec.Owned)
+		paths := slices.Concat(spec.Switches, spec.Secrets, spec.Ordered, spec.Owned)
 		for block, key := range spec.Keys {
 			paths = append(paths, block+"."+key)
 		}

@@ -57,8 +57,11 @@ var clusterFields = table{
 	"monitoring_config.enable_components":              {from: "componentConfig.enableComponents"},
 	"monitoring_config.managed_prometheus":             {from: "managedPrometheusConfig"},
 
-	"master_auth.client_certificate_config":                          {from: "."},
-	"master_auth.client_certificate_config.issue_client_certificate": {from: "clientCertificate", convert: isNotEmpty},
+	"master_auth.client_certificate_config": {from: "."},
+	"master_auth.client_certificate_config.issue_client_certificate": {
+		// GKE withholds the certificate from a caller who may only view the cluster.
+		from: "clientCertificate", convert: isNotEmpty, keptWithout: "clientCertificate",
+	},
 
 	"release_channel":          {convert: always},
 	"release_channel.channel":  {convert: orText("UNSPECIFIED")},

@@ -1,6 +1,8 @@
 package readers
 
 import (
+	"regexp"
+
 	"driftscan/internal/gcp"
 	"driftscan/internal/resource"
 	"driftscan/internal/value"
@@ -12,6 +14,7 @@ func init() {
 			assetType: "compute.googleapis.com/Router", service: gcp.Compute, collection: "routers",
 			permission: "compute.routers.list", layout: aggregated,
 		},
+		owner: routerOwner,
 		fields: table{
 			"region":                  identity,
 			"network":                 link,
@@ -46,4 +49,13 @@ func init() {
 		},
 		variants: []variant{{before: "initial_nat_ips", fields: table{"auto_network_tier": {}}}},
 	}
+}
+
+var secureWebProxyRouter = regexp.MustCompile(`^swg-autogen-router-\d+$`)
+
+func routerOwner(o Object) string {
+	if secureWebProxyRouter.MatchString(o.ID.Name) {
+		return "Secure Web Proxy"
+	}
+	return ""
 }

@@ -88,12 +88,14 @@ func newJUnitCase(r *drift.Resource) junitCase {
 	if r.Code != nil {
 		c.File = terminal.Inert(r.Code.File)
 	}
-	var lines []string
+	// Some dashboards show only the text, and others only the message.
+	message := withMarks(string(r.Status)+": "+cmp.Or(r.Reason, meaning(r.Status)), resourceMarks(r))
+	lines := []string{message}
 	for _, change := range r.Changes {
 		lines = append(lines, changeSentence(change))
 	}
 	outcome := &junitOutcome{
-		Message: terminal.Inert(withMarks(string(r.Status)+": "+cmp.Or(r.Reason, meaning(r.Status)), resourceMarks(r))),
+		Message: terminal.Inert(message),
 		Text:    inertLinesOf(append(lines, details(r)...)),
 	}
 	switch {

@@ -104,8 +104,12 @@ func newSARIFResult(report *drift.Report, r *drift.Resource, standing drift.Stan
 	sum := sha256.Sum256([]byte(strings.Join([]string{string(r.Status), string(r.Type), r.ID, path}, "\n")))
 	result := sarifResult{
 		RuleID: string(r.Status), Level: "note", BaselineState: sarifBaselineStates[standing.Baseline],
-		Message:      sarifMessage(append([]string{r.Name() + ": " + sentence + "."}, details(r)...)...),
-		Fingerprints: map[string]string{"driftscan/v1": hex.EncodeToString(sum[:16])},
+		Message: sarifMessage(append([]string{r.Name() + ": " + sentence + "."}, details(r)...)...),
+		Fingerprints: map[string]string{
+			"driftscan/v1": hex.EncodeToString(sum[:16]),
+			// GitHub reads no other. Left to itself it hashes the line, which many results share.
+			"primaryLocationLineHash": hex.EncodeToString(sum[:8]) + ":1",
+		},
 	}
 	if r.Status == drift.Unknown {
 		result.Level = "warning"

@@ -55,7 +55,7 @@ func writeTable(out *bufio.Writer, r *drift.Report, options Options) error {
 	style := terminal.Green
 	if !r.Complete {
 		style = terminal.Red
-	} else if r.Summary.Failing > 0 {
+	} else if r.Summary.Failing > 0 || r.Summary.Compared() == 0 {
 		style = terminal.Yellow
 	}
 	w.line(0, style, verdict(r)+" "+unchecked(r))

@@ -212,6 +212,8 @@ func verdict(r *drift.Report) string {
 	switch total := s.Changed + s.Missing + s.Unmanaged; {
 	case !r.Complete:
 		return "Incomplete scan: " + strings.TrimPrefix(found+", "+inSync, ", ") + "; " + terminal.Plural(len(r.Errors), "error") + "."
+	case total == 0 && s.InSync == 0:
+		return "Nothing was compared."
 	case total == 0:
 		return "No drift: " + inSync + "."
 	case s.Failing < total:

@@ -4,6 +4,7 @@ package tfstate
 import (
 	"fmt"
 	"regexp"
+	"slices"
 
 	"driftscan/internal/resource"
 	"driftscan/internal/terraform/schema"
@@ -59,14 +60,33 @@ func (i *Instance) Attributes() (value.Value, error) {
 	if err != nil {
 		return value.Value{}, fmt.Errorf("%s in %s: %w", i.Address, i.State.Source, err)
 	}
+	root := schema.Of(i.ID.Type)
 	switch i.encoding {
 	case flat:
-		return unflatten(schema.Of(i.ID.Type), attributes.Members(), 0), nil
+		attributes = unflatten(root, attributes.Members(), 0)
 	case shown:
-		return doubtNulls(schema.Of(i.ID.Type), attributes), nil
-	default:
-		return attributes, nil
+		attributes = doubtNulls(root, attributes)
 	}
+	if i.Tainted {
+		attributes = doubtUnread(root, attributes)
+	}
+	return attributes, nil
+}
+
+// doubtUnread marks what a failed creation never read: all that the provider was to compute.
+func doubtUnread(block *schema.Field, item value.Value) value.Value {
+	members := slices.Clone(item.Members())
+	for i, m := range members {
+		field := block.Find(m.Name)
+		switch {
+		case field == nil:
+		case field.Computed && (m.Value.Kind() == value.Null || m.Value.IsEmpty() && len(m.Value.Items()) == 0 && m.Value.Kind() != value.Bool):
+			members[i].Value = value.NewUnknown("")
+		case field.IsBlock():
+			members[i].Value = m.Value.Map(func(item value.Value) value.Value { return doubtUnread(field, item) })
+		}
+	}
+	return value.NewObject(members...)
 }
 
 // doubtNulls marks what `terraform show -json` may have filled in: it prints null for all that an
