@@ -17,6 +17,7 @@ import (
 	"driftscan/internal/terminal"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/terraform/tfconfig"
+	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/textio"
 )
 
@@ -70,6 +71,7 @@ func (a *app) generate(ctx context.Context, f *generateFlags) error {
 	}
 	var found *scan.Unmanaged
 	var module *hclgen.Module
+	var cli tfconfig.CLI
 	err = a.withSession(ctx, &f.scope, func(ctx context.Context, s *session) error {
 		if provider.PredatesSchema() {
 			s.warn(fmt.Sprintf("the code follows the schema of provider %s; %s may lack some of its arguments", provider.Release, f.providerVersion))
@@ -77,6 +79,8 @@ func (a *app) generate(ctx context.Context, f *generateFlags) error {
 		if err := s.readInputs(ctx, &f.inputs, false); err != nil {
 			return err
 		}
+		byTofu := slices.ContainsFunc(s.scan.States, func(state *tfstate.State) bool { return state.ByTofu })
+		cli.Tofu = tfconfig.UsesTofu(f.out, tfconfig.UsesTofu(".", byTofu))
 		target, err := hclgen.Inspect(f.out, s.scan.States, provider)
 		if err != nil {
 			return fmt.Errorf("--out: %w", err)
@@ -108,7 +112,7 @@ func (a *app) generate(ctx context.Context, f *generateFlags) error {
 	if err := textio.CreateAll(f.out, module.Files); err != nil {
 		return err
 	}
-	a.printModule(f.out, module, found)
+	a.printModule(f.out, module, found, cli.Program())
 	return nil
 }
 
@@ -140,7 +144,7 @@ func (a *app) printSkipped(skipped map[string]int) {
 	}
 }
 
-func (a *app) printModule(folder string, module *hclgen.Module, found *scan.Unmanaged) {
+func (a *app) printModule(folder string, module *hclgen.Module, found *scan.Unmanaged, program string) {
 	a.say("Wrote %s:", terminal.Plural(module.Imports, "resource"))
 	for _, file := range module.Files {
 		switch path := filepath.Join(folder, file.Name); {
@@ -165,7 +169,8 @@ func (a *app) printModule(folder string, module *hclgen.Module, found *scan.Unma
 	if filepath.Clean(folder) != "." {
 		a.say("  cd %s", terminal.ShellQuote(folder))
 	}
-	a.say("  terraform init")
-	a.say("  terraform plan    # imports only; labels, annotations and taints show as updates that change nothing live")
-	a.say("  terraform apply")
+	a.say("  %s init", program)
+	a.say("  %s plan    # imports only; labels, annotations and taints show as updates that change nothing live",
+		program)
+	a.say("  %s apply", program)
 }

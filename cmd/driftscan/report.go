@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/advice"
 	"driftscan/internal/audit"
 	"driftscan/internal/drift"
 	"driftscan/internal/gate"
@@ -132,11 +131,8 @@ func (s *session) report(ctx context.Context, f *reportFlags, g *gate.Gate, conf
 		return nil, err
 	}
 	g.Apply(result, s.scan.Covers)
-	if advisor := (advice.Advisor{Code: g.Code, Snapshot: f.inputs.snapshot}); f.outputs.nextSteps != "never" {
-		if len(configs) == 1 {
-			advisor.Folder = configs[0].Folder
-		}
-		advisor.Advise(result)
+	if f.outputs.nextSteps != "never" {
+		s.advisor(f, g.Code, configs).Advise(result)
 	}
 	if f.who {
 		s.progress.Set("Reading audit logs")

@@ -26,6 +26,7 @@ type scopeFlags struct {
 
 	settingsFile string
 	ignoreRules  []ignore.Rule // from that file
+	overruled    []string      // the flags of that file that the command line gives too
 }
 
 func (f *scopeFlags) register(command *cobra.Command) {

@@ -37,6 +37,9 @@ func (f *scopeFlags) applySettings(command *cobra.Command) error {
 	var problems []error
 	for _, setting := range loaded.Flags {
 		flag := command.Flags().Lookup(setting.Name)
+		if given[setting.Name] {
+			f.overruled = append(f.overruled, setting.Name)
+		}
 		if flag == nil || given[setting.Name] {
 			continue
 		}

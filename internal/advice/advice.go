@@ -9,7 +9,6 @@ import (
 	"driftscan/internal/drift"
 	"driftscan/internal/hclgen"
 	"driftscan/internal/resource"
-	"driftscan/internal/terminal"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/value"
@@ -18,8 +17,11 @@ import (
 // Advisor adds next steps to findings. Its zero value knows no code.
 type Advisor struct {
 	Code tfconfig.Code
-	// Snapshot and Folder go into `driftscan generate` commands, if set.
-	Snapshot, Folder string
+	// CLIs say how to run Terraform on each state, by its source.
+	CLIs map[string]tfconfig.CLI
+	// Folder, if set, and GenerateFlags go into `driftscan generate` commands.
+	Folder        string
+	GenerateFlags []string
 }
 
 // Advise adds next steps to each finding that a plan does not already resolve.
@@ -45,6 +47,8 @@ type edits struct {
 	keep, restore []hclgen.Setting
 	// surely is set if the code is seen to leave something of restore out.
 	surely bool
+	// items has the values of each block item that has a change in it, by path.
+	items map[string]drift.Values
 }
 
 func (a Advisor) changed(r *drift.Resource) []drift.Step {
@@ -52,6 +56,10 @@ func (a Advisor) changed(r *drift.Resource) []drift.Step {
 	var steps []drift.Step
 	var targets []string
 	byTarget := map[string]*edits{}
+	items := map[string]drift.Values{}
+	for _, item := range r.Items {
+		items[item.Path.String()] = item
+	}
 	for _, change := range r.Changes {
 		path := spelling(block, change.Path)
 		if path[0].Name == "node_pool" && block != nil && !block.Sets("node_pool") {
@@ -60,7 +68,7 @@ func (a Advisor) changed(r *drift.Resource) []drift.Step {
 		}
 		target := cmp.Or(change.SetBy, r.Address)
 		if byTarget[target] == nil {
-			targets, byTarget[target] = append(targets, target), new(edits)
+			targets, byTarget[target] = append(targets, target), &edits{items: items}
 		}
 		byTarget[target].add(r, change, path, block)
 	}
@@ -73,7 +81,10 @@ func (a Advisor) changed(r *drift.Resource) []drift.Step {
 	case len(targets) == 0:
 		return steps
 	case r.Replaces():
-		return append(steps, drift.Step{Action: "undo", Text: "To undo it (warning: this destroys the resource and creates it again):", Command: a.terraform(r, undo...)})
+		return append(steps, drift.Step{
+			Action: "undo", Destructive: true, Command: a.terraform(r, undo...),
+			Text: "To undo it (warning: this destroys the resource and creates it again):",
+		})
 	default:
 		return append(steps, drift.Step{Action: "undo", Text: "To undo it:", Command: a.terraform(r, undo...)})
 	}
@@ -104,15 +115,37 @@ func (e *edits) add(r *drift.Resource, change drift.Change, path value.Path, blo
 	if maybe = maybe && change.SetBy == ""; maybe {
 		values = r.WholeBlock(values) // a block that the code starts to set must have all of its items
 	}
-	path = values.Path[len(change.Path)-len(path):]
-	if maybe {
-		e.restore, e.surely = appendOnce(e.restore, hclgen.Setting{Path: path, Value: values.State, Masked: values.Sensitive}), e.surely || surely
+	skipped := len(change.Path) - len(path) // the steps that the code does not spell
+	path = values.Path[skipped:]
+	keep := hclgen.Setting{Path: path, Value: values.Live, Masked: values.Sensitive}
+	restore := hclgen.Setting{Path: path, Value: values.State, Masked: values.Sensitive}
+	for end := skipped + 1; end < len(values.Path); end++ {
+		item, found := e.items[values.Path[:end].String()]
+		if !found || item.Sensitive {
+			item.State, item.Live = value.NewUnknown(""), value.NewUnknown("")
+		}
+		keep.Within = append(keep.Within, item.Live)
+		restore.Within = append(restore.Within, item.State)
 	}
-	e.keep = appendOnce(e.keep, hclgen.Setting{Path: path, Value: values.Live, Masked: values.Sensitive})
+	e.keep = appendOnce(e.keep, keep)
+	if maybe {
+		e.restore = appendOnce(e.restore, restore)
+		e.surely = e.surely || surely
+	}
+}
+
+// snippet writes for the state's provider, unless that has a setting under another name.
+func snippet(r *drift.Resource, settings []hclgen.Setting) string {
+	for _, root := range r.Writers {
+		if !slices.ContainsFunc(settings, func(s hclgen.Setting) bool { return !root.Has(s.Path.Dotted()) }) {
+			return hclgen.Snippet(r.Type, root, settings)
+		}
+	}
+	return hclgen.Snippet(r.Type, schema.Of(r.Type), settings)
 }
 
 func (e *edits) steps(r *drift.Resource, target string) []drift.Step {
-	keep := drift.Step{Action: "keep", Text: "To keep it, merge this into the code:", HCL: hclgen.Snippet(r.Type, e.keep)}
+	keep := drift.Step{Action: "keep", Text: "To keep it, merge this into the code:", HCL: snippet(r, e.keep)}
 	if target != r.Address {
 		keep.HCL = "# In " + target + ":\n" + keep.HCL
 	}
@@ -123,7 +156,7 @@ func (e *edits) steps(r *drift.Resource, target string) []drift.Step {
 	if e.surely {
 		text = "The code leaves this out, so an apply would only write the live value into the state. To undo it, first merge in:"
 	}
-	return []drift.Step{keep, {Action: "restore", Text: text, HCL: hclgen.Snippet(r.Type, e.restore)}}
+	return []drift.Step{keep, {Action: "restore", Text: text, HCL: snippet(r, e.restore)}}
 }
 
 // leftToTheCloud reports whether Terraform takes whatever is live at a path, because the code
@@ -145,36 +178,17 @@ func leftToTheCloud(root *schema.Field, block *tfconfig.Resource, path value.Pat
 }
 
 // appendOnce keeps only the widest of the settings that overlap, since it includes the others.
+// Those stand together, as a comparison finishes one block before the next.
 func appendOnce(settings []hclgen.Setting, setting hclgen.Setting) []hclgen.Setting {
-	overlaps := func(s hclgen.Setting) bool { return s.Path.Overlaps(setting.Path) }
-	if slices.ContainsFunc(settings, func(s hclgen.Setting) bool { return len(s.Path) <= len(setting.Path) && overlaps(s) }) {
-		return settings
+	for len(settings) > 0 {
+		last := settings[len(settings)-1]
+		if !last.Path.Overlaps(setting.Path) {
+			break
+		}
+		if len(last.Path) <= len(setting.Path) {
+			return settings
+		}
+		settings = settings[:len(settings)-1]
 	}
-	return append(slices.DeleteFunc(settings, overlaps), setting)
-}
-
-func (a Advisor) terraform(r *drift.Resource, args ...string) string {
-	if config := a.Code.Of(r.State); config != nil && config.Folder != "." {
-		args = append([]string{"-chdir=" + config.Folder}, args...)
-	}
-	return command("terraform", args)
-}
-
-func (a Advisor) generate(r *drift.Resource) string {
-	args := []string{"generate", "--project=" + r.Project, "--type=" + string(r.Type), "--id=" + r.ID, "--out=" + cmp.Or(a.Folder, "imported")}
-	if r.MadeByTerraform {
-		args = append(args, "--include-owned")
-	}
-	if a.Snapshot != "" {
-		args = append(args, "--snapshot="+a.Snapshot)
-	}
-	return command("driftscan", args)
-}
-
-func command(program string, args []string) string {
-	words := []string{program}
-	for _, arg := range args {
-		words = append(words, terminal.ShellQuote(arg))
-	}
-	return strings.Join(words, " ")
+	return append(settings, setting)
 }

@@ -29,6 +29,7 @@ type comparison struct {
 	scope
 
 	changes    []Change
+	items      []Values // see Resource.Items
 	suppressed []Suppression
 	notes      []string
 	// ignored and leftToDrift count the changes that ignore rules and ignore_changes hid.
@@ -77,7 +78,7 @@ func (c *comparison) run(t resource.Type, values normalize.Pair) {
 
 // item compares the fields of one item of a block, which either side may lack.
 func (c *comparison) item(block *schema.Field, item normalize.Pair) {
-	known := 0
+	known, earlier := 0, len(c.changes)
 	for _, field := range block.Fields {
 		values := normalize.Pair{State: item.State.Get(field.Name), Live: item.Live.Get(field.Name)}
 		if values.State.Exists() {
@@ -88,6 +89,9 @@ func (c *comparison) item(block *schema.Field, item normalize.Pair) {
 			c.field(field, values, item)
 			c.path = c.path[:len(c.path)-1]
 		}
+	}
+	if len(c.changes) > earlier && len(c.path) > 0 {
+		c.items = append(c.items, c.show(block, item))
 	}
 	if known < len(item.State.Members()) {
 		for _, m := range item.State.Members() {

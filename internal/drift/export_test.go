@@ -14,7 +14,7 @@ func RandomlyChanged(t resource.Type, seed uint64) Resource {
 	never := func(value.Path) string { return "" }
 	c := comparison{options: Options{ProjectNumber: func(string) string { return "1" }}, ignores: never, leftAlone: never}
 	c.run(t, normalize.Pair{State: state, Live: r.altered(schema.Of(t), state)})
-	return Resource{Status: Changed, Type: t, Address: string(t) + ".a", Changes: c.changes, Blocks: c.blocksAround(t)}
+	return Resource{Status: Changed, Type: t, Address: string(t) + ".a", Changes: c.changes, Items: c.items, Blocks: c.blocksAround(t)}
 }
 
 func (r random) altered(block *schema.Field, item value.Value) value.Value {

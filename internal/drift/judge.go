@@ -81,12 +81,12 @@ func Unjudged(instance *tfstate.Instance, status Status, reason string) Resource
 
 func (p *Pairing) judgeUnclaimed(o readers.Object, options Options) Resource {
 	r := newResource(o.ID, Unmanaged)
+	r.MadeByTerraform = o.MadeByTerraform() || o.Parent() != nil && o.Parent().MadeByTerraform()
 	if owner := o.Owner(); owner != "" {
 		r.Status, r.Reason = Ignored, "owned by "+owner
 	} else if rule := options.Ignore.Match(IgnoreSubject(o.ID, "", o.Labels()), nil); rule != "" {
 		r.Status, r.Reason = Ignored, "ignore rule "+rule
 	} else if p.InAnotherState(o) {
-		r.MadeByTerraform = true
 		r.Notes = append(r.Notes, "Terraform made it, so a state that was not given may have it")
 	} else if o.Labels().Get("managed-by-cnrm").Text() == "true" {
 		// The label outlives a migration away from Config Connector, so it proves no owner.
@@ -210,7 +210,7 @@ func (p *Pairing) compare(instance *tfstate.Instance, ignores func(value.Path) s
 		r.Notes = append(r.Notes, fmt.Sprintf("ignore rules hide %d of its changes", c.ignored))
 	}
 	if len(r.Changes) > 0 {
-		r.Status = Changed
+		r.Status, r.Items, r.Writers = Changed, c.items, c.writers()
 	} else if c.unread != "" {
 		r.Status, r.Reason = Unknown, c.unread
 	}

@@ -8,6 +8,7 @@ import (
 
 	"driftscan/internal/resource"
 	"driftscan/internal/secret"
+	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
 
@@ -120,6 +121,8 @@ type Step struct {
 	Text    string `json:"text"`
 	HCL     string `json:"hcl,omitempty"`
 	Command string `json:"command,omitempty"`
+	// Destructive marks a step that destroys the resource and creates it again.
+	Destructive bool `json:"destructive,omitzero"`
 }
 
 // Source is where the live data came from.
@@ -207,10 +210,14 @@ type Resource struct {
 	Failing bool `json:"failing,omitzero"`
 
 	Key resource.ID `json:"-"`
-	// MadeByTerraform marks an unmanaged resource that has the provider's label.
+	// MadeByTerraform marks an unmanaged resource that has the provider's label, or whose parent has.
 	MadeByTerraform bool `json:"-"`
 	// Blocks has the values of each single block in which an item was added or removed.
 	Blocks []Values `json:"-"`
+	// Items has the values of each block item that has a change in it.
+	Items []Values `json:"-"`
+	// Writers are the type's schemas in the providers that may have written a changed resource's state.
+	Writers schema.Writers `json:"-"`
 	// Settled has the watched paths at which the state and the cloud now agree, with the live value.
 	Settled []Values `json:"-"`
 }

@@ -12,7 +12,8 @@ const poolDefaults = "cluster_autoscaling.auto_provisioning_defaults"
 
 func init() {
 	styles[resource.Cluster] = &style{
-		tidy: tidyCluster,
+		tidy:   tidyCluster,
+		settle: settleLogsAndMetrics,
 		explicit: []string{
 			"release_channel", "logging_config", "master_authorized_networks_config",
 			"master_authorized_networks_config.gcp_public_cidrs_access_enabled",
@@ -40,13 +41,8 @@ func tidyCluster(d *draft) {
 	}
 	tidyClusterNetwork(d)
 	tidyAutoscaling(d)
-	// GKE refuses the old and the new way of choosing logs and metrics in one request.
-	for config, service := range map[string]string{"logging_config": "logging_service", "monitoring_config": "monitoring_service"} {
-		if !d.at(config + ".enable_components").IsEmpty() {
-			d.drop(service)
-		} else if d.at(service).Text() != "none" && config == "logging_config" {
-			d.drop(config)
-		}
+	if d.at("logging_config.enable_components").IsEmpty() && d.at("logging_service").Text() != "none" {
+		d.drop("logging_config") // empty, it would turn logs off
 	}
 	if d.at("release_channel.channel").Text() == "UNSPECIFIED" && d.at("enable_autopilot").True() {
 		d.drop("release_channel")
@@ -60,6 +56,27 @@ func tidyCluster(d *draft) {
 	if !d.at("enable_autopilot").True() && d.at("initial_node_count").IsEmpty() {
 		d.remarks = append(d.remarks, remark{routine: true, text: "To create this cluster anew, add initial_node_count = 1 and " +
 			"remove_default_node_pool = true. On the imported cluster they would replace it."})
+	}
+}
+
+// settleLogsAndMetrics leaves out the old way of choosing logs and metrics where the code has the new one.
+// GKE refuses a request that has either _service beside either _config.
+func settleLogsAndMetrics(d *draft) {
+	if !d.at("logging_config").Exists() && !d.at("monitoring_config").Exists() {
+		return
+	}
+	for _, subject := range []string{"logging", "monitoring"} {
+		service, config := subject+"_service", subject+"_config"
+		isOff := d.at(service).Text() == "none"
+		d.drop(service)
+		switch {
+		case !isOff || d.at(config+".enable_components").Exists():
+		case d.at(config).Exists():
+			d.set(config+".enable_components", value.NewList())
+		default:
+			d.remark("", "The cluster has no "+subject+". To create it anew without, add a "+config+
+				" block with enable_components = [].")
+		}
 	}
 }
 

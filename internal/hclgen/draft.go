@@ -15,6 +15,8 @@ import (
 type style struct {
 	// tidy takes out what must not be pinned or is said twice, before the schema decides on the rest.
 	tidy func(*draft)
+	// settle has the last word, once it is known which arguments are written.
+	settle func(*draft)
 	// explicit are written even at their default, or when the API says they are off: the default
 	// is about to change, or a new resource would have them on.
 	explicit []string
@@ -49,6 +51,8 @@ type draft struct {
 // remark is a comment at a dotted path; "" is the top of the resource.
 type remark struct {
 	path, text string
+	// key narrows an ignored map to one entry.
+	key string
 	// routine keeps it out of the closing summary.
 	routine bool
 }
@@ -62,7 +66,23 @@ func newDraft(o readers.Object, name string, provider schema.Provider) *draft {
 	d.remarkOnNewerSettings(schema.Of(o.ID.Type), d.values)
 	d.values = d.arguments(d.schema, d.values)
 	d.settleConflicts()
+	if d.settle != nil {
+		d.settle(d)
+	}
+	d.checkRequired()
 	return d
+}
+
+// checkRequired finds a resource that lacks an argument without which the provider refuses it.
+func (d *draft) checkRequired() {
+	info := d.ID.Type.Info()
+	identity := []string{"name", "project", info.ParentAttribute, info.Location}
+	for _, field := range d.schema.Fields {
+		missing := field.Required && !d.at(field.Name).Exists() && !slices.Contains(identity, field.Name)
+		if missing && d.unplannable == "" {
+			d.unplannable = "it requires " + field.Name + ", for which the API reports no value that it accepts"
+		}
+	}
 }
 
 func (d *draft) address() string { return string(d.ID.Type) + "." + d.name }

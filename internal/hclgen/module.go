@@ -157,21 +157,7 @@ func (g *generator) versions() []byte {
 	return file.Bytes()
 }
 
-const gitignore = `# Secret values
-*.auto.tfvars
-
-# Terraform's working files, which hold them too
-.terraform/
-*.tfstate
-*.tfstate.*
-*.tfplan
-`
-
 func (g *generator) addSecrets() error {
-	hasGitignore := slices.Contains(g.Files, ".gitignore")
-	if !hasGitignore && (len(g.variables) > 0 || !g.HasTerraformBlock) {
-		g.add(".gitignore", "", []byte(gitignore))
-	}
 	if len(g.variables) == 0 {
 		return nil
 	}
@@ -190,8 +176,17 @@ func (g *generator) addSecrets() error {
 	g.add("variables", ".tf", declarations...)
 	g.module.SecretsFile = g.add("secrets", ".auto.tfvars", values.Bytes())
 	g.module.Files[len(g.module.Files)-1].Mode = 0o600
-	if hasGitignore && !g.gitIgnores(g.module.SecretsFile) {
-		return fmt.Errorf("the folder's .gitignore does not cover %s, which is to hold secrets: add the line *.auto.tfvars to it, and run again", g.module.SecretsFile)
+	return g.keepOutOfGit(g.module.SecretsFile)
+}
+
+// keepOutOfGit ignores that one file, since a pattern could hide the user's own.
+func (g *generator) keepOutOfGit(name string) error {
+	rule := "/" + name
+	if !slices.Contains(g.Files, ".gitignore") {
+		g.add(".gitignore", "", []byte("# Secret values\n"+rule+"\n"))
+	} else if !g.gitIgnores(name) {
+		return fmt.Errorf("the folder's .gitignore does not cover %s, which is to hold secrets: "+
+			"add the line %s to it, and run again", name, rule)
 	}
 	return nil
 }

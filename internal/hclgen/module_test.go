@@ -39,6 +39,44 @@ func TestWhatIsWrittenAndLeftOut(t *testing.T) {
 		{resource.NodePool, "7", `{"version": "1", "management": {"autoRepair": true}}`, `version = "1"`, "auto_repair"},
 		{resource.Cluster, "7", `{"autopilot": {"enabled": true}, "addonsConfig": {"dnsCacheConfig": {"enabled": true}}}`, "enable_autopilot", "addons_config"},
 		{resource.Cluster, "5", `{"networkConfig": {"inTransitEncryptionConfig": "X"}}`, "provider 5 has no such argument", "in_transit_encryption_config ="},
+		{resource.NAT, "7", `{"natIpAllocateOption": "AUTO_ONLY"}`, "source_subnetwork_ip_ranges_to_nat", "\nresource "},
+		{
+			resource.Cluster, "7", `{"loggingService": "none", "loggingConfig": {"componentConfig": {}}}`,
+			"enable_components = []", "logging_service",
+		},
+		{
+			resource.Cluster, "7",
+			`{"monitoringService": "none", "monitoringConfig": {"managedPrometheusConfig": {"enabled": true}}}`,
+			"enable_components = []", "monitoring_service",
+		},
+		{
+			resource.NodePool, "7",
+			`{"config": {"sandboxConfig": {"type": "GVISOR"}, "labels": {"a": "b", "sandbox.gke.io/runtime": "gvisor"}}}`,
+			`a = "b"`, "sandbox.gke.io",
+		},
+		{
+			resource.NodePool, "5", `{"config": {"labels": {"a": "b", "sandbox.gke.io/runtime": "gvisor"}}}`,
+			`node_config[0].labels["sandbox.gke.io/runtime"]`, "gvisor",
+		},
+		{
+			resource.NodePool, "7", `{"config": {"accelerators": [{"acceleratorType": "t4", "acceleratorCount": "1"}],
+				"taints": [{"key": "nvidia.com/gpu", "value": "present", "effect": "NO_SCHEDULE"}]}}`,
+			"guest_accelerator", "taint",
+		},
+		{
+			resource.NodePool, "7", `{"config": {"spot": true, "metadata": {"disable-legacy-endpoints": "true"}}}`,
+			"spot", "metadata",
+		},
+		{
+			resource.Function2, "7",
+			`{"eventTrigger": {"eventType": "google.cloud.storage.object.v1.finalized", "pubsubTopic": "t"}}`,
+			"event_type", "pubsub_topic",
+		},
+		{
+			resource.Function2, "6", `{"serviceConfig": {"service": "made-by-google"},
+				"eventTrigger": {"eventType": "google.cloud.pubsub.topic.v1.messagePublished", "pubsubTopic": "t"}}`,
+			"pubsub_topic", "made-by-google",
+		},
 		{resource.Router, "7", `{"bgp": {"asn": 15169}}`, "ignore_changes", "asn ="},
 		{resource.RegionBackend, "6", `{"loadBalancingScheme": "INTERNAL_SELF_MANAGED"}`, "does not accept the live", "load_balancing_scheme ="},
 		{resource.RegionBackend, "7", `{"loadBalancingScheme": "EXTERNAL_MANAGED", "backends": [{"group": "g"}]}`, "# resource ", "\nresource "},

@@ -62,11 +62,13 @@ func tidyNodeConfig(d *draft) {
 	if d.provider.Major > 5 { // the provider hides GKE's own labels from 6 on
 		d.dropKeys(config+"resource_labels", func(key string) bool { return strings.HasPrefix(key, "goog-gke") })
 	}
-	// GKE adds these taints itself, and refuses them in a request.
 	if taints := d.at(config + "taint"); taints.IsSet() {
-		d.set(config+"taint", taints.Filter(func(taint value.Value) bool {
-			return !strings.HasPrefix(taint.Get("key").Text(), "sandbox.gke.io/")
-		}))
+		d.set(config+"taint", taints.Filter(func(taint value.Value) bool { return !isTaintOfGKE(d, taint) }))
+	}
+	dropSandboxLabels(d)
+	// GKE adds this entry. Beside others it must stay, or the provider would plan to remove it.
+	if metadata := d.at(config + "metadata"); value.Equal(metadata, defaultMetadata) {
+		d.drop(config + "metadata")
 	}
 	for own, twin := range map[string]string{"boot_disk.size_gb": "disk_size_gb", "boot_disk.disk_type": "disk_type"} {
 		if value.Equal(d.at(config+own), d.at(config+twin)) {
@@ -78,5 +80,50 @@ func tidyNodeConfig(d *draft) {
 	}
 	if d.at(config+"logging_variant").Text() == "DEFAULT" {
 		d.drop(config + "logging_variant")
+	}
+}
+
+var defaultMetadata = value.MustParse(`{"disable-legacy-endpoints": "true"}`)
+
+const sandboxPrefix = "sandbox.gke.io/"
+
+// isTaintOfGKE reports whether GKE adds the taint to such a pool by itself.
+// The provider leaves alone the taints that the code lacks.
+func isTaintOfGKE(d *draft, taint value.Value) bool {
+	key := taint.Get("key").Text()
+	if strings.HasPrefix(key, sandboxPrefix) {
+		return true
+	}
+	if taint.Get("effect").Text() != "NO_SCHEDULE" {
+		return false
+	}
+	switch key + "=" + taint.Get("value").Text() {
+	case "nvidia.com/gpu=present":
+		return !d.at("node_config.guest_accelerator").IsEmpty()
+	case "cloud.google.com/gke-queued=true":
+		return d.at("queued_provisioning.enabled").True()
+	case "google.com/tpu=present", "kubernetes.io/arch=arm64", "node.kubernetes.io/os=windows":
+		return true
+	default:
+		return false
+	}
+}
+
+// dropSandboxLabels leaves out the labels of GKE Sandbox, which GKE refuses in a request.
+func dropSandboxLabels(d *draft) {
+	const labels = "node_config.labels"
+	keys := value.Names(d.at(labels))
+	ofSandbox := func(key string) bool { return strings.HasPrefix(key, sandboxPrefix) }
+	d.dropKeys(labels, ofSandbox)
+	// The provider overlooks them if the code has no labels at all, or has a sandbox.
+	hasSandbox := d.schema.Has("node_config.sandbox_config") && !d.at("node_config.sandbox_config").IsEmpty()
+	if d.at(labels).IsEmpty() || hasSandbox {
+		return
+	}
+	for _, key := range keys {
+		if ofSandbox(key) {
+			why := "GKE sets this label, and refuses it in a request."
+			d.ignored = append(d.ignored, remark{path: labels, key: key, text: why})
+		}
 	}
 }

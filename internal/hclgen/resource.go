@@ -54,7 +54,11 @@ func writeLifecycle(body *hclwrite.Body, d *draft) {
 	}
 	list := hclwrite.Tokens{token(hclsyntax.TokenOBrack, "["), newline()}
 	for _, ignored := range d.ignored {
-		list = slices.Concat(list, comment(ignored.text), hclwrite.TokensForIdentifier(ignorePath(d.schema, ignored.path)),
+		path := ignorePath(d.schema, ignored.path)
+		if ignored.key != "" {
+			path += "[" + string(literal(value.NewString(ignored.key)).Bytes()) + "]"
+		}
+		list = slices.Concat(list, comment(ignored.text), hclwrite.TokensForIdentifier(path),
 			hclwrite.Tokens{token(hclsyntax.TokenComma, ","), newline()})
 	}
 	body.AppendNewline()

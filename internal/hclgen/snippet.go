@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
-
 	"driftscan/internal/normalize"
 	"driftscan/internal/resource"
 	"driftscan/internal/secret"
@@ -19,124 +17,209 @@ type Setting struct {
 	Path   value.Path
 	Value  value.Value
 	Masked bool
+	// Within has, for each step of Path but the last, all of that block's item on the side that Value is from.
+	// The item is null if that side lacks it, and unknown if it is secret.
+	Within []value.Value
 }
 
 // Snippet returns the arguments and blocks to merge into a resource's block so that it has the settings.
-func Snippet(t resource.Type, settings []Setting) string {
-	file := hclwrite.NewEmptyFile()
-	writeSettings(file.Body(), t, schema.Of(t), "", settings)
-	return strings.TrimSpace(string(file.Bytes()))
+// They validate under root, the type's schema. What the provider would refuse is a comment instead.
+func Snippet(t resource.Type, root *schema.Field, settings []Setting) string {
+	top := &part{field: root}
+	for _, s := range settings {
+		top.addSetting(t, s)
+	}
+	top.settleConflicts()
+	top.complete()
+	return top.code()
 }
 
-// writeSettings takes settings whose paths start below block. prefix is the schema path at which type t starts.
-func writeSettings(body *hclwrite.Body, t resource.Type, block *schema.Field, prefix string, settings []Setting) {
-	for len(settings) > 0 {
-		step := settings[0].Path[0]
-		field := block.Find(step.Name)
-		// A comparison keeps together what is in one block item or one map.
-		end := slices.IndexFunc(settings, func(s Setting) bool {
-			return s.Path[0].Name != step.Name || field.IsBlock() && s.Path[0].Key.Text() != step.Key.Text()
-		})
-		if end < 0 {
-			end = len(settings)
-		}
-		if _, isResource := normalize.For(t).Nested[field.Path]; isResource {
-			body.AppendUnstructuredTokens(comment("Only if the code has this block already: adding a " + field.Name + " block replaces the resource."))
-		}
-		switch group := settings[:end]; {
-		case !field.IsBlock():
-			writeAttributeSettings(body, field, group)
-		case len(group[0].Path) == 1:
-			writeWholeBlock(body, field, group[0])
-		default:
-			writeItemSettings(body.AppendNewBlock(field.Name, nil).Body(), t, field, prefix, group)
-		}
-		settings = settings[end:]
-	}
+// part is a piece of a snippet: an argument, one item of a block, or the whole.
+type part struct {
+	field *schema.Field
+	// value is an argument's. For an item it is all that the item holds, of which only what is needed is written.
+	value value.Value
+	// entries are those of a map that are to be set.
+	entries []value.Member
+	// key tells an item from the others of its block.
+	key value.Value
+	// whole marks an item that is written even if nothing is in it.
+	whole bool
+	// commentedOut marks a part that cannot be valid without a secret.
+	commentedOut bool
+
+	notes  []note
+	parts  []*part
+	byName map[partName]*part
 }
 
-func writeItemSettings(body *hclwrite.Body, t resource.Type, field *schema.Field, prefix string, group []Setting) {
-	spec, path, key := normalize.For(t), strings.TrimPrefix(field.Path, prefix), group[0].Path[0].Key
-	inner := make([]Setting, len(group))
-	for i, s := range group {
-		inner[i] = Setting{Path: s.Path[1:], Value: s.Value, Masked: s.Masked}
-	}
-	name := spec.Keys[path]
-	if key.Kind() == value.String && !slices.ContainsFunc(inner, func(s Setting) bool { return s.Path[0].Name == name }) {
-		if number, ok := value.ParseNumber(key.Text()); ok && field.Find(name).Element == schema.Number {
-			key = number
-		}
-		body.SetAttributeRaw(name, literal(key))
-	}
-	if nested, ok := spec.Nested[path]; ok {
-		t, prefix = nested, field.Path+"."
-	}
-	writeSettings(body, t, field, prefix, inner)
+type partName struct{ name, key string }
+
+// note says in words what code cannot. where leads to it from the block that it is written in.
+type note struct {
+	where []string
+	text  string
 }
 
-// placeholder stands for what a report may not show.
-func placeholder(field *schema.Field, key string) hclwrite.Tokens {
-	return reference("var", strings.ToLower(identifier(cmp.Or(key, field.Name))))
+func (p *part) note(text string) { p.notes = append(p.notes, note{text: text}) }
+
+// child returns the part for an argument or an item, and whether it is new.
+func (p *part) child(field *schema.Field, key value.Value) (*part, bool) {
+	name := partName{field.Name, key.Text()}
+	if found := p.byName[name]; found != nil {
+		return found, false
+	}
+	if p.byName == nil {
+		p.byName = map[partName]*part{}
+	}
+	added := &part{field: field, key: key}
+	p.byName[name] = added
+	p.parts = append(p.parts, added)
+	return added, true
 }
 
-func shownOrPlaceholder(field *schema.Field, _ value.Value, key string, v value.Value) hclwrite.Tokens {
-	if strings.Contains(v.Text(), secret.Mask) {
-		return placeholder(field, key)
-	}
-	return literal(v)
-}
-
-func writeAttributeSettings(body *hclwrite.Body, field *schema.Field, group []Setting) {
-	expressionOf := func(s Setting) hclwrite.Tokens {
-		if s.Masked {
-			return placeholder(field, s.Path[0].Key.Text())
+func (p *part) addSetting(t resource.Type, s Setting) {
+	prefix := "" // the schema path at which type t starts
+	for i, step := range s.Path[:len(s.Path)-1] {
+		field := p.field.Find(step.Name)
+		if s.Within[i].Kind() == value.Null && !field.Computed && !field.Required {
+			p.removeBlock(field, step.Key)
+			return
 		}
-		if !s.Value.IsSet() && field.Shape != schema.Map && field.Accepts(field.Zero()) && (field.Computed || field.Default.Exists()) {
-			s.Value = field.Zero() // null would bring the default back
+		spec, path := normalize.For(t), strings.TrimPrefix(field.Path, prefix)
+		item, isNew := p.child(field, step.Key)
+		item.value = s.Within[i]
+		if isNew && step.Key.Kind() == value.String {
+			item.addKey(field.Find(spec.Keys[path]))
 		}
-		return expression(s.Value, func(key string, v value.Value) hclwrite.Tokens {
-			return shownOrPlaceholder(field, value.Value{}, key, v)
-		})
-	}
-	if field.Shape != schema.Map {
-		body.SetAttributeRaw(field.Name, expressionOf(group[0]))
-		return
-	}
-	name := field.Name
-	if !field.Settable() { // terraform_labels
-		name = "default_labels"
-		body.AppendUnstructuredTokens(comment("In the provider block:"))
-	}
-	var entries []hclwrite.ObjectAttrTokens
-	for _, s := range group {
-		if key := s.Path[0].Key; s.Masked || !s.Value.IsEmpty() {
-			entries = append(entries, hclwrite.ObjectAttrTokens{Name: mapKey(key.Text()), Value: expressionOf(s)})
-		} else {
-			body.AppendUnstructuredTokens(comment("Remove " + key.String() + " from " + name + "."))
+		if nested, ok := spec.Nested[path]; ok {
+			t, prefix = nested, field.Path+"."
+			if isNew {
+				item.note("Only if the code has this block already: adding one replaces the resource.")
+			}
 		}
+		p = item
 	}
-	if len(entries) > 0 {
-		body.SetAttributeRaw(name, hclwrite.TokensForObject(entries))
+	last := s.Path.Last()
+	v := s.Value
+	if s.Masked {
+		v = masked
+	}
+	switch field := p.field.Find(last.Name); {
+	case field.IsBlock():
+		p.addBlock(field, last.Key, v)
+	case field.Shape == schema.Map && last.Key.Exists():
+		p.addEntry(field, last.Key, v)
+	default:
+		p.addArgument(field, v)
 	}
 }
 
-func writeWholeBlock(body *hclwrite.Body, field *schema.Field, s Setting) {
-	which := "the " + field.Name + " block"
-	if key := s.Path[0].Key; key.Kind() == value.String {
-		which += " for " + key.String()
+var masked = value.NewString(secret.Mask)
+
+func isMasked(v value.Value) bool { return strings.Contains(v.String(), secret.Mask) }
+
+// addKey writes the argument that tells which item is meant.
+func (p *part) addKey(field *schema.Field) {
+	key := p.key
+	if number, ok := value.ParseNumber(key.Text()); ok && field.Element == schema.Number {
+		key = number
 	}
-	items := []value.Value{s.Value}
+	p.addArgument(field, key)
+}
+
+func (p *part) addArgument(field *schema.Field, v value.Value) {
+	// Left out or null, such an argument would not be emptied.
+	mustBeSpelledOut := field.Required || field.Computed || field.Default.Exists()
 	switch {
-	case s.Masked:
-		body.AppendUnstructuredTokens(comment("Add or remove " + which + ", which is sensitive."))
+	case isMasked(v):
+	case !v.IsEmpty() && !field.Accepts(v):
+		p.refuse(field, "The provider does not accept "+v.String()+" for "+field.Name+".")
 		return
-	case !s.Value.IsSet():
-		body.AppendUnstructuredTokens(comment("Remove " + which + "."))
+	case v.IsEmpty() && mustBeSpelledOut && !field.Accepts(v):
+		p.refuse(field, "The provider does not accept an empty "+field.Name+".")
 		return
-	case s.Value.Kind() == value.List:
-		items = s.Value.Items()
+	case v.IsEmpty() && mustBeSpelledOut:
+		v = field.Zero()
+	case v.IsEmpty() && (!field.Accepts(v) || len(field.Conflicts) > 0):
+		v = value.NewNull()
 	}
-	for _, item := range items {
-		(&bodyWriter{scalar: shownOrPlaceholder}).block(body, field, item)
+	argument, _ := p.child(field, value.Value{})
+	argument.value, argument.commentedOut = v, isMasked(v)
+}
+
+// refuse leaves an argument without a value, so that nothing fills it in later.
+func (p *part) refuse(field *schema.Field, why string) {
+	argument, _ := p.child(field, value.Value{})
+	argument.value = value.Value{}
+	p.note(why)
+}
+
+func (p *part) addEntry(field *schema.Field, key, v value.Value) {
+	switch {
+	case !field.Settable() && v.IsEmpty(): // terraform_labels
+		p.note("In the provider block, remove " + key.String() + " from default_labels.")
+	case !field.Settable():
+		p.note("In the provider block, set " + key.String() + " in default_labels to " + v.String() + ".")
+	case v.IsEmpty():
+		p.note("Remove " + key.String() + " from " + field.Name + ".")
+	default:
+		argument, _ := p.child(field, value.Value{})
+		argument.entries = append(argument.entries, value.Member{Name: key.Text(), Value: v})
 	}
+}
+
+// addBlock writes one item, or a list of them, in full.
+func (p *part) addBlock(field *schema.Field, key, v value.Value) {
+	switch v.Kind() {
+	case value.String:
+		p.note("Add or remove " + blockName(field, key) + ", which is sensitive.")
+	case value.List:
+		if len(v.Items()) == 0 {
+			p.removeBlock(field, key)
+		}
+		for i, item := range v.Items() {
+			p.addBlock(field, value.NewInt(int64(i)), item)
+		}
+	case value.Object:
+		item, _ := p.child(field, key)
+		item.value, item.whole = v, true
+		for _, m := range inReadingOrder(v.Members()) {
+			if inner := field.Find(m.Name); inner != nil && inner.Settable() {
+				item.add(inner, m.Value)
+			}
+		}
+		item.blocksLast()
+	default:
+		p.removeBlock(field, key)
+	}
+}
+
+func (p *part) add(field *schema.Field, v value.Value) {
+	if field.IsBlock() {
+		p.addBlock(field, value.Value{}, v)
+	} else {
+		p.addArgument(field, v)
+	}
+}
+
+func (p *part) blocksLast() {
+	rank := map[bool]int{false: 0, true: 1}
+	slices.SortStableFunc(p.parts, func(a, b *part) int {
+		return cmp.Compare(rank[a.field.IsBlock()], rank[b.field.IsBlock()])
+	})
+}
+
+func (p *part) removeBlock(field *schema.Field, key value.Value) {
+	text := "Remove " + blockName(field, key) + "."
+	if len(p.notes) == 0 || p.notes[len(p.notes)-1].text != text {
+		p.note(text)
+	}
+}
+
+func blockName(field *schema.Field, key value.Value) string {
+	if key.Kind() == value.String {
+		return "the " + field.Name + " block for " + key.String()
+	}
+	return "the " + field.Name + " block"
 }

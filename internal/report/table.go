@@ -128,7 +128,7 @@ func (w *tableWriter) nextSteps(r *drift.Report, all bool) {
 func (w *tableWriter) step(step drift.Step) {
 	const indent = 6
 	style := terminal.Plain
-	if strings.Contains(step.Text, "warning") {
+	if step.Destructive {
 		style = terminal.Red
 	}
 	code := step.HCL + step.Command

@@ -20,6 +20,10 @@ func (p *parser) resourceV4() error {
 			return p.Text(&resourceType)
 		case "name":
 			return p.Text(&name)
+		case "provider":
+			v, err := p.Value()
+			p.noteProvider(v)
+			return err
 		case "instances":
 			return p.Items(func() error {
 				o := new(object)
@@ -34,6 +38,10 @@ func (p *parser) resourceV4() error {
 		p.add(o, module, mode, resourceType, name)
 	}
 	return err
+}
+
+func (p *parser) noteProvider(address value.Value) {
+	p.state.ByTofu = p.state.ByTofu || strings.Contains(address.Text(), "opentofu.org/")
 }
 
 func (p *parser) instanceV4(o *object, resourceType, key string) error {
@@ -203,6 +211,8 @@ func (p *parser) shownMember(r *shownResource, key string) error {
 		r.resourceType = v.Text()
 	case "name":
 		r.name = v.Text()
+	case "provider_name":
+		p.noteProvider(v)
 	case "index":
 		r.key = v
 	case "tainted":

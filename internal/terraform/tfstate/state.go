@@ -16,6 +16,8 @@ type State struct {
 	Source  string // where it was read from, without credentials
 	Lineage string
 	Serial  string
+	// ByTofu is set if its providers come from OpenTofu's registry.
+	ByTofu bool
 
 	Instances []*Instance
 	// NATAddresses are its google_compute_router_nat_address resources, each under its NAT's id.
