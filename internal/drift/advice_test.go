@@ -3,15 +3,14 @@ package drift_test
 import (
 	"testing"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"driftscan/internal/advice"
+	"driftscan/internal/advice/advicetest"
 	"driftscan/internal/drift"
 	"driftscan/internal/resource"
+	"driftscan/internal/terraform/schema"
 )
 
-func TestAnyMixOfChangesGetsCodeThatParses(t *testing.T) {
+func TestAnyMixOfChangesGetsCodeThatValidates(t *testing.T) {
 	for _, kind := range resource.Types() {
 		for seed := range uint64(60) {
 			report := drift.Report{Resources: []drift.Resource{drift.RandomlyChanged(kind, seed)}}
@@ -21,8 +20,8 @@ func TestAnyMixOfChangesGetsCodeThatParses(t *testing.T) {
 				t.Errorf("%s, seed %d: no code for %d changes", kind, seed, len(changed.Changes))
 			}
 			for _, step := range changed.NextSteps {
-				if _, problems := hclsyntax.ParseConfig([]byte(step.HCL), step.Action, hcl.InitialPos); problems.HasErrors() {
-					t.Errorf("%s, seed %d: %v\n%s", kind, seed, problems, step.HCL)
+				if err := advicetest.Validate(schema.Of(kind), step.HCL); err != nil {
+					t.Errorf("%s, seed %d: %v\n%s", kind, seed, err, step.HCL)
 				}
 			}
 		}

@@ -152,7 +152,13 @@ func (d *draft) arguments(block *schema.Field, item value.Value) value.Value {
 			return value.Value{}
 		}
 	}
-	return d.withOneOf(block, value.NewObject(members...))
+	arguments := value.NewObject(members...)
+	for _, group := range block.OneOf {
+		if arguments.Exists() {
+			arguments = d.withOneOf(group, arguments)
+		}
+	}
+	return arguments
 }
 
 func (d *draft) attributeArgument(field *schema.Field, live value.Value) value.Value {
@@ -244,9 +250,9 @@ func (d *draft) matters(block *schema.Field, arguments value.Value) bool {
 }
 
 // withOneOf spells out a default where the provider refuses a block that has none of certain arguments.
-func (d *draft) withOneOf(block *schema.Field, arguments value.Value) value.Value {
+func (d *draft) withOneOf(group []string, arguments value.Value) value.Value {
 	var candidates []*schema.Field
-	for _, path := range block.OneOf {
+	for _, path := range group {
 		if field := d.schema.Find(path); field != nil && field.Settable() {
 			if arguments.Get(field.Name).Exists() {
 				return arguments

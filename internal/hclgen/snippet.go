@@ -165,6 +165,7 @@ func (p *part) addEntry(field *schema.Field, key, v value.Value) {
 		p.note("Remove " + key.String() + " from " + field.Name + ".")
 	default:
 		argument, _ := p.child(field, value.Value{})
+		argument.commentedOut = isMasked(v) && (argument.commentedOut || len(argument.entries) == 0)
 		argument.entries = append(argument.entries, value.Member{Name: key.Text(), Value: v})
 	}
 }

@@ -92,9 +92,12 @@ func (p *part) completeItem(item *part) {
 			return
 		}
 	}
-	if !item.requireOneOf() {
-		item.note("No code for this block is valid, since the provider refuses it empty.")
-		p.takeNotes(item)
+	for _, group := range item.field.OneOf {
+		if !item.requireOneOf(group) {
+			item.note("No code for this block is valid, since the provider refuses it empty.")
+			p.takeNotes(item)
+			return
+		}
 	}
 }
 
@@ -152,10 +155,10 @@ func (p *part) fillIn(field *schema.Field) {
 }
 
 // requireOneOf adds an argument where the provider refuses a block that has none of certain ones.
-func (p *part) requireOneOf() bool {
+func (p *part) requireOneOf(group []string) bool {
 	var candidates []*schema.Field
 	for _, field := range p.field.Fields {
-		if field.Settable() && slices.Contains(p.field.OneOf, field.Path) {
+		if field.Settable() && slices.Contains(group, field.Path) {
 			candidates = append(candidates, field)
 		}
 	}
@@ -185,6 +188,7 @@ func (p *part) requireOneOf() bool {
 			return true
 		}
 	}
-	p.commentedOut = slices.ContainsFunc(p.parts, func(inner *part) bool { return inner.commentedOut })
-	return p.commentedOut
+	needsSecret := slices.ContainsFunc(p.parts, func(inner *part) bool { return inner.commentedOut })
+	p.commentedOut = p.commentedOut || needsSecret
+	return needsSecret
 }

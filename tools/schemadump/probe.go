@@ -57,7 +57,7 @@ func (p prober) learnRefusals() (err error) {
 		if field.IsBlock() {
 			for _, r := range validate(p.around(field, cty.True)) {
 				if match := oneOfPattern.FindStringSubmatch(r.text); match != nil && strings.HasPrefix(unindexed(match[1]), field.Path+".") {
-					field.OneOf = strings.Split(unindexed(match[2]), ",")
+					field.OneOf = [][]string{strings.Split(unindexed(match[2]), ",")}
 				}
 			}
 			return true

@@ -14,7 +14,8 @@ func (f *Field) ForcesReplacement(state, live, liveResource value.Value) bool {
 	case "enable_l4_ilb_subsetting", "enable_fqdn_network_policy":
 		return live.True()
 	case "enable_k8s_beta_apis.enabled_apis":
-		return slices.ContainsFunc(live.Texts(), func(api string) bool { return !slices.Contains(state.Texts(), api) })
+		isAdded := func(api string) bool { return !slices.Contains(state.Texts(), api) }
+		return slices.ContainsFunc(live.Texts(), isAdded)
 	case "dns_config.additive_vpc_scope_dns_domain":
 		return liveResource.Get("enable_autopilot").True()
 	}
@@ -26,7 +27,7 @@ func (f *Field) ForcesReplacement(state, live, liveResource value.Value) bool {
 		if value.Equal(was, now) {
 			return false
 		}
-		if inner.IsBlock() {
+		if inner.IsBlock() && inner.Shape != Object {
 			was, now = was.First(), now.First()
 		}
 		return inner.ForcesReplacement(was, now, liveResource)

@@ -1,4 +1,4 @@
-// Package schema holds the Google provider's schemas for the supported types.
+// Package schema holds the Google provider's schemas.
 //
 // The files under data/ come from the real provider (make schemas). Besides what `terraform
 // providers schema` prints, they have what the provider shows only when asked to validate or
@@ -20,12 +20,18 @@ import (
 // Shape says whether a field holds one value or many.
 type Shape string
 
-// The shapes of a Field. A block is a List or a Set, even if it holds at most one item.
+// The shapes of a Field. A state spells them so:
+//
+//	Scalar     the value, or null
+//	List, Set  an array, of objects for a block. So is a block of at most one item, unless it is an Object
+//	Map        an object by key, of objects for a block
+//	Object     the block's one item itself, with no array around it, or null
 const (
 	Scalar Shape = ""
 	List   Shape = "list"
 	Set    Shape = "set"
 	Map    Shape = "map"
+	Object Shape = "object"
 )
 
 // Element is the type of a field's value, or of each of its values.
@@ -36,7 +42,10 @@ const (
 	String Element = "string"
 	Number Element = "number"
 	Bool   Element = "bool"
-	Block  Element = "block"
+	// Block is anything that has fields: a nested block, an object, or an attribute with nested attributes.
+	Block Element = "block"
+	// Other is a collection inside a collection, or a value of any type.
+	Other Element = "other"
 )
 
 // Field is an attribute, a block, or a whole resource.
@@ -44,25 +53,39 @@ type Field struct {
 	Name    string  `json:"name"`
 	Element Element `json:"element"`
 	Shape   Shape   `json:"shape,omitzero"`
-	Single  bool    `json:"single,omitzero"` // a block of at most one item
+	// Single marks a block of at most one item.
+	Single bool `json:"single,omitzero"`
+	// Assigned marks a block that code can write only as `name = …`.
+	Assigned bool `json:"assigned,omitzero"`
+	// MinItems and MaxItems are 0 where there is no bound, or where Single or a block's Required says it.
+	MinItems int `json:"min_items,omitzero"`
+	MaxItems int `json:"max_items,omitzero"`
 
 	Required   bool `json:"required,omitzero"`
 	Optional   bool `json:"optional,omitzero"`
 	Computed   bool `json:"computed,omitzero"`
 	Sensitive  bool `json:"sensitive,omitzero"`
 	Deprecated bool `json:"deprecated,omitzero"`
+	// WriteOnly marks an argument that a state has as null, whatever the code says.
+	WriteOnly bool `json:"write_only,omitzero"`
 
 	// ForceNew on a block is about adding or removing an item.
 	ForceNew bool        `json:"force_new,omitzero"`
 	Default  value.Value `json:"default,omitzero"`
-	// Allowed lists an enum's values. RefusesEmpty is set where "" or 0 does not validate.
+	// Unprobed marks a field of which the provider planned no change that was tried.
+	// ForceNew and Default may then be missing, and so may Computed for a block.
+	Unprobed bool `json:"unprobed,omitzero"`
+	// Allowed lists an enum's values. RefusesEmpty is set where "", 0 or [] does not validate.
 	Allowed      []string `json:"allowed,omitempty"`
 	RefusesEmpty bool     `json:"refuses_empty,omitzero"`
-	// Conflicts has the paths that must not be set with this one. OneOf has those of which one must.
-	Conflicts []string `json:"conflicts,omitempty"`
-	OneOf     []string `json:"one_of,omitempty"`
+	// Conflicts has the paths that must not be set with this one, and RequiredWith those that must.
+	Conflicts    []string `json:"conflicts,omitempty"`
+	RequiredWith []string `json:"required_with,omitempty"`
+	// OneOf has groups of paths. Where this block is written, at least one path of each group must be set.
+	// The provider's ExactlyOneOf is such a group whose members have each other in Conflicts.
+	OneOf [][]string `json:"one_of,omitempty"`
 
-	// Fields are a block's, sorted by name.
+	// Fields are a block's, sorted by name. A resource's timeouts block is left out.
 	Fields []*Field `json:"fields,omitempty"`
 	// Path is dotted, from the resource, without indexes.
 	Path string `json:"-"`
@@ -77,13 +100,31 @@ func (f *Field) Settable() bool { return f.Required || f.Optional }
 // Find returns the field at a dotted path below f, or nil.
 func (f *Field) Find(path string) *Field {
 	for name := range strings.SplitSeq(path, ".") {
-		i, found := slices.BinarySearchFunc(f.Fields, name, func(f *Field, name string) int { return strings.Compare(f.Name, name) })
+		i, found := slices.BinarySearchFunc(f.Fields, name, compareName)
 		if !found {
 			return nil
 		}
 		f = f.Fields[i]
 	}
 	return f
+}
+
+func compareName(f *Field, name string) int { return strings.Compare(f.Name, name) }
+
+// Items returns the items of a block, given what a state has for it, whatever its shape.
+func (f *Field) Items(stored value.Value) []value.Value {
+	switch {
+	case f.Shape == Object && stored.Kind() == value.Object:
+		return []value.Value{stored}
+	case f.Shape == Map:
+		var items []value.Value
+		for _, entry := range stored.Members() {
+			items = append(items, entry.Value)
+		}
+		return items
+	default:
+		return stored.Items()
+	}
 }
 
 // Has reports whether there is a field at the path.

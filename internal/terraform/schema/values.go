@@ -12,6 +12,8 @@ func (f *Field) Zero() value.Value {
 	switch {
 	case f.Shape == Map:
 		return value.NewObject()
+	case f.Shape == Object:
+		return value.NewNull()
 	case f.Shape != Scalar:
 		return value.NewList()
 	case f.Element == Bool:
@@ -39,10 +41,12 @@ func (f *Field) Accepts(v value.Value) bool {
 	if accepts := validators[f.Path]; accepts != nil {
 		return accepts(v)
 	}
-	texts := append(v.Texts(), v.Text())
-	return len(f.Allowed) == 0 || !slices.ContainsFunc(texts, func(text string) bool {
-		return text != "" && !slices.ContainsFunc(f.Allowed, func(allowed string) bool { return strings.EqualFold(allowed, text) })
-	})
+	return len(f.Allowed) == 0 || !slices.ContainsFunc(append(v.Texts(), v.Text()), f.isOutsideEnum)
+}
+
+func (f *Field) isOutsideEnum(text string) bool {
+	matches := func(allowed string) bool { return strings.EqualFold(allowed, text) }
+	return text != "" && !slices.ContainsFunc(f.Allowed, matches)
 }
 
 // Chosen reports whether a live value is one that someone set, and not a default. Nothing tells
@@ -52,13 +56,14 @@ func (f *Field) Chosen(live value.Value) bool {
 	case !f.Settable() || live.IsEmpty():
 		return false
 	case f.IsBlock():
-		return slices.ContainsFunc(live.Items(), func(item value.Value) bool {
+		return slices.ContainsFunc(f.Items(live), func(item value.Value) bool {
 			return slices.ContainsFunc(f.Fields, func(inner *Field) bool {
 				filledIn := f.Computed && inner.Element == String && inner.Required
 				return !filledIn && inner.Chosen(item.Get(inner.Name))
 			})
 		})
 	default:
-		return (!f.Computed || live.True()) && !value.Equal(live, f.Default) && !strings.HasSuffix(live.Text(), "UNSPECIFIED")
+		isDefault := value.Equal(live, f.Default) || strings.HasSuffix(live.Text(), "UNSPECIFIED")
+		return (!f.Computed || live.True()) && !isDefault
 	}
 }

@@ -64,8 +64,10 @@ func (f *fit) compare(block *Field, item value.Value) {
 		stored := item.Get(field.Name)
 		if !stored.Exists() {
 			f.onlyInSchema = append(f.onlyInSchema, field.Path)
-		} else if first := stored.First(); field.IsBlock() && first.Kind() == value.Object {
-			f.compare(field, first) // the other items have the same names
+		}
+		items := field.Items(stored)
+		if field.IsBlock() && len(items) > 0 && items[0].Kind() == value.Object {
+			f.compare(field, items[0]) // the other items have the same names
 		}
 	}
 }

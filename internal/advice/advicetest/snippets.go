@@ -1,0 +1,142 @@
+// Package advicetest has what the tests of suggested code share, in packages and end to end.
+package advicetest
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"driftscan/internal/advice"
+	"driftscan/internal/drift"
+	"driftscan/internal/normalize"
+	"driftscan/internal/resource"
+	"driftscan/internal/terraform/schema"
+	"driftscan/internal/value"
+)
+
+// MadeUp is the value of each string that has no list of allowed values.
+const MadeUp = "made-up"
+
+// Snippets yields, once each, the code that is suggested when any one attribute or block is set, emptied,
+// secret, or has a value that the provider refuses. Each comes with the path of what changed.
+func Snippets(t resource.Type, root *schema.Field) iter.Seq2[string, string] {
+	return func(yield func(path, code string) bool) {
+		seen, wanted := map[string]bool{}, true
+		root.Walk(func(field *schema.Field) bool {
+			isCompared := field.Settable() && field.Path != "id" && schema.Of(t).Has(field.Path)
+			if !wanted || !isCompared {
+				return false
+			}
+			report := drift.Report{Resources: findings(t, root, field)}
+			advice.Advisor{}.Advise(&report)
+			for _, r := range report.Resources {
+				for _, step := range r.NextSteps {
+					if wanted && step.Command == "" && !seen[step.HCL] {
+						seen[step.HCL] = true
+						wanted = yield(field.Path, step.HCL)
+					}
+				}
+			}
+			return true
+		})
+	}
+}
+
+func findings(t resource.Type, root, field *schema.Field) []drift.Resource {
+	set, null := sample(field), value.NewNull()
+	path, blocks := pathTo(t, root, field)
+	if field.IsBlock() {
+		set = set.First()
+	} else if field.Shape == schema.Map {
+		set = set.Get("key")
+	}
+	changes := []drift.Values{{State: null, Live: set}, {State: set, Live: null}, {Sensitive: true}}
+	if field.IsBlock() {
+		changes = append(changes, drift.Values{State: null, Live: value.NewObject()})
+	} else if len(field.Allowed) > 0 {
+		changes = append(changes, drift.Values{State: set, Live: shaped(field, value.NewString("NOT_YET_INVENTED"))})
+	}
+	var found []drift.Resource
+	for _, fill := range []func(*schema.Field) value.Value{fullItem, emptyItem, noItem} {
+		var items []drift.Values
+		for i, block := range blocks {
+			item := fill(block)
+			items = append(items, drift.Values{Path: path[:i+1], State: item, Live: item})
+		}
+		for _, change := range changes {
+			change.Path = path
+			found = append(found, drift.Resource{
+				Status: drift.Changed, Type: t, Writers: schema.Writers{root},
+				Changes: []drift.Change{{Values: change}}, Items: items,
+			})
+		}
+	}
+	return found
+}
+
+// pathTo returns a path to the field as a comparison would spell it, and the blocks on the way.
+func pathTo(t resource.Type, root, field *schema.Field) (value.Path, []*schema.Field) {
+	var path value.Path
+	var blocks []*schema.Field
+	at := root
+	for name := range strings.SplitSeq(field.Path, ".") {
+		at = at.Find(name)
+		step := value.Step{Name: name}
+		switch keyName := normalize.For(t).Keys[at.Path]; {
+		case at.Shape == schema.Map:
+			step.Key = value.NewString("key")
+		case keyName != "":
+			step.Key = value.NewString(sample(at.Find(keyName)).Text())
+		case at.IsBlock():
+			step.Key = value.NewInt(0)
+		}
+		path, blocks = append(path, step), append(blocks, at)
+	}
+	return path, slices.Delete(blocks, len(blocks)-1, len(blocks))
+}
+
+func noItem(*schema.Field) value.Value    { return value.NewNull() }
+func emptyItem(*schema.Field) value.Value { return value.NewObject() }
+
+// fullItem has everything set, so also what is in conflict.
+func fullItem(block *schema.Field) value.Value {
+	var members []value.Member
+	for _, field := range block.Fields {
+		if field.Settable() {
+			members = append(members, value.Member{Name: field.Name, Value: sample(field)})
+		}
+	}
+	return value.NewObject(members...)
+}
+
+func sample(field *schema.Field) value.Value {
+	switch {
+	case field.IsBlock():
+		return value.NewList(fullItem(field))
+	case field.Element == schema.Bool:
+		return shaped(field, value.NewBool(true))
+	case field.Element == schema.Number:
+		return shaped(field, value.NewInt(1))
+	case len(field.Allowed) > 0:
+		return shaped(field, value.NewString(field.Allowed[0]))
+	default:
+		return shaped(field, value.NewString(MadeUp))
+	}
+}
+
+func shaped(field *schema.Field, v value.Value) value.Value {
+	switch field.Shape {
+	case schema.Scalar:
+		return v
+	case schema.Map:
+		return value.NewObject(value.Member{Name: "key", Value: v})
+	default:
+		return value.NewList(v)
+	}
+}
+
+// InResource returns a resource block with the code in it.
+func InResource(t resource.Type, name, code string) string {
+	return fmt.Sprintf("resource %q %q {\n%s\n}\n", t, name, code)
+}
