@@ -16,7 +16,8 @@ import (
 )
 
 // aboutAMadeUpValue matches the provider's checks of a format or a range, which a live value passes.
-var aboutAMadeUpValue = regexp.MustCompile(advicetest.MadeUp + `|to be at least \(\d+\), got 1\b|allowlist path must start`)
+var aboutAMadeUpValue = regexp.MustCompile(
+	advicetest.MadeUp + `|to be at least \(\d+\), got 1\b|allowlist path must start`)
 
 func TestSuggestedCodeValidates(t *testing.T) {
 	w := &world{T: t, folder: t.TempDir()}

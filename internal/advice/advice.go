@@ -102,8 +102,10 @@ func spelling(block *tfconfig.Resource, path value.Path) value.Path {
 }
 
 func importPool(pool resource.ID) drift.Step {
+	name := hclgen.Names([]resource.ID{pool}, nil)[pool]
+	const hint = "# A plan with -generate-config-out=FILE writes the resource block that this needs.\n"
 	return drift.Step{
-		Action: "adopt", HCL: strings.TrimSpace(string(hclgen.ImportBlock(pool, hclgen.Names([]resource.ID{pool}, nil)[pool]))),
+		Action: "adopt", HCL: hint + strings.TrimSpace(string(hclgen.ImportBlock(pool, name))),
 		Text: "The code has no block for this pool, so an apply only writes the live value into the state. " +
 			"A node_pool block would replace the cluster, so import the pool as a resource of its own:",
 	}

@@ -70,7 +70,8 @@ func TestCodeThatKeepsAChange(t *testing.T) {
 		}
 		report := drift.Report{Resources: []drift.Resource{r}}
 		advice.Advisor{}.Advise(&report)
-		if got := report.Resources[0].NextSteps[0].HCL; got != test.want {
+		got := report.Resources[0].NextSteps[0].HCL
+		if got != test.want {
 			t.Errorf("%s: got\n%s", name, got)
 		}
 	}

@@ -51,7 +51,8 @@ func TestWhatIsWrittenAndLeftOut(t *testing.T) {
 		},
 		{
 			resource.NodePool, "7",
-			`{"config": {"sandboxConfig": {"type": "GVISOR"}, "labels": {"a": "b", "sandbox.gke.io/runtime": "gvisor"}}}`,
+			`{"config": {"sandboxConfig": {"type": "GVISOR"},
+				"labels": {"a": "b", "sandbox.gke.io/runtime": "gvisor"}}}`,
 			`a = "b"`, "sandbox.gke.io",
 		},
 		{

@@ -67,7 +67,7 @@ func tidyNodeConfig(d *draft) {
 	}
 	dropSandboxLabels(d)
 	// GKE adds this entry. Beside others it must stay, or the provider would plan to remove it.
-	if metadata := d.at(config + "metadata"); value.Equal(metadata, defaultMetadata) {
+	if value.Equal(d.at(config+"metadata"), defaultMetadata) {
 		d.drop(config + "metadata")
 	}
 	for own, twin := range map[string]string{"boot_disk.size_gb": "disk_size_gb", "boot_disk.disk_type": "disk_type"} {

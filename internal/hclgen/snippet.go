@@ -66,7 +66,8 @@ func (p *part) note(text string) { p.notes = append(p.notes, note{text: text}) }
 // child returns the part for an argument or an item, and whether it is new.
 func (p *part) child(field *schema.Field, key value.Value) (*part, bool) {
 	name := partName{field.Name, key.Text()}
-	if found := p.byName[name]; found != nil {
+	found := p.byName[name]
+	if found != nil {
 		return found, false
 	}
 	if p.byName == nil {
@@ -105,7 +106,8 @@ func (p *part) addSetting(t resource.Type, s Setting) {
 	if s.Masked {
 		v = masked
 	}
-	switch field := p.field.Find(last.Name); {
+	field := p.field.Find(last.Name)
+	switch {
 	case field.IsBlock():
 		p.addBlock(field, last.Key, v)
 	case field.Shape == schema.Map && last.Key.Exists():
@@ -186,7 +188,8 @@ func (p *part) addBlock(field *schema.Field, key, v value.Value) {
 		item, _ := p.child(field, key)
 		item.value, item.whole = v, true
 		for _, m := range inReadingOrder(v.Members()) {
-			if inner := field.Find(m.Name); inner != nil && inner.Settable() {
+			inner := field.Find(m.Name)
+			if inner != nil && inner.Settable() {
 				item.add(inner, m.Value)
 			}
 		}

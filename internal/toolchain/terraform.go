@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -42,31 +43,39 @@ func NewTerraform(core, providerVersion string) (*Terraform, error) {
 	return &Terraform{
 		Binary: filepath.Join(corePrefix, "bin", core),
 		Mirror: mirror,
-		Env:    []string{"TF_CLI_CONFIG_FILE=" + config, "CHECKPOINT_DISABLE=1", "TF_IN_AUTOMATION=1", "TF_INPUT=0", "TF_CLI_ARGS=-no-color"},
+		Env: []string{
+			"TF_CLI_CONFIG_FILE=" + config, "CHECKPOINT_DISABLE=1",
+			"TF_IN_AUTOMATION=1", "TF_INPUT=0", "TF_CLI_ARGS=-no-color",
+		},
 	}, nil
 }
 
-// mirrorForTofu links the provider in under the name that OpenTofu looks for. It follows only links to a package's own folder.
+// mirrorForTofu links the provider in under the name that OpenTofu looks for.
+// OpenTofu follows only a link to a package's own folder.
 func mirrorForTofu(mirror string) error {
 	packages, err := filepath.Glob(filepath.Join(mirror, "registry.terraform.io", "*", "*", "*", "*"))
+	if err != nil {
+		return err
+	}
 	for _, folder := range packages {
 		link := strings.Replace(folder, "registry.terraform.io", "registry.opentofu.org", 1)
-		if err = os.MkdirAll(filepath.Dir(link), 0o750); err == nil {
-			err = os.Symlink(folder, link)
-		}
-		if err != nil && !os.IsExist(err) {
+		if err := os.MkdirAll(filepath.Dir(link), 0o750); err != nil {
 			return err
 		}
-		err = nil
+		if err := os.Symlink(folder, link); err != nil && !os.IsExist(err) {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // Run runs a command in dir and returns its standard output.
 func (t *Terraform) Run(dir string, args ...string) ([]byte, error) {
 	command := exec.Command(t.Binary, args...)
 	var stderr bytes.Buffer
-	command.Dir, command.Env, command.Stderr = dir, append(CleanEnv(), t.Env...), &stderr
+	command.Dir = dir
+	command.Env = append(CleanEnv(), t.Env...)
+	command.Stderr = &stderr
 	out, err := command.Output()
 	if err != nil {
 		return out, fmt.Errorf("%s %s: %w\n%s%s", filepath.Base(t.Binary), strings.Join(args, " "), err, &stderr, out)
@@ -84,18 +93,14 @@ func (t *Terraform) InitEmpty(dir string) error {
 	return err
 }
 
+// cloudPrefixes begin the names of the variables that hold credentials and endpoints.
+var cloudPrefixes = []string{"GOOGLE", "GCLOUD", "GCE", "CLOUDSDK", "AWS", "ARM", "AZURE", "TF"}
+
 // CleanEnv returns the environment without the developer's own credentials, endpoints and proxies.
 func CleanEnv() []string {
-	var env []string
-	for _, entry := range os.Environ() {
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
-		switch prefix, _, _ := strings.Cut(name, "_"); prefix {
-		case "GOOGLE", "GCLOUD", "GCE", "CLOUDSDK", "AWS", "ARM", "AZURE", "TF":
-		default:
-			if !strings.HasSuffix(name, "_PROXY") {
-				env = append(env, entry)
-			}
-		}
-	}
-	return env
+		prefix, _, _ := strings.Cut(name, "_")
+		return slices.Contains(cloudPrefixes, prefix) || strings.HasSuffix(name, "_PROXY")
+	})
 }

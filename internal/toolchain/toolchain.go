@@ -45,11 +45,13 @@ func cached(name string, installer func(prefix string) *exec.Cmd) (string, error
 	}
 	prefix := filepath.Join(cache, "driftscan", strings.NewReplacer("=", "-", "@", "-", "/", "-").Replace(name))
 	installed := filepath.Join(prefix, ".installed")
-	if _, err := os.Stat(installed); err == nil {
+	_, err = os.Stat(installed)
+	if err == nil {
 		return prefix, nil
 	}
 	command := installer(prefix)
-	if out, err := command.CombinedOutput(); err != nil {
+	out, err := command.CombinedOutput()
+	if err != nil {
 		return "", fmt.Errorf("installing %s with %s, which must be on PATH: %w\n%s", name, command.Args[0], err, out)
 	}
 	return prefix, os.WriteFile(installed, nil, 0o600)
@@ -58,7 +60,8 @@ func cached(name string, installer func(prefix string) *exec.Cmd) (string, error
 // BuildDriftscan builds the binary into a folder, and returns its path.
 func BuildDriftscan(folder string) (string, error) {
 	binary := filepath.Join(folder, "driftscan")
-	if out, err := exec.Command("go", "build", "-o", binary, "driftscan/cmd/driftscan").CombinedOutput(); err != nil {
+	out, err := exec.Command("go", "build", "-o", binary, "driftscan/cmd/driftscan").CombinedOutput()
+	if err != nil {
 		return "", fmt.Errorf("building driftscan: %w\n%s", err, out)
 	}
 	return binary, nil

@@ -83,7 +83,8 @@ func pathTo(t resource.Type, root, field *schema.Field) (value.Path, []*schema.F
 	for name := range strings.SplitSeq(field.Path, ".") {
 		at = at.Find(name)
 		step := value.Step{Name: name}
-		switch keyName := normalize.For(t).Keys[at.Path]; {
+		keyName := normalize.For(t).Keys[at.Path]
+		switch {
 		case at.Shape == schema.Map:
 			step.Key = value.NewString("key")
 		case keyName != "":

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -37,14 +36,16 @@ var versionPattern = regexp.MustCompile(`^v?(\d{1,3})(?:\.(\d{1,4})(?:\.\d{1,4})
 
 // ParseProvider reads a major version ("6") or a full one ("6.49.2") that driftscan can write for.
 func ParseProvider(version string) (Provider, error) {
-	if match := versionPattern.FindStringSubmatch(version); match != nil {
-		major, minor := match[1], match[2]
-		for _, release := range Releases {
-			if provider := providerOf(release); strconv.Itoa(provider.Major) == major {
-				provider.Minor, _ = strconv.Atoi(cmp.Or(minor, strconv.Itoa(provider.Minor)))
-				return provider, nil
-			}
+	match := versionPattern.FindStringSubmatch(version)
+	for _, release := range Releases {
+		provider := providerOf(release)
+		if match == nil || match[1] != strconv.Itoa(provider.Major) {
+			continue
 		}
+		if match[2] != "" {
+			provider.Minor, _ = strconv.Atoi(match[2])
+		}
+		return provider, nil
 	}
 	return Provider{}, fmt.Errorf(
 		"%q is not a provider version that driftscan can write for: give the major or full version of one like %s",

@@ -38,7 +38,7 @@ func (f *Field) Accepts(v value.Value) bool {
 	if v.IsEmpty() {
 		return !f.RefusesEmpty
 	}
-	if accepts := validators[f.Path]; accepts != nil {
+	if accepts, ok := validators[f.Path]; ok {
 		return accepts(v)
 	}
 	return len(f.Allowed) == 0 || !slices.ContainsFunc(append(v.Texts(), v.Text()), f.isOutsideEnum)

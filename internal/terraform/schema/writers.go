@@ -18,7 +18,8 @@ type Writers []*Field
 func WritersOf(resourceType string, state value.Value) Writers {
 	var fits []fit
 	for _, release := range Embedded {
-		if root := providerOf(release).Schema(resourceType); root != nil {
+		root := providerOf(release).Schema(resourceType)
+		if root != nil {
 			f := fit{root: root}
 			f.compare(root, state)
 			fits = append(fits, f)
@@ -28,7 +29,8 @@ func WritersOf(resourceType string, state value.Value) Writers {
 		return nil
 	}
 	// No provider stores so little. Such a state was cut down by hand, and what it lacks tells nothing.
-	if oldest := fits[len(fits)-1].root; 3*len(state.Members()) < len(oldest.Fields) {
+	oldest := fits[len(fits)-1].root
+	if 3*len(state.Members()) < len(oldest.Fields) {
 		return Writers{fits[0].root}
 	}
 	least := slices.MinFunc(fits, func(a, b fit) int { return a.distance() - b.distance() }).distance()

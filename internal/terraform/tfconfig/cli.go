@@ -83,12 +83,14 @@ func CLIFor(state *tfstate.State, config *Config, getenv func(string) string) CL
 
 var (
 	localWorkspace  = regexp.MustCompile(`^(.*/)?terraform\.tfstate\.d/([^/]+)/terraform\.tfstate$`)
-	remoteWorkspace = regexp.MustCompile(`^gs://.*/([^/]+)\.tfstate$|^s3://[^/]+/env:/([^/]+)/|^azblob://.*env:([^/]+)$`)
+	remoteWorkspace = regexp.MustCompile(
+		`^gs://.*/([^/]+)\.tfstate$|^s3://[^/]+/env:/([^/]+)/|^azblob://.*env:([^/]+)$`)
 )
 
 // placeOf reads a state's folder and workspace from where a backend would put it. Either is "" if that does not tell.
 func placeOf(source string) (folder, workspace string) {
-	if match := remoteWorkspace.FindStringSubmatch(source); match != nil {
+	match := remoteWorkspace.FindStringSubmatch(source)
+	if match != nil {
 		if path.Base(source) == "terraform.tfstate" && match[1] != "" { // a copy, not a workspace of that name
 			return "", ""
 		}
@@ -97,7 +99,8 @@ func placeOf(source string) (folder, workspace string) {
 	if strings.Contains(source, "://") {
 		return "", ""
 	}
-	if match := localWorkspace.FindStringSubmatch(source); match != nil {
+	match = localWorkspace.FindStringSubmatch(source)
+	if match != nil {
 		return filepath.Clean(match[1]), match[2]
 	}
 	if path.Base(source) == "terraform.tfstate" {
