@@ -1,12 +1,18 @@
 // Command schemadump writes the embedded schemas from the real provider: `make schemas`.
+//
+//	schemadump [-release 7.33.0] FOLDER [TYPE...]
+//
+// With no TYPE, it writes the supported types and those that the folder already has.
 package main
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -17,17 +23,39 @@ import (
 )
 
 func main() {
-	if len(os.Args) != 2 {
-		log.Fatal("usage: schemadump FOLDER")
+	only := flag.String("release", "", "write only this release of the provider")
+	flag.Parse()
+	if flag.NArg() == 0 || *only != "" && !slices.Contains(schema.Embedded, *only) {
+		log.Fatalf("usage: schemadump [-release %s] FOLDER [TYPE...]", strings.Join(schema.Embedded, "|"))
+	}
+	folder, types := flag.Arg(0), flag.Args()[1:]
+	if len(types) == 0 {
+		types = defaultTypes(folder)
 	}
 	for _, release := range schema.Embedded {
-		if err := dump(release, filepath.Join(os.Args[1], release)); err != nil {
+		if *only != "" && release != *only {
+			continue
+		}
+		if err := dumpRelease(release, filepath.Join(folder, release), types); err != nil {
 			log.Fatalf("provider %s: %v", release, err)
 		}
 	}
 }
 
-func dump(release, folder string) error {
+func defaultTypes(folder string) []string {
+	var types []string
+	for _, t := range resource.Types() {
+		types = append(types, string(t))
+	}
+	files, _ := os.ReadDir(filepath.Join(folder, schema.Embedded[0])) // a new folder has none
+	for _, file := range files {
+		types = append(types, strings.TrimSuffix(file.Name(), ".json"))
+	}
+	slices.Sort(types)
+	return slices.Compact(types)
+}
+
+func dumpRelease(release, folder string, types []string) error {
 	terraform, err := toolchain.NewTerraform("terraform", release)
 	if err != nil {
 		return err
@@ -36,7 +64,7 @@ func dump(release, folder string) error {
 	if err != nil {
 		return err
 	}
-	provider, err := startPlugin(terraform.Mirror, printed.Provider.Block)
+	provider, err := startPlugin(terraform.Mirror, printed.Provider.Block.impliedType())
 	if err != nil {
 		return err
 	}
@@ -44,23 +72,34 @@ func dump(release, folder string) error {
 	if err := os.MkdirAll(folder, 0o750); err != nil {
 		return err
 	}
-	for _, t := range resource.Types() {
-		block := printed.Resources[string(t)].Block
-		root := &schema.Field{Name: string(t), Element: schema.Block, Fields: block.fields()}
-		root.SetPaths()
-		if err := (prober{provider, root, block.impliedType()}).learn(); err != nil {
-			return fmt.Errorf("%s: %w", t, err)
+	for _, name := range types {
+		printedType, found := printed.Resources[name]
+		if !found && release == schema.Embedded[0] {
+			return fmt.Errorf("it has no type %s", name)
 		}
-		var out bytes.Buffer
-		if err := write(&out, root, 0); err != nil {
+		if !found {
+			log.Printf("%s lacks %s", release, name)
+			continue
+		}
+		root := printedType.Block.resource(name)
+		if err := probe(provider, root, printedType.Block.impliedType()); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		if err := writeFile(filepath.Join(folder, name+".json"), root); err != nil {
 			return err
 		}
-		if err := os.WriteFile(filepath.Join(folder, string(t)+".json"), append(out.Bytes(), '\n'), 0o600); err != nil {
-			return err
-		}
-		log.Printf("%s %s", release, t)
+		log.Printf("%s %s", release, name)
 	}
 	return nil
+}
+
+func writeFile(path string, root *schema.Field) error {
+	var out bytes.Buffer
+	if err := write(&out, root, 0); err != nil {
+		return err
+	}
+	out.WriteString("\n")
+	return os.WriteFile(path, out.Bytes(), 0o600)
 }
 
 // write puts one field on each line, so that a new release makes a readable diff.
