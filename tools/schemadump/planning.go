@@ -180,13 +180,28 @@ func (p *prober) learnFromRemovingArgument(field *schema.Field, c change) {
 	}
 }
 
-// learnFromRemovingBlock takes a block for computed if a plan keeps it when the configuration has none.
+// learnFromRemovingBlock finds a computed block that the provider overlooks in a new resource: a plan keeps it
+// when the configuration has none. One that is kept only while a flag around it is off is not computed.
 func (p *prober) learnFromRemovingBlock(block *schema.Field, c change) {
-	for _, from := range []settings{filled(p.root, block).with(p.base), c.after} {
-		planned := p.plan(from, c.before)
+	if block.Computed || !block.Optional {
+		return
+	}
+	flagsOn := settings{}
+	for path := parentOf(block.Path); path != ""; path = parentOf(path) {
+		for _, other := range p.root.Find(path).Fields {
+			if other.Settable() && other.Element == schema.Bool {
+				flagsOn[other.Path] = sample(other, 2)
+			}
+		}
+	}
+	for _, step := range []change{
+		{filled(p.root, block).with(p.base).with(flagsOn), c.before.with(flagsOn)},
+		{c.after, c.before},
+	} {
+		planned := p.plan(step.before, step.after)
 		if planned.refusal == "" {
 			kept := lookUp(planned.state, block.Path)
-			block.Computed = block.Computed || block.Optional && (!kept.IsKnown() || isPresent(kept))
+			block.Computed = !kept.IsKnown() || isPresent(kept)
 			return
 		}
 	}

@@ -63,11 +63,12 @@ func (p *prober) remember(preconditions settings) {
 
 var enumWord = regexp.MustCompile(`\b[A-Z][A-Z_]{2,}\b`)
 
-// guesses returns settings that may help: for the fields that a refusal names, then for the switches nearby.
+// guesses returns settings that may help: for the fields that a refusal names, then for the switches nearby,
+// then for the required arguments, in case the refusal names only a value of theirs.
 func (p *prober) guesses(field *schema.Field, refusal string) []settings {
 	squeeze := strings.NewReplacer("_", "", " ", "").Replace
 	said := squeeze(strings.ToLower(refusal))
-	var named, nearby []*schema.Field
+	var named, nearby, required []*schema.Field
 	p.root.Walk(func(other *schema.Field) bool {
 		isSwitch := other.Element == schema.Bool || len(other.Allowed) > 0
 		isOutside := !value.Within(field.Path, other.Path)
@@ -77,6 +78,8 @@ func (p *prober) guesses(field *schema.Field, refusal string) []settings {
 			named = append(named, other)
 		case isSwitch && (value.Within(field.Path, parentOf(other.Path)) || parentOf(other.Path) == field.Path):
 			nearby = append(nearby, other)
+		case other.Required && parentOf(other.Path) == "" && enumWord.MatchString(refusal):
+			required = append(required, other)
 		}
 		return other.Settable()
 	})
@@ -85,7 +88,7 @@ func (p *prober) guesses(field *schema.Field, refusal string) []settings {
 	slices.SortStableFunc(nearby, nearestFirst)
 
 	var guesses []settings
-	for _, other := range slices.Concat(named, nearby) {
+	for _, other := range slices.Concat(named, nearby, required) {
 		for _, v := range valuesToGuess(other, refusal) {
 			guesses = append(guesses, p.beyondRequired(other, v))
 		}

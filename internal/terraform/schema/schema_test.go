@@ -42,6 +42,8 @@ func TestProbedFacts(t *testing.T) {
 	}{
 		{"4.84.0", pool, "node_config.guest_accelerator", forcesNew},
 		{"7.33.0", pool, "node_config.sole_tenant_config.node_affinity.key", forcesNew},
+		{"7.33.0", "google_container_cluster", "private_cluster_config", func(f *Field) bool { return f.Computed }},
+		{"7.33.0", "google_sql_database_instance", "root_password_wo", func(f *Field) bool { return f.WriteOnly }},
 		{"7.33.0", "google_storage_bucket_iam_member", "condition.title", forcesNew},
 		{"7.33.0", "google_compute_backend_service", "log_config.sample_rate", func(f *Field) bool {
 			return value.Equal(f.Default, value.NewInt(1))
