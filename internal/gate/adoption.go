@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,6 +19,8 @@ type plannedModule struct {
 	// variables are its declarations, with their defaults.
 	variables value.Value
 	caller    *plannedModule
+	// known remembers the scalars of each input, and of all of them under "".
+	known map[string]scalars
 }
 
 // plannedBlock is a resource block, as a plan's configuration has it.
@@ -32,11 +35,13 @@ func (b plannedBlock) says(root *schema.Field, path value.Path, live value.Value
 	var decides func(block *schema.Field, expressions value.Value, path value.Path) bool
 	decides = func(block *schema.Field, expressions value.Value, path value.Path) bool {
 		field := block.Find(path[0].Name)
-		switch written := expressions.Get(field.Name); {
+		written := expressions.Get(field.Name)
+		switch {
 		case !written.Exists():
-			return !field.Computed || dynamic && mentions(b.module.allInputs(), live)
+			return !field.Computed || dynamic && mentions(live, b.module.allInputs())
 		case written.Kind() == value.List:
-			return len(path) == 1 || slices.ContainsFunc(written.Items(), func(item value.Value) bool { return decides(field, item, path[1:]) })
+			itemDecides := func(item value.Value) bool { return decides(field, item, path[1:]) }
+			return len(path) == 1 || slices.ContainsFunc(written.Items(), itemDecides)
 		default:
 			return !field.Computed || written.Get("constant_value").IsSet() || b.module.yields(written, live)
 		}
@@ -54,63 +59,100 @@ func (m *plannedModule) yields(expression, live value.Value) bool {
 	if len(references) > 0 && !slices.ContainsFunc(references, ownInputs) {
 		return true // another resource's attribute
 	}
-	return mentions(m.valuesIn(expression), live)
+	return mentions(live, m.drawnOn(expression)...)
 }
 
-// valuesIn returns the constants that an expression may draw on. A plan has no locals, so a
+// drawnOn returns the constants that an expression may draw on. A plan has no locals, so a
 // reference to one may draw on any of the module's inputs.
-func (m *plannedModule) valuesIn(expression value.Value) []value.Value {
-	values := []value.Value{expression.Get("constant_value")}
+func (m *plannedModule) drawnOn(expression value.Value) []scalars {
+	sources := []scalars{scalarsOf(expression.Get("constant_value"))}
 	for _, reference := range expression.Get("references").Texts() {
-		switch parts := strings.FieldsFunc(reference, func(r rune) bool { return r == '.' || r == '[' }); {
+		parts := strings.FieldsFunc(reference, func(r rune) bool { return r == '.' || r == '[' })
+		switch {
 		case len(parts) < 2:
 		case parts[0] == "var":
-			values = append(values, m.input(parts[1])...)
+			sources = append(sources, m.input(parts[1]))
 		case parts[0] == "local" || parts[0] == "each":
-			return m.allInputs()
+			return []scalars{m.allInputs()}
 		}
 	}
-	return values
+	return sources
 }
 
-func (m *plannedModule) input(name string) []value.Value {
-	given := m.inputs.Get(name)
-	switch {
-	case !given.Exists():
-		return []value.Value{m.variables.Get(name).Get("default")}
-	case m.caller == nil:
-		return []value.Value{given.Get("value")}
-	default:
-		return m.caller.valuesIn(given)
-	}
-}
-
-func (m *plannedModule) allInputs() []value.Value {
-	var values []value.Value
-	for _, name := range value.Names(m.inputs, m.variables) {
-		values = append(values, m.input(name)...)
-	}
-	return values
-}
-
-// mentions reports whether live has any scalar, and each of them is among the values.
-func mentions(values []value.Value, live value.Value) bool {
-	known, wanted := scalars(value.NewList(values...)), scalars(live)
-	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(text string) bool {
-		return !slices.Contains(known, text) && !slices.Contains(known, resource.LastSegment(text))
+func (m *plannedModule) input(name string) scalars {
+	return m.remember(name, func() scalars {
+		given := m.inputs.Get(name)
+		switch {
+		case !given.Exists():
+			return scalarsOf(m.variables.Get(name).Get("default"))
+		case m.caller == nil:
+			return scalarsOf(given.Get("value"))
+		default:
+			return union(m.caller.drawnOn(given))
+		}
 	})
 }
 
-func scalars(v value.Value) []string {
-	var texts []string
+func (m *plannedModule) allInputs() scalars {
+	return m.remember("", func() scalars {
+		var inputs []scalars
+		for _, name := range value.Names(m.inputs, m.variables) {
+			if name != "" {
+				inputs = append(inputs, m.input(name))
+			}
+		}
+		return union(inputs)
+	})
+}
+
+// remember keeps inputs that pass through many modules from being traced once for each way down.
+func (m *plannedModule) remember(name string, trace func() scalars) scalars {
+	if m.known == nil {
+		m.known = map[string]scalars{}
+	}
+	if m.known[name] == nil {
+		m.known[name] = trace()
+	}
+	return m.known[name]
+}
+
+// mentions reports whether live has any scalar, and each of them is in one of the sources.
+func mentions(live value.Value, sources ...scalars) bool {
+	wanted := scalarsOf(live)
+	for text := range wanted {
+		has := func(source scalars) bool { return source[text] || source[resource.LastSegment(text)] }
+		if !slices.ContainsFunc(sources, has) {
+			return false
+		}
+	}
+	return len(wanted) > 0
+}
+
+// scalars is a set of the strings, numbers and booleans in some values, as text.
+type scalars map[string]bool
+
+func scalarsOf(v value.Value) scalars {
+	found := scalars{}
+	found.add(v)
+	return found
+}
+
+func (s scalars) add(v value.Value) {
 	if v.Text() != "" {
-		texts = append(texts, resource.Relative(v.Text()))
+		s[resource.Relative(v.Text())] = true
 	}
 	for _, item := range v.Items() {
-		texts = append(texts, scalars(item)...)
+		s.add(item)
 	}
 	for _, m := range v.Members() {
-		texts = append(texts, scalars(m.Value)...)
+		s.add(m.Value)
 	}
-	return texts
+}
+
+func union(sets []scalars) scalars {
+	all := scalars{}
+	for _, set := range sets {
+		maps.Copy(all, set)
+	}
+	return all
 }

@@ -4,7 +4,9 @@ package gate
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -26,38 +28,69 @@ type Baseline struct {
 
 // LoadBaseline reads a JSON report.
 func LoadBaseline(path string) (*Baseline, error) {
-	content, err := textio.ReadFile(path, maxFileSize)
-	var earlier drift.Report
+	b := &Baseline{byID: map[string]*drift.Resource{}}
+	file, err := textio.Open(path, maxFileSize)
 	if err == nil {
-		err = parseReport(content, &earlier)
+		defer file.Close()
+		err = b.read(value.NewStream(textio.Decode(file, maxFileSize)))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("baseline %s: %w", path, err)
 	}
-	b := &Baseline{byID: map[string]*drift.Resource{}}
-	for i := range earlier.Resources {
-		if r := &earlier.Resources[i]; r.Status.IsFinding() && r.Type.Supported() {
-			r.Key, _ = resource.ParseID(r.Type, r.ID)
-			b.findings, b.byID[key(r.Type, r.ID)] = append(b.findings, r), r
-		}
-	}
 	return b, nil
 }
 
-func parseReport(content []byte, report *drift.Report) error {
-	const advice = ": make one with `driftscan report --output json=FILE`"
-	err := json.Unmarshal(content, report, value.Lenient...)
-	major, _, _ := strings.Cut(report.FormatVersion, ".")
-	switch current, _, _ := strings.Cut(drift.FormatVersion, "."); {
-	case err == nil && report.Resources != nil && major == current:
+// read keeps only the findings, so that a large report takes little memory.
+func (b *Baseline) read(stream value.Stream) error {
+	const advice = "make one with `driftscan report --output json=FILE`"
+	var version string
+	hasResources := false
+	err := stream.Members(func(name string) error {
+		switch name {
+		case "format_version":
+			return stream.Text(&version)
+		case "resources":
+			hasResources = stream.PeekKind() == '['
+			return stream.Items(func() error { return b.readResource(stream) })
+		default:
+			return stream.SkipValue()
+		}
+	})
+	major, current := majorVersion(version), majorVersion(drift.FormatVersion)
+	switch {
+	case err == nil && hasResources && major == current && stream.AtEnd():
 		return nil
-	case report.Resources != nil && major > current:
-		return fmt.Errorf("it has report format %s: upgrade driftscan", report.FormatVersion)
-	case errors.As(err, new(*jsontext.SyntacticError)):
-		return errors.New(value.Explain(err).Error() + advice)
+	case hasResources && major > current:
+		return fmt.Errorf("it has report format %s: upgrade driftscan", version)
+	case isPastLimit(err):
+		return value.Explain(err)
+	case errors.As(err, new(*jsontext.SyntacticError)), errors.Is(err, value.ErrTooDeep), errors.Is(err, io.EOF):
+		return fmt.Errorf("%w: %s", value.Explain(err), advice)
 	default:
-		return errors.New("it is not a whole JSON report of driftscan's" + advice)
+		return errors.New("it is not a whole JSON report of driftscan's: " + advice)
 	}
+}
+
+func majorVersion(version string) int {
+	text, _, _ := strings.Cut(version, ".")
+	major, _ := strconv.Atoi(text) // 0 is no report's
+	return major
+}
+
+func (b *Baseline) readResource(stream value.Stream) error {
+	r := new(drift.Resource)
+	if err := json.UnmarshalDecode(stream.Decoder, r); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(r.Changes, func(c drift.Change) bool { return len(c.Path) == 0 }) {
+		return errors.New("a change has no path")
+	}
+	if r.Status.IsFinding() && r.Type.Supported() {
+		r.Key, _ = resource.ParseID(r.Type, r.ID)
+		b.findings = append(b.findings, r)
+		b.byID[key(r.Type, r.ID)] = r
+	}
+	return nil
 }
 
 // Functions of the two generations have ids of one form.
@@ -80,7 +113,8 @@ func (b *Baseline) Apply(report *drift.Report, covers func(resource.ID) bool) {
 	current := map[string]*drift.Resource{}
 	for i := range report.Resources {
 		r := &report.Resources[i]
-		if current[key(r.Type, r.ID)] = r; r.Status.IsFinding() {
+		current[key(r.Type, r.ID)] = r
+		if r.Status.IsFinding() {
 			rate(r, b.byID[key(r.Type, r.ID)])
 		}
 	}
@@ -88,10 +122,14 @@ func (b *Baseline) Apply(report *drift.Report, covers func(resource.ID) bool) {
 	for _, project := range report.Projects {
 		readWhole[project.Project] = project.Complete
 	}
+	statesRead := map[string]bool{"": true} // an unmanaged resource needs none
+	for _, state := range report.States {
+		statesRead[state] = true
+	}
 	report.Baseline = new(drift.BaselineOutcome)
 	for _, earlier := range b.findings {
-		if now := current[key(earlier.Type, earlier.ID)]; now != nil || readWhole[earlier.Key.Project] && covers(earlier.Key) &&
-			(earlier.State == "" || slices.Contains(report.States, earlier.State)) {
+		now := current[key(earlier.Type, earlier.ID)]
+		if now != nil || readWhole[earlier.Key.Project] && statesRead[earlier.State] && covers(earlier.Key) {
 			listVanished(report.Baseline, earlier, now)
 		}
 	}
@@ -104,14 +142,20 @@ func rate(now, earlier *drift.Resource) {
 	} else if earlier == nil {
 		earlier = new(drift.Resource)
 	}
+	known := map[string]drift.Values{}
+	for _, change := range slices.Backward(earlier.Changes) { // of two at one path, the first counts
+		known[change.Path.String()] = change.Values
+	}
 	for i := range now.Changes {
 		change := &now.Changes[i]
-		change.Baseline = drift.New
-		if j := slices.IndexFunc(earlier.Changes, func(c drift.Change) bool { return c.Path.String() == change.Path.String() }); j >= 0 {
-			was := earlier.Changes[j]
-			if change.Baseline = drift.Altered; value.Equal(was.State, change.State) && sameLive(was.Values, change.Values, earlier, now) {
-				change.Baseline = drift.Known
-			}
+		was, found := known[change.Path.String()]
+		switch {
+		case !found:
+			change.Baseline = drift.New
+		case value.Equal(was.State, change.State) && sameLive(was, change.Values, earlier, now):
+			change.Baseline = drift.Known
+		default:
+			change.Baseline = drift.Altered
 		}
 		if change.Baseline != drift.Known && now.Baseline == drift.Known {
 			now.Baseline = drift.Altered
@@ -122,13 +166,16 @@ func rate(now, earlier *drift.Resource) {
 // sameLive trusts a masked value only if its resource has not been updated. A hash of the value
 // would let anyone with the report test guesses.
 func sameLive(was, is drift.Values, earlier, now *drift.Resource) bool {
-	return value.Equal(was.Live, is.Live) && (!was.Masked() && !is.Masked() || earlier.Updated != "" && earlier.Updated == now.Updated)
+	notUpdated := earlier.Updated != "" && earlier.Updated == now.Updated
+	return value.Equal(was.Live, is.Live) && (notUpdated || !was.Masked() && !is.Masked())
 }
 
 // listVanished takes a nil now for a resource that is neither live nor in a state.
 func listVanished(outcome *drift.BaselineOutcome, earlier, now *drift.Resource) {
 	add := func(absorbed bool, path value.Path) {
-		entry := drift.Vanished{Was: earlier.Status, Type: earlier.Type, ID: earlier.ID, Address: earlier.Address, Path: path}
+		entry := drift.Vanished{
+			Was: earlier.Status, Type: earlier.Type, ID: earlier.ID, Address: earlier.Address, Path: path,
+		}
 		if absorbed {
 			outcome.Absorbed = append(outcome.Absorbed, entry)
 		} else {
@@ -142,9 +189,13 @@ func listVanished(outcome *drift.BaselineOutcome, earlier, now *drift.Resource) 
 	case earlier.Status != drift.Changed:
 		add(false, nil)
 	default:
+		settled := map[string]drift.Values{}
+		for _, values := range now.Settled {
+			settled[values.Path.String()] = values
+		}
 		for _, was := range earlier.Changes {
-			if i := slices.IndexFunc(now.Settled, func(v drift.Values) bool { return v.Path.String() == was.Path.String() }); i >= 0 {
-				add(sameLive(was.Values, now.Settled[i], earlier, now), was.Path)
+			if is, ok := settled[was.Path.String()]; ok {
+				add(sameLive(was.Values, is, earlier, now), was.Path)
 			}
 		}
 	}

@@ -1,13 +1,9 @@
 package gate
 
 import (
-	"bytes"
-	"cmp"
-	"errors"
-	"fmt"
-	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"driftscan/internal/drift"
 	"driftscan/internal/normalize"
@@ -15,7 +11,6 @@ import (
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/terraform/tfstate"
-	"driftscan/internal/textio"
 	"driftscan/internal/value"
 )
 
@@ -28,131 +23,49 @@ type Plan struct {
 	natAddresses map[string]plannedChange
 	// code has the resource blocks, by address without keys.
 	code map[string]plannedBlock
+	// codeLock guards what the code's modules remember, since projects are reviewed at the same time.
+	codeLock sync.Mutex
 	// refreshOnly is a guess: such a plan has no resource changes at all.
 	refreshOnly bool
 }
 
 type plannedChange struct {
-	address       string
-	id            resource.ID
-	actions       []string
-	before, after value.Value
-	imports       bool
+	address, module string
+	id              resource.ID
+	actions         []string
+	before, after   value.Value
+	imports         bool
 }
 
-// changeIndex has changes by id, or by address where the plan leaves part of the id open.
+func (c plannedChange) does(actions ...string) bool {
+	return slices.ContainsFunc(c.actions, func(action string) bool { return slices.Contains(actions, action) })
+}
+
+// changeIndex has changes by id, or by address where an old state lacks part of the id.
 type changeIndex map[string][]plannedChange
 
+// add leaves out a new resource whose id is unknown until apply: it may not be the one that is missing.
 func (index changeIndex) add(c plannedChange) {
-	id, name := c.id, c.address
-	if id.Project != "" && id.Location != "" && id.Name != "" && (id.Parent != "" || id.Type.Info().Parent == "") {
-		name = key(id.Type, id.String())
+	if isComplete(c.id) {
+		name := key(c.id.Type, c.id.String())
+		index[name] = append(index[name], c)
+	} else if c.before.IsSet() {
+		index[c.address] = append(index[c.address], c)
 	}
-	index[name] = append(index[name], c)
 }
 
 func (index changeIndex) find(r *drift.Resource, wanted func(plannedChange) bool) (plannedChange, bool) {
 	for _, c := range slices.Concat(index[key(r.Type, r.ID)], index[r.Address]) {
-		if cmp.Or(c.id.Name, r.Key.Name) == r.Key.Name && cmp.Or(c.id.Project, r.Project) == r.Project && wanted(c) {
+		if mayBe(c.id, r.Key) && wanted(c) {
 			return c, true
 		}
 	}
 	return plannedChange{}, false
 }
 
-// LoadPlan reads a plan.
-func LoadPlan(path string) (*Plan, error) {
-	plan := &Plan{changes: changeIndex{}, dropped: changeIndex{}, natAddresses: map[string]plannedChange{}, code: map[string]plannedBlock{}, refreshOnly: true}
-	file, err := textio.Open(path, maxFileSize)
-	if err == nil {
-		defer file.Close()
-		err = plan.read(file)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("plan %s: %w: make it with `terraform plan -out=tfplan && terraform show -json tfplan`", path, err)
-	}
-	return plan, nil
-}
-
-func (p *Plan) read(file io.Reader) error {
-	text := textio.Decode(file, maxFileSize)
-	if start, _ := text.Peek(2); bytes.Equal(start, []byte("PK")) {
-		return errors.New("it is a binary plan")
-	}
-	stream, isPlan, errored := value.NewStream(text), false, ""
-	root := new(plannedModule)
-	collect := func(index changeIndex, planned bool) error {
-		return stream.Items(func() error {
-			entry, err := stream.Value()
-			p.refreshOnly = p.refreshOnly && !planned
-			switch t := resource.Type(entry.Get("type").Text()); {
-			case entry.Get("mode").Text() != "managed" || !entry.Get("deposed").IsEmpty():
-			case t.Supported():
-				index.add(newPlannedChange(t, entry))
-			case t == tfstate.NATAddressType && planned:
-				p.natAddresses[entry.Get("address").Text()] = newPlannedChange(resource.NAT, entry)
-			}
-			return err
-		})
-	}
-	err := stream.Members(func(key string) error {
-		switch isPlan = isPlan || key == "planned_values" || key == "resource_changes"; key {
-		case "resource_changes":
-			return collect(p.changes, true)
-		case "resource_drift":
-			return collect(p.dropped, false)
-		case "variables":
-			var err error
-			root.inputs, err = stream.Value()
-			return err
-		case "errored":
-			return stream.Text(&errored)
-		case "configuration":
-			configuration, err := stream.Value()
-			p.addCode("", configuration.Get("root_module"), root)
-			return err
-		default:
-			return stream.Skip()
-		}
-	})
-	switch {
-	case err != nil:
-		return value.Explain(err)
-	case !isPlan:
-		return errors.New("it is not the JSON of a plan")
-	case errored == "true":
-		return errors.New("planning failed, so it cannot be applied")
-	default:
-		return nil
-	}
-}
-
-func newPlannedChange(t resource.Type, entry value.Value) plannedChange {
-	change := entry.Get("change")
-	c := plannedChange{
-		address: entry.Get("address").Text(), actions: change.Get("actions").Texts(),
-		before: change.Get("before"), after: change.Get("after"), imports: change.Get("importing").IsSet(),
-	}
-	if c.id = tfstate.Identify(t, c.before); !c.before.IsSet() {
-		c.id = tfstate.Identify(t, c.after)
-	}
-	return c
-}
-
-func (p *Plan) addCode(prefix string, code value.Value, module *plannedModule) {
-	module.variables = code.Get("variables")
-	for _, block := range code.Get("resources").Items() {
-		p.code[prefix+block.Get("address").Text()] = plannedBlock{block, module}
-	}
-	for _, call := range code.Get("module_calls").Members() {
-		p.addCode(prefix+"module."+call.Name+".", call.Value.Get("module"), &plannedModule{inputs: call.Value.Get("expressions"), caller: module})
-	}
-}
-
-func does(actions ...string) func(plannedChange) bool {
-	return func(c plannedChange) bool {
-		return slices.ContainsFunc(c.actions, func(action string) bool { return slices.Contains(actions, action) })
-	}
+func (index changeIndex) does(r *drift.Resource, actions ...string) bool {
+	_, found := index.find(r, func(c plannedChange) bool { return c.does(actions...) })
+	return found
 }
 
 // Apply marks the missing and unmanaged resources that the plan settles.
@@ -163,60 +76,110 @@ func (p *Plan) Apply(report *drift.Report) {
 		}
 	}
 	for _, r := range report.With(drift.Missing) {
-		_, created := p.changes.find(r, does("create"))
-		_, removed := p.changes.find(r, does("delete", "forget"))
-		_, dropped := p.dropped.find(r, does("delete"))
-		// A refresh-only plan drops it too, but then the code still asks for it.
-		block := p.code[tfstate.BlockAddress(r.Address)]
-		count := block.At("count_expression.constant_value")
-		unwanted := !block.Exists() || !p.refreshOnly && strings.Contains(r.Address, "[") || count.IsSet() && count.IsEmpty()
 		switch {
-		case created:
+		case p.changes.does(r, "create"):
 			r.ResolvedByPlan = "creates it again"
-		case removed || dropped && unwanted:
+		case p.changes.does(r, "delete", "forget"), p.dropped.does(r, "delete") && !p.asksFor(r.Address):
 			r.ResolvedByPlan = "drops it from the state"
 		}
 	}
 }
 
+// asksFor reports whether the code still has an instance that the refresh dropped, as with a refresh-only plan.
+func (p *Plan) asksFor(address string) bool {
+	block := p.code[tfstate.BlockAddress(address)]
+	count := block.At("count_expression.constant_value")
+	countIsZero := count.IsSet() && count.IsEmpty()
+	keyIsGone := !p.refreshOnly && strings.Contains(address, "[")
+	return block.Exists() && !countIsZero && !keyIsGone
+}
+
 // Review marks the changes that the plan undoes or adopts. block is the resource's code under --config, or nil.
 func (p *Plan) Review(r *drift.Resource, live value.Value, block *tfconfig.Resource) {
-	own, _ := p.changes.find(r, func(c plannedChange) bool { return c.before.IsSet() })
+	reviews := map[string]*review{} // by Change.SetBy
 	var outcomes []string
 	for i, change := range r.Changes {
-		planned := own
-		if change.SetBy != "" {
-			planned = p.natAddresses[change.SetBy]
+		if reviews[change.SetBy] == nil {
+			reviews[change.SetBy] = p.newReview(r, p.changeOf(r, change.SetBy), live, block)
 		}
-		if planned.before.IsSet() {
-			r.Changes[i].ResolvedByPlan = p.resolution(planned, r, change.Values, live, block)
-		}
+		r.Changes[i].ResolvedByPlan = reviews[change.SetBy].resolution(change.Values)
 		outcomes = append(outcomes, r.Changes[i].ResolvedByPlan)
 	}
 	if !slices.Contains(outcomes, "") {
-		r.ResolvedByPlan = strings.Join(slices.Compact(slices.Sorted(slices.Values(outcomes))), " and ")
+		slices.Sort(outcomes)
+		r.ResolvedByPlan = strings.Join(slices.Compact(outcomes), " and ")
 	}
 }
 
-func (p *Plan) resolution(planned plannedChange, r *drift.Resource, change drift.Values, live value.Value, block *tfconfig.Resource) string {
-	code, path := p.code[tfstate.BlockAddress(planned.address)], change.Path
+// changeOf returns the plan's change of a resource, or of the one at the address setBy that sets part of it.
+func (p *Plan) changeOf(r *drift.Resource, setBy string) plannedChange {
+	if setBy == "" {
+		own, _ := p.changes.find(r, func(c plannedChange) bool { return c.before.IsSet() })
+		return own
+	}
+	if setter := p.natAddresses[setBy]; mayBe(setter.id, r.Key) {
+		return setter
+	}
+	return plannedChange{}
+}
+
+// review holds a resource's changes against one planned change. It makes each comparison once.
+type review struct {
+	plan     *Plan
+	resource *drift.Resource
+	planned  plannedChange
+	block    *tfconfig.Resource
+	// applied has the paths that an apply changes.
+	applied func() *value.PathSet
+	// unlikeLive has the paths at which the planned values are not the live ones.
+	unlikeLive func() *value.PathSet
+	// unlikeDefaultPool is the same, with the default pool's node_config in place of the cluster's.
+	unlikeDefaultPool func() *value.PathSet
+}
+
+func (p *Plan) newReview(r *drift.Resource, planned plannedChange, live value.Value, block *tfconfig.Resource) *review {
+	differences := func(other value.Value) func() *value.PathSet {
+		return sync.OnceValue(func() *value.PathSet {
+			noNumber := func(string) string { return "" }
+			changes, _, _ := drift.Compare(r.Type, normalize.Pair{State: planned.after, Live: other}, noNumber)
+			paths := new(value.PathSet)
+			for _, change := range changes {
+				paths.Add(change.Path)
+			}
+			return paths
+		})
+	}
+	isDefault := func(pool value.Value) bool { return pool.Get("name").Text() == tfconfig.DefaultPool }
+	defaultPool := live.Get("node_pool").Filter(isDefault)
+	return &review{
+		plan: p, resource: r, planned: planned, block: block,
+		applied:           differences(planned.before),
+		unlikeLive:        differences(live),
+		unlikeDefaultPool: differences(live.With("node_config", defaultPool.At("node_config"))),
+	}
+}
+
+func (v *review) resolution(change drift.Values) string {
+	code := v.plan.code[tfstate.BlockAddress(v.planned.address)]
+	path, unlikeLive := change.Path, v.unlikeLive
 	if short, ok := tfconfig.DefaultPoolPath(path); ok && code.At("expressions.node_config").Exists() {
-		pool := live.Get("node_pool").Filter(func(pool value.Value) bool { return value.Equal(pool.Get("name"), change.Path[0].Key) })
-		path, live = short, live.With("node_config", pool.At("node_config"))
+		path, unlikeLive = short, v.unlikeDefaultPool
 	}
-	differsAfter := func(other value.Value) bool {
-		changes, _, _ := drift.Compare(r.Type, normalize.Pair{State: planned.after, Live: other}, func(string) string { return "" })
-		return slices.ContainsFunc(changes, func(c drift.Change) bool { return c.Path.Overlaps(path) })
-	}
-	dynamic := block != nil && block.Locate(change.Path).Dynamic
 	switch {
-	case does("delete", "forget")(planned):
+	case !v.planned.before.IsSet():
+		return ""
+	case v.planned.does("delete", "forget"):
 		return "replaces or removes the resource"
-	case differsAfter(planned.before):
+	case v.applied().Overlaps(path):
 		return "undoes it"
-	case !differsAfter(live) && code.says(schema.Of(r.Type), path, r.WholeBlock(change).Live, dynamic):
-		return "adopts it"
-	default:
+	case unlikeLive().Overlaps(path):
 		return ""
 	}
+	dynamic := v.block != nil && v.block.Locate(change.Path).Dynamic
+	v.plan.codeLock.Lock()
+	defer v.plan.codeLock.Unlock()
+	if code.says(schema.Of(v.resource.Type), path, v.resource.WholeBlock(change).Live, dynamic) {
+		return "adopts it"
+	}
+	return ""
 }

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"sync"
+	"time"
 
 	"driftscan/internal/gcp"
 	"driftscan/internal/readers"
@@ -83,7 +84,7 @@ func (inv *Inventory) list(ctx context.Context, parent string, types []resource.
 	err := inv.Client.Pages(ctx, call, func(page value.Value) error {
 		for _, asset := range page.Get("assets").Items() {
 			count++
-			store.add(asset, "the asset inventory of "+parent, fmt.Sprint("asset ", count))
+			store.add(asset, place{"the asset inventory of " + parent, fmt.Sprint("asset ", count)}, time.Time{})
 		}
 		return nil
 	})

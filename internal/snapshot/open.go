@@ -28,6 +28,9 @@ func Open(ctx context.Context, name string, client *gcp.Client) (*Store, error) 
 		defer file.Close()
 		return store, store.Load(name, file)
 	})
+	if err == nil {
+		err = store.Check()
+	}
 	if err != nil {
 		return nil, fmt.Errorf("snapshot %s: %w", name, err)
 	}
@@ -37,7 +40,7 @@ func Open(ctx context.Context, name string, client *gcp.Client) (*Store, error) 
 func (s *Store) download(ctx context.Context, client *gcp.Client, path string) error {
 	bucket, prefix, _ := strings.Cut(path, "/")
 	load := func(object string) error {
-		// A second attempt adds the same assets again, which changes nothing.
+		// A second attempt passes over the assets that the first has added.
 		return client.ReadObject(ctx, bucket, object, "", func(content io.Reader) error { return s.Load("gs://"+bucket+"/"+object, content) })
 	}
 	if prefix != "" && !strings.HasSuffix(prefix, "/") {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -28,10 +29,12 @@ type file struct {
 	own     bool
 	ended   bool
 
-	assets, bodies int
+	// entries counts all that stands for an asset, assets those with a type, and bodies those with data.
+	entries, assets, bodies int
 }
 
-// Load adds a snapshot or an export to the store. The caller names it in errors.
+// Load adds a snapshot or an export to the store. The caller names it in errors, and calls Check
+// after the last.
 func (s *Store) Load(name string, r io.Reader) error {
 	return (&file{store: s, name: name}).read(textio.Decode(r, MaxSize))
 }
@@ -103,6 +106,9 @@ func (f *file) readDocuments(text io.Reader) error {
 		case '{':
 			err = one()
 		default:
+			if _, err := stream.ReadToken(); errors.As(err, new(textio.TooLarge)) {
+				return value.Explain(err)
+			}
 			return errors.New("it is not a snapshot or an asset export in JSON: " + exportAdvice)
 		}
 		if err != nil {
@@ -112,41 +118,46 @@ func (f *file) readDocuments(text io.Reader) error {
 	return nil
 }
 
-func (f *file) record(raw []byte, place string) error {
+func (f *file) record(raw []byte, within string) error {
 	f.records++
 	line, err := value.Parse(raw)
 	switch {
 	case f.ended:
 		return errors.New("more follows its closing line: take one snapshot of all projects")
 	case err != nil && f.own:
-		return fmt.Errorf("%s is damaged or cut short: take it again with `driftscan snapshot`", place)
+		return fmt.Errorf("%s is damaged or cut short: take it again with `driftscan snapshot`", within)
 	case err != nil:
-		f.store.malformed(f.name, place, "", value.Explain(err).Error())
+		f.store.malformed(place{f.name, within}, "", value.Explain(err).Error())
 	case line.Get("driftscan_snapshot").Exists() || line.Get("driftscan_coverage").Exists() || line.Get("driftscan_end").Exists():
 		return f.ownRecord(raw, line)
 	case line.Get("terraform_version").Exists() || line.Get("lineage").Exists():
 		return errors.New("it is a Terraform state, which goes to --state: " + exportAdvice)
 	case line.Get("assets").Kind() == value.List: // a page of the REST API
+		read := timeIn(line, "read_time", "readTime")
 		for i, asset := range line.Get("assets").Items() {
-			f.asset(asset, fmt.Sprintf("%s, item %d", place, i+1))
+			f.asset(asset, fmt.Sprintf("%s, item %d", within, i+1), read)
 		}
 		if !line.Get("nextPageToken").IsEmpty() {
 			return errors.New("it is one page of a longer list: " + exportAdvice)
 		}
 	default:
-		f.asset(line, place)
+		f.asset(line, within, time.Time{})
 	}
 	return nil
 }
 
-func (f *file) asset(asset value.Value, place string) {
+func (f *file) asset(asset value.Value, within string, read time.Time) {
 	if typeOf(asset) != "" {
 		f.assets++
 	}
 	if asset.At("resource.data").IsSet() {
 		f.bodies++
 	}
-	f.store.add(asset, f.name, place)
+	f.entries++
+	if f.entries > f.store.loaded[f.name] {
+		f.store.loaded[f.name] = f.entries
+		f.store.add(asset, place{f.name, within}, read)
+	}
 }
 
 func (f *file) ownRecord(raw []byte, line value.Value) error {
@@ -156,9 +167,12 @@ func (f *file) ownRecord(raw []byte, line value.Value) error {
 	var r record
 	switch err := json.Unmarshal(raw, &r, value.Lenient...); {
 	case err == nil && r.Header != nil && f.records == 1:
-		f.own, f.store.Taken = true, r.Header.Taken
+		f.own = true
+		taken, _ := time.Parse(time.RFC3339, r.Header.Taken) // a time that is not known is zero
+		f.store.oldestHeader = earlier(f.store.oldestHeader, taken)
+		f.store.Taken = r.Header.Taken
 	case err == nil && r.Coverage != nil && f.own:
-		f.store.addCoverage(r.Coverage)
+		return f.store.addCoverage(r.Coverage, f.name)
 	case err == nil && r.End != nil && f.own && r.End.Lines == f.records-1:
 		f.ended = true
 	default:

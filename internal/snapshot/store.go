@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"driftscan/internal/readers"
 	"driftscan/internal/resource"
@@ -15,36 +17,47 @@ import (
 
 // Store holds assets by project, as compact JSON until a project is read. It is a readers.Source.
 type Store struct {
-	// Taken is when a snapshot of ours was taken.
+	// Taken is when the oldest of its data was read from the cloud, in RFC 3339. It is "" if no file says.
 	Taken string
 	// Complete has the types that an export covers even if it holds none.
 	Complete []resource.Type
 
 	wanted   []string
+	assets   []*storedAsset
+	byName   map[assetName]*storedAsset
 	projects map[string]*project // by id, or by number where an asset's name has that
 	numbers  map[string]string   // id -> number
+	ids      map[string]string   // number -> id
 	seen     map[string]bool     // the asset types that it holds
 	// stray are the malformed assets that no project can be told for.
 	stray []readers.Gap
+	// loaded counts the assets taken from each file, so that a download that starts again adds none twice.
+	loaded map[string]int
+	// oldestHeader is the earliest time in the header of a snapshot of ours.
+	oldestHeader time.Time
+	// numberGaps is findNumberGaps, run once.
+	numberGaps func() []readers.Gap
 }
+
+type assetName struct{ assetType, name string }
 
 type project struct {
-	assets    []storedAsset
-	coverage  *coverage
+	assets   []*storedAsset
+	coverage *coverage
+	// coveredIn names the file that has the coverage.
+	coveredIn string
 	malformed []readers.Gap
-}
-
-type storedAsset struct {
-	assetType, name string
-	data            []byte
 }
 
 // NewStore returns an empty store.
 func NewStore() *Store {
-	return &Store{
-		wanted:   readers.AssetTypes(resource.Types()),
-		projects: map[string]*project{}, numbers: map[string]string{}, seen: map[string]bool{},
+	s := &Store{
+		wanted: readers.AssetTypes(resource.Types()), byName: map[assetName]*storedAsset{}, seen: map[string]bool{},
+		projects: map[string]*project{}, numbers: map[string]string{}, ids: map[string]string{},
+		loaded: map[string]int{},
 	}
+	s.numberGaps = sync.OnceValue(s.findNumberGaps)
+	return s
 }
 
 func (s *Store) project(name string) *project {
@@ -54,20 +67,26 @@ func (s *Store) project(name string) *project {
 	return s.projects[name]
 }
 
-func (s *Store) addCoverage(c *coverage) {
-	s.project(c.Project).coverage = c
+func (s *Store) addCoverage(c *coverage, origin string) error {
+	p := s.project(c.Project)
+	if p.coverage != nil && p.coveredIn != origin {
+		return fmt.Errorf("%s is a snapshot of project %s too: give only the newest", p.coveredIn, c.Project)
+	}
+	p.coverage, p.coveredIn = c, origin
 	s.setNumber(c.Project, c.Number)
+	return nil
 }
 
 // setNumber records that an id and a number are one project.
 func (s *Store) setNumber(id, number string) {
 	if resource.IsProjectNumber(number) && id != "" && !resource.IsProjectNumber(id) && s.numbers[id] == "" {
-		s.numbers[strings.Clone(id)] = strings.Clone(number)
+		id, number = strings.Clone(id), strings.Clone(number)
+		s.numbers[id], s.ids[number] = number, id
 	}
 }
 
-// add takes one asset of an export or a listing. origin and place say where it is, should it be malformed.
-func (s *Store) add(envelope value.Value, origin, place string) {
+// add takes one asset of an export or a listing. read is the time of the list around it, or zero.
+func (s *Store) add(envelope value.Value, where place, read time.Time) {
 	asset := readers.Asset{
 		Type: typeOf(envelope),
 		Name: resource.Relative(envelope.Get("name").Text()),
@@ -81,26 +100,48 @@ func (s *Store) add(envelope value.Value, origin, place string) {
 		s.project(asset.Project())
 	}
 	if asset.Type == "" {
-		s.malformed(origin, place, "", "it has no asset type")
+		s.malformed(where, "", "it has no asset type")
 	}
-	if !slices.Contains(s.wanted, asset.Type) || envelope.Get("deleted").True() {
+	if !slices.Contains(s.wanted, asset.Type) {
+		return
+	}
+	dated := assetCopy{
+		read:    cmp.Or(timeIn(envelope, "read_time", "readTime"), read),
+		updated: timeIn(envelope, "update_time", "updateTime"),
+	}
+	if envelope.Get("deleted").True() {
+		s.entry(asset).take(dated, where)
 		return
 	}
 	s.seen[strings.Clone(asset.Type)] = true
-	switch o, named := asset.Object(); {
+	o, named := asset.Object()
+	switch {
 	case !named && !asset.IsGroupManager():
-		s.malformed(origin, place, asset.Type, fmt.Sprintf("%q is not the name of a %s", asset.Name, asset.Type))
+		s.malformed(where, asset.Type, fmt.Sprintf("%q is not the name of a %s", asset.Name, asset.Type))
 	case len(asset.Data.Members()) > 0:
-		p := s.project(asset.Project())
-		p.assets = append(p.assets, storedAsset{strings.Clone(asset.Type), strings.Clone(asset.Name), slices.Clone(asset.Data.AppendJSON(nil))})
+		dated.data = slices.Clone(asset.Data.AppendJSON(nil))
+		s.entry(asset).take(dated, where)
 	case envelope.Get("resource").Exists() || !hasOtherContent(envelope):
 		p := s.project(asset.Project())
 		p.malformed = append(p.malformed, readers.Gap{
 			Types: typesNeeding(asset.Type), Location: strings.Clone(o.ID.Location),
-			Cause: fmt.Sprintf("%s, %s: %s has no resource body", origin, place, asset.Name),
+			Cause: fmt.Sprintf("%s: %s has no resource body", where, asset.Name),
 		})
 	}
 }
+
+// entry returns where the copies of an asset go.
+func (s *Store) entry(asset readers.Asset) *storedAsset {
+	name := assetName{strings.Clone(asset.Type), strings.Clone(asset.Name)}
+	if s.byName[name] == nil {
+		stored := &storedAsset{assetType: name.assetType, name: name.name}
+		p := s.project(asset.Project())
+		s.byName[name], s.assets, p.assets = stored, append(s.assets, stored), append(p.assets, stored)
+	}
+	return s.byName[name]
+}
+
+func projectOf(name string) string { return readers.Asset{Name: name}.Project() }
 
 func typeOf(envelope value.Value) string {
 	return cmp.Or(envelope.Get("asset_type").Text(), envelope.Get("assetType").Text())
@@ -124,19 +165,19 @@ func (s *Store) learnNumber(asset readers.Asset, envelope value.Value) {
 	if parent := envelope.At("resource.parent").Text(); strings.HasPrefix(parent, "//cloudresourcemanager.googleapis.com/projects/") {
 		s.setNumber(asset.Project(), resource.LastSegment(parent))
 	}
-	s.setNumber(readers.Asset{Name: asset.Data.Get("name").Text()}.Project(), asset.Project())
+	s.setNumber(projectOf(asset.Data.Get("name").Text()), asset.Project())
 }
 
 // malformed makes every absence of the asset's type doubtful, since the asset may be the one that is looked for.
-func (s *Store) malformed(origin, place, assetType, why string) {
+func (s *Store) malformed(where place, assetType, why string) {
 	types := resource.Types()
 	if assetType != "" {
 		types = typesNeeding(assetType)
 	}
 	const mostListed = 20
-	gap := readers.Gap{Types: types, Everyone: true, Cause: fmt.Sprintf("%s, %s: malformed asset: %s", origin, place, why)}
+	gap := readers.Gap{Types: types, Everyone: true, Cause: fmt.Sprintf("%s: malformed asset: %s", where, why)}
 	if len(s.stray) >= mostListed {
-		gap.Types, gap.Cause = resource.Types(), origin+": more assets are malformed"
+		gap.Types, gap.Cause = resource.Types(), where.origin+": more assets are malformed"
 		s.stray = s.stray[:mostListed]
 	}
 	s.stray = append(s.stray, gap)
@@ -144,14 +185,10 @@ func (s *Store) malformed(origin, place, assetType, why string) {
 
 // Projects returns the projects that it has resources or coverage of, by id where that is known.
 func (s *Store) Projects() []string {
-	ids := map[string]string{}
-	for id, number := range s.numbers {
-		ids[number] = id
-	}
 	names := map[string]bool{}
 	for name, p := range s.projects {
 		if p.coverage != nil || len(p.assets)+len(p.malformed) > 0 {
-			names[cmp.Or(ids[name], name)] = true
+			names[cmp.Or(s.ids[name], name)] = true
 		}
 	}
 	return slices.Sorted(maps.Keys(names))
@@ -164,12 +201,7 @@ func (s *Store) ProjectNumber(_ context.Context, id string) (string, error) {
 
 // ProjectID implements readers.Source.
 func (s *Store) ProjectID(_ context.Context, number string) string {
-	for id, known := range s.numbers {
-		if known == number {
-			return id
-		}
-	}
-	return number
+	return cmp.Or(s.ids[number], number)
 }
 
 // Read implements readers.Source.
@@ -183,8 +215,12 @@ func (s *Store) Read(_ context.Context, request readers.Request) *readers.Invent
 		known = true
 		inventory.Gaps = append(inventory.Gaps, p.malformed...)
 		for _, stored := range p.assets {
+			if stored.data == nil {
+				continue
+			}
 			data, _ := value.Parse(stored.data) // it was parsed before
-			inventory.Assets = append(inventory.Assets, readers.Asset{Type: stored.assetType, Name: stored.name, Data: data})
+			asset := readers.Asset{Type: stored.assetType, Name: stored.name, Data: data}
+			inventory.Assets = append(inventory.Assets, asset)
 		}
 		if c := p.coverage; c != nil {
 			inventory.Searched, inventory.SizeGaps, inventory.Gaps = c.Searched, c.SizeGaps, append(inventory.Gaps, c.Gaps...)
@@ -211,15 +247,23 @@ func (s *Store) inferCoverage(inventory *readers.Inventory) {
 		inventory.Searched[t] = nil
 	}
 	inventory.SizeGaps = []readers.Gap{{Cause: readers.SizeNotInSource}} // for the managers that it lacks
-	if s.numbers[inventory.Project] != "" || resource.IsProjectNumber(inventory.Project) {
-		return
+	if s.numbers[inventory.Project] == "" && !resource.IsProjectNumber(inventory.Project) {
+		inventory.Gaps = append(inventory.Gaps, s.numberGaps()...)
 	}
-	for name, p := range s.projects {
-		if resource.IsProjectNumber(name) && len(p.assets) > 0 && s.ProjectID(context.Background(), name) == name {
-			inventory.Gaps = append(inventory.Gaps, readers.Gap{
-				Types: readers.TypesIn(p.assets[0].assetType), Vacant: true,
-				Cause: "the export names a project by its number alone, which may be this one: export cloudresourcemanager.googleapis.com/Project too",
-			})
+}
+
+// findNumberGaps returns a gap for each asset type that is held under a number whose project is not known.
+func (s *Store) findNumberGaps() []readers.Gap {
+	const cause = "the export names a project by its number alone, which may be this one: " +
+		"export cloudresourcemanager.googleapis.com/Project too"
+	var gaps []readers.Gap
+	found := map[string]bool{}
+	for _, asset := range s.assets {
+		project := projectOf(asset.name)
+		if asset.data != nil && resource.IsProjectNumber(project) && s.ids[project] == "" && !found[asset.assetType] {
+			found[asset.assetType] = true
+			gaps = append(gaps, readers.Gap{Types: readers.TypesIn(asset.assetType), Vacant: true, Cause: cause})
 		}
 	}
+	return slices.DeleteFunc(gaps, func(gap readers.Gap) bool { return len(gap.Types) == 0 })
 }

@@ -15,6 +15,9 @@ import (
 // MaxDepth is the deepest nesting that Parse accepts. The deepest real resource has about 20 levels.
 const MaxDepth = 200
 
+// ErrTooDeep is the error for nesting past MaxDepth.
+var ErrTooDeep = fmt.Errorf("its JSON is nested more than %d levels deep", MaxDepth)
+
 // Lenient spares the decoder two checks that cost time and that Terraform does not make either.
 var Lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
 
@@ -55,7 +58,7 @@ func MustParse(text string) Value {
 
 func (p *parser) value(depth int) (Value, error) {
 	if depth > MaxDepth {
-		return Value{}, fmt.Errorf("nested more than %d levels deep", MaxDepth)
+		return Value{}, ErrTooDeep
 	}
 	switch p.decoder.PeekKind() {
 	case '{':

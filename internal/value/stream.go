@@ -4,12 +4,19 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
 
 // MaxChunk is about the most that a Stream holds at once: one attribute of a state, or one asset.
 const MaxChunk = 64 << 20
+
+// ErrValueTooLarge is the error for one value past MaxChunk.
+var ErrValueTooLarge = fmt.Errorf("one value is larger than the limit of %d MiB", MaxChunk>>20)
+
+// maxSkippedDepth is the decoder's own limit, which holds for values that are passed over.
+const maxSkippedDepth = 10000
 
 // Stream walks JSON that is too large to hold as a Value.
 type Stream struct{ *jsontext.Decoder }
@@ -24,10 +31,19 @@ type chunkLimit struct{ io.Reader }
 
 func (c chunkLimit) Read(p []byte) (int, error) {
 	if len(p) > MaxChunk {
-		return 0, fmt.Errorf("one value is larger than the limit of %d MiB", MaxChunk>>20)
+		return 0, readError{ErrValueTooLarge}
 	}
-	return c.Reader.Read(p)
+	n, err := c.Reader.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = readError{err}
+	}
+	return n, err
 }
+
+// readError marks an error of the reader, which the decoder may wrap as one of syntax.
+type readError struct{ error }
+
+func (e readError) Unwrap() error { return e.error }
 
 // Members calls read for each member of the next value, which is an object or null. read must consume the member's value.
 func (s Stream) Members(read func(name string) error) error {
@@ -51,7 +67,7 @@ func (s Stream) each(opening, closing jsontext.Kind, want string, read func() er
 	case token.Kind() != opening:
 		return fmt.Errorf("expected %s at byte %d", want, s.InputOffset())
 	case s.StackDepth() > MaxDepth:
-		return fmt.Errorf("nested more than %d levels deep", MaxDepth)
+		return ErrTooDeep
 	}
 	for s.PeekKind() != closing {
 		if err := read(); err != nil {
@@ -78,7 +94,7 @@ func (s Stream) Text(text *string) error {
 	return err
 }
 
-// Skip passes over the next value.
+// Skip passes over the next value. It holds an object whole, which SkipValue, at half the speed, does not.
 func (s Stream) Skip() error {
 	if s.PeekKind() == '[' { // item by item, since a list can be far larger than any of them
 		return s.Items(s.Skip)
@@ -118,14 +134,21 @@ func AppendCompact(out, valid []byte) []byte {
 // Explain words a decoding error without quoting the input, which may hold secrets.
 func Explain(err error) error {
 	var syntax *jsontext.SyntacticError
+	var read readError
 	switch {
 	case errors.Is(err, io.EOF):
 		return errors.New("it is empty")
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return errors.New("its JSON is cut short")
-	case errors.As(err, &syntax):
-		return fmt.Errorf("it is not valid JSON at byte %d, or is nested too deep there", syntax.ByteOffset)
-	default:
+	case errors.As(err, &read):
+		return read.error
+	case errors.Is(err, ErrTooDeep):
+		return ErrTooDeep
+	case !errors.As(err, &syntax):
 		return err
+	case strings.Count(string(syntax.JSONPointer), "/") >= maxSkippedDepth-1:
+		return fmt.Errorf("its JSON is nested more than %d levels deep at byte %d", maxSkippedDepth, syntax.ByteOffset)
+	default:
+		return fmt.Errorf("it is not valid JSON at byte %d", syntax.ByteOffset)
 	}
 }

@@ -50,10 +50,13 @@ func (r *Resource) Spelling(path value.Path) value.Path {
 	return path
 }
 
+// DefaultPool is the name of the pool that GKE makes with a cluster.
+const DefaultPool = "default-pool"
+
 // DefaultPoolPath returns the path in a cluster's own node_config, which is how code without
 // node_pool blocks sets up the default pool.
 func DefaultPoolPath(path value.Path) (value.Path, bool) {
-	if len(path) > 1 && path[0].Name == "node_pool" && path[0].Key.Text() == "default-pool" && path[1].Name == "node_config" {
+	if len(path) > 1 && path[0].Name == "node_pool" && path[0].Key.Text() == DefaultPool && path[1].Name == "node_config" {
 		return path[1:], true
 	}
 	return nil, false

@@ -1,0 +1,215 @@
+package gate
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"driftscan/internal/resource"
+	"driftscan/internal/terraform/tfstate"
+	"driftscan/internal/textio"
+	"driftscan/internal/value"
+)
+
+const planAdvice = "make it with `terraform plan -out=tfplan && terraform show -json tfplan`"
+
+// LoadPlan reads what `terraform show -json` prints of a plan.
+func LoadPlan(path string) (*Plan, error) {
+	file, err := textio.Open(path, maxFileSize)
+	var plan *Plan
+	if err == nil {
+		defer file.Close()
+		plan, err = readPlan(file)
+	}
+	switch {
+	case isPastLimit(err):
+		return nil, fmt.Errorf("plan %s: %w: plan less at once, with -target", path, err)
+	case err != nil:
+		return nil, fmt.Errorf("plan %s: %w: %s", path, err, planAdvice)
+	default:
+		return plan, nil
+	}
+}
+
+// isPastLimit tells a file that is too large from one that was made wrongly.
+func isPastLimit(err error) bool {
+	return errors.As(err, new(textio.TooLarge)) || errors.Is(err, value.ErrValueTooLarge)
+}
+
+// planFile is the reading of one plan. It holds one resource's JSON at a time.
+type planFile struct {
+	value.Stream
+	plan *Plan
+	root *plannedModule
+	// changes wait for the configuration, which comes after them and may complete their ids.
+	changes   []plannedChange
+	providers value.Value
+	isPlan    bool
+	errored   string
+}
+
+func readPlan(file io.Reader) (*Plan, error) {
+	text := textio.Decode(file, maxFileSize)
+	if start, _ := text.Peek(2); bytes.Equal(start, []byte("PK")) {
+		return nil, errors.New("it is a binary plan")
+	}
+	plan := &Plan{
+		changes: changeIndex{}, dropped: changeIndex{}, natAddresses: map[string]plannedChange{},
+		code: map[string]plannedBlock{}, refreshOnly: true,
+	}
+	f := planFile{Stream: value.NewStream(text), plan: plan, root: new(plannedModule)}
+	err := f.Members(f.member)
+	switch {
+	case err != nil:
+		return nil, value.Explain(err)
+	case !f.isPlan:
+		return nil, errors.New("it is not the JSON of a plan")
+	case !f.AtEnd():
+		return nil, errors.New("more follows the plan's JSON")
+	case f.errored == "true":
+		return nil, errors.New("planning failed, so it cannot be applied")
+	}
+	ids := newIdentifier(f.changes, plan.code, f.providers, f.root.inputs)
+	for _, change := range f.changes {
+		change.id = ids.complete(change)
+		plan.changes.add(change)
+	}
+	return plan, nil
+}
+
+func (f *planFile) member(name string) (err error) {
+	switch name {
+	case "planned_values":
+		f.isPlan = true
+		return f.SkipValue()
+	case "resource_changes":
+		f.isPlan = true
+		return f.Items(f.resourceChange)
+	case "resource_drift":
+		return f.Items(f.resourceDrift)
+	case "variables":
+		f.root.inputs, err = f.Value()
+		return err
+	case "errored":
+		return f.Text(&f.errored)
+	case "configuration":
+		return f.Members(f.configuration)
+	default:
+		return f.SkipValue()
+	}
+}
+
+// entry reads a resource's change or code. It returns an absent value for one that no finding can be about.
+func (f *planFile) entry() (value.Value, error) {
+	var members []value.Member
+	wanted := true
+	err := f.Members(func(name string) error {
+		if !wanted {
+			return f.SkipValue()
+		}
+		member, err := f.Value()
+		members = append(members, value.Member{Name: name, Value: member})
+		switch name {
+		case "mode":
+			wanted = member.Text() == "managed"
+		case "type":
+			wanted = resource.Type(member.Text()).Supported() || member.Text() == tfstate.NATAddressType
+		case "deposed":
+			wanted = member.IsEmpty()
+		}
+		return err
+	})
+	if !wanted {
+		return value.Value{}, err
+	}
+	return value.NewObject(members...), err
+}
+
+func (f *planFile) resourceChange() error {
+	f.plan.refreshOnly = false
+	entry, err := f.entry()
+	t := resource.Type(entry.Get("type").Text())
+	if t.Supported() {
+		f.changes = append(f.changes, newPlannedChange(t, entry))
+	} else if t == tfstate.NATAddressType {
+		f.plan.natAddresses[entry.Get("address").Text()] = newPlannedChange(resource.NAT, entry)
+	}
+	return err
+}
+
+func (f *planFile) resourceDrift() error {
+	entry, err := f.entry()
+	if t := resource.Type(entry.Get("type").Text()); t.Supported() {
+		f.plan.dropped.add(newPlannedChange(t, entry))
+	}
+	return err
+}
+
+func newPlannedChange(t resource.Type, entry value.Value) plannedChange {
+	change := entry.Get("change")
+	c := plannedChange{
+		address: entry.Get("address").Text(), module: entry.Get("module_address").Text(),
+		actions: change.Get("actions").Texts(), imports: change.Get("importing").IsSet(),
+		before: change.Get("before"), after: change.Get("after"),
+	}
+	if c.before.IsSet() {
+		c.id = tfstate.Identify(t, c.before)
+	} else {
+		c.id = tfstate.Identify(t, c.after)
+	}
+	return c
+}
+
+func (f *planFile) configuration(name string) (err error) {
+	switch name {
+	case "provider_config":
+		f.providers, err = f.Value()
+		return err
+	case "root_module":
+		return f.module("", f.root)
+	default:
+		return f.SkipValue()
+	}
+}
+
+// module reads the code of the module whose addresses start with prefix.
+func (f *planFile) module(prefix string, module *plannedModule) error {
+	block := func() error {
+		entry, err := f.entry()
+		if entry.Exists() {
+			f.plan.code[prefix+entry.Get("address").Text()] = plannedBlock{entry, module}
+		}
+		return err
+	}
+	call := func(name string) error {
+		return f.moduleCall(prefix+"module."+name+".", &plannedModule{caller: module})
+	}
+	return f.Members(func(name string) (err error) {
+		switch name {
+		case "variables":
+			module.variables, err = f.Value()
+			return err
+		case "resources":
+			return f.Items(block)
+		case "module_calls":
+			return f.Members(call)
+		default:
+			return f.SkipValue()
+		}
+	})
+}
+
+func (f *planFile) moduleCall(prefix string, called *plannedModule) error {
+	return f.Members(func(name string) (err error) {
+		switch name {
+		case "expressions":
+			called.inputs, err = f.Value()
+			return err
+		case "module":
+			return f.module(prefix, called)
+		default:
+			return f.SkipValue()
+		}
+	})
+}

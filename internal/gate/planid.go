@@ -1,0 +1,123 @@
+package gate
+
+import (
+	"cmp"
+	"strings"
+
+	"driftscan/internal/resource"
+	"driftscan/internal/terraform/tfstate"
+	"driftscan/internal/value"
+)
+
+// identifier finds out where a plan creates a resource. The plan's values leave out what the provider
+// block or another new resource decides. What the plan's code does not show either stays open.
+type identifier struct {
+	byAddress map[string]plannedChange
+	code      map[string]plannedBlock
+	providers value.Value
+	variables value.Value
+}
+
+func newIdentifier(changes []plannedChange, code map[string]plannedBlock, providers, variables value.Value) identifier {
+	ids := identifier{byAddress: map[string]plannedChange{}, code: code, providers: providers, variables: variables}
+	for _, change := range changes {
+		ids.byAddress[change.address] = change
+	}
+	return ids
+}
+
+func (ids identifier) complete(change plannedChange) resource.ID {
+	id, info := change.id, change.id.Type.Info()
+	block := ids.code[tfstate.BlockAddress(change.address)]
+	if change.before.IsSet() || isComplete(id) || !block.Exists() {
+		return id
+	}
+	arguments := block.Get("expressions")
+	if id.Parent == "" && info.Parent != "" {
+		parent, attribute := ids.parentIn(change, arguments.Get(info.ParentAttribute))
+		switch attribute {
+		case "name":
+			id.Parent = parent.Name
+		case "id", "self_link": // a link says the project and the location too
+			return parent.Child(id.Type, id.Name)
+		default:
+			return id
+		}
+	}
+
+	provider := ids.providers.Get(block.Get("provider_config_key").Text())
+	given := func(argument, fromProvider string, ofParent func(resource.ID) string) string {
+		if !arguments.Get(argument).Exists() {
+			return fromProvider
+		}
+		if parent, attribute := ids.parentIn(change, arguments.Get(argument)); attribute == argument {
+			return ofParent(parent)
+		}
+		return ""
+	}
+	location := ids.setting(provider, "zone")
+	if info.Location == "region" {
+		location = resource.Region(location)
+		if provider.At("expressions.region").Exists() {
+			location = ids.setting(provider, "region")
+		}
+	}
+	project := given("project", ids.setting(provider, "project"), func(p resource.ID) string { return p.Project })
+	location = given(info.Location, location, func(p resource.ID) string { return p.Location })
+	id.Project, id.Location = cmp.Or(id.Project, project), cmp.Or(id.Location, location)
+	return id
+}
+
+// parentIn returns the resource of the parent's type that is all an expression refers to, and which attribute of it.
+func (ids identifier) parentIn(child plannedChange, expression value.Value) (parent resource.ID, attribute string) {
+	reference := soleReference(expression)
+	dot := strings.LastIndexByte(reference, '.')
+	if dot < 0 {
+		return resource.ID{}, ""
+	}
+	address := strings.TrimPrefix(child.module+"."+reference[:dot], ".")
+	change, found := ids.byAddress[address]
+	if !found || change.id.Type != child.id.Type.Info().Parent {
+		return resource.ID{}, ""
+	}
+	if change.before.IsSet() && change.does("create") { // a replacement may be elsewhere
+		change.id, change.before = tfstate.Identify(change.id.Type, change.after), value.Value{}
+	}
+	return ids.complete(change), reference[dot+1:]
+}
+
+// setting returns an argument of a provider block that is a constant or a variable of the root module, or "".
+func (ids identifier) setting(provider value.Value, name string) string {
+	expression := provider.Get("expressions").Get(name)
+	variable, isVariable := strings.CutPrefix(soleReference(expression), "var.")
+	if isVariable && !provider.Get("module_address").Exists() {
+		return ids.variables.Get(variable).Get("value").Text()
+	}
+	return expression.Get("constant_value").Text()
+}
+
+// soleReference returns the one thing that an expression refers to, or "". A plan lists a.b.c, and then a.b.
+func soleReference(expression value.Value) string {
+	references := expression.Get("references").Texts()
+	if len(references) == 0 {
+		return ""
+	}
+	longest := references[0]
+	for _, shorter := range references[1:] {
+		if !value.Within(longest, shorter) && !strings.HasPrefix(longest, shorter+"[") {
+			return ""
+		}
+	}
+	return longest
+}
+
+func isComplete(id resource.ID) bool {
+	return id.Project != "" && id.Location != "" && id.Name != "" && (id.Parent != "" || id.Type.Info().Parent == "")
+}
+
+// mayBe reports whether no part that an id has differs from the other's.
+func mayBe(partial, id resource.ID) bool {
+	agrees := func(part, other string) bool { return part == "" || part == other }
+	return agrees(partial.Project, id.Project) && agrees(partial.Location, id.Location) &&
+		agrees(partial.Parent, id.Parent) && agrees(partial.Name, id.Name)
+}
