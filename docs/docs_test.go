@@ -13,10 +13,10 @@ import (
 	"testing"
 
 	"driftscan/internal/demo"
+	"driftscan/internal/flatten"
 	"driftscan/internal/normalize"
-	"driftscan/internal/readers"
 	"driftscan/internal/report"
-	"driftscan/internal/resource"
+	"driftscan/internal/services/servicestest"
 	"driftscan/internal/terminal"
 )
 
@@ -26,7 +26,7 @@ func TestGeneratedPartsAreCurrent(t *testing.T) {
 	for _, part := range []struct{ file, name, want string }{
 		{"drift.md", "never-compared", neverCompared()},
 		{"drift.md", "rules", rules()},
-		{"scanning.md", "attached-regions", strings.Join(slices.Sorted(slices.Values(readers.AttachedRegions)), ", ") + "\n"},
+		{"scanning.md", "attached-regions", strings.Join(slices.Sorted(slices.Values(servicestest.AttachedCluster.Source.Collection.Regions)), ", ") + "\n"},
 		{"ci.md", "pull-request", example(t, "pull-request.yml")},
 		{"ci.md", "nightly", example(t, "nightly.yml")},
 		{"ci.md", "gitlab", example(t, "gitlab-ci.yml")},
@@ -74,12 +74,12 @@ func code(names []string) string { return "`" + strings.Join(names, "`, `") + "`
 
 func neverCompared() string {
 	table := "| Type | Attributes | Why |\n|---|---|---|\n"
-	for _, t := range resource.Types() {
+	for _, t := range servicestest.Catalog.Types() {
 		byReason := map[string][]string{}
-		for path, reason := range readers.NeverRead(t) {
+		for path, reason := range flatten.NeverRead(t) {
 			byReason[reason] = append(byReason[reason], path)
 		}
-		name := code([]string{string(t)})
+		name := code([]string{t.Name})
 		for _, reason := range slices.Sorted(maps.Keys(byReason)) {
 			table += fmt.Sprintf("| %s | %s | %s |\n", name, code(slices.Sorted(slices.Values(byReason[reason]))), strings.ToUpper(reason[:1])+reason[1:])
 			name = ""
@@ -90,8 +90,8 @@ func neverCompared() string {
 
 func rules() string {
 	paths := map[string][]string{}
-	for _, t := range resource.Types() {
-		for _, rule := range normalize.For(t).AllRules() {
+	for _, t := range servicestest.Catalog.Types() {
+		for _, rule := range slices.Concat(t.Rules, normalize.Common) {
 			paths[rule.Name] = append(paths[rule.Name], rule.Paths...)
 		}
 	}

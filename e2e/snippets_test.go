@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"driftscan/internal/advice/advicetest"
-	"driftscan/internal/resource"
+	"driftscan/internal/services/servicestest"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/toolchain"
 	"driftscan/internal/value"
@@ -24,8 +24,8 @@ func TestSuggestedCodeValidates(t *testing.T) {
 	terraform := must(toolchain.NewTerraform("terraform", schema.Releases[0]))
 	check(terraform.InitEmpty(w.folder))
 	files, hasCode := 0, regexp.MustCompile(`(?m)^\w`)
-	for _, resourceType := range resource.Types() {
-		root := schema.Of(resourceType)
+	for _, resourceType := range servicestest.Catalog.Types() {
+		root := resourceType.Schema()
 		for _, code := range advicetest.Snippets(resourceType, root) {
 			if hasCode.MatchString(code) {
 				files++

@@ -3,30 +3,7 @@ package main
 import (
 	"slices"
 	"strings"
-
-	"driftscan/internal/advice"
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/terraform/tfconfig"
 )
-
-// advisor returns an advisor whose commands work where the report was run.
-func (s *session) advisor(f *reportFlags, code tfconfig.Code, configs []*tfconfig.Config) advice.Advisor {
-	advisor := advice.Advisor{Code: code, CLIs: map[string]tfconfig.CLI{}, GenerateFlags: f.forGenerate()}
-	for _, state := range s.scan.States {
-		advisor.CLIs[state.Source] = tfconfig.CLIFor(state, code.Of(state.Source), s.loader.Env)
-	}
-	if len(configs) == 1 && canWriteInto(configs[0].Folder) {
-		advisor.Folder = configs[0].Folder
-	}
-	return advisor
-}
-
-// canWriteInto reports whether generate can write for the provider that a folder has locked, if it has one.
-func canWriteInto(folder string) bool {
-	locked := tfconfig.LockedProvider(folder)
-	_, err := schema.ParseProvider(locked)
-	return locked == "" || err == nil
-}
 
 // forGenerate returns the flags without which generate would read other files than the report did,
 // or take a value from the settings file that the report's command line overruled.
@@ -44,11 +21,11 @@ func (f *reportFlags) forGenerate() []string {
 			repeat(name, values...)
 		}
 	}
-	repeat("snapshot", f.inputs.snapshot)
+	repeat("snapshot", f.inputs.Snapshot)
 	repeat("settings", f.scope.settingsFile)
-	repeat("ignore-file", f.inputs.ignoreFile)
-	repeatIfOverruling("state", f.inputs.states)
-	repeatIfOverruling("exclude-state", f.inputs.excludeStates)
+	repeat("ignore-file", f.inputs.IgnoreFile)
+	repeatIfOverruling("state", f.inputs.States)
+	repeatIfOverruling("exclude-state", f.inputs.ExcludeStates)
 	repeatIfOverruling("region", f.scope.regions)
 	repeatIfOverruling("include-project", f.scope.hierarchy.include)
 	repeatIfOverruling("exclude-project", f.scope.hierarchy.exclude)

@@ -9,11 +9,10 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/drift"
+	"driftscan/internal/findings"
 	"driftscan/internal/terminal"
 	"driftscan/internal/terraform/schema"
 )
@@ -90,16 +89,8 @@ func (a *app) say(format string, args ...any) {
 	fmt.Fprintln(a.stdout, terminal.Inert(fmt.Sprintf(format, args...)))
 }
 
-func (a *app) printErrors(errs []drift.Error) {
+func (a *app) printErrors(errs []findings.Error) {
 	for _, e := range errs {
 		fmt.Fprintln(a.stderr, terminal.Inert("driftscan: "+e.Message))
 	}
-}
-
-func (a *app) startProgress(debugging bool) *terminal.Progress {
-	screen := terminal.ScreenOf(a.stderr, a.getenv)
-	if debugging { // the log shows progress enough
-		screen = terminal.Screen{}
-	}
-	return terminal.StartProgress(a.stderr, screen, time.Second)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,13 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/hclgen"
-	"driftscan/internal/readers"
-	"driftscan/internal/scan"
+	"driftscan/internal/run"
 	"driftscan/internal/terminal"
 	"driftscan/internal/terraform/schema"
-	"driftscan/internal/terraform/tfconfig"
-	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/textio"
 )
 
@@ -43,7 +38,7 @@ Nothing is written unless everything could be read, and no file is ever overwrit
   driftscan generate --project shop-prod --provider-version 6 --type google_compute_router_nat --out nat
   terraform state pull | driftscan generate --state - --out .`,
 		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return a.generate(command.Context(), f) },
+		RunE: f.scope.timed(func(ctx context.Context) error { return a.generate(ctx, f) }),
 	}
 	f.inputs.register(command)
 	f.scope.register(command)
@@ -57,84 +52,51 @@ Nothing is written unless everything could be read, and no file is ever overwrit
 	return command
 }
 
-func (a *app) generate(ctx context.Context, f *generateFlags) error {
-	f.providerVersion = cmp.Or(f.providerVersion, tfconfig.LockedProvider(f.out), schema.Releases[0])
-	provider, err := schema.ParseProvider(f.providerVersion)
-	if err != nil {
-		err = fmt.Errorf("--provider-version: %w", err)
+func (f *generateFlags) check() error {
+	problems := []error{f.scope.check()}
+	if _, err := schema.ParseProvider(f.providerVersion); err != nil && f.providerVersion != "" {
+		problems = append(problems, fmt.Errorf("--provider-version: %w", err))
 	}
 	if f.out == "" {
-		err = errors.Join(err, errors.New("--out is required: name the folder to write to"))
+		problems = append(problems, errors.New("--out is required: name the folder to write to"))
 	}
-	if err = errors.Join(err, f.scope.check()); err != nil {
+	return errors.Join(problems...)
+}
+
+func (a *app) generate(ctx context.Context, f *generateFlags) error {
+	if err := f.check(); err != nil {
 		return err
 	}
-	var found *scan.Unmanaged
-	var module *hclgen.Module
-	var cli tfconfig.CLI
-	err = a.withSession(ctx, &f.scope, func(ctx context.Context, s *session) error {
-		if provider.PredatesSchema() {
-			s.warn(fmt.Sprintf("the code follows the schema of provider %s; %s may lack some of its arguments", provider.Release, f.providerVersion))
-		}
-		if err := s.readInputs(ctx, &f.inputs, false); err != nil {
-			return err
-		}
-		byTofu := slices.ContainsFunc(s.scan.States, func(state *tfstate.State) bool { return state.ByTofu })
-		cli.Tofu = tfconfig.UsesTofu(f.out, tfconfig.UsesTofu(".", byTofu))
-		target, err := hclgen.Inspect(f.out, s.scan.States, provider)
-		if err != nil {
-			return fmt.Errorf("--out: %w", err)
-		}
-		if err := s.findProjects(ctx, &f.scope.hierarchy); err != nil {
-			return err
-		}
-		if found, err = s.scan.Unmanaged(ctx, f.includeOwned); err != nil || len(found.Errors) > 0 {
-			return err
-		}
-		if err := narrow(found, f.ids, target); err != nil || len(found.Objects) == 0 {
-			return err
-		}
-		s.progress.Set("Writing code")
-		module, err = hclgen.Generate(found.Objects, target)
+	options := run.GenerateOptions{
+		Scope:           f.scope.scope(),
+		Inputs:          f.inputs.Inputs,
+		Out:             f.out,
+		ProviderVersion: f.providerVersion,
+		IDs:             f.ids,
+		IncludeOwned:    f.includeOwned,
+	}
+	var generated *run.Generated
+	err := a.withProgress(ctx, f.scope.debug, func(outside run.Outside) (err error) {
+		generated, err = run.Generate(ctx, outside, options)
 		return err
 	})
 	switch {
 	case err != nil:
 		return err
-	case len(found.Errors) > 0:
-		a.printErrors(found.Errors)
+	case len(generated.Errors) > 0:
+		a.printErrors(generated.Errors)
 		return errors.New("wrote nothing, since not everything could be read")
-	case module == nil:
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case generated.Module == nil:
 		a.say("Wrote nothing: there is no resource left to adopt.")
-		a.printSkipped(found.Skipped)
+		a.printSkipped(generated.Skipped)
 		return nil
 	}
-	if err := textio.CreateAll(f.out, module.Files); err != nil {
+	if err := textio.CreateAll(f.out, generated.Module.Files); err != nil {
 		return err
 	}
-	a.printModule(f.out, module, found, cli.Program())
-	return nil
-}
-
-// narrow keeps the resources that --id names, less those that the folder imports already.
-func narrow(found *scan.Unmanaged, ids []string, target hclgen.Target) error {
-	for _, id := range ids {
-		if !slices.ContainsFunc(found.Objects, func(o readers.Object) bool { return o.ID.String() == id }) {
-			return fmt.Errorf("--id %s is not among the resources to adopt: it is gone, managed, ignored, owned (see --include-owned) or out of scope", id)
-		}
-	}
-	if len(ids) > 0 {
-		clear(found.Skipped)
-	}
-	found.Objects = slices.DeleteFunc(found.Objects, func(o readers.Object) bool {
-		if len(ids) > 0 && !slices.Contains(ids, o.ID.String()) {
-			return true
-		}
-		if target.Imports(o.ID) {
-			found.Skipped["named by an import block in --out"]++
-		}
-		return target.Imports(o.ID)
-	})
+	a.printModule(f.out, generated)
 	return nil
 }
 
@@ -144,7 +106,8 @@ func (a *app) printSkipped(skipped map[string]int) {
 	}
 }
 
-func (a *app) printModule(folder string, module *hclgen.Module, found *scan.Unmanaged, program string) {
+func (a *app) printModule(folder string, generated *run.Generated) {
+	module, program := generated.Module, generated.Program
 	a.say("Wrote %s:", terminal.Plural(module.Imports, "resource"))
 	for _, file := range module.Files {
 		switch path := filepath.Join(folder, file.Name); {
@@ -156,7 +119,7 @@ func (a *app) printModule(folder string, module *hclgen.Module, found *scan.Unma
 			a.say("  %s", path)
 		}
 	}
-	a.printSkipped(found.Skipped)
+	a.printSkipped(generated.Skipped)
 	if len(module.Remarks) > 0 {
 		a.say("")
 		a.say("To look at (each has a comment in the code):")

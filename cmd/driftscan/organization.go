@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"path"
@@ -10,9 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/drift"
 	"driftscan/internal/resource"
-	"driftscan/internal/snapshot"
 )
 
 // hierarchyFlags find projects through Resource Manager, and pick among them.
@@ -55,32 +52,3 @@ func (f *hierarchyFlags) check() error {
 	return errors.Join(problems...)
 }
 
-func (f *hierarchyFlags) picks(project string) bool {
-	matches := func(glob string) bool {
-		matched, _ := path.Match(glob, project)
-		return matched
-	}
-	return (len(f.include) == 0 || slices.ContainsFunc(f.include, matches)) && !slices.ContainsFunc(f.exclude, matches)
-}
-
-// findProjects adds the projects below the folders and the organization to the scan.
-func (s *session) findProjects(ctx context.Context, f *hierarchyFlags) error {
-	for _, parent := range f.parents() {
-		if s.scan.Origin.Kind == "snapshot" {
-			return errors.New("--folder and --organization call an API, and --snapshot calls none: pick among its projects with --include-project")
-		}
-		s.progress.Set("Finding projects")
-		projects, problems := s.client.ProjectsUnder(ctx, parent)
-		if len(projects)+len(problems) == 0 {
-			return fmt.Errorf("%s has no active project that the caller may see: check the number", parent)
-		}
-		s.scan.Projects = append(s.scan.Projects, projects...)
-		for _, problem := range problems {
-			s.scan.Errors = append(s.scan.Errors, drift.Error{Message: problem.Error()})
-		}
-		if inventory, ok := s.scan.Source.(*snapshot.Inventory); ok {
-			inventory.Group(parent, projects, s.scan.WantedTypes())
-		}
-	}
-	return nil
-}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/drift"
+	"driftscan/internal/findings"
 	"driftscan/internal/overwrite"
 	"driftscan/internal/report"
 	"driftscan/internal/terminal"
@@ -76,7 +76,7 @@ func (f *outputFlags) parse(inputs overwrite.Inputs) ([]output, error) {
 	return outputs, errors.Join(problems...)
 }
 
-func (a *app) writeOutputs(outputs []output, result *drift.Report) error {
+func (a *app) writeOutputs(outputs []output, result *findings.Report) error {
 	var problems []error
 	errorsShown := false
 	for _, o := range outputs {

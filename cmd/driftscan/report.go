@@ -9,12 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/audit"
-	"driftscan/internal/drift"
+	"driftscan/internal/findings"
 	"driftscan/internal/gate"
 	"driftscan/internal/overwrite"
-	"driftscan/internal/readers"
-	"driftscan/internal/terraform/tfconfig"
+	"driftscan/internal/run"
 )
 
 type reportFlags struct {
@@ -45,7 +43,7 @@ Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan, whatever else
   driftscan report --config . --baseline known.json --plan plan.json
   driftscan report --state gs://all-states --organization 1234 --source assets --who`,
 		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return a.report(command.Context(), f) },
+		RunE: f.scope.timed(func(ctx context.Context) error { return a.report(ctx, f) }),
 	}
 	f.inputs.register(command)
 	f.scope.register(command)
@@ -65,7 +63,7 @@ func (f *reportFlags) check() error {
 	switch {
 	case f.source != "live" && f.source != "assets":
 		return fmt.Errorf("--source: %q is neither live nor assets", f.source)
-	case f.source == "assets" && f.inputs.snapshot != "":
+	case f.source == "assets" && f.inputs.Snapshot != "":
 		return errors.New("--source=assets and --snapshot are two sources: give one")
 	case f.whoDays < 1:
 		return errors.New("--who-days must be at least 1")
@@ -75,19 +73,20 @@ func (f *reportFlags) check() error {
 }
 
 func (a *app) report(ctx context.Context, f *reportFlags) error {
-	g, configs, gateErr := f.gate.load(a.getenv)
+	failOn, gateErr := gate.ParseFailOn(f.gate.failOn)
 	outputs, outputsErr := f.outputs.parse(overwrite.Inputs{
 		Baseline: f.gate.baseline,
-		Files:    append([]string{f.inputs.snapshot, f.gate.plan, f.inputs.ignoreFile, f.scope.settingsFile}, f.inputs.states...),
+		Files:    append([]string{f.inputs.Snapshot, f.gate.plan, f.inputs.IgnoreFile, f.scope.settingsFile}, f.inputs.States...),
 	})
 	if err := errors.Join(f.scope.check(), f.check(), gateErr, outputsErr); err != nil {
 		return err
 	}
-	var result *drift.Report
-	if err := a.withSession(ctx, &f.scope, func(ctx context.Context, s *session) (err error) {
-		result, err = s.report(ctx, f, g, configs)
+	var result *findings.Report
+	err := a.withProgress(ctx, f.scope.debug, func(outside run.Outside) (err error) {
+		result, err = run.Report(ctx, outside, f.options(failOn))
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	if !result.Complete {
@@ -112,34 +111,22 @@ func (a *app) report(ctx context.Context, f *reportFlags) error {
 	}
 }
 
-func (s *session) report(ctx context.Context, f *reportFlags, g *gate.Gate, configs []*tfconfig.Config) (*drift.Report, error) {
-	if f.source == "assets" {
-		s.scan.UseInventory(readers.Live{Client: s.client})
-	}
-	if err := s.readInputs(ctx, &f.inputs, true); err != nil {
-		return nil, err
-	}
-	if err := s.findProjects(ctx, &f.scope.hierarchy); err != nil {
-		return nil, err
-	}
-	var untied []string
-	g.Code, untied = tfconfig.Match(configs, s.scan.States)
-	s.warnings = append(s.warnings, untied...)
-	s.scan.ManagedOnly, s.scan.Explain, s.scan.Hooks = f.managedOnly, f.explain, g.Hooks()
-	result, err := s.scan.SettledReport(ctx, s.loader)
-	if err != nil {
-		return nil, err
-	}
-	g.Apply(result, s.scan.Covers)
-	if f.outputs.nextSteps != "never" {
-		s.advisor(f, g.Code, configs).Advise(result)
+func (f *reportFlags) options(failOn gate.FailOn) run.ReportOptions {
+	options := run.ReportOptions{
+		Scope:         f.scope.scope(),
+		Inputs:        f.inputs.Inputs,
+		ManagedOnly:   f.managedOnly,
+		Explain:       f.explain,
+		FromAssets:    f.source == "assets",
+		FailOn:        failOn,
+		Configs:       f.gate.configs,
+		Baseline:      f.gate.baseline,
+		Plan:          f.gate.plan,
+		Advise:        f.outputs.nextSteps != "never",
+		GenerateFlags: f.forGenerate(),
 	}
 	if f.who {
-		s.progress.Set("Reading audit logs")
-		logs := audit.Reader{Client: s.client, Since: time.Now().AddDate(0, 0, -f.whoDays)}
-		s.warnings = append(s.warnings, logs.Attribute(ctx, result)...)
+		options.WhoSince = time.Now().AddDate(0, 0, -f.whoDays)
 	}
-	s.warnings = slices.Concat(s.warnings, result.Warnings, s.scan.Ignore.Warnings())
-	result.Warnings = s.warnings
-	return result, nil
+	return options
 }

@@ -1,10 +1,10 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,13 +12,17 @@ import (
 	"driftscan/internal/gcp"
 	"driftscan/internal/ignore"
 	"driftscan/internal/resource"
+	"driftscan/internal/run"
 	"driftscan/internal/scan"
+	"driftscan/internal/services"
+	"driftscan/internal/catalog"
 )
 
 // scopeFlags say what to read from the cloud, and how. Every command that reads has them.
 type scopeFlags struct {
 	projects, types, regions []string
 	hierarchy                hierarchyFlags
+	all bool
 
 	concurrency int
 	timeout     time.Duration
@@ -33,45 +37,47 @@ func (f *scopeFlags) register(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringSliceVar(&f.projects, "project", nil, "`project` to scan; repeats (default: those of the states, else GOOGLE_PROJECT)")
 	f.hierarchy.register(command)
-	flags.StringSliceVar(&f.types, "type", nil, "only this resource `type`; repeats")
+	f.registerTypes(command)
 	flags.StringSliceVar(&f.regions, "region", nil, "only this `region` and its zones, or \"global\"; repeats")
 	flags.IntVar(&f.concurrency, "concurrency", gcp.DefaultConcurrency, "most requests in flight")
 	flags.DurationVar(&f.timeout, "timeout", 0, "give up after this long, such as 5m (default: no limit)")
 	flags.BoolVar(&f.debug, "debug", false, "log each request, without tokens or bodies")
 	flags.StringVar(&f.settingsFile, "settings", "", "settings `file`, which flags beat (default: .driftscan.yaml, if there is one)")
-	command.PreRunE = func(command *cobra.Command, _ []string) error { return f.applySettings(command) }
-	complete(command, "type", typeNames())
+	command.PreRunE = func(command *cobra.Command, _ []string) error {
+		return withinTime(command.Context(), f.timeout, func(context.Context) error { return f.applySettings(command) })
+	}
+}
+
+func (f *scopeFlags) registerTypes(command *cobra.Command) {
+	command.Flags().BoolVar(&f.all, "all", false, "every type that driftscan can read, IAM included, and not only the default ones")
+	command.Flags().StringSliceVar(&f.types, "type", nil, "only this resource `type`, default or not; repeats")
+	complete(command, "type", catalog.NamesOf(services.All().Types()))
+}
+
+// timed returns a command's function, which runs work within --timeout.
+func (f *scopeFlags) timed(work func(context.Context) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, _ []string) error { return withinTime(command.Context(), f.timeout, work) }
 }
 
 func complete(command *cobra.Command, flag string, choices []string) {
 	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 }
 
-func typeNames() []string {
-	var names []string
-	for _, t := range resource.Types() {
-		names = append(names, string(t))
-	}
-	return names
-}
-
 const maxConcurrency = 1024
+
+// wideLocations are those that are no one region.
+var wideLocations = []string{resource.Global, "asia", "europe", "us"}
 
 // check finds every bad value before any request is made.
 func (f *scopeFlags) check() error {
-	problems := []error{f.hierarchy.check()}
+	problems := []error{f.hierarchy.check(), f.checkTypes()}
 	for _, project := range f.projects {
 		if err := scan.CheckProject(project); err != nil {
 			problems = append(problems, fmt.Errorf("--project: %w", err))
 		}
 	}
-	for _, name := range f.types {
-		if !resource.Type(name).Supported() {
-			problems = append(problems, fmt.Errorf("--type: %q is not supported: use one of %s", name, strings.Join(typeNames(), ", ")))
-		}
-	}
 	for _, region := range f.regions {
-		if region != resource.Global && !resource.IsRegion(region) {
+		if !resource.IsRegion(region) && !slices.Contains(wideLocations, region) {
 			problems = append(problems, fmt.Errorf("--region: %q is not a region: give one like europe-west1, which includes its zones, or global", region))
 		}
 	}
@@ -84,20 +90,38 @@ func (f *scopeFlags) check() error {
 	return errors.Join(problems...)
 }
 
-func (f *scopeFlags) resourceTypes() []resource.Type {
-	return slices.DeleteFunc(resource.Types(), func(t resource.Type) bool { return !slices.Contains(f.types, string(t)) })
+func (f *scopeFlags) checkTypes() error {
+	var problems []error
+	for _, name := range f.types {
+		if services.All().Find(name) == nil {
+			const problem = "--type: %q is not supported: press Tab for the types, or see docs/types.md"
+			problems = append(problems, fmt.Errorf(problem, name))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func (f *scopeFlags) scope() run.Scope {
+	return run.Scope{
+		Projects:        f.projects,
+		Parents:         f.hierarchy.parents(),
+		IncludeProjects: f.hierarchy.include,
+		ExcludeProjects: f.hierarchy.exclude,
+		Types:           f.types,
+		All:             f.all,
+		Regions:         f.regions,
+		Concurrency:     f.concurrency,
+		IgnoreRules:     f.ignoreRules,
+	}
 }
 
 // inputFlags name the files that report and generate hold the cloud against.
-type inputFlags struct {
-	states, excludeStates []string
-	snapshot, ignoreFile  string
-}
+type inputFlags struct{ run.Inputs }
 
 func (f *inputFlags) register(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringArrayVar(&f.states, "state", nil, "state `source`: a file, -, a folder, a glob, gs://, s3://, azblob://, https:// or tfc://; repeats")
-	flags.StringArrayVar(&f.excludeStates, "exclude-state", nil, "leave states that match this `glob` out of folders and globs; repeats")
-	flags.StringVar(&f.snapshot, "snapshot", "", "read live data from this snapshot or asset export, a `file` or gs://, and call no other API")
-	flags.StringVar(&f.ignoreFile, "ignore-file", "", "`file` of ignore rules (default: .driftignore, if there is one)")
+	flags.StringArrayVar(&f.States, "state", nil, "state `source`: a file, -, a folder, a glob, gs://, s3://, azblob://, https:// or tfc://; repeats")
+	flags.StringArrayVar(&f.ExcludeStates, "exclude-state", nil, "leave states that match this `glob` out of folders and globs; repeats")
+	flags.StringVar(&f.Snapshot, "snapshot", "", "read live data from this snapshot or asset export, a `file` or gs://, and call no other API")
+	flags.StringVar(&f.IgnoreFile, "ignore-file", "", "`file` of ignore rules (default: .driftignore, if there is one)")
 }

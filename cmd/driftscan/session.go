@@ -1,99 +1,64 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
-	"slices"
+	"sync"
 	"time"
 
-	"driftscan/internal/drift"
-	"driftscan/internal/gcp"
-	"driftscan/internal/ignore"
-	"driftscan/internal/readers"
-	"driftscan/internal/retry"
-	"driftscan/internal/scan"
-	"driftscan/internal/snapshot"
+	"driftscan/internal/parallel"
+	"driftscan/internal/run"
 	"driftscan/internal/terminal"
-	"driftscan/internal/terraform/backend"
 )
 
-// session wires the packages together for one command.
-type session struct {
-	scan     *scan.Scan
-	client   *gcp.Client
-	loader   *backend.Loader
-	progress *terminal.Progress
-	warnings []string
-}
+// timeToFinish is how long work may go on after its time is up, to report what it has read and to tidy up.
+const timeToFinish = 2 * time.Second
 
-// withSession runs work under --timeout, with progress on a terminal. Nothing is printed until it returns.
-func (a *app) withSession(ctx context.Context, scope *scopeFlags, work func(context.Context, *session) error) error {
-	if scope.timeout > 0 {
+// withinTime runs work, and gives up on it if it outlasts ctx or the timeout by more than timeToFinish.
+// So no stage can hold a run up, be it a read from a silent pipe. A timeout of 0 is none.
+func withinTime(ctx context.Context, timeout time.Duration, work func(context.Context) error) error {
+	if timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, scope.timeout, fmt.Errorf("the run took longer than --timeout %s", scope.timeout))
+		ctx, cancel = context.WithTimeoutCause(ctx, timeout, fmt.Errorf("the run took longer than --timeout %s", timeout))
 		defer cancel()
 	}
-	log := slog.New(slog.DiscardHandler)
-	if scope.debug {
+	patience, giveUp := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer giveUp(nil)
+	defer context.AfterFunc(ctx, func() {
+		time.AfterFunc(timeToFinish, func() { giveUp(context.Cause(ctx)) })
+	})()
+	_, err := parallel.Await(patience, func() (struct{}, error) { return struct{}{}, work(ctx) })
+	return err
+}
+
+// withProgress runs a pipeline with progress on a terminal. Its warnings are printed when it returns.
+func (a *app) withProgress(ctx context.Context, debugging bool, pipeline func(run.Outside) error) error {
+	log, screen := slog.New(slog.DiscardHandler), terminal.ScreenOf(a.stderr, a.getenv)
+	if debugging { // the log shows progress enough
 		log = slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: slog.LevelDebug}))
+		screen = terminal.Screen{}
 	}
-	transport := retry.Logged(gcp.NewTransport(scope.concurrency), log)
-	s := &session{progress: a.startProgress(scope.debug)}
-	s.client = gcp.NewClient(gcp.Config{Env: a.getenv, Transport: transport, Concurrency: scope.concurrency, UserAgent: "driftscan/" + version()})
-	s.loader = &backend.Loader{Env: a.getenv, Stdin: a.stdin, Log: log, Google: s.client, Warn: s.warn}
-	s.scan = &scan.Scan{
-		Source: readers.Live{Client: s.client}, Origin: drift.Source{Kind: "live"},
-		Projects: scope.projects, Picks: scope.hierarchy.picks, DefaultProject: gcp.Env(a.getenv).Project(),
-		Types: scope.resourceTypes(), Regions: slices.Compact(slices.Sorted(slices.Values(scope.regions))),
-		Ignore: new(ignore.Rules), Concurrency: scope.concurrency,
-		Progress: func(done, total int) { s.progress.Set(fmt.Sprintf("Scanning: %d of %d projects done", done, total)) },
-	}
-	for _, rule := range scope.ignoreRules {
-		s.scan.Ignore.Add(rule, time.Now())
+	progress := terminal.StartProgress(a.stderr, screen, time.Second)
+	var lock sync.Mutex
+	var warnings []string
+	warn := func(message string) {
+		lock.Lock()
+		defer lock.Unlock()
+		warnings = append(warnings, message)
 	}
 	defer func() {
-		s.progress.Stop()
-		for _, warning := range s.warnings {
+		progress.Stop()
+		for _, warning := range warnings {
 			a.warn(warning)
 		}
 	}()
-	if err := work(ctx, s); !errors.Is(ctx.Err(), context.Canceled) {
-		return err
-	}
-	return errInterrupted
-}
-
-func (s *session) warn(message string) { s.warnings = append(s.warnings, message) }
-
-// readInputs reports every bad input at once, and before the scan.
-func (s *session) readInputs(ctx context.Context, inputs *inputFlags, needsState bool) error {
-	s.progress.Set("Reading states")
-	ignoreErr := s.scan.Ignore.AddFile(cmp.Or(inputs.ignoreFile, ignore.DefaultFile))
-	if inputs.ignoreFile == "" && errors.Is(ignoreErr, fs.ErrNotExist) {
-		ignoreErr = nil
-	}
-	var statesErr, snapshotErr error
-	if s.loader.Exclude = inputs.excludeStates; len(inputs.states) > 0 {
-		loaded, err := s.loader.Load(ctx, inputs.states)
-		s.scan.States, statesErr = loaded.States, errors.Join(err, errors.Join(loaded.Unreadable...))
-	} else if needsState {
-		s.scan.States, statesErr = s.loader.LoadCurrent(ctx)
-	}
-	if inputs.snapshot != "" {
-		s.progress.Set("Reading the snapshot")
-		snapshotErr = s.readSnapshot(ctx, inputs.snapshot)
-	}
-	return errors.Join(ignoreErr, statesErr, snapshotErr)
-}
-
-func (s *session) readSnapshot(ctx context.Context, name string) error {
-	store, err := snapshot.Open(ctx, name, s.client)
-	if err == nil {
-		s.scan.UseSnapshot(name, store)
+	err := pipeline(run.Outside{
+		Getenv: a.getenv, Stdin: a.stdin, Log: log, Version: version(), Progress: progress.Set, Warn: warn,
+	})
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return errInterrupted
 	}
 	return err
 }

@@ -1,21 +1,14 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io"
-	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/drift"
 	"driftscan/internal/overwrite"
-	"driftscan/internal/snapshot"
+	"driftscan/internal/run"
 	"driftscan/internal/terminal"
-	"driftscan/internal/textio"
 )
 
 func (a *app) snapshotCommand() *cobra.Command {
@@ -31,7 +24,7 @@ could not be read. Such a snapshot ends in exit code 1, and does not replace an 
 		Example: `  driftscan snapshot --project shop-prod --output live.jsonl
   driftscan report --state terraform.tfstate --snapshot live.jsonl`,
 		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return a.snapshot(command.Context(), &scope, output) },
+		RunE: scope.timed(func(ctx context.Context) error { return a.snapshot(ctx, &scope, output) }),
 	}
 	scope.register(command)
 	command.Flags().StringVarP(&output, "output", "o", "", "`file` to write")
@@ -45,28 +38,17 @@ func (a *app) snapshot(ctx context.Context, scope *scopeFlags, output string) er
 	if err := errors.Join(scope.check(), overwrite.Check(output, overwrite.Snapshot, overwrite.Inputs{Files: []string{scope.settingsFile}})); err != nil {
 		return err
 	}
-	existing, _ := os.Stat(output)
-	var count int
-	var unread []drift.Error
-	var scanErr error
-	err := a.withSession(ctx, scope, func(ctx context.Context, s *session) error {
-		if err := s.findProjects(ctx, &scope.hierarchy); err != nil {
-			return err
-		}
-		return textio.WriteFile(output, 0o600, func(file io.Writer) error {
-			count, unread, scanErr = s.scan.Snapshot(ctx, snapshot.NewWriter(file, time.Now()))
-			if scanErr == nil && len(unread) > 0 && (count == 0 || ctx.Err() != nil || existing != nil && existing.Mode().IsRegular()) {
-				scanErr = fmt.Errorf("did not write %s, since not everything could be read", output)
-			}
-			return scanErr
-		})
+	var saved run.Saved
+	err := a.withProgress(ctx, scope.debug, func(outside run.Outside) (err error) {
+		saved, err = run.Snapshot(ctx, outside, scope.scope(), output)
+		return err
 	})
-	a.printErrors(unread)
-	if err = cmp.Or(scanErr, err); err != nil {
+	a.printErrors(saved.Errors)
+	if err != nil {
 		return err
 	}
-	a.say("Wrote %s to %s. It may hold secrets: do not commit it.", terminal.Plural(count, "resource"), output)
-	if len(unread) > 0 {
+	a.say("Wrote %s to %s. It may hold secrets: do not commit it.", terminal.Plural(saved.Resources, "resource"), output)
+	if len(saved.Errors) > 0 {
 		return errors.New("the snapshot is incomplete, and records what it lacks")
 	}
 	return nil

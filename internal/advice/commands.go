@@ -9,8 +9,8 @@ import (
 )
 
 // terraform returns a command line for the folder and the workspace of a resource's state.
-func (a Advisor) terraform(r *drift.Resource, args ...string) string {
-	cli := a.CLIs[r.State]
+func (a Advisor) terraform(r *drift.Result, args ...string) string {
+	cli := a.CLIs[r.StateName()]
 	if cli.Folder != "" && cli.Folder != "." {
 		args = append([]string{"-chdir=" + cli.Folder}, args...)
 	}
@@ -22,9 +22,9 @@ func (a Advisor) terraform(r *drift.Resource, args ...string) string {
 }
 
 // generate returns the command line that adopts a resource. It needs no state, since the resource is in none.
-func (a Advisor) generate(r *drift.Resource) string {
+func (a Advisor) generate(r *drift.Result) string {
 	args := []string{
-		"generate", "--project=" + r.Project, "--type=" + string(r.Type), "--id=" + r.ID,
+		"generate", "--project=" + r.ID.Project, "--type=" + r.ID.Type.Name, "--id=" + r.ID.String(),
 		"--out=" + cmp.Or(a.Folder, "imported"),
 	}
 	if r.MadeByTerraform {

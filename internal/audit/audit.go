@@ -9,7 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"driftscan/internal/drift"
+	"driftscan/internal/catalog"
+	"driftscan/internal/findings"
 	"driftscan/internal/gcp"
 	"driftscan/internal/parallel"
 	"driftscan/internal/value"
@@ -29,39 +30,52 @@ type Reader struct {
 	Since time.Time
 }
 
-// Attribute adds the latest change to each finding.
-// The verdict stands whatever happens here, so failures are warnings.
-func (r *Reader) Attribute(ctx context.Context, report *drift.Report) (warnings []string) {
-	byProject := map[string][]*drift.Resource{}
-	for _, status := range drift.Findings {
-		for _, finding := range report.With(status) {
-			byProject[finding.Project] = append(byProject[finding.Project], finding)
-		}
+// Subject is a finding to look up.
+type Subject struct {
+	ID      catalog.ID
+	Changes []findings.Change
+}
+
+// Answer has a subject's latest change, or a note that there is none. It has neither if the log could not be read.
+type Answer struct {
+	Change *findings.LatestChange
+	Note   string
+}
+
+// LatestChanges returns an answer for each subject. The verdict stands whatever happens here, so failures are warnings.
+func (r Reader) LatestChanges(ctx context.Context, subjects []Subject) (answers []Answer, warnings []string) {
+	questions := make([]question, len(subjects))
+	byProject := map[string][]*question{}
+	for i, subject := range subjects {
+		questions[i].Subject = subject
+		byProject[subject.ID.Project] = append(byProject[subject.ID.Project], &questions[i])
 	}
 	projects := slices.Sorted(maps.Keys(byProject))
 	failures := parallel.Map(projects, projectsAtOnce, func(project string) error {
-		return r.attribute(ctx, project, byProject[project])
+		return r.searchProject(ctx, project, newSearch(byProject[project]))
 	})
+	unread := map[string]bool{}
 	for i, err := range failures {
 		if err != nil {
 			const warning = "--who: the audit log of project %s could not be read: %v"
 			warnings = append(warnings, fmt.Sprintf(warning, projects[i], err))
+			unread[projects[i]] = true
 		}
 	}
-	return warnings
+	answers = make([]Answer, len(questions))
+	for i, q := range questions {
+		answers[i].Change = q.change
+		if q.change == nil && !unread[q.ID.Project] {
+			answers[i].Note = "the audit log has no change to it since " + r.Since.UTC().Format(time.DateOnly)
+		}
+	}
+	return answers, warnings
 }
 
-func (r *Reader) attribute(ctx context.Context, project string, findings []*drift.Resource) error {
-	search := newSearch(findings)
+func (r Reader) searchProject(ctx context.Context, project string, search *search) error {
 	for _, filter := range filters(project, r.Since, search.logTypes(), search.names()) {
 		if err := r.read(ctx, project, filter, search); err != nil {
 			return err
-		}
-	}
-	for _, finding := range findings {
-		if finding.LatestChange == nil {
-			since := r.Since.UTC().Format(time.DateOnly)
-			finding.Notes = append(finding.Notes, "the audit log has no change to it since "+since)
 		}
 	}
 	return nil
@@ -88,7 +102,7 @@ func filters(project string, since time.Time, logTypes, names []string) []string
 	return all
 }
 
-func (r *Reader) read(ctx context.Context, project, filter string, search *search) error {
+func (r Reader) read(ctx context.Context, project, filter string, search *search) error {
 	request := value.MustParse(`{"orderBy": "timestamp desc", "pageSize": 1000}`).
 		With("resourceNames", value.NewList(value.NewString("projects/"+project))).
 		With("filter", value.NewString(filter))

@@ -6,27 +6,27 @@ import (
 	"testing"
 	"time"
 
-	"driftscan/internal/drift"
-	"driftscan/internal/resource"
+	"driftscan/internal/catalog"
+	"driftscan/internal/services/servicestest"
 	"driftscan/internal/value"
 )
 
 func TestAClusterUpdateThatNamesAPoolIsThatPoolsChange(t *testing.T) {
-	cluster := resource.ID{Type: resource.Cluster, Project: "p", Location: "europe-west1", Name: "main"}
-	findings := []*drift.Resource{
-		{Type: resource.Cluster, Key: cluster},
-		{Type: resource.NodePool, Key: cluster.Child(resource.NodePool, "batch")},
-		{Type: resource.NodePool, Key: cluster.Child(resource.NodePool, "web")},
+	cluster := catalog.ID{Type: servicestest.Cluster, Project: "p", Location: "europe-west1", Name: "main"}
+	questions := []*question{
+		{Subject: Subject{ID: cluster}},
+		{Subject: Subject{ID: cluster.Child(servicestest.NodePool, "batch")}},
+		{Subject: Subject{ID: cluster.Child(servicestest.NodePool, "web")}},
 	}
-	search := newSearch(findings)
+	search := newSearch(questions)
 	search.see(value.MustParse(`{"protoPayload": {
 		"methodName": "google.container.v1.ClusterManager.UpdateCluster",
 		"resourceName": "projects/p/zones/europe-west1/clusters/main",
 		"authenticationInfo": {"principalEmail": "ada@example.com"},
 		"request": {"update": {"desiredNodePoolId": "batch"}}}}`))
-	for _, finding := range findings {
-		if changed := finding.LatestChange != nil; changed != (finding.Key.Name == "batch") {
-			t.Errorf("%s has the latest change %v", finding.Key, finding.LatestChange)
+	for _, q := range questions {
+		if (q.change != nil) != (q.ID.Name == "batch") {
+			t.Errorf("%s has the latest change %v", q.ID, q.change)
 		}
 	}
 	filter := filters("p", time.Unix(0, 0), search.logTypes(), search.names())[0]

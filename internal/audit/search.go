@@ -6,51 +6,74 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/drift"
+	"driftscan/internal/catalog"
+	"driftscan/internal/findings"
 	"driftscan/internal/resource"
 	"driftscan/internal/value"
 )
 
-// search matches log entries, newest first, to one project's findings.
+// question is a subject, and the change that was found for it.
+type question struct {
+	Subject
+	change *findings.LatestChange
+}
+
+// search matches log entries, newest first, to one project's subjects.
 type search struct {
-	// byName has the findings that an entry of that name may be about.
-	byName map[string][]*drift.Resource
-	left   int
+	questions []*question
+	// byName has the questions that an entry of that name may be about.
+	byName map[string][]*question
+	// parents has the resources that a call may be made to about one of their children, by name.
+	parents map[string]catalog.ID
+	left    int
 	// failed has the long operations whose last entry shows a failure. Their first entry shows none.
 	failed map[string]bool
 }
 
-func newSearch(findings []*drift.Resource) *search {
-	s := &search{byName: map[string][]*drift.Resource{}, left: len(findings), failed: map[string]bool{}}
-	for _, finding := range findings {
-		ids := []resource.ID{finding.Key}
-		if finding.Key.Parent != "" {
-			ids = append(ids, finding.Key.ParentID())
-		}
-		for _, change := range finding.Changes {
-			step := change.Path[0]
-			if step.Name == "node_pool" {
-				ids = append(ids, finding.Key.Child(resource.NodePool, step.Key.Text()))
-			}
-		}
-		for _, id := range ids {
-			name := withoutProject(id.String())
-			s.byName[name] = append(s.byName[name], finding)
+func newSearch(questions []*question) *search {
+	s := &search{
+		questions: questions,
+		byName:    map[string][]*question{},
+		parents:   map[string]catalog.ID{},
+		left:      len(questions),
+		failed:    map[string]bool{},
+	}
+	for _, q := range questions {
+		for _, id := range loggedUnder(q.Subject) {
+			name := withoutProject(id.Path())
+			s.byName[name] = append(s.byName[name], q)
+			s.parents[name] = id
 		}
 	}
 	return s
 }
 
+// loggedUnder returns the resources whose entries may be about a subject.
+func loggedUnder(subject Subject) []catalog.ID {
+	id := subject.ID
+	if id.Type.IsGrant() {
+		return []catalog.ID{id.ParentID()}
+	}
+	ids := []catalog.ID{id}
+	if id.Type.Parent != nil {
+		ids = append(ids, id.ParentID())
+	}
+	for _, change := range subject.Changes {
+		step := change.Path[0]
+		if inline := id.Type.Inline(step.Name); inline != nil {
+			ids = append(ids, id.Child(inline, step.Key.Text()))
+		}
+	}
+	return ids
+}
+
 // withoutProject drops what entries spell in more than one way: the project, and whether a location is a zone.
 func withoutProject(name string) string {
-	parts := strings.SplitN(resource.Relative(name), "/", 4)
-	if len(parts) < 4 {
-		return ""
+	rest := resource.WithoutProject(name)
+	if resource.Location(name) != resource.Global {
+		_, rest, _ = strings.Cut(rest, "/")
 	}
-	if parts[2] == resource.Global {
-		return "/global/" + parts[3]
-	}
-	return "/" + parts[3]
+	return "/" + rest
 }
 
 // names returns what to search resource names for. The search is by substring, so a parent stands for its children.
@@ -59,30 +82,15 @@ func (s *search) names() []string {
 	return slices.CompactFunc(slices.Sorted(maps.Keys(s.byName)), isChild)
 }
 
-// logTypes has the values of resource.type that each type's entries are logged under.
-// audited_resource is for the services that have none of their own.
-var logTypes = map[resource.Type][]string{
-	resource.Function:        {"cloud_function", "audited_resource"},
-	resource.Function2:       {"cloud_function", "audited_resource"},
-	resource.Cluster:         {"gke_cluster", "gke_nodepool"},
-	resource.NodePool:        {"gke_cluster", "gke_nodepool"},
-	resource.AttachedCluster: {"audited_resource"},
-	resource.Router:          {"gce_router"},
-	resource.NAT:             {"gce_router"},
-	resource.Backend:         {"gce_backend_service"},
-	resource.RegionBackend:   {"gce_backend_service", "audited_resource"},
-}
-
-// logTypes returns what to limit the search to. It is nil if some finding's is not known.
+// logTypes returns the values of resource.type to limit the search to. It is nil if some subject's is not known.
 func (s *search) logTypes() []string {
 	var all []string
-	for _, findings := range s.byName {
-		for _, finding := range findings {
-			if logTypes[finding.Type] == nil {
-				return nil
-			}
-			all = append(all, logTypes[finding.Type]...)
+	for _, q := range s.questions {
+		loggedAs := q.ID.Type.Audit.LoggedAs
+		if loggedAs == nil {
+			return nil
 		}
+		all = append(all, loggedAs...)
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
@@ -92,52 +100,62 @@ func (s *search) done() bool { return s.left == 0 }
 
 func (s *search) see(entry value.Value) {
 	call, operation := entry.Get("protoPayload"), entry.At("operation.id").Text()
-	who := cmp.Or(call.At("authenticationInfo.principalEmail").Text(), call.At("authenticationInfo.principalSubject").Text())
-	method := call.Get("methodName").Text()
+	caller, method := call.Get("authenticationInfo"), call.Get("methodName").Text()
+	who := cmp.Or(caller.Get("principalEmail").Text(), caller.Get("principalSubject").Text())
 	if call.At("status.code").Float() != 0 {
 		s.failed[operation] = operation != ""
 		return
 	}
 	// An operation's last entry may name no caller; its first then does.
-	if s.failed[operation] || who == "" && operation != "" && !entry.At("operation.first").True() ||
-		strings.Contains(method, "IamPolicy") || strings.Contains(method, ".Generate") {
+	isNamedEarlier := who == "" && operation != "" && !entry.At("operation.first").True()
+	if s.failed[operation] || isNamedEarlier || strings.Contains(method, ".Generate") {
 		return
 	}
-	name := withoutProject(call.Get("resourceName").Text())
-	pool := poolInRequest(method, call.Get("request"))
-	if pool != "" && !strings.Contains(name, "/nodePools/") {
-		name += "/nodePools/" + pool
-	}
-	for _, finding := range s.byName[name] {
-		if finding.LatestChange == nil && concerns(finding, name, method) {
-			s.left--
-			delegation := call.At("authenticationInfo.serviceAccountDelegationInfo")
-			finding.LatestChange = &drift.LatestChange{
-				Who: cmp.Or(who, "someone unnamed"), When: entry.Get("timestamp").Text(), Method: method,
-				ImpersonatedBy: delegation.First().At("firstPartyPrincipal.principalEmail").Text(),
-				Through:        tool(call.At("requestMetadata.callerSuppliedUserAgent").Text()),
-			}
+	name := s.nameIn(call)
+	for _, q := range s.byName[name] {
+		if q.change != nil || !concerns(q.ID, name, method) {
+			continue
+		}
+		s.left--
+		q.change = &findings.LatestChange{
+			Who:            cmp.Or(who, "someone unnamed"),
+			When:           entry.Get("timestamp").Text(),
+			Method:         method,
+			ImpersonatedBy: caller.At("serviceAccountDelegationInfo.firstPartyPrincipal.principalEmail").Text(),
+			Through:        tool(call.At("requestMetadata.callerSuppliedUserAgent").Text()),
 		}
 	}
 }
 
-// poolInRequest returns the pool that a call to a cluster is about, or "".
-func poolInRequest(method string, request value.Value) string {
-	if strings.HasSuffix(method, ".UpdateCluster") { // gcloud upgrades and autoscales a pool this way
-		return request.At("update.desiredNodePoolId").Text()
+// nameIn returns the name of the resource that a call is about, which may be a child of the one it was made to.
+func (s *search) nameIn(call value.Value) string {
+	name := withoutProject(call.Get("resourceName").Text())
+	parent, known := s.parents[name]
+	if !known {
+		return name
 	}
-	if !strings.Contains(method, "NodePool") {
-		return ""
+	for _, t := range parent.Type.Children {
+		if t.Audit.NameInRequest == nil {
+			continue
+		}
+		if child := t.Audit.NameInRequest(call.Get("methodName").Text(), call.Get("request")); child != "" {
+			return withoutProject(parent.Child(t, child).Path())
+		}
 	}
-	_, inName, _ := strings.Cut(request.Get("name").Text(), "/nodePools/")
-	return cmp.Or(request.At("nodePool.name").Text(), request.Get("nodePoolId").Text(), inName)
+	return name
 }
 
-// concerns sorts out the entries of a pool's cluster, of which only its making and deleting are
-// the pool's. Any edit of a router may be one of its NATs.
-func concerns(finding *drift.Resource, name, method string) bool {
-	return finding.Type != resource.NodePool || strings.Contains(name, "/nodePools/") ||
-		strings.HasSuffix(method, ".CreateCluster") || strings.HasSuffix(method, ".DeleteCluster")
+// concerns sorts out the calls that were made to a resource's parent, or to its policy.
+func concerns(id catalog.ID, name, method string) bool {
+	setsPolicy := strings.Contains(strings.ToLower(method), "setiam")
+	if id.Type.IsGrant() || setsPolicy {
+		return id.Type.IsGrant() && setsPolicy
+	}
+	only := id.Type.Audit.ParentMethods
+	if len(only) == 0 || name == withoutProject(id.Path()) {
+		return true
+	}
+	return slices.ContainsFunc(only, func(end string) bool { return strings.HasSuffix(method, end) })
 }
 
 // tool names what a user agent claims to be. Several build on Terraform's provider, so they come before it.

@@ -6,10 +6,10 @@ import (
 	"context"
 	_ "embed"
 
-	"driftscan/internal/advice"
 	"driftscan/internal/drift"
-	"driftscan/internal/ignore"
-	"driftscan/internal/scan"
+	"driftscan/internal/findings"
+	"driftscan/internal/gate"
+	"driftscan/internal/run"
 	"driftscan/internal/snapshot"
 	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/textio"
@@ -33,25 +33,22 @@ func Files() []textio.File {
 	return []textio.File{{Name: StateFile, Content: state, Mode: 0o644}, {Name: SnapshotFile, Content: live, Mode: 0o644}}
 }
 
-// Report runs the real scan on the example.
-func Report(ctx context.Context, withSteps bool) (*drift.Report, error) {
-	parsed, err := tfstate.Parse(StateFile, bytes.NewReader(state))
+// Report runs the real pipeline on the example.
+func Report(ctx context.Context, withSteps bool) (*findings.Report, error) {
+	options := run.ReportOptions{
+		Scope:  run.Scope{Concurrency: 1},
+		Inputs: run.Inputs{Snapshot: SnapshotFile},
+		FailOn: gate.FailOn{Statuses: drift.Findings},
+		Advise: withSteps,
+	}
+	types := options.Catalog()
+	parsed, err := tfstate.Parse(types, StateFile, bytes.NewReader(state))
 	if err != nil {
 		return nil, err
 	}
-	store := snapshot.NewStore()
+	store := snapshot.NewStore(types)
 	if err := store.Load(SnapshotFile, bytes.NewReader(live)); err != nil {
 		return nil, err
 	}
-	s := scan.Scan{States: []*tfstate.State{parsed}, Ignore: new(ignore.Rules), Progress: func(int, int) {}}
-	s.UseSnapshot(SnapshotFile, store)
-	report, err := s.Report(ctx)
-	if err != nil {
-		return nil, err
-	}
-	report.FailOn(drift.Findings)
-	if withSteps {
-		advice.Advisor{}.Advise(report)
-	}
-	return report, nil
+	return run.ReportOn(ctx, run.Sealed(), options, parsed, store)
 }

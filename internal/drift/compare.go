@@ -1,254 +1,224 @@
 package drift
 
 import (
-	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
+	"driftscan/internal/catalog"
+	"driftscan/internal/ignore"
 	"driftscan/internal/normalize"
-	"driftscan/internal/readers"
-	"driftscan/internal/resource"
 	"driftscan/internal/terraform/schema"
+	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/value"
 )
 
-// comparison walks the schema over one resource's state and live values.
+// comparison walks the schema over one resource's state and live values, and fills in its result.
 type comparison struct {
-	options Options
-	ignores func(value.Path) (rule string)
-	// leftAlone returns where the code tells Terraform to leave a path alone, or "".
-	leftAlone func(value.Path) string
-	sensitive []string // dotted paths that the state marks
-	root      normalize.Pair
-	// stored is the state's resource before anything was upgraded, and writers are the providers that it fits.
-	stored  value.Value
-	writers func() schema.Writers
+	*Result
+	options  Options
+	projects normalize.Projects
+	// subject is the resource as ignore rules see it, and code its block. Either may be left out.
+	subject ignore.Subject
+	code    *tfconfig.Resource
+	// stored is the state's resource before anything was upgraded.
+	stored value.Value
 
-	path value.Path
+	// path leads to what is being compared, and within has the items on the way.
+	path   value.Path
+	within []normalize.Pair
 	scope
 
-	changes    []Change
-	items      []Values // see Resource.Items
-	suppressed []Suppression
-	notes      []string
-	// ignored and leftToDrift count the changes that ignore rules and ignore_changes hid.
-	ignored, leftToDrift int
 	// unread says why an attribute that should have been compared could not be.
 	unread string
-	// tooNew has live settings that the state's provider lacks; strange has state attributes that we lack.
-	tooNew, strange []string
+	// tooNew has the live settings that the state's provider lacks.
+	tooNew []string
 }
 
-// scope is the resource whose rules apply: the one compared, or a pool inside it.
+// scope is the resource whose rules apply: the one compared, or one that it holds inline.
 type scope struct {
-	spec     *normalize.Spec
-	prefix   string // of the schema paths inside it
+	rulesOf *catalog.Type
+	// prefix is that of the schema paths inside it.
+	prefix   string
 	resource normalize.Pair
 }
 
 func (s scope) pathOf(field *schema.Field) string { return field.Path[len(s.prefix):] }
 
-// Compare returns the changes between two values in a type's schema shape, the differences that rules hid, and the notes.
-func Compare(t resource.Type, values normalize.Pair, projectNumber func(id string) string) ([]Change, []Suppression, []string) {
-	never := func(value.Path) string { return "" }
-	c := comparison{options: Options{Explain: true, ProjectNumber: projectNumber}, ignores: never, leftAlone: never}
-	c.run(t, values)
-	return c.changes, c.suppressed, c.notes
+// Compare holds two values in a type's schema shape against each other.
+func Compare(t *catalog.Type, values normalize.Pair, options Options) *Result {
+	c := comparison{Result: &Result{ID: catalog.ID{Type: t}}, options: options, stored: values.State}
+	c.run(values)
+	return c.Result
 }
 
-func (c *comparison) run(t resource.Type, values normalize.Pair) {
-	if !c.stored.Exists() {
-		c.stored = values.State
+func (c *comparison) run(values normalize.Pair) {
+	t := c.ID.Type
+	if t.Prepare != nil {
+		values = t.Prepare(values)
 	}
-	c.writers = sync.OnceValue(func() schema.Writers { return schema.WritersOf(string(t), c.stored) })
-	spec := normalize.For(t)
-	if spec.Prepare != nil {
-		values = spec.Prepare(values)
-	}
-	c.root, c.scope = values, scope{spec: spec, resource: values}
-	c.item(schema.Of(t), values)
-	if spec.Notes != nil && !slices.Contains(c.sensitive, "") {
-		c.notes = append(c.notes, spec.Notes(values)...)
+	c.Values, c.scope = values, scope{rulesOf: t, resource: values}
+	c.projects.Numbers = c.options.Numbers
+	c.item(t.Schema(), values)
+
+	whollySensitive := slices.Contains(c.MarkedSensitive, "")
+	if t.Notes != nil && !whollySensitive {
+		for _, text := range t.Notes(values) {
+			c.note(text)
+		}
 	}
 	if len(c.tooNew) > 0 {
-		c.notes = append(c.notes, "set live, but the state's provider is too old to hold it: "+strings.Join(c.tooNew, ", "))
+		c.note("set live, but the state's provider is too old to hold it: " + strings.Join(c.tooNew, ", "))
 	}
+	c.findRegrouped()
+	switch {
+	case len(c.Changes) > 0:
+		c.Status = Changed
+	case c.unread != "":
+		c.Status, c.Reason = Unknown, c.unread
+	default:
+		c.Status = InSync
+	}
+}
+
+func (c *comparison) attribute(field *schema.Field) *catalog.Attribute {
+	return c.ID.Type.Attribute(field.Path)
 }
 
 // item compares the fields of one item of a block, which either side may lack.
 func (c *comparison) item(block *schema.Field, item normalize.Pair) {
-	known, earlier := 0, len(c.changes)
+	c.within = append(c.within, item)
+	familiar := 0
 	for _, field := range block.Fields {
 		values := normalize.Pair{State: item.State.Get(field.Name), Live: item.Live.Get(field.Name)}
 		if values.State.Exists() {
-			known++
+			familiar++
 		}
-		if field.Settable() || slices.Contains(c.spec.Owned, field.Path) {
+		if field.Settable() || c.attribute(field).Compared {
 			c.path = append(c.path, value.Step{Name: field.Name})
-			c.field(field, values, item)
+			c.field(field, values)
 			c.path = c.path[:len(c.path)-1]
 		}
 	}
-	if len(c.changes) > earlier && len(c.path) > 0 {
-		c.items = append(c.items, c.show(block, item))
+	c.within = c.within[:len(c.within)-1]
+	if familiar == len(item.State.Members()) {
+		return
 	}
-	if known < len(item.State.Members()) {
-		for _, m := range item.State.Members() {
-			if !block.Has(m.Name) && m.Name != "timeouts" {
-				c.strange = append(c.strange, strings.TrimPrefix(block.Path+"."+m.Name, "."))
-			}
+	for _, m := range item.State.Members() {
+		if !block.Has(m.Name) && m.Name != "timeouts" {
+			c.Unfamiliar = append(c.Unfamiliar, strings.Clone(strings.TrimPrefix(block.Path+"."+m.Name, ".")))
 		}
 	}
 }
 
-func (c *comparison) field(field *schema.Field, values, parent normalize.Pair) {
+// parent returns the item whose field is being compared.
+func (c *comparison) parent() normalize.Pair { return c.within[len(c.within)-1] }
+
+func (c *comparison) field(field *schema.Field, values normalize.Pair) {
 	switch {
 	case values.State.Kind() == value.Unknown:
 	case values.Live.Kind() == value.Unknown:
 		c.notRead(values)
-	case parent.State.Exists() && !values.State.Exists():
+	case !values.State.Exists() && c.parent().State.Exists():
 		if field.Chosen(values.Live) {
 			c.tooNew = append(c.tooNew, c.path.String())
 		}
 	case field.IsBlock() && field.Single:
-		c.singleBlock(field, normalize.Pair{State: values.State.First(), Live: values.Live.First()}, parent)
+		c.singleBlock(field, normalize.Pair{State: values.State.First(), Live: values.Live.First()})
 	case field.IsBlock():
-		c.repeatedBlock(field, values, parent)
-	case value.Equal(values.State, values.Live):
-	case field.Shape == schema.Map:
-		for _, key := range value.Names(values.State, values.Live) {
-			if entry := (normalize.Pair{State: values.State.Get(key), Live: values.Live.Get(key)}); !value.Equal(entry.State, entry.Live) {
-				c.setKey(value.NewString(key))
-				c.differs(field, entry, parent)
-			}
-		}
-	case field.Shape == schema.Set:
-		if values = (normalize.Pair{State: sorted(values.State), Live: sorted(values.Live)}); !value.Equal(values.State, values.Live) {
-			c.differs(field, values, parent)
-		}
-	case c.unordered(field) && value.Equal(sorted(values.State), sorted(values.Live)):
-	default:
-		c.differs(field, values, parent)
+		c.repeatedBlock(field, values)
+	case !value.Equal(values.State, values.Live):
+		c.unequal(field, values)
 	}
 }
 
-// unordered reports whether the order of a field's items means nothing.
-func (c *comparison) unordered(field *schema.Field) bool {
-	ordered := slices.ContainsFunc(c.spec.Ordered, func(path string) bool { return strings.HasSuffix("."+field.Path, "."+path) })
-	return field.Shape == schema.Set || field.Shape == schema.List && !ordered
+// unequal compares an attribute whose two sides are not spelled alike.
+func (c *comparison) unequal(field *schema.Field, values normalize.Pair) {
+	entriesOf := c.attribute(field).Entries
+	switch {
+	case entriesOf != nil:
+		c.entries(field, normalize.Pair{State: entriesOf(values.State), Live: entriesOf(values.Live)})
+	case field.Shape == schema.Map:
+		c.entries(field, values)
+	case c.ID.Type.IgnoresOrder(field) && value.Equal(sorted(values.State), sorted(values.Live)):
+	case field.Shape == schema.Set:
+		c.differs(field, normalize.Pair{State: sorted(values.State), Live: sorted(values.Live)})
+	default:
+		c.differs(field, values)
+	}
 }
 
-func (c *comparison) hidden() int { return c.ignored + c.leftToDrift }
+func (c *comparison) entries(field *schema.Field, maps normalize.Pair) {
+	state, live := byName(maps.State), byName(maps.Live)
+	for _, key := range value.Names(maps.State, maps.Live) {
+		if !value.Equal(state[key], live[key]) {
+			c.setKey(value.NewString(key))
+			c.differs(field, normalize.Pair{State: state[key], Live: live[key]})
+		}
+	}
+}
+
+func byName(object value.Value) map[string]value.Value {
+	members := make(map[string]value.Value, len(object.Members()))
+	for _, m := range object.Members() {
+		members[m.Name] = m.Value
+	}
+	return members
+}
 
 func (c *comparison) setKey(key value.Value) { c.path[len(c.path)-1].Key = key }
 
 func (c *comparison) notRead(values normalize.Pair) {
-	switch why := values.Live.WhyUnknown(); {
-	case why == "" || why == readers.Omitted && values.State.IsEmpty() || c.ignores(c.path) != "":
-	case why == readers.SizeUnread:
-		c.unread = why
-		fallthrough
-	default:
-		c.notes = append(c.notes, fmt.Sprintf("%s was not checked: %s", c.path, why))
+	doubt := values.Live.Doubt()
+	expected := doubt == value.NeverRead || doubt == value.Omitted && values.State.IsEmpty()
+	if expected || c.ignoreRule() != "" {
+		return
 	}
+	if doubt == value.Failed {
+		c.unread = values.Live.WhyUnknown()
+	}
+	c.noteHere("was not checked: " + values.Live.WhyUnknown())
+}
+
+func (c *comparison) noteHere(text string) {
+	c.Notes = append(c.Notes, Note{Path: slices.Clone(c.path), Text: text})
 }
 
 // singleBlock makes one finding of a block that came or went, unless only one value in it did.
-func (c *comparison) singleBlock(field *schema.Field, item, parent normalize.Pair) {
+func (c *comparison) singleBlock(field *schema.Field, item normalize.Pair) {
 	if !item.State.Exists() && !item.Live.Exists() {
 		return
 	}
 	c.setKey(value.NewInt(0))
-	first, hidden := len(c.changes), c.hidden()
+	changesBefore, excusedBefore := len(c.Changes), len(c.Excused)
 	c.item(field, item)
 	if item.State.Exists() && item.Live.Exists() {
 		return
 	}
-	switch inside := c.changes[first:]; {
-	case len(inside) == 0 && c.hidden() == hidden && slices.Contains(c.spec.Switches, c.pathOf(field)):
-		c.differs(field, item, parent)
-	case len(inside) > 1 && c.hidden() == hidden && !slices.ContainsFunc(inside, func(change Change) bool { return change.Sensitive }):
-		c.changes = append(c.changes[:first], c.change(field, item))
-	case len(inside) > 0 && slices.ContainsFunc(c.spellings(field), c.writers().ForceNew):
+	inside, noneExcused := c.Changes[changesBefore:], len(c.Excused) == excusedBefore
+	// A secret stays a finding of its own, so that a report can name it.
+	hasSecret := slices.ContainsFunc(inside, func(change Change) bool { return c.IsSensitive(change.Field) })
+	switch {
+	case len(inside) == 0 && noneExcused && c.attribute(field).Switch:
+		c.differs(field, item)
+	case len(inside) > 1 && noneExcused && !hasSecret:
+		c.Changes = append(c.Changes[:changesBefore], c.change(field, item))
+	case len(inside) > 0 && c.blockForcesReplacement(field):
 		for i := range inside {
 			inside[i].ForcesReplacement = true
 		}
 	}
 }
 
-// differs passes a difference through the rules, and records it as what it turns out to be.
-func (c *comparison) differs(field *schema.Field, values, parent normalize.Pair) {
-	difference := normalize.Difference{
-		Pair: values, Field: field, Unordered: c.unordered(field), Path: c.pathOf(field), Key: c.path.Last().Key.Text(),
-		Parent: parent, Resource: c.resource, SameProject: c.sameProject,
-	}
-	if rule := c.spec.Hider(difference); rule != nil {
-		c.suppress(rule.Name, field, values)
-		if rule.Note != nil {
-			c.note(field, rule.Name, rule.Note(difference))
+// findRegrouped notes the single blocks that hold an added or removed item.
+func (c *comparison) findRegrouped() {
+	for _, change := range c.Changes {
+		if len(change.Path) == 1 || !change.Field.IsBlock() || change.Field.Single {
+			continue
 		}
-	} else if rule := c.ignores(c.path); rule != "" {
-		c.ignored++
-		c.suppress("ignore rule "+rule, field, values)
-	} else if where := c.leftAlone(c.path); where != "" {
-		c.leftToDrift++
-		c.suppress("ignore_changes", field, values)
-		c.notes = append(c.notes, fmt.Sprintf("%s differs, but ignore_changes at %s covers it, so Terraform would not undo it", c.show(field, values).Path, where))
-	} else {
-		c.changes = append(c.changes, c.change(field, values))
+		block := c.Around(change, len(change.Path)-1)
+		known := len(c.regrouped) > 0 && c.regrouped[len(c.regrouped)-1].Path.String() == block.Path.String()
+		if block.Field.Single && !known {
+			c.regrouped = append(c.regrouped, block)
+		}
 	}
-}
-
-func (c *comparison) note(field *schema.Field, rule, text string) {
-	switch {
-	case text == "":
-	case c.isSensitive(field):
-		c.notes = append(c.notes, fmt.Sprintf("%s differs, but is not drift (%s)", field.Path, rule))
-	case c.prefix != "":
-		c.notes = append(c.notes, c.path[:1].String()+": "+text)
-	default:
-		c.notes = append(c.notes, text)
-	}
-}
-
-func (c *comparison) sameProject(id, number string) bool {
-	known := c.options.ProjectNumber(id)
-	if known == "" {
-		c.notes = append(c.notes, fmt.Sprintf("%s was not checked: one side names a project by id and the other by number, which could not be looked up", c.path))
-	}
-	return known == "" || known == number
-}
-
-func (c *comparison) change(field *schema.Field, values normalize.Pair) Change {
-	return Change{Values: c.show(field, values), ForcesReplacement: c.forcesReplacement(field, values)}
-}
-
-func (c *comparison) forcesReplacement(field *schema.Field, values normalize.Pair) bool {
-	if !c.writers().Has(field.Path) { // an old state has it under another name
-		return field.ForcesReplacement(values.State, values.Live, c.root.Live)
-	}
-	return slices.ContainsFunc(c.spellings(field), func(path string) bool {
-		return c.writers().ForcesReplacement(path, values.State, values.Live, c.root.Live)
-	})
-}
-
-// spellings returns the paths at which the code may set a field. A default pool is mostly set up through
-// the cluster's own node_config, of which older providers can update less.
-func (c *comparison) spellings(field *schema.Field) []string {
-	inPool := c.pathOf(field)
-	if c.prefix != "" && c.path[0].Key.Text() == defaultPool && strings.HasPrefix(inPool, "node_config.") {
-		return []string{field.Path, inPool}
-	}
-	return []string{field.Path}
-}
-
-func (c *comparison) suppress(rule string, field *schema.Field, values normalize.Pair) {
-	if c.options.Explain && field.Settable() {
-		c.suppressed = append(c.suppressed, Suppression{Values: c.show(field, values), Rule: rule})
-	}
-}
-
-func sorted(set value.Value) value.Value {
-	return value.NewList(slices.CompactFunc(set.Sorted().Items(), value.Equal)...)
 }

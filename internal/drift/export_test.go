@@ -1,20 +1,17 @@
 package drift
 
 import (
+	"driftscan/internal/catalog"
 	"driftscan/internal/normalize"
-	"driftscan/internal/resource"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
 
 // RandomlyChanged returns a finding whose changes lie at every depth, within the same blocks.
-func RandomlyChanged(t resource.Type, seed uint64) Resource {
+func RandomlyChanged(t *catalog.Type, seed uint64) *Result {
 	r := seeded(seed, 0.3)
-	state := r.item(schema.Of(t))
-	never := func(value.Path) string { return "" }
-	c := comparison{options: Options{ProjectNumber: func(string) string { return "1" }}, ignores: never, leftAlone: never}
-	c.run(t, normalize.Pair{State: state, Live: r.altered(schema.Of(t), state)})
-	return Resource{Status: Changed, Type: t, Address: string(t) + ".a", Changes: c.changes, Items: c.items, Blocks: c.blocksAround(t)}
+	state := r.item(t.Schema())
+	return Compare(t, normalize.Pair{State: state, Live: r.altered(t.Schema(), state)}, Options{})
 }
 
 func (r random) altered(block *schema.Field, item value.Value) value.Value {

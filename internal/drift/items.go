@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftscan/internal/catalog"
 	"driftscan/internal/normalize"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
@@ -15,108 +16,157 @@ type pairedItem struct {
 	stateIndex, liveIndex int
 }
 
-func (item pairedItem) position() int {
-	if item.stateIndex < 0 {
-		return item.liveIndex
+func (item pairedItem) isOnBothSides() bool { return item.stateIndex >= 0 && item.liveIndex >= 0 }
+
+// step returns the step to an item: by its natural key, or else by its position.
+func (item pairedItem) step(field *schema.Field, attribute *catalog.Attribute) value.Step {
+	side, position := item.State, item.stateIndex
+	if position < 0 {
+		side, position = item.Live, item.liveIndex
 	}
-	return item.stateIndex
+	step := value.Step{Name: field.Name, Key: value.NewInt(int64(position)), Position: position}
+	if key := attribute.ItemKey(side); key != "" {
+		step.Key = value.NewString(key)
+	}
+	return step
 }
 
 // repeatedBlock compares item by item, so that one backend's setting reads as that and not as a replaced set.
-func (c *comparison) repeatedBlock(field *schema.Field, lists, parent normalize.Pair) {
+func (c *comparison) repeatedBlock(field *schema.Field, lists normalize.Pair) {
 	if len(lists.State.Items())+len(lists.Live.Items()) == 0 {
 		return
 	}
-	outer, first, hidden := c.scope, len(c.changes), c.hidden()
-	items := c.pairItems(field, lists.State.Items(), lists.Live.Items())
+	foundBefore := len(c.Changes) + len(c.Excused)
+	items := pairItems(c.ID.Type, field, lists.State.Items(), lists.Live.Items())
 	for _, item := range items {
-		c.setKey(c.labelOf(field, item))
-		c.path[len(c.path)-1].Position = item.position()
-		if !item.State.Exists() || !item.Live.Exists() {
-			if !value.Equal(c.settable(field, item.State), c.settable(field, item.Live)) {
-				c.differs(field, item.Pair, parent)
-			}
-			continue
+		c.path[len(c.path)-1] = item.step(field, c.attribute(field))
+		if item.isOnBothSides() {
+			c.itemOrResource(field, item.Pair)
+		} else if !Settable(c.ID.Type, field, value.NewList(item.State, item.Live)).IsEmpty() {
+			c.differs(field, item.Pair)
 		}
-		c.enter(field, item.Pair)
-		c.item(field, item.Pair)
-		c.scope = outer
 	}
 	c.setKey(value.Value{})
-	both := slices.DeleteFunc(items, func(item pairedItem) bool { return item.stateIndex < 0 || item.liveIndex < 0 })
+	both := slices.DeleteFunc(items, func(item pairedItem) bool { return !item.isOnBothSides() })
 	reordered := !slices.IsSortedFunc(both, func(a, b pairedItem) int { return a.liveIndex - b.liveIndex })
-	if reordered && len(c.changes) == first && c.hidden() == hidden && !c.unordered(field) {
-		c.differs(field, lists, parent)
+	nothingElse := len(c.Changes)+len(c.Excused) == foundBefore
+	if reordered && nothingElse && !c.ID.Type.IgnoresOrder(field) {
+		c.differs(field, lists)
 	}
 }
 
-// enter switches to another type's rules if the item is a resource of that type.
-func (c *comparison) enter(field *schema.Field, item normalize.Pair) {
-	if nested, ok := c.spec.Nested[c.pathOf(field)]; ok {
-		c.scope = scope{spec: normalize.For(nested), prefix: field.Path + ".", resource: item}
+// itemOrResource switches to another type's rules if the item is a resource of that type.
+func (c *comparison) itemOrResource(field *schema.Field, item normalize.Pair) {
+	outer := c.scope
+	if inline := c.ID.Type.Inline(field.Path); inline != nil {
+		c.scope = scope{rulesOf: inline, prefix: field.Path + ".", resource: item}
 	}
+	c.item(field, item)
+	c.scope = outer
 }
 
-// labelOf returns what goes between an item's brackets: its natural key, unless that is secret, or else its position.
-func (c *comparison) labelOf(field *schema.Field, item pairedItem) value.Value {
-	side := item.State
-	if item.stateIndex < 0 {
-		side = item.Live
-	}
-	path := c.pathOf(field)
-	if key := c.spec.ItemKey(path, side); key != "" && !c.isSensitive(field.Find(c.spec.Keys[path])) {
-		return value.NewString(key)
-	}
-	return value.NewInt(int64(item.position()))
+// itemPairing finds each of a state's items its live twin.
+type itemPairing struct {
+	items []pairedItem
+	live  []value.Value
+	taken []bool
 }
 
 // pairItems returns the state's items in order, each with its live twin, and then the live items that have none.
-func (c *comparison) pairItems(field *schema.Field, state, live []value.Value) []pairedItem {
-	path := c.pathOf(field)
-	keyAttribute := c.spec.Keys[path]
-	keyOf := func(item value.Value) string { return c.spec.ItemKey(path, item) }
-	if keyAttribute == "group" {
-		keyOf = func(item value.Value) string { return strings.ToLower(c.spec.ItemKey(path, item)) }
-	}
-	candidates := map[string][]int{}
-	for i, item := range live {
-		candidates[keyOf(item)] = append(candidates[keyOf(item)], i)
-	}
-	items, taken := make([]pairedItem, len(state)), make([]bool, len(live))
+func pairItems(t *catalog.Type, field *schema.Field, state, live []value.Value) []pairedItem {
+	attribute := t.Attribute(field.Path)
+	p := itemPairing{live: live, taken: make([]bool, len(live))}
 	for i, item := range state {
-		items[i] = pairedItem{normalize.Pair{State: item}, i, -1}
+		p.items = append(p.items, pairedItem{normalize.Pair{State: item}, i, -1})
 	}
-	pair := func(among func(pairedItem) []int, fits func(a, b value.Value) bool) {
-		for i := range items {
-			for _, j := range among(items[i]) {
-				if items[i].liveIndex < 0 && !taken[j] && fits(items[i].State, live[j]) {
-					items[i].Live, items[i].liveIndex, taken[j] = live[j], j, true
-				}
-			}
+	content := func(item value.Value) string { return fingerprint(t, field, item) }
+	if len(state) > 1 || len(live) > 1 {
+		if attribute.Key == "" || keysRepeat(attribute, state) || keysRepeat(attribute, live) {
+			p.pairBy(content)
 		}
 	}
-	sameKey := func(item pairedItem) []int { return candidates[keyOf(item.State)] }
-	if len(candidates) < len(live) || len(state) != len(live) { // keys repeat, or there are none: equal items go first
-		pair(sameKey, func(a, b value.Value) bool { return value.Equal(c.settable(field, a), c.settable(field, b)) })
-	}
-	pair(sameKey, func(_, _ value.Value) bool { return true })
+	p.pairBy(attribute.ItemKey)
+	p.pairBy(func(item value.Value) string { return strings.ToLower(attribute.ItemKey(item)) })
 
-	// One item gone and one new, alike but for the key, are one item whose key was edited. A pool is its name.
+	// One item gone and one new, alike but for the key, are one item whose key was edited. A resource is its name.
+	if len(state) == len(live) && len(p.spare()) == 1 && attribute.Holds == "" {
+		p.pairBy(func(item value.Value) string { return content(item.Without(attribute.Key)) })
+	}
+	for _, j := range p.spare() {
+		p.items = append(p.items, pairedItem{normalize.Pair{Live: live[j]}, -1, j})
+	}
+	return p.items
+}
+
+func keysRepeat(attribute *catalog.Attribute, items []value.Value) bool {
+	keys := map[string]bool{}
+	for _, item := range items {
+		keys[attribute.ItemKey(item)] = true
+	}
+	return len(keys) < len(items)
+}
+
+// pairBy pairs, in order, the items that are still single and that describe calls the same.
+func (p *itemPairing) pairBy(describe func(value.Value) string) {
+	spare := p.spare()
+	if len(spare) == 0 {
+		return
+	}
+	candidates := map[string][]int{}
+	for _, j := range spare {
+		description := describe(p.live[j])
+		candidates[description] = append(candidates[description], j)
+	}
+	for i := range p.items {
+		item := &p.items[i]
+		if item.liveIndex >= 0 {
+			continue
+		}
+		description := describe(item.State)
+		if twins := candidates[description]; len(twins) > 0 {
+			item.Live, item.liveIndex = p.live[twins[0]], twins[0]
+			p.taken[twins[0]] = true
+			candidates[description] = twins[1:]
+		}
+	}
+}
+
+// spare returns the positions of the live items that have no twin yet.
+func (p *itemPairing) spare() []int {
 	var spare []int
-	for j := range live {
-		if !taken[j] {
+	for j, taken := range p.taken {
+		if !taken {
 			spare = append(spare, j)
 		}
 	}
-	if _, isResource := c.spec.Nested[path]; len(spare) == 1 && len(state) == len(live) && !isResource {
-		pair(func(pairedItem) []int { return spare }, func(a, b value.Value) bool {
-			return value.Equal(c.settable(field, a).With(keyAttribute, value.Value{}), c.settable(field, b).With(keyAttribute, value.Value{}))
-		})
-	}
-	for _, j := range spare {
-		if !taken[j] {
-			items = append(items, pairedItem{normalize.Pair{Live: live[j]}, -1, j})
+	return spare
+}
+
+// fingerprint is the same for items that code would write alike.
+func fingerprint(t *catalog.Type, block *schema.Field, item value.Value) string {
+	var text strings.Builder
+	for _, field := range block.Fields {
+		v := item.Get(field.Name)
+		if !field.Settable() || v.IsEmpty() || t.Attribute(field.Path).Never != "" {
+			continue
 		}
+		parts := v.Texts()
+		switch {
+		case field.IsBlock():
+			for i, inner := range v.Items() {
+				parts[i] = fingerprint(t, field, inner)
+			}
+		case field.Shape == schema.Map:
+			for _, key := range value.Names(v) {
+				parts = append(parts, key+"="+v.Get(key).Text())
+			}
+		case field.Shape == schema.Scalar:
+			parts = []string{v.Text()}
+		}
+		if t.IgnoresOrder(field) {
+			slices.Sort(parts)
+		}
+		text.WriteString(field.Name + "(" + strings.Join(parts, "\x00") + ")")
 	}
-	return items
+	return text.String()
 }

@@ -5,10 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"driftscan/internal/catalog"
+	"driftscan/internal/flatten"
 	"driftscan/internal/ignore"
 	"driftscan/internal/normalize"
 	"driftscan/internal/readers"
-	"driftscan/internal/resource"
+	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/value"
 )
@@ -17,234 +19,147 @@ import (
 type Options struct {
 	// Request is what was read. Managed resources outside it are ignored.
 	Request readers.Request
-	// GapAt says why a resource's absence would prove nothing.
-	GapAt func(resource.ID) *readers.Gap
-	// ProjectNumber returns a project's number, or "" if that is not to be had.
-	ProjectNumber func(id string) string
-	Ignore        *ignore.Rules
-	ManagedOnly   bool
-	Explain       bool
-	Hooks
+	// Numbers has the numbers of projects by id, with "" for one that is not to be had.
+	Numbers map[string]string
+	Ignore  *ignore.Rules
+	// Code has the ignore_changes of the states' resources.
+	Code    tfconfig.Code
+	Explain bool
 }
 
-// Hooks give later stages what they need while a project's values are still at hand. Each may be nil.
-type Hooks struct {
-	// LeftAlone returns where an instance's code has ignore_changes for a path, or "".
-	LeftAlone func(*tfstate.Instance, value.Path) string
-	// Watched returns the paths whose live values are wanted in Resource.Settled.
-	Watched func(t resource.Type, id string) []value.Path
-	// Review sees a changed resource with its live values, unmasked.
-	Review func(r *Resource, live value.Value)
-}
-
-// Outcome is the result for one project.
-type Outcome struct {
-	Resources []Resource
-	// Gaps are those that hide a managed resource.
-	Gaps       []readers.Gap
-	NotChecked map[resource.Type][]string
-	// Uncovered is what the source did not look for.
-	Uncovered []string
-}
-
-// Judge gives every resource of the project its status.
-func (p *Pairing) Judge(options Options) Outcome {
-	outcome := Outcome{NotChecked: map[resource.Type][]string{}, Resources: make([]Resource, 0, len(p.ids))}
-	for _, id := range p.ids {
-		outcome.Resources = append(outcome.Resources, p.judgeManaged(id, options, &outcome))
-	}
-	for id, instance := range p.deposed {
-		if _, isLive := p.live[id]; isLive && len(p.managed[id]) == 0 && options.Request.Covers(id) {
-			outcome.Resources = append(outcome.Resources, Unjudged(instance, Ignored, "deposed: the next apply destroys it"))
-		}
-	}
-	if !options.ManagedOnly {
-		for _, o := range p.Unclaimed() {
-			if options.Request.Covers(o.ID) {
-				outcome.Resources = append(outcome.Resources, p.judgeUnclaimed(o, options))
-			}
-		}
-	}
-	return outcome
-}
-
-func newResource(id resource.ID, status Status) Resource {
-	return Resource{Status: status, Type: id.Type, ID: id.String(), Project: id.Project, Location: id.Location, Key: id}
-}
-
-// Unjudged returns the result for a managed resource that was not compared.
-func Unjudged(instance *tfstate.Instance, status Status, reason string) Resource {
-	r := newResource(instance.ID, status)
-	r.Address, r.State, r.Reason = instance.Address, instance.State.Source, reason
-	return r
-}
-
-func (p *Pairing) judgeUnclaimed(o readers.Object, options Options) Resource {
-	r := newResource(o.ID, Unmanaged)
-	r.MadeByTerraform = o.MadeByTerraform() || o.Parent() != nil && o.Parent().MadeByTerraform()
-	if owner := o.Owner(); owner != "" {
-		r.Status, r.Reason = Ignored, "owned by "+owner
-	} else if rule := options.Ignore.Match(IgnoreSubject(o.ID, "", o.Labels()), nil); rule != "" {
-		r.Status, r.Reason = Ignored, "ignore rule "+rule
-	} else if p.InAnotherState(o) {
-		r.Notes = append(r.Notes, "Terraform made it, so a state that was not given may have it")
-	} else if o.Labels().Get("managed-by-cnrm").Text() == "true" {
-		// The label outlives a migration away from Config Connector, so it proves no owner.
-		r.Notes = append(r.Notes, "Config Connector made it, and may still manage it")
-	}
-	r.Notes = append(r.Notes, troubleNotes(o)...)
-	return r
-}
-
-// IgnoreSubject returns a resource as ignore rules see it.
-func IgnoreSubject(id resource.ID, address string, labels value.Value) ignore.Subject {
-	return ignore.Subject{Type: string(id.Type), ID: id.String(), Address: address, Labels: labels}
-}
-
-func troubleNotes(o readers.Object) []string {
-	if status := o.Trouble(); status != "" {
-		return []string{"its status is " + status}
-	}
-	return nil
-}
-
-func (p *Pairing) judgeManaged(id resource.ID, options Options, outcome *Outcome) Resource {
+// Judge gives a managed resource its status. It also returns the gap that hides the resource, if one does.
+func (p *Pairing) Judge(id catalog.ID, options Options) (*Result, *readers.Gap) {
 	instances := p.managed[id]
 	live, isLive := p.live[id]
+	canCompare := isLive && live.Unreadable == ""
 	if !options.Request.Covers(id) {
-		return Unjudged(instances[0], Ignored, "left out by --type or --region")
+		reason := "left out by --type or --region"
+		if rule := options.Ignore.CoversType(id.Type.Name); rule != "" {
+			reason = "ignore rule " + rule
+		}
+		return Unjudged(instances[0], Ignored, reason), nil
 	}
-	var labels value.Value
-	if options.Ignore.UsesLabels() {
-		labels = p.agreedLabels(id)
-	}
-	subject := IgnoreSubject(id, instances[0].Address, labels)
-	ignores := func(path value.Path) string { return options.Ignore.Match(subject, path) }
-	if rule := ignores(nil); rule != "" {
+	subject := p.subjectOf(id, options.Ignore)
+	if rule := options.Ignore.Match(subject, nil); rule != "" {
 		// A later rule may take single attributes back.
-		if isLive && live.Unreadable == "" && options.Ignore.Negates() {
-			if r := p.compareAll(id, ignores, options, outcome); r.Status == Changed {
-				return r
+		if canCompare && options.Ignore.Negates() {
+			if result := p.compareAll(subject, id, options); result.Status == Changed {
+				return result, nil
 			}
 		}
-		return Unjudged(instances[0], Ignored, "ignore rule "+rule)
+		result := Unjudged(instances[0], Ignored, "ignore rule "+rule)
+		p.noteGrants(result, options)
+		return result, nil
 	}
-	var best Resource
-	switch gap := options.GapAt(id); {
-	case isLive && live.Unreadable == "":
-		best = p.compareAll(id, ignores, options, outcome)
+
+	var result *Result
+	var gap *readers.Gap
+	switch {
+	case canCompare:
+		result = p.compareAll(subject, id, options)
 	case isLive:
-		best = Unjudged(instances[0], Unknown, live.Unreadable)
-	case gap != nil:
-		outcome.Gaps = append(outcome.Gaps, *gap)
-		best = Unjudged(instances[0], Unknown, gap.Cause)
+		result = Unjudged(instances[0], Unknown, live.Unreadable)
 	default:
-		best = Unjudged(instances[0], Missing, "")
+		result = Unjudged(instances[0], Missing, "")
+		gap = p.contents.GapAt(id)
+	}
+	if gap != nil {
+		result.Status, result.Reason = Unknown, gap.Cause
 	}
 	if len(instances) > 1 {
 		var names []string
 		for _, instance := range instances {
 			names = append(names, instance.Address+" in "+instance.State.Source)
 		}
-		best.Notes = append(best.Notes, "managed more than once: "+strings.Join(names, ", "))
+		result.IsShared = true
+		result.note("managed more than once: " + strings.Join(names, ", "))
 	}
-	return best
+	return result, gap
 }
 
-// agreedLabels returns the labels that the state has, and the cloud too if the resource is live.
+// IgnoreSubject returns a live resource that no state has, as ignore rules see it.
+func IgnoreSubject(o catalog.Object) ignore.Subject {
+	return ignore.Subject{Type: o.ID.Type.Name, ID: o.ID.String(), Labels: o.Labels()}
+}
+
+// subjectOf gives a managed resource only the labels that the state has, and the cloud too if it is live.
 // Otherwise a change of label could make an ignore rule hide itself.
-func (p *Pairing) agreedLabels(id resource.ID) value.Value {
-	state, _ := p.managed[id][0].Attributes() // comparing it reports the error
+func (p *Pairing) subjectOf(id catalog.ID, rules *ignore.Rules) ignore.Subject {
+	instance := p.managed[id][0]
+	subject := ignore.Subject{Type: id.Type.Name, ID: id.String(), Address: instance.Address}
+	if !rules.UsesLabels() || id.Type.Labels == "" {
+		return subject
+	}
+	state, _ := instance.Attributes() // comparing it reports the error
 	live, isLive := p.live[id]
-	labels := slices.Concat(state.Get("effective_labels").Members(), state.Get("labels").Members(), state.Get("resource_labels").Members())
-	return value.NewObject(slices.DeleteFunc(labels, func(label value.Member) bool {
+	labels := slices.Concat(state.Get("effective_labels").Members(), state.At(id.Type.Labels).Members())
+	subject.Labels = value.NewObject(slices.DeleteFunc(labels, func(label value.Member) bool {
 		return isLive && !value.Equal(label.Value, live.Labels().Get(label.Name))
 	})...)
+	return subject
 }
 
 // compareAll returns the result for the state that matches a live resource best.
-func (p *Pairing) compareAll(id resource.ID, ignores func(value.Path) string, options Options, outcome *Outcome) Resource {
-	var best Resource
-	for i, instance := range p.managed[id] {
-		if r := p.compare(instance, ignores, options, outcome); i == 0 || closer(r, best) {
-			best = r
+func (p *Pairing) compareAll(subject ignore.Subject, id catalog.ID, options Options) *Result {
+	var best *Result
+	var needsNumbers, unfamiliar []string
+	for _, instance := range p.managed[id] {
+		result := p.compare(subject, instance, options)
+		needsNumbers = append(needsNumbers, result.NeedsNumbers...)
+		unfamiliar = append(unfamiliar, result.Unfamiliar...)
+		if best == nil || isCloser(result, best) {
+			best = result
 		}
 	}
+	best.NeedsNumbers, best.Unfamiliar = needsNumbers, unfamiliar
 	return best
 }
 
-// closer reports whether a matches the live resource better than b does.
-func closer(a, b Resource) bool {
-	return b.Status != InSync && (a.Status == InSync || a.Status == Changed && len(a.Changes) < len(b.Changes))
+// isCloser reports whether a matches the live resource better than b does.
+func isCloser(a, b *Result) bool {
+	hasFewerChanges := a.Status == Changed && len(a.Changes) < len(b.Changes)
+	return b.Status != InSync && (a.Status == InSync || hasFewerChanges)
 }
 
-func (p *Pairing) compare(instance *tfstate.Instance, ignores func(value.Path) string, options Options, outcome *Outcome) Resource {
+func (p *Pairing) compare(subject ignore.Subject, instance *tfstate.Instance, options Options) *Result {
 	id, live := instance.ID, p.live[instance.ID]
 	state, err := instance.Attributes()
-	if err == nil {
-		state, err = p.withNATAddresses(id, state)
-	}
 	if err != nil {
 		return Unjudged(instance, Unknown, err.Error())
 	}
-	values := normalize.Pair{State: state, Live: live.Flatten(func(attribute string) bool { return state.Get(attribute).Exists() })}
-	if id.Type == resource.Cluster {
-		values = p.withTrustedPools(id, values)
+	values, setBy, err := p.ownShare(id, normalize.Pair{State: state, Live: flatten.Object(live, flatten.DialectOf(state))})
+	if err != nil {
+		return Unjudged(instance, Unknown, err.Error())
 	}
-	c := comparison{options: options, stored: state, sensitive: sensitivePaths(p.managed[id]), ignores: ignores}
-	c.leftAlone = func(path value.Path) string {
-		if options.LeftAlone == nil {
-			return ""
-		}
-		return options.LeftAlone(instance, path)
-	}
-	c.run(id.Type, values)
+	result := &Result{ID: id, Instance: instance, Updated: live.UpdateTime(), MarkedSensitive: p.sensitivePaths(id)}
+	c := comparison{Result: result, options: options, subject: subject, code: options.Code.Find(instance), stored: state}
+	c.run(values)
 
-	r := Unjudged(instance, InSync, "")
-	r.Changes, r.Suppressed, r.IgnoredChanges = c.changes, c.suppressed, c.ignored
-	r.Notes = append(slices.Compact(c.notes), troubleNotes(live)...)
+	for i, change := range result.Changes {
+		result.Changes[i].SetBy = setBy[change.Path[0].Name]
+	}
+	result.noteTrouble(live)
 	if instance.Tainted {
-		r.Notes = append(r.Notes, "tainted: the next apply replaces it")
+		result.note("tainted: the next apply replaces it")
 	}
-	if c.ignored > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("ignore rules hide %d of its changes", c.ignored))
+	if result.IgnoredChanges > 0 {
+		result.note(fmt.Sprintf("ignore rules hide %d of its changes", result.IgnoredChanges))
 	}
-	if len(r.Changes) > 0 {
-		r.Status, r.Items, r.Writers = Changed, c.items, c.writers()
-	} else if c.unread != "" {
-		r.Status, r.Reason = Unknown, c.unread
+	return result
+}
+
+func (r *Result) noteTrouble(o catalog.Object) {
+	if status := o.Trouble(); status != "" {
+		r.note("its status is " + status)
 	}
-	for i, change := range r.Changes {
-		if owner := p.natAddresses[id]; owner != nil && slices.Contains(natAddressAttributes, change.Path[0].Name) {
-			r.Changes[i].SetBy = owner.Address
-		}
-	}
-	r.Blocks = c.blocksAround(id.Type)
-	if options.Watched != nil {
-		r.Settled = c.settled(id.Type, options.Watched(r.Type, r.ID))
-	}
-	if options.Review != nil && r.Status == Changed {
-		options.Review(&r, values.Live)
-	}
-	if len(r.Settled) > 0 || slices.ContainsFunc(r.Changes, Change.Masked) {
-		r.Updated = live.UpdateTime()
-	}
-	for _, path := range c.strange {
-		if !slices.Contains(outcome.NotChecked[id.Type], path) {
-			outcome.NotChecked[id.Type] = append(outcome.NotChecked[id.Type], strings.Clone(path))
-		}
-	}
-	return r
 }
 
 // sensitivePaths returns what any of the states marks, and the copies that the provider keeps of that.
-func sensitivePaths(instances []*tfstate.Instance) []string {
+func (p *Pairing) sensitivePaths(id catalog.ID) []string {
 	var paths []string
-	for _, instance := range instances {
+	for _, instance := range p.managed[id] {
 		for _, path := range instance.Sensitive {
-			if paths = append(paths, path); strings.HasPrefix(path, "node_config") {
-				paths = append(paths, "node_pool."+path)
-			}
+			paths = append(append(paths, path), id.Type.CopiesOf(path)...)
 		}
 	}
 	return paths

@@ -7,8 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"driftscan/internal/catalog"
 	"driftscan/internal/normalize"
-	"driftscan/internal/resource"
+	"driftscan/internal/services/servicestest"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
@@ -76,20 +77,19 @@ func (r random) shuffled(block *schema.Field, item value.Value) value.Value {
 	return item
 }
 
-func changesOf(t resource.Type, state, live value.Value) []Change {
-	changes, _, _ := Compare(t, normalize.Pair{State: state, Live: live}, func(string) string { return "1" })
-	return changes
+func changesOf(t *catalog.Type, state, live value.Value) []Change {
+	return Compare(t, normalize.Pair{State: state, Live: live}, Options{}).Changes
 }
 
 func TestAnythingIsInSyncWithItselfInAnyOrderOfItsSets(t *testing.T) {
-	for _, resourceType := range resource.Types() {
+	for _, resourceType := range servicestest.Catalog.Types() {
 		for seed := range uint64(25) {
 			r := seeded(seed, 0.2)
-			state := r.item(schema.Of(resourceType))
+			state := r.item(resourceType.Schema())
 			if changes := changesOf(resourceType, state, state); len(changes) > 0 {
 				t.Fatalf("%s, seed %d, against itself: %v", resourceType, seed, changes)
 			}
-			if changes := changesOf(resourceType, state, r.shuffled(schema.Of(resourceType), state)); len(changes) > 0 {
+			if changes := changesOf(resourceType, state, r.shuffled(resourceType.Schema(), state)); len(changes) > 0 {
 				t.Fatalf("%s, seed %d, shuffled: %v", resourceType, seed, changes)
 			}
 		}
@@ -103,8 +103,8 @@ var neutral = map[string]bool{"enable_autopilot": false, "fleet.pre_registered":
 var neverAChange = []string{"node_version", "initial_node_count", "node_count", "build_config.source.storage_source"}
 
 func TestChangingOneAttributeGivesExactlyOneFinding(t *testing.T) {
-	for _, resourceType := range resource.Types() {
-		root := schema.Of(resourceType)
+	for _, resourceType := range servicestest.Catalog.Types() {
+		root := resourceType.Schema()
 		state := seeded(7, 0).item(root)
 		for path, setting := range neutral {
 			if root.Has(path) {

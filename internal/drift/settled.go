@@ -1,76 +1,79 @@
 package drift
 
 import (
-	"slices"
-
-	"driftscan/internal/normalize"
-	"driftscan/internal/resource"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
 
-// settled returns the live values at those of the paths where nothing differs now, shown as a change would show them.
-func (c *comparison) settled(t resource.Type, paths []value.Path) []Values {
-	var settled []Values
-	outer := c.scope
+// Settled returns the live values at those of the paths where the state and the cloud are seen to agree.
+func (r *Result) Settled(paths []value.Path) []Difference {
+	var differing value.PathSet
+	for _, change := range r.Changes {
+		differing.Add(change.Path)
+	}
+	for _, path := range r.Excused {
+		differing.Add(path)
+	}
+	var settled []Difference
+	w := walker{Result: r, byKey: map[string]map[string]value.Value{}}
 	for _, path := range paths {
-		c.scope, c.path = outer, path
-		field, values := c.follow(schema.Of(t), path)
-		differs := slices.ContainsFunc(c.changes, func(change Change) bool { return change.Path.Overlaps(path) })
-		if field == nil || differs || values.Live.Kind() == value.Unknown || c.ignores(path) != "" || c.leftAlone(path) != "" {
+		if differing.Overlaps(path) {
 			continue
 		}
-		if field.Shape == schema.Set && !field.IsBlock() {
-			values.Live = sorted(values.Live)
+		if found := w.follow(path); found.Field != nil && found.Live.Kind() != value.Unknown {
+			settled = append(settled, found)
 		}
-		settled = append(settled, c.show(field, normalize.Pair{Live: values.Live}))
 	}
 	return settled
 }
 
-// blocksAround returns the single blocks that hold an added or removed item.
-func (c *comparison) blocksAround(t resource.Type) []Values {
-	var blocks []Values
-	outer := c.scope
-	for _, change := range c.changes {
-		changed := schema.Of(t).Find(change.Path.Dotted())
-		if c.path = change.Path[:len(change.Path)-1]; len(c.path) == 0 || !changed.IsBlock() || changed.Single {
-			continue
-		}
-		if field, values := c.follow(schema.Of(t), c.path); field.Single {
-			blocks = append(blocks, c.show(field, values))
-		}
-		c.scope = outer
-	}
-	return blocks
+// walker follows paths into a result's live values.
+type walker struct {
+	*Result
+	// byKey has the items of the repeated blocks that were met, so that many paths into one block stay cheap.
+	byKey map[string]map[string]value.Value
 }
 
-// follow returns the field at a path and its values, or nil if the schema has none there.
-func (c *comparison) follow(field *schema.Field, path value.Path) (*schema.Field, normalize.Pair) {
-	values := c.root
-	for _, step := range path {
-		if field = field.Find(step.Name); field == nil {
-			return nil, values
+// follow returns a difference with no field if the schema has none at the path.
+func (w walker) follow(path value.Path) Difference {
+	found := Difference{Path: path, Field: w.ID.Type.Schema()}
+	found.Live = w.Values.Live
+	for i, step := range path {
+		found.Field = found.Field.Find(step.Name)
+		if found.Field == nil || found.Live.Kind() == value.Unknown {
+			return found
 		}
-		pick := func(holder value.Value) value.Value {
-			v := holder.Get(step.Name)
-			switch index := int(step.Key.Float()); {
-			case holder.Kind() == value.Unknown:
-				return holder
-			case !step.Key.Exists() || v.Kind() == value.Unknown:
-				return v
-			case field.Shape == schema.Map:
-				return v.Get(step.Key.Text())
-			case step.Key.Kind() == value.String:
-				return v.Filter(func(item value.Value) bool { return c.spec.ItemKey(c.pathOf(field), item) == step.Key.Text() }).First()
-			case index >= 0 && index < len(v.Items()):
-				return v.Items()[index]
-			default:
-				return value.Value{}
+		found.Live = w.pick(path[:i+1], found.Field, found.Live.Get(step.Name))
+	}
+	if found.Field.Shape == schema.Set && !found.Field.IsBlock() {
+		found.Live = sorted(found.Live)
+	}
+	return found
+}
+
+// pick returns the element of a field's value that the last step of a path means.
+func (w walker) pick(path value.Path, field *schema.Field, whole value.Value) value.Value {
+	key, attribute := path.Last().Key, w.ID.Type.Attribute(field.Path)
+	index := int(key.Float())
+	switch {
+	case !key.Exists() || whole.Kind() == value.Unknown:
+		return whole
+	case attribute.Entries != nil:
+		return attribute.Entries(whole).Get(key.Text())
+	case field.Shape == schema.Map:
+		return whole.Get(key.Text())
+	case key.Kind() == value.String:
+		block := path[:len(path)-1].String() + " " + field.Name
+		if w.byKey[block] == nil {
+			w.byKey[block] = map[string]value.Value{}
+			for _, item := range whole.Items() {
+				w.byKey[block][attribute.ItemKey(item)] = item
 			}
 		}
-		values = normalize.Pair{State: pick(values.State), Live: pick(values.Live)}
-		c.enter(field, values)
+		return w.byKey[block][key.Text()]
+	case index >= 0 && index < len(whole.Items()):
+		return whole.Items()[index]
+	default:
+		return value.Value{}
 	}
-	return field, values
 }

@@ -1,7 +1,7 @@
-// Package gate holds findings against a baseline, a plan and the code, which decide whether they fail the run.
 package gate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,8 +12,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"driftscan/internal/drift"
-	"driftscan/internal/resource"
+	"driftscan/internal/catalog"
+	"driftscan/internal/findings"
 	"driftscan/internal/textio"
 	"driftscan/internal/value"
 )
@@ -22,13 +22,15 @@ const maxFileSize = 1 << 30
 
 // Baseline has the findings of an earlier report, which a team has chosen to live with for now.
 type Baseline struct {
-	findings []*drift.Resource
-	byID     map[string]*drift.Resource // under type and id
+	types *catalog.Catalog
+	// all are in the report's order.
+	all  []*findings.Resource
+	byID map[resourceKey][]*findings.Resource
 }
 
 // LoadBaseline reads a JSON report.
-func LoadBaseline(path string) (*Baseline, error) {
-	b := &Baseline{byID: map[string]*drift.Resource{}}
+func LoadBaseline(types *catalog.Catalog, path string) (*Baseline, error) {
+	b := &Baseline{types: types, byID: map[resourceKey][]*findings.Resource{}}
 	file, err := textio.Open(path, maxFileSize)
 	if err == nil {
 		defer file.Close()
@@ -56,7 +58,7 @@ func (b *Baseline) read(stream value.Stream) error {
 			return stream.SkipValue()
 		}
 	})
-	major, current := majorVersion(version), majorVersion(drift.FormatVersion)
+	major, current := majorVersion(version), majorVersion(findings.FormatVersion)
 	switch {
 	case err == nil && hasResources && major == current && stream.AtEnd():
 		return nil
@@ -78,71 +80,49 @@ func majorVersion(version string) int {
 }
 
 func (b *Baseline) readResource(stream value.Stream) error {
-	r := new(drift.Resource)
+	r := new(findings.Resource)
 	if err := json.UnmarshalDecode(stream.Decoder, r); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(r.Changes, func(c drift.Change) bool { return len(c.Path) == 0 }) {
+	if slices.ContainsFunc(r.Changes, func(c findings.Change) bool { return len(c.Path) == 0 }) {
 		return errors.New("a change has no path")
 	}
-	if r.Status.IsFinding() && r.Type.Supported() {
-		r.Key, _ = resource.ParseID(r.Type, r.ID)
-		b.findings = append(b.findings, r)
-		b.byID[key(r.Type, r.ID)] = r
+	if r.Status.IsFinding() && b.types.Find(r.Type) != nil {
+		b.all = append(b.all, r)
+		b.byID[keyOf(r)] = append(b.byID[keyOf(r)], r)
 	}
 	return nil
 }
 
-// Functions of the two generations have ids of one form.
-func key(t resource.Type, id string) string { return string(t) + " " + id }
+// resourceKey has the type too, since functions of the two generations have ids of one form.
+type resourceKey struct{ typeName, id string }
 
-// Watched returns the paths that had changed in a resource.
-func (b *Baseline) Watched(t resource.Type, id string) []value.Path {
-	var paths []value.Path
-	if earlier := b.byID[key(t, id)]; earlier != nil {
-		for _, change := range earlier.Changes {
-			paths = append(paths, change.Path)
+func keyOf(r *findings.Resource) resourceKey { return resourceKey{r.Type, r.ID} }
+
+// earlier returns a resource's finding in the baseline, or nil.
+// A grant whose condition was edited has two under one id: one missing, and one unmanaged.
+func (b *Baseline) earlier(now *findings.Resource) *findings.Resource {
+	candidates := b.byID[keyOf(now)]
+	for _, candidate := range candidates {
+		if candidate.Status == now.Status {
+			return candidate
 		}
 	}
-	return paths
+	return cmp.Or(candidates...)
 }
 
-// Apply says of each finding whether it is known, and lists those of the baseline that are gone.
-// covers reports whether the scan would have listed a resource, were it there.
-func (b *Baseline) Apply(report *drift.Report, covers func(resource.ID) bool) {
-	current := map[string]*drift.Resource{}
-	for i := range report.Resources {
-		r := &report.Resources[i]
-		current[key(r.Type, r.ID)] = r
-		if r.Status.IsFinding() {
-			rate(r, b.byID[key(r.Type, r.ID)])
-		}
+// rate says of a finding, and of each of its changes, whether it is known.
+func (b *Baseline) rate(now *findings.Resource) {
+	earlier := cmp.Or(b.earlier(now), new(findings.Resource))
+	switch {
+	case earlier.Status != now.Status:
+		now.Baseline = findings.New
+	case now.Risk != "" && now.Risk != earlier.Risk:
+		now.Baseline = findings.Altered
+	default:
+		now.Baseline = findings.Known
 	}
-	readWhole := map[string]bool{}
-	for _, project := range report.Projects {
-		readWhole[project.Project] = project.Complete
-	}
-	statesRead := map[string]bool{"": true} // an unmanaged resource needs none
-	for _, state := range report.States {
-		statesRead[state] = true
-	}
-	report.Baseline = new(drift.BaselineOutcome)
-	for _, earlier := range b.findings {
-		now := current[key(earlier.Type, earlier.ID)]
-		if now != nil || readWhole[earlier.Key.Project] && statesRead[earlier.State] && covers(earlier.Key) {
-			listVanished(report.Baseline, earlier, now)
-		}
-	}
-}
-
-func rate(now, earlier *drift.Resource) {
-	now.Baseline = drift.New
-	if earlier != nil && earlier.Status == now.Status {
-		now.Baseline = drift.Known
-	} else if earlier == nil {
-		earlier = new(drift.Resource)
-	}
-	known := map[string]drift.Values{}
+	known := map[string]findings.Values{}
 	for _, change := range slices.Backward(earlier.Changes) { // of two at one path, the first counts
 		known[change.Path.String()] = change.Values
 	}
@@ -151,52 +131,21 @@ func rate(now, earlier *drift.Resource) {
 		was, found := known[change.Path.String()]
 		switch {
 		case !found:
-			change.Baseline = drift.New
-		case value.Equal(was.State, change.State) && sameLive(was, change.Values, earlier, now):
-			change.Baseline = drift.Known
+			change.Baseline = findings.New
+		case value.Equal(was.State, change.State) && sameLive(was, change.Values, earlier, now.Updated):
+			change.Baseline = findings.Known
 		default:
-			change.Baseline = drift.Altered
+			change.Baseline = findings.Altered
 		}
-		if change.Baseline != drift.Known && now.Baseline == drift.Known {
-			now.Baseline = drift.Altered
+		if change.Baseline != findings.Known && now.Baseline == findings.Known {
+			now.Baseline = findings.Altered
 		}
 	}
 }
 
 // sameLive trusts a masked value only if its resource has not been updated. A hash of the value
 // would let anyone with the report test guesses.
-func sameLive(was, is drift.Values, earlier, now *drift.Resource) bool {
-	notUpdated := earlier.Updated != "" && earlier.Updated == now.Updated
+func sameLive(was, is findings.Values, earlier *findings.Resource, updated string) bool {
+	notUpdated := earlier.Updated != "" && earlier.Updated == updated
 	return value.Equal(was.Live, is.Live) && (notUpdated || !was.Masked() && !is.Masked())
-}
-
-// listVanished takes a nil now for a resource that is neither live nor in a state.
-func listVanished(outcome *drift.BaselineOutcome, earlier, now *drift.Resource) {
-	add := func(absorbed bool, path value.Path) {
-		entry := drift.Vanished{
-			Was: earlier.Status, Type: earlier.Type, ID: earlier.ID, Address: earlier.Address, Path: path,
-		}
-		if absorbed {
-			outcome.Absorbed = append(outcome.Absorbed, entry)
-		} else {
-			outcome.Mended = append(outcome.Mended, entry)
-		}
-	}
-	switch {
-	case now == nil:
-		add(earlier.Status == drift.Missing, nil) // a refresh drops a missing resource from the state
-	case now.Status != drift.InSync && now.Status != drift.Changed:
-	case earlier.Status != drift.Changed:
-		add(false, nil)
-	default:
-		settled := map[string]drift.Values{}
-		for _, values := range now.Settled {
-			settled[values.Path.String()] = values
-		}
-		for _, was := range earlier.Changes {
-			if is, ok := settled[was.Path.String()]; ok {
-				add(sameLive(was.Values, is, earlier, now), was.Path)
-			}
-		}
-	}
 }

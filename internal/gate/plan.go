@@ -5,10 +5,10 @@ import (
 	"strings"
 	"sync"
 
+	"driftscan/internal/catalog"
 	"driftscan/internal/drift"
+	"driftscan/internal/findings"
 	"driftscan/internal/normalize"
-	"driftscan/internal/resource"
-	"driftscan/internal/terraform/schema"
 	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/value"
@@ -19,8 +19,8 @@ type Plan struct {
 	changes changeIndex
 	// dropped are the resources that the plan's refresh found gone.
 	dropped changeIndex
-	// natAddresses has the changes to google_compute_router_nat_address resources, by address.
-	natAddresses map[string]plannedChange
+	// claimants has the changes to resources that set a part of another, by address.
+	claimants map[string]plannedChange
 	// code has the resource blocks, by address without keys.
 	code map[string]plannedBlock
 	// codeLock guards what the code's modules remember, since projects are reviewed at the same time.
@@ -31,7 +31,7 @@ type Plan struct {
 
 type plannedChange struct {
 	address, module string
-	id              resource.ID
+	id              catalog.ID
 	actions         []string
 	before, after   value.Value
 	imports         bool
@@ -42,46 +42,62 @@ func (c plannedChange) does(actions ...string) bool {
 }
 
 // changeIndex has changes by id, or by address where an old state lacks part of the id.
-type changeIndex map[string][]plannedChange
+type changeIndex struct {
+	byID      map[catalog.ID][]plannedChange
+	byAddress map[string][]plannedChange
+}
+
+func newChangeIndex() changeIndex {
+	return changeIndex{byID: map[catalog.ID][]plannedChange{}, byAddress: map[string][]plannedChange{}}
+}
 
 // add leaves out a new resource whose id is unknown until apply: it may not be the one that is missing.
 func (index changeIndex) add(c plannedChange) {
 	if isComplete(c.id) {
-		name := key(c.id.Type, c.id.String())
-		index[name] = append(index[name], c)
+		index.byID[indexKey(c.id)] = append(index.byID[indexKey(c.id)], c)
 	} else if c.before.IsSet() {
-		index[c.address] = append(index[c.address], c)
+		index.byAddress[c.address] = append(index.byAddress[c.address], c)
 	}
 }
 
-func (index changeIndex) find(r *drift.Resource, wanted func(plannedChange) bool) (plannedChange, bool) {
-	for _, c := range slices.Concat(index[key(r.Type, r.ID)], index[r.Address]) {
-		if mayBe(c.id, r.Key) && wanted(c) {
+func (index changeIndex) find(r *drift.Result, wanted func(plannedChange) bool) (plannedChange, bool) {
+	for _, c := range slices.Concat(index.byID[indexKey(r.ID)], index.byAddress[r.Address()]) {
+		if mayBe(c.id, r.ID) && wanted(c) {
 			return c, true
 		}
 	}
 	return plannedChange{}, false
 }
 
-func (index changeIndex) does(r *drift.Resource, actions ...string) bool {
+func (index changeIndex) does(r *drift.Result, actions ...string) bool {
 	_, found := index.find(r, func(c plannedChange) bool { return c.does(actions...) })
 	return found
 }
 
-// Apply marks the missing and unmanaged resources that the plan settles.
-func (p *Plan) Apply(report *drift.Report) {
-	for _, r := range report.With(drift.Unmanaged) {
-		if _, found := p.changes.find(r, func(c plannedChange) bool { return c.imports }); found {
+// review says what the plan does about a finding. block is the resource's code under --config, or nil.
+func (p *Plan) review(result *drift.Result, r *findings.Resource, block *tfconfig.Resource) {
+	switch result.Status {
+	case drift.Unmanaged:
+		if _, found := p.changes.find(result, func(c plannedChange) bool { return c.imports }); found {
 			r.ResolvedByPlan = "imports it"
+		} else if result.ID.Type.IsGrant() && p.changes.does(result, "create") { // granting again does no harm
+			r.ResolvedByPlan = "adopts it"
 		}
+	case drift.Missing:
+		r.ResolvedByPlan = p.forMissing(result)
+	case drift.Changed:
+		p.reviewChanges(result, r, block)
 	}
-	for _, r := range report.With(drift.Missing) {
-		switch {
-		case p.changes.does(r, "create"):
-			r.ResolvedByPlan = "creates it again"
-		case p.changes.does(r, "delete", "forget"), p.dropped.does(r, "delete") && !p.asksFor(r.Address):
-			r.ResolvedByPlan = "drops it from the state"
-		}
+}
+
+func (p *Plan) forMissing(r *drift.Result) string {
+	switch {
+	case p.changes.does(r, "create"):
+		return "creates it again"
+	case p.changes.does(r, "delete", "forget"), p.dropped.does(r, "delete") && !p.asksFor(r.Address()):
+		return "drops it from the state"
+	default:
+		return ""
 	}
 }
 
@@ -94,15 +110,15 @@ func (p *Plan) asksFor(address string) bool {
 	return block.Exists() && !countIsZero && !keyIsGone
 }
 
-// Review marks the changes that the plan undoes or adopts. block is the resource's code under --config, or nil.
-func (p *Plan) Review(r *drift.Resource, live value.Value, block *tfconfig.Resource) {
+// reviewChanges marks the changes that the plan undoes or adopts.
+func (p *Plan) reviewChanges(result *drift.Result, r *findings.Resource, block *tfconfig.Resource) {
 	reviews := map[string]*review{} // by Change.SetBy
 	var outcomes []string
-	for i, change := range r.Changes {
+	for i, change := range result.Changes {
 		if reviews[change.SetBy] == nil {
-			reviews[change.SetBy] = p.newReview(r, p.changeOf(r, change.SetBy), live, block)
+			reviews[change.SetBy] = &review{plan: p, result: result, planned: p.changeOf(result, change.SetBy), block: block}
 		}
-		r.Changes[i].ResolvedByPlan = reviews[change.SetBy].resolution(change.Values)
+		r.Changes[i].ResolvedByPlan = reviews[change.SetBy].resolution(change)
 		outcomes = append(outcomes, r.Changes[i].ResolvedByPlan)
 	}
 	if !slices.Contains(outcomes, "") {
@@ -112,73 +128,64 @@ func (p *Plan) Review(r *drift.Resource, live value.Value, block *tfconfig.Resou
 }
 
 // changeOf returns the plan's change of a resource, or of the one at the address setBy that sets part of it.
-func (p *Plan) changeOf(r *drift.Resource, setBy string) plannedChange {
+func (p *Plan) changeOf(r *drift.Result, setBy string) plannedChange {
 	if setBy == "" {
 		own, _ := p.changes.find(r, func(c plannedChange) bool { return c.before.IsSet() })
 		return own
 	}
-	if setter := p.natAddresses[setBy]; mayBe(setter.id, r.Key) {
+	if setter := p.claimants[setBy]; mayBe(setter.id, r.ID) {
 		return setter
 	}
 	return plannedChange{}
 }
 
-// review holds a resource's changes against one planned change. It makes each comparison once.
+// review holds a resource's changes against one planned change.
 type review struct {
-	plan     *Plan
-	resource *drift.Resource
-	planned  plannedChange
-	block    *tfconfig.Resource
-	// applied has the paths that an apply changes.
-	applied func() *value.PathSet
-	// unlikeLive has the paths at which the planned values are not the live ones.
-	unlikeLive func() *value.PathSet
-	// unlikeDefaultPool is the same, with the default pool's node_config in place of the cluster's.
-	unlikeDefaultPool func() *value.PathSet
+	plan    *Plan
+	result  *drift.Result
+	planned plannedChange
+	block   *tfconfig.Resource
+	// Each of these has the paths at which the planned values are not some others. It is nil until needed.
+	unlikeBefore, unlikeLive, unlikeShorthand *value.PathSet
 }
 
-func (p *Plan) newReview(r *drift.Resource, planned plannedChange, live value.Value, block *tfconfig.Resource) *review {
-	differences := func(other value.Value) func() *value.PathSet {
-		return sync.OnceValue(func() *value.PathSet {
-			noNumber := func(string) string { return "" }
-			changes, _, _ := drift.Compare(r.Type, normalize.Pair{State: planned.after, Live: other}, noNumber)
-			paths := new(value.PathSet)
-			for _, change := range changes {
-				paths.Add(change.Path)
-			}
-			return paths
-		})
+// differs reports whether the planned value at a path is not the one in other, which it compares once.
+func (v *review) differs(paths **value.PathSet, other value.Value, path value.Path) bool {
+	if *paths == nil {
+		*paths = new(value.PathSet)
+		values := normalize.Pair{State: v.planned.after, Live: other}
+		for _, change := range drift.Compare(v.result.ID.Type, values, drift.Options{}).Changes {
+			(*paths).Add(change.Path)
+		}
 	}
-	isDefault := func(pool value.Value) bool { return pool.Get("name").Text() == tfconfig.DefaultPool }
-	defaultPool := live.Get("node_pool").Filter(isDefault)
-	return &review{
-		plan: p, resource: r, planned: planned, block: block,
-		applied:           differences(planned.before),
-		unlikeLive:        differences(live),
-		unlikeDefaultPool: differences(live.With("node_config", defaultPool.At("node_config"))),
-	}
+	return (*paths).Overlaps(path)
 }
 
-func (v *review) resolution(change drift.Values) string {
-	code := v.plan.code[tfstate.BlockAddress(v.planned.address)]
-	path, unlikeLive := change.Path, v.unlikeLive
-	if short, ok := tfconfig.DefaultPoolPath(path); ok && code.At("expressions.node_config").Exists() {
-		path, unlikeLive = short, v.unlikeDefaultPool
+func (v *review) resolution(change drift.Change) string {
+	t, code := v.result.ID.Type, v.plan.code[tfstate.BlockAddress(v.planned.address)]
+	path, live, unlike := change.Path, v.result.Values.Live, &v.unlikeLive
+	if short, ok := t.ShortPath(path); ok && code.Get("expressions").Get(short[0].Name).Exists() {
+		holder := change.Within[len(path)-len(short)-1].Live
+		path, live, unlike = short, live.With(short[0].Name, holder.Get(short[0].Name)), &v.unlikeShorthand
 	}
 	switch {
 	case !v.planned.before.IsSet():
 		return ""
 	case v.planned.does("delete", "forget"):
 		return "replaces or removes the resource"
-	case v.applied().Overlaps(path):
+	case v.differs(&v.unlikeBefore, v.planned.before, path):
 		return "undoes it"
-	case unlikeLive().Overlaps(path):
+	case v.differs(unlike, live, path):
 		return ""
+	}
+	whole := v.result.WholeBlock(change.Difference)
+	if whole.Field.IsBlock() {
+		whole.Live = drift.Settable(t, whole.Field, whole.Live)
 	}
 	dynamic := v.block != nil && v.block.Locate(change.Path).Dynamic
 	v.plan.codeLock.Lock()
 	defer v.plan.codeLock.Unlock()
-	if code.says(schema.Of(v.resource.Type), path, v.resource.WholeBlock(change).Live, dynamic) {
+	if code.says(t.Schema(), path, whole.Live, dynamic) {
 		return "adopts it"
 	}
 	return ""

@@ -6,8 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"driftscan/internal/resource"
-	"driftscan/internal/terraform/tfstate"
+	"driftscan/internal/catalog"
 	"driftscan/internal/textio"
 	"driftscan/internal/value"
 )
@@ -15,12 +14,12 @@ import (
 const planAdvice = "make it with `terraform plan -out=tfplan && terraform show -json tfplan`"
 
 // LoadPlan reads what `terraform show -json` prints of a plan.
-func LoadPlan(path string) (*Plan, error) {
+func LoadPlan(types *catalog.Catalog, path string) (*Plan, error) {
 	file, err := textio.Open(path, maxFileSize)
 	var plan *Plan
 	if err == nil {
 		defer file.Close()
-		plan, err = readPlan(file)
+		plan, err = readPlan(types, file)
 	}
 	switch {
 	case isPastLimit(err):
@@ -40,8 +39,9 @@ func isPastLimit(err error) bool {
 // planFile is the reading of one plan. It holds one resource's JSON at a time.
 type planFile struct {
 	value.Stream
-	plan *Plan
-	root *plannedModule
+	types *catalog.Catalog
+	plan  *Plan
+	root  *plannedModule
 	// changes wait for the configuration, which comes after them and may complete their ids.
 	changes   []plannedChange
 	providers value.Value
@@ -49,16 +49,16 @@ type planFile struct {
 	errored   string
 }
 
-func readPlan(file io.Reader) (*Plan, error) {
+func readPlan(types *catalog.Catalog, file io.Reader) (*Plan, error) {
 	text := textio.Decode(file, maxFileSize)
 	if start, _ := text.Peek(2); bytes.Equal(start, []byte("PK")) {
 		return nil, errors.New("it is a binary plan")
 	}
 	plan := &Plan{
-		changes: changeIndex{}, dropped: changeIndex{}, natAddresses: map[string]plannedChange{},
+		changes: newChangeIndex(), dropped: newChangeIndex(), claimants: map[string]plannedChange{},
 		code: map[string]plannedBlock{}, refreshOnly: true,
 	}
-	f := planFile{Stream: value.NewStream(text), plan: plan, root: new(plannedModule)}
+	f := planFile{Stream: value.NewStream(text), types: types, plan: plan, root: new(plannedModule)}
 	err := f.Members(f.member)
 	switch {
 	case err != nil:
@@ -114,7 +114,7 @@ func (f *planFile) entry() (value.Value, error) {
 		case "mode":
 			wanted = member.Text() == "managed"
 		case "type":
-			wanted = resource.Type(member.Text()).Supported() || member.Text() == tfstate.NATAddressType
+			wanted = f.types.Find(member.Text()) != nil || f.types.Claimant(member.Text()) != nil
 		case "deposed":
 			wanted = member.IsEmpty()
 		}
@@ -129,24 +129,24 @@ func (f *planFile) entry() (value.Value, error) {
 func (f *planFile) resourceChange() error {
 	f.plan.refreshOnly = false
 	entry, err := f.entry()
-	t := resource.Type(entry.Get("type").Text())
-	if t.Supported() {
-		f.changes = append(f.changes, newPlannedChange(t, entry))
-	} else if t == tfstate.NATAddressType {
-		f.plan.natAddresses[entry.Get("address").Text()] = newPlannedChange(resource.NAT, entry)
+	name := entry.Get("type").Text()
+	if t := f.types.Find(name); t != nil {
+		f.changes = append(f.changes, newPlannedChange(t.Identify, entry))
+	} else if claimant := f.types.Claimant(name); claimant != nil {
+		f.plan.claimants[entry.Get("address").Text()] = newPlannedChange(claimant.Identify, entry)
 	}
 	return err
 }
 
 func (f *planFile) resourceDrift() error {
 	entry, err := f.entry()
-	if t := resource.Type(entry.Get("type").Text()); t.Supported() {
-		f.plan.dropped.add(newPlannedChange(t, entry))
+	if t := f.types.Find(entry.Get("type").Text()); t != nil {
+		f.plan.dropped.add(newPlannedChange(t.Identify, entry))
 	}
 	return err
 }
 
-func newPlannedChange(t resource.Type, entry value.Value) plannedChange {
+func newPlannedChange(identify func(value.Value) catalog.ID, entry value.Value) plannedChange {
 	change := entry.Get("change")
 	c := plannedChange{
 		address: entry.Get("address").Text(), module: entry.Get("module_address").Text(),
@@ -154,9 +154,9 @@ func newPlannedChange(t resource.Type, entry value.Value) plannedChange {
 		before: change.Get("before"), after: change.Get("after"),
 	}
 	if c.before.IsSet() {
-		c.id = tfstate.Identify(t, c.before)
+		c.id = identify(c.before)
 	} else {
-		c.id = tfstate.Identify(t, c.after)
+		c.id = identify(c.after)
 	}
 	return c
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"driftscan/internal/catalog"
 	"driftscan/internal/resource"
 	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/value"
@@ -26,27 +27,31 @@ func newIdentifier(changes []plannedChange, code map[string]plannedBlock, provid
 	return ids
 }
 
-func (ids identifier) complete(change plannedChange) resource.ID {
-	id, info := change.id, change.id.Type.Info()
+func (ids identifier) complete(change plannedChange) catalog.ID {
+	id := change.id
+	parentArgument, locationArgument := id.Type.ParentArgument(), id.Type.LocationArgument()
 	block := ids.code[tfstate.BlockAddress(change.address)]
 	if change.before.IsSet() || isComplete(id) || !block.Exists() {
 		return id
 	}
 	arguments := block.Get("expressions")
-	if id.Parent == "" && info.Parent != "" {
-		parent, attribute := ids.parentIn(change, arguments.Get(info.ParentAttribute))
-		switch attribute {
-		case "name":
+	if id.Parent == "" && parentArgument != "" {
+		parent, attribute := ids.parentIn(change, arguments.Get(parentArgument))
+		switch {
+		case attribute == "":
+			return id
+		case attribute == "id" || attribute == "self_link" || id.Type.IsGrant(): // that settles its place too
+			id.Project, id.Location, id.Parent = parent.Project, parent.Location, parent.Name
+			return id
+		case attribute == parent.Arguments()[0].Name:
 			id.Parent = parent.Name
-		case "id", "self_link": // a link says the project and the location too
-			return parent.Child(id.Type, id.Name)
 		default:
 			return id
 		}
 	}
 
 	provider := ids.providers.Get(block.Get("provider_config_key").Text())
-	given := func(argument, fromProvider string, ofParent func(resource.ID) string) string {
+	given := func(argument, fromProvider string, ofParent func(catalog.ID) string) string {
 		if !arguments.Get(argument).Exists() {
 			return fromProvider
 		}
@@ -56,32 +61,32 @@ func (ids identifier) complete(change plannedChange) resource.ID {
 		return ""
 	}
 	location := ids.setting(provider, "zone")
-	if info.Location == "region" {
+	if locationArgument == "region" {
 		location = resource.Region(location)
 		if provider.At("expressions.region").Exists() {
 			location = ids.setting(provider, "region")
 		}
 	}
-	project := given("project", ids.setting(provider, "project"), func(p resource.ID) string { return p.Project })
-	location = given(info.Location, location, func(p resource.ID) string { return p.Location })
+	project := given("project", ids.setting(provider, "project"), func(p catalog.ID) string { return p.Project })
+	location = given(locationArgument, location, func(p catalog.ID) string { return p.Location })
 	id.Project, id.Location = cmp.Or(id.Project, project), cmp.Or(id.Location, location)
 	return id
 }
 
 // parentIn returns the resource of the parent's type that is all an expression refers to, and which attribute of it.
-func (ids identifier) parentIn(child plannedChange, expression value.Value) (parent resource.ID, attribute string) {
+func (ids identifier) parentIn(child plannedChange, expression value.Value) (parent catalog.ID, attribute string) {
 	reference := soleReference(expression)
 	dot := strings.LastIndexByte(reference, '.')
 	if dot < 0 {
-		return resource.ID{}, ""
+		return catalog.ID{}, ""
 	}
 	address := strings.TrimPrefix(child.module+"."+reference[:dot], ".")
 	change, found := ids.byAddress[address]
-	if !found || change.id.Type != child.id.Type.Info().Parent {
-		return resource.ID{}, ""
+	if !found || change.id.Type != child.id.Type.Parent {
+		return catalog.ID{}, ""
 	}
 	if change.before.IsSet() && change.does("create") { // a replacement may be elsewhere
-		change.id, change.before = tfstate.Identify(change.id.Type, change.after), value.Value{}
+		change.id, change.before = change.id.Type.Identify(change.after), value.Value{}
 	}
 	return ids.complete(change), reference[dot+1:]
 }
@@ -111,12 +116,20 @@ func soleReference(expression value.Value) string {
 	return longest
 }
 
-func isComplete(id resource.ID) bool {
-	return id.Project != "" && id.Location != "" && id.Name != "" && (id.Parent != "" || id.Type.Info().Parent == "")
+func isComplete(id catalog.ID) bool {
+	return (id.Project != "" || id.Type.Identity.Worldwide) && id.IsPlaced() && id.IsNamed()
+}
+
+// indexKey leaves the project out of a name that is unique without it.
+func indexKey(id catalog.ID) catalog.ID {
+	if id.Type.Identity.Worldwide {
+		id.Project = ""
+	}
+	return id
 }
 
 // mayBe reports whether no part that an id has differs from the other's.
-func mayBe(partial, id resource.ID) bool {
+func mayBe(partial, id catalog.ID) bool {
 	agrees := func(part, other string) bool { return part == "" || part == other }
 	return agrees(partial.Project, id.Project) && agrees(partial.Location, id.Location) &&
 		agrees(partial.Parent, id.Parent) && agrees(partial.Name, id.Name)

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
+	"driftscan/internal/catalog"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
@@ -22,7 +23,7 @@ var leadingArguments = []string{
 type bodyWriter struct {
 	// scalar writes one value of a field. item is the block item that holds it, and key its key in a map.
 	scalar  func(field *schema.Field, item value.Value, key string, v value.Value) hclwrite.Tokens
-	remarks []remark
+	remarks []catalog.Remark
 }
 
 // write appends an item's arguments to body, which already has something in it if started is set.
@@ -83,11 +84,11 @@ func (w *bodyWriter) block(body *hclwrite.Body, field *schema.Field, item value.
 // takeRemarks returns, once, the comments for the paths that match.
 func (w *bodyWriter) takeRemarks(at func(path string) bool) hclwrite.Tokens {
 	var tokens hclwrite.Tokens
-	w.remarks = slices.DeleteFunc(w.remarks, func(r remark) bool {
-		if at(r.path) {
-			tokens = append(tokens, comment(r.text)...)
+	w.remarks = slices.DeleteFunc(w.remarks, func(r catalog.Remark) bool {
+		if at(r.Path) {
+			tokens = append(tokens, comment(r.Text)...)
 		}
-		return at(r.path)
+		return at(r.Path)
 	})
 	return tokens
 }

@@ -13,9 +13,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"driftscan/internal/catalog"
 	"driftscan/internal/parallel"
-	"driftscan/internal/readers"
-	"driftscan/internal/resource"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/textio"
 )
@@ -49,29 +48,25 @@ type Module struct {
 type generator struct {
 	Target
 	taken     map[string]bool
-	names     map[resource.ID]string
+	names     map[catalog.ID]string
 	variables []variable
 	module    Module
 }
 
 // Generate returns the files for the objects, which are sorted. The same objects give the same bytes.
-func Generate(objects []readers.Object, target Target) (*Module, error) {
+func Generate(objects []catalog.Object, target Target) (*Module, error) {
 	g := &generator{Target: target, taken: map[string]bool{}, module: Module{Counts: map[string]int{}}}
 	maps.Copy(g.taken, target.Taken)
-	ids := make([]resource.ID, len(objects))
-	for i, o := range objects {
-		ids[i] = o.ID
-	}
-	g.names = Names(ids, g.taken)
-	drafts := parallel.Map(objects, runtime.GOMAXPROCS(0), func(o readers.Object) *draft { return newDraft(o, g.names[o.ID], g.Provider) })
+	g.names = Names(objects, g.taken)
+	drafts := parallel.Map(objects, runtime.GOMAXPROCS(0), func(o catalog.Object) *draft { return newDraft(o, g.names[o.ID], g.Provider) })
 	slices.SortStableFunc(drafts, inFileOrder)
 
 	families, counts := map[string][][]byte{}, map[string]int{}
 	var imports [][]byte
 	for _, d := range drafts {
-		family := d.ID.Type.Info().Family
-		if d.unplannable != "" {
-			d.remark("", "Commented out, since the provider cannot plan it as it is: "+d.unplannable+". Change that live, then generate it again.")
+		family := d.ID.Type.Code.File
+		if d.Unplannable != "" {
+			d.Remark("", "Commented out, since the provider cannot plan it as it is: "+d.Unplannable+". Change that live, then generate it again.")
 			families[family] = append(families[family], commentedOut(g.resourceCode(d)))
 			delete(g.names, d.ID) // its children come after it, and must name it literally
 		} else {
@@ -106,23 +101,23 @@ func commentedOut(code []byte) []byte {
 
 // inFileOrder puts a cluster's pools right after it, and a router's NATs.
 func inFileOrder(a, b *draft) int {
-	head := func(id resource.ID) resource.ID {
-		if id.Parent != "" {
+	head := func(id catalog.ID) catalog.ID {
+		if id.Type.Parent != nil && id.Type.Parent.Code.File == id.Type.Code.File {
 			return id.ParentID()
 		}
 		return id
 	}
-	return cmp.Or(cmp.Compare(a.ID.Type.Info().Family, b.ID.Type.Info().Family), resource.Compare(head(a.ID), head(b.ID)))
+	return cmp.Or(cmp.Compare(a.ID.Type.Code.File, b.ID.Type.Code.File), catalog.Compare(head(a.ID), head(b.ID)))
 }
 
 func (g *generator) summarize(d *draft) {
-	for _, r := range d.remarks {
-		if !r.routine {
-			g.module.Remarks = append(g.module.Remarks, d.address()+": "+r.text)
+	for _, r := range d.Remarks {
+		if !r.Routine {
+			g.module.Remarks = append(g.module.Remarks, d.address()+": "+r.Text)
 		}
 	}
-	for _, r := range d.ignored {
-		g.module.Remarks = append(g.module.Remarks, fmt.Sprintf("%s: ignore_changes has %s.", d.address(), r.path))
+	for _, r := range d.Ignored {
+		g.module.Remarks = append(g.module.Remarks, fmt.Sprintf("%s: ignore_changes has %s.", d.address(), r.Path))
 	}
 }
 
@@ -138,11 +133,11 @@ func (g *generator) add(stem, extension string, blocks ...[]byte) string {
 }
 
 // ImportBlock returns the block that imports a resource under a name.
-func ImportBlock(id resource.ID, name string) []byte {
+func ImportBlock(id catalog.ID, name string) []byte {
 	file := hclwrite.NewEmptyFile()
 	body := file.Body().AppendNewBlock("import", nil).Body()
-	body.SetAttributeRaw("to", reference(string(id.Type), name))
-	body.SetAttributeValue("id", cty.StringVal(id.String()))
+	body.SetAttributeRaw("to", reference(id.Type.Name, name))
+	body.SetAttributeValue("id", cty.StringVal(id.ImportID()))
 	return file.Bytes()
 }
 

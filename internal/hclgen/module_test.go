@@ -10,18 +10,18 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"driftscan/internal/readers"
-	"driftscan/internal/resource"
+	"driftscan/internal/catalog"
 	"driftscan/internal/secret"
+	"driftscan/internal/services/servicestest"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
 
-func codeFor(t *testing.T, resourceType resource.Type, version string, data value.Value) string {
+func codeFor(t *testing.T, resourceType *catalog.Type, version string, data value.Value) string {
 	t.Helper()
 	provider, _ := schema.ParseProvider(version)
-	id := resource.ID{Type: resourceType, Project: "p", Location: "l", Name: "n"}
-	module, err := Generate([]readers.Object{{ID: id, Data: data}}, Target{Provider: provider, HasTerraformBlock: true})
+	id := catalog.ID{Type: resourceType, Project: "p", Location: "l", Name: "n"}
+	module, err := Generate([]catalog.Object{{ID: id, Data: data}}, Target{Provider: provider, HasTerraformBlock: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -30,59 +30,59 @@ func codeFor(t *testing.T, resourceType resource.Type, version string, data valu
 
 func TestWhatIsWrittenAndLeftOut(t *testing.T) {
 	for _, test := range []struct {
-		resourceType        resource.Type
+		resourceType        *catalog.Type
 		version, api        string
 		written, notWritten string
 	}{
-		{resource.Function2, "7", `{"serviceConfig": {"ingressSettings": "ALLOW_ALL"}}`, "all_traffic_on_latest_revision = false", "ingress_settings"},
-		{resource.NodePool, "7", `{"version": "1", "management": {"autoUpgrade": true}}`, "auto_repair = false", "version"},
-		{resource.NodePool, "7", `{"version": "1", "management": {"autoRepair": true}}`, `version = "1"`, "auto_repair"},
-		{resource.Cluster, "7", `{"autopilot": {"enabled": true}, "addonsConfig": {"dnsCacheConfig": {"enabled": true}}}`, "enable_autopilot", "addons_config"},
-		{resource.Cluster, "5", `{"networkConfig": {"inTransitEncryptionConfig": "X"}}`, "provider 5 has no such argument", "in_transit_encryption_config ="},
-		{resource.NAT, "7", `{"natIpAllocateOption": "AUTO_ONLY"}`, "source_subnetwork_ip_ranges_to_nat", "\nresource "},
+		{servicestest.Function2, "7", `{"serviceConfig": {"ingressSettings": "ALLOW_ALL"}}`, "all_traffic_on_latest_revision = false", "ingress_settings"},
+		{servicestest.NodePool, "7", `{"version": "1", "management": {"autoUpgrade": true}}`, "auto_repair = false", "version"},
+		{servicestest.NodePool, "7", `{"version": "1", "management": {"autoRepair": true}}`, `version = "1"`, "auto_repair"},
+		{servicestest.Cluster, "7", `{"autopilot": {"enabled": true}, "addonsConfig": {"dnsCacheConfig": {"enabled": true}}}`, "enable_autopilot", "addons_config"},
+		{servicestest.Cluster, "5", `{"networkConfig": {"inTransitEncryptionConfig": "X"}}`, "provider 5 has no such argument", "in_transit_encryption_config ="},
+		{servicestest.NAT, "7", `{"natIpAllocateOption": "AUTO_ONLY"}`, "source_subnetwork_ip_ranges_to_nat", "\nresource "},
 		{
-			resource.Cluster, "7", `{"loggingService": "none", "loggingConfig": {"componentConfig": {}}}`,
+			servicestest.Cluster, "7", `{"loggingService": "none", "loggingConfig": {"componentConfig": {}}}`,
 			"enable_components = []", "logging_service",
 		},
 		{
-			resource.Cluster, "7",
+			servicestest.Cluster, "7",
 			`{"monitoringService": "none", "monitoringConfig": {"managedPrometheusConfig": {"enabled": true}}}`,
 			"enable_components = []", "monitoring_service",
 		},
 		{
-			resource.NodePool, "7",
+			servicestest.NodePool, "7",
 			`{"config": {"sandboxConfig": {"type": "GVISOR"},
 				"labels": {"a": "b", "sandbox.gke.io/runtime": "gvisor"}}}`,
 			`a = "b"`, "sandbox.gke.io",
 		},
 		{
-			resource.NodePool, "5", `{"config": {"labels": {"a": "b", "sandbox.gke.io/runtime": "gvisor"}}}`,
+			servicestest.NodePool, "5", `{"config": {"labels": {"a": "b", "sandbox.gke.io/runtime": "gvisor"}}}`,
 			`node_config[0].labels["sandbox.gke.io/runtime"]`, "gvisor",
 		},
 		{
-			resource.NodePool, "7", `{"config": {"accelerators": [{"acceleratorType": "t4", "acceleratorCount": "1"}],
+			servicestest.NodePool, "7", `{"config": {"accelerators": [{"acceleratorType": "t4", "acceleratorCount": "1"}],
 				"taints": [{"key": "nvidia.com/gpu", "value": "present", "effect": "NO_SCHEDULE"}]}}`,
 			"guest_accelerator", "taint",
 		},
 		{
-			resource.NodePool, "7", `{"config": {"spot": true, "metadata": {"disable-legacy-endpoints": "true"}}}`,
+			servicestest.NodePool, "7", `{"config": {"spot": true, "metadata": {"disable-legacy-endpoints": "true"}}}`,
 			"spot", "metadata",
 		},
 		{
-			resource.Function2, "7",
+			servicestest.Function2, "7",
 			`{"eventTrigger": {"eventType": "google.cloud.storage.object.v1.finalized", "pubsubTopic": "t"}}`,
 			"event_type", "pubsub_topic",
 		},
 		{
-			resource.Function2, "6", `{"serviceConfig": {"service": "made-by-google"},
+			servicestest.Function2, "6", `{"serviceConfig": {"service": "made-by-google"},
 				"eventTrigger": {"eventType": "google.cloud.pubsub.topic.v1.messagePublished", "pubsubTopic": "t"}}`,
 			"pubsub_topic", "made-by-google",
 		},
-		{resource.Router, "7", `{"bgp": {"asn": 15169}}`, "ignore_changes", "asn ="},
-		{resource.RegionBackend, "6", `{"loadBalancingScheme": "INTERNAL_SELF_MANAGED"}`, "does not accept the live", "load_balancing_scheme ="},
-		{resource.RegionBackend, "7", `{"loadBalancingScheme": "EXTERNAL_MANAGED", "backends": [{"group": "g"}]}`, "# resource ", "\nresource "},
-		{resource.Backend, "7", `{"cdnPolicy": {"defaultTtl": 0}}`, "default_ttl ", "client_ttl"},
-		{resource.Backend, "7", `{"customRequestHeaders": ["X-Token: hush"]}`, `"X-Token: ${nonsensitive(var.n_x_token)}"`, "hush"},
+		{servicestest.Router, "7", `{"bgp": {"asn": 15169}}`, "ignore_changes", "asn ="},
+		{servicestest.RegionBackend, "6", `{"loadBalancingScheme": "INTERNAL_SELF_MANAGED"}`, "does not accept the live", "load_balancing_scheme ="},
+		{servicestest.RegionBackend, "7", `{"loadBalancingScheme": "EXTERNAL_MANAGED", "backends": [{"group": "g"}]}`, "# resource ", "\nresource "},
+		{servicestest.Backend, "7", `{"cdnPolicy": {"defaultTtl": 0}}`, "default_ttl ", "client_ttl"},
+		{servicestest.Backend, "7", `{"customRequestHeaders": ["X-Token: hush"]}`, `"X-Token: ${nonsensitive(var.n_x_token)}"`, "hush"},
 	} {
 		if code := codeFor(t, test.resourceType, test.version, value.MustParse(test.api)); !strings.Contains(code, test.written) || strings.Contains(code, test.notWritten) {
 			t.Errorf("want %q and not %q in:\n%s", test.written, test.notWritten, code)
@@ -91,15 +91,19 @@ func TestWhatIsWrittenAndLeftOut(t *testing.T) {
 }
 
 func TestNamesGrowOnlyOnACollision(t *testing.T) {
-	router := func(project, location, name string) resource.ID {
-		return resource.ID{Type: resource.Router, Project: project, Location: location, Name: name}
+	router := func(project, location, name string) catalog.ID {
+		return catalog.ID{Type: servicestest.Router, Project: project, Location: location, Name: name}
 	}
-	want := map[resource.ID]string{
+	want := map[catalog.ID]string{
 		router("a", "eu", "solo"): "solo", router("a", "eu", "used"): "used_eu", router("a", "eu", "9-lives"): "_9_lives",
 		router("a", "eu", "twin"): "twin_eu_a", router("b", "eu", "twin"): "twin_eu_b", router("b", "us", "twin"): "twin_us_2",
 		router("b", "us", "twin-us"): "twin_us",
 	}
-	if got := Names(slices.SortedFunc(maps.Keys(want), resource.Compare), map[string]bool{"google_compute_router.used": true}); !maps.Equal(got, want) {
+	var objects []catalog.Object
+	for _, id := range slices.SortedFunc(maps.Keys(want), catalog.Compare) {
+		objects = append(objects, catalog.Object{ID: id})
+	}
+	if got := Names(objects, map[string]bool{"google_compute_router.used": true}); !maps.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -112,7 +116,7 @@ func FuzzTextSurvives(f *testing.F) {
 		if text == "" || secret.Evident(text) || text == "goog-terraform-provisioned" || strings.ToValidUTF8(text, "") != text {
 			t.Skip()
 		}
-		code := codeFor(t, resource.Function2, "7", value.NewObject().With("labels", value.NewObject(value.Member{Name: text, Value: value.NewString(text)})))
+		code := codeFor(t, servicestest.Function2, "7", value.NewObject().With("labels", value.NewObject(value.Member{Name: text, Value: value.NewString(text)})))
 		file, problems := hclsyntax.ParseConfig([]byte(code), "", hcl.InitialPos)
 		if problems.HasErrors() {
 			t.Fatal(problems, code)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"driftscan/internal/catalog"
 	"driftscan/internal/resource"
 )
 
@@ -29,31 +30,43 @@ func unique(name, suffix string, taken func(string) bool) string {
 }
 
 // Names gives each resource its real name, with only as much added as tells it from the others
-// of that name. ids are sorted, and taken has addresses that are in use.
-func Names(ids []resource.ID, taken map[string]bool) map[resource.ID]string {
+// of that name. objects are sorted, and taken has addresses that are in use.
+func Names(objects []catalog.Object, taken map[string]bool) map[catalog.ID]string {
 	counts := map[likeness]int{}
-	for _, id := range ids {
-		for _, like := range likenesses(id) {
+	for _, o := range objects {
+		for _, like := range likenesses(o) {
 			counts[like]++
 		}
 	}
-	names, used := map[resource.ID]string{}, map[string]bool{}
+	names, used := map[catalog.ID]string{}, map[string]bool{}
+	give := func(id catalog.ID, name string) {
+		isTaken := func(name string) bool { return used[id.Type.Name+"."+name] || taken[id.Type.Name+"."+name] }
+		names[id] = unique(name, "", isTaken)
+		used[id.Type.Name+"."+names[id]] = true
+	}
 	// Plain names go first, so that a lengthened one never takes another's.
-	for _, lengthened := range []bool{false, true} {
-		for _, id := range ids {
-			address := string(id.Type) + "." + identifier(id.Name)
-			if lengthened != (counts[likenesses(id)[0]] > 1 || taken[address]) {
-				continue
-			}
-			name := identifier(id.Name)
-			if lengthened {
-				name = identifier(distinguished(id, counts)...)
-			}
-			names[id] = unique(name, "", func(name string) bool { return used[string(id.Type)+"."+name] || taken[string(id.Type)+"."+name] })
-			used[string(id.Type)+"."+names[id]] = true
+	var colliding []catalog.Object
+	for _, o := range objects {
+		plain := likenesses(o)[0]
+		if counts[plain] > 1 || taken[plain.address] {
+			colliding = append(colliding, o)
+		} else {
+			give(o.ID, plainName(o))
 		}
 	}
+	for _, o := range colliding {
+		give(o.ID, identifier(distinguished(o, counts)...))
+	}
 	return names
+}
+
+var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+
+func plainName(o catalog.Object) string {
+	if label := o.ID.Type.Code.Label; label != nil {
+		return strings.ToLower(identifier(wordStart.ReplaceAllString(label(o), "${1}_${2}")))
+	}
+	return identifier(o.ID.Name)
 }
 
 // likeness is an address with the first few of a parent, a location and a project.
@@ -63,26 +76,29 @@ type likeness struct {
 	length  int
 }
 
-func likenesses(id resource.ID) (all [4]likeness) {
+func likenesses(o catalog.Object) (all [4]likeness) {
+	address := o.ID.Type.Name + "." + plainName(o)
 	for n := range all {
-		all[n] = likeness{address: string(id.Type) + "." + identifier(id.Name), length: n}
-		copy(all[n].parts[:n], []string{id.Parent, id.Location, id.Project})
+		all[n] = likeness{address: address, length: n}
+		copy(all[n].parts[:n], []string{o.ID.Parent, o.ID.Location, o.ID.Project})
 	}
 	return all
 }
 
 // distinguished adds each part that leaves fewer resources alike.
-func distinguished(id resource.ID, counts map[likeness]int) []string {
-	parts, alike := []string{id.Name}, likenesses(id)
+func distinguished(o catalog.Object, counts map[likeness]int) []string {
+	parts, alike := []string{plainName(o)}, likenesses(o)
 	for n, like := range alike[1:] {
 		if counts[like] < counts[alike[n]] {
 			parts = append(parts, like.parts[n])
 		}
 	}
-	if len(parts) == 1 { // it collides with an address that is in use
-		if parts = append(parts, id.Location); id.Location == resource.Global {
-			parts[1] = id.Project
-		}
+	switch {
+	case len(parts) > 1 || counts[alike[0]] > 1:
+		return parts
+	case o.ID.Location == resource.Global: // it collides with an address that is in use
+		return append(parts, o.ID.Project)
+	default:
+		return append(parts, o.ID.Location)
 	}
-	return parts
 }

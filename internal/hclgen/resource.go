@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
+	"driftscan/internal/catalog"
 	"driftscan/internal/secret"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
@@ -16,49 +17,60 @@ import (
 // resourceCode returns a resource's block, formatted.
 func (g *generator) resourceCode(d *draft) []byte {
 	file := hclwrite.NewEmptyFile()
-	w := &bodyWriter{remarks: slices.Clone(d.remarks)}
+	w := &bodyWriter{remarks: slices.Clone(d.Remarks)}
 	w.scalar = func(field *schema.Field, item value.Value, key string, v value.Value) hclwrite.Tokens {
 		return g.literalOrVariable(d, field, item, key, v)
 	}
 	// A remark whose block is not written goes to the top too.
-	file.Body().AppendUnstructuredTokens(w.takeRemarks(func(path string) bool { return path == "" || !d.at(path).Exists() }))
-	body := file.Body().AppendNewBlock("resource", []string{string(d.ID.Type), d.name}).Body()
+	file.Body().AppendUnstructuredTokens(w.takeRemarks(func(path string) bool { return path == "" || !d.At(path).Exists() }))
+	body := file.Body().AppendNewBlock("resource", []string{d.ID.Type.Name, d.name}).Body()
 	g.writeIdentity(body, d)
-	w.write(body, d.schema, d.values, true)
+	w.write(body, d.Schema, d.Values, true)
 	writeLifecycle(body, d)
 	if d.unmasked {
-		d.remark("", unmaskedRemark)
+		d.Remark("", unmaskedRemark)
 		return append(comment(unmaskedRemark).Bytes(), file.Bytes()...)
 	}
 	return file.Bytes()
 }
 
 func (g *generator) writeIdentity(body *hclwrite.Body, d *draft) {
-	info := d.ID.Type.Info()
-	set := func(name, text string) { body.SetAttributeRaw(name, literal(value.NewString(text))) }
-	set("name", d.ID.Name)
-	if parent, generated := g.names[d.ID.ParentID()]; generated {
-		body.SetAttributeRaw(info.ParentAttribute, reference(string(info.Parent), parent, "name"))
-	} else if info.Parent != "" {
-		set(info.ParentAttribute, d.ID.Parent)
-	}
-	set("project", d.ID.Project)
-	if info.Location != "" {
-		set(info.Location, d.ID.Location)
+	for _, argument := range d.ID.Arguments() {
+		if field := d.Schema.Find(argument.Name); field == nil || !field.Settable() {
+			continue
+		}
+		tokens := literal(value.NewString(argument.Value))
+		if argument.OfParent {
+			tokens = g.parentOf(d.ID)
+		}
+		body.SetAttributeRaw(argument.Name, tokens)
 	}
 }
 
+// parentOf refers to a resource's parent if that is written too, and else names it.
+func (g *generator) parentOf(id catalog.ID) hclwrite.Tokens {
+	parent := id.ParentID()
+	name, attribute := parent.Name, parent.Arguments()[0].Name
+	if policy := parent.Type.Policy; id.Type.IsGrant() && policy.ByWholeName {
+		name, attribute = parent.Path(), "id"
+	}
+	if block, written := g.names[parent]; written {
+		return reference(parent.Type.Name, block, attribute)
+	}
+	return literal(value.NewString(name))
+}
+
 func writeLifecycle(body *hclwrite.Body, d *draft) {
-	if len(d.ignored) == 0 {
+	if len(d.Ignored) == 0 {
 		return
 	}
 	list := hclwrite.Tokens{token(hclsyntax.TokenOBrack, "["), newline()}
-	for _, ignored := range d.ignored {
-		path := ignorePath(d.schema, ignored.path)
-		if ignored.key != "" {
-			path += "[" + string(literal(value.NewString(ignored.key)).Bytes()) + "]"
+	for _, ignored := range d.Ignored {
+		path := ignorePath(d.Schema, ignored.Path)
+		if ignored.Key != "" {
+			path += "[" + string(literal(value.NewString(ignored.Key)).Bytes()) + "]"
 		}
-		list = slices.Concat(list, comment(ignored.text), hclwrite.TokensForIdentifier(path),
+		list = slices.Concat(list, comment(ignored.Text), hclwrite.TokensForIdentifier(path),
 			hclwrite.Tokens{token(hclsyntax.TokenComma, ","), newline()})
 	}
 	body.AppendNewline()
@@ -80,18 +92,26 @@ type variable struct {
 	value             value.Value
 }
 
-func (g *generator) literalOrVariable(d *draft, field *schema.Field, item value.Value, key string, v value.Value) hclwrite.Tokens {
-	text, checked := v.Text(), slices.Contains(d.credentials, field.Path)
-	if checked && field.Shape == schema.List { // the values of one HTTP header
-		key = item.Get("key").Text()
+func (g *generator) literalOrVariable(
+	d *draft, field *schema.Field, item value.Value, key string, v value.Value,
+) hclwrite.Tokens {
+	text := v.Text()
+	if key == "" { // the block around it may name it, as with an HTTP header
+		key = d.ID.Type.Attribute(parentPath(field.Path)).ItemKey(item)
 	}
-	if name, setting, ok := secret.SplitHeader(text); ok && checked && field.Shape == schema.Set {
-		return prefixed(strings.TrimSuffix(text, setting), g.addVariable(d, field, name, value.NewString(setting)))
+	start, isSecret := 0, secret.Evident(text) || field.Sensitive && text != ""
+	if d.attribute(field).MayHoldSecret && !field.Sensitive {
+		start, isSecret = secret.InSetting(cmp.Or(key, field.Name), text)
 	}
-	if v.Kind() == value.String && (checked && key != "" && secret.Likely(key, text) || secret.Evident(text)) {
+	switch {
+	case v.Kind() != value.String || !isSecret:
+		return literal(v)
+	case start > 0:
+		header := strings.TrimRight(text[:start], ": \t")
+		return prefixed(text[:start], g.addVariable(d, field, header, value.NewString(text[start:])))
+	default:
 		return g.addVariable(d, field, key, v)
 	}
-	return literal(v)
 }
 
 func (g *generator) addVariable(d *draft, field *schema.Field, key string, v value.Value) hclwrite.Tokens {
@@ -114,6 +134,13 @@ func (g *generator) addVariable(d *draft, field *schema.Field, key string, v val
 const unmaskedRemark = "nonsensitive() keeps the import from planning an update, but lets plans show the secret. Remove it after the first apply."
 
 func (d *draft) adoptsLabels() bool {
-	return slices.ContainsFunc([]string{"labels", "annotations", "node_config.taint"}, func(path string) bool { return !d.at(path).IsEmpty() }) ||
-		d.schema.Has("terraform_labels") && !d.at("resource_labels").IsEmpty()
+	adopts := false
+	d.Schema.Walk(func(field *schema.Field) bool {
+		// A provider without terraform_labels reads all labels on import.
+		isReadOnImport := field.Path == d.ID.Type.Labels && !d.Schema.Has("terraform_labels")
+		isWritten := !d.At(field.Path).IsEmpty()
+		adopts = adopts || isWritten && d.attribute(field).Adopted && !isReadOnImport
+		return isWritten
+	})
+	return adopts
 }

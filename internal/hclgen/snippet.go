@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/normalize"
-	"driftscan/internal/resource"
+	"driftscan/internal/catalog"
 	"driftscan/internal/secret"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
@@ -24,10 +23,10 @@ type Setting struct {
 
 // Snippet returns the arguments and blocks to merge into a resource's block so that it has the settings.
 // They validate under root, the type's schema. What the provider would refuse is a comment instead.
-func Snippet(t resource.Type, root *schema.Field, settings []Setting) string {
-	top := &part{field: root}
+func Snippet(t *catalog.Type, root *schema.Field, settings []Setting) string {
+	top := &part{of: t, field: root}
 	for _, s := range settings {
-		top.addSetting(t, s)
+		top.addSetting(s)
 	}
 	top.settleConflicts()
 	top.complete()
@@ -36,6 +35,7 @@ func Snippet(t resource.Type, root *schema.Field, settings []Setting) string {
 
 // part is a piece of a snippet: an argument, one item of a block, or the whole.
 type part struct {
+	of    *catalog.Type
 	field *schema.Field
 	// value is an argument's. For an item it is all that the item holds, of which only what is needed is written.
 	value value.Value
@@ -73,31 +73,27 @@ func (p *part) child(field *schema.Field, key value.Value) (*part, bool) {
 	if p.byName == nil {
 		p.byName = map[partName]*part{}
 	}
-	added := &part{field: field, key: key}
+	added := &part{of: p.of, field: field, key: key}
 	p.byName[name] = added
 	p.parts = append(p.parts, added)
 	return added, true
 }
 
-func (p *part) addSetting(t resource.Type, s Setting) {
-	prefix := "" // the schema path at which type t starts
+func (p *part) addSetting(s Setting) {
 	for i, step := range s.Path[:len(s.Path)-1] {
 		field := p.field.Find(step.Name)
 		if s.Within[i].Kind() == value.Null && !field.Computed && !field.Required {
 			p.removeBlock(field, step.Key)
 			return
 		}
-		spec, path := normalize.For(t), strings.TrimPrefix(field.Path, prefix)
+		attribute := p.of.Attribute(field.Path)
 		item, isNew := p.child(field, step.Key)
 		item.value = s.Within[i]
 		if isNew && step.Key.Kind() == value.String {
-			item.addKey(field.Find(spec.Keys[path]))
+			item.addKey(field.Find(attribute.Key))
 		}
-		if nested, ok := spec.Nested[path]; ok {
-			t, prefix = nested, field.Path+"."
-			if isNew {
-				item.note("Only if the code has this block already: adding one replaces the resource.")
-			}
+		if isNew && attribute.Holds != "" {
+			item.note("Only if the code has this block already: adding one replaces the resource.")
 		}
 		p = item
 	}
@@ -110,6 +106,10 @@ func (p *part) addSetting(t resource.Type, s Setting) {
 	switch {
 	case field.IsBlock():
 		p.addBlock(field, last.Key, v)
+	case p.of.Attribute(field.Path).Entries != nil && v.IsEmpty():
+		p.note("Where " + field.Name + " comes from, remove " + last.Key.String() + ".")
+	case p.of.Attribute(field.Path).Entries != nil:
+		p.note("Where " + field.Name + " comes from, have " + last.Key.String() + " " + v.Text() + ".")
 	case field.Shape == schema.Map && last.Key.Exists():
 		p.addEntry(field, last.Key, v)
 	default:
@@ -135,7 +135,7 @@ func (p *part) addArgument(field *schema.Field, v value.Value) {
 	mustBeSpelledOut := field.Required || field.Computed || field.Default.Exists()
 	switch {
 	case isMasked(v):
-	case !v.IsEmpty() && !field.Accepts(v):
+	case !v.IsEmpty() && !p.of.Accepts(field, v):
 		p.refuse(field, "The provider does not accept "+v.String()+" for "+field.Name+".")
 		return
 	case v.IsEmpty() && mustBeSpelledOut && !field.Accepts(v):

@@ -142,7 +142,7 @@ func (p *part) fillIn(field *schema.Field) {
 		// Of a block that is only there because it must be, only what it requires in turn is written.
 		items := v.Items()
 		if len(items) == 0 && p.value.Kind() == value.Unknown || v.Kind() == value.String {
-			items = []value.Value{value.NewUnknown("")}
+			items = []value.Value{value.Unread()}
 		} else if len(items) == 0 {
 			items = []value.Value{value.NewObject()}
 		}

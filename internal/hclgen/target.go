@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"driftscan/internal/resource"
+	"driftscan/internal/catalog"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/terraform/tfstate"
@@ -43,7 +43,7 @@ func Inspect(folder string, states []*tfstate.State, provider schema.Provider) (
 }
 
 // Imports reports whether the folder has an import block for the resource, as after an earlier run.
-func (t Target) Imports(id resource.ID) bool { return t.imports[id.String()] }
+func (t Target) Imports(id catalog.ID) bool { return t.imports[id.ImportID()] }
 
 // gitIgnores reports whether the folder's .gitignore covers a file in that folder.
 func (t Target) gitIgnores(name string) bool {

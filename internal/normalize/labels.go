@@ -6,32 +6,41 @@ import (
 	"driftscan/internal/value"
 )
 
-// foreignEntries is the rule for labels or annotations in providers that own only the keys in
-// the configuration. Those have an effective_ attribute; in older ones, every key is owned.
-func foreignEntries(noun, own, effective string) Rule {
+// ForeignEntries is the rule for labels or annotations, of which Terraform owns only the keys in the code.
+// Providers that work this way have an effective_ attribute. In older ones every key is owned.
+func ForeignEntries(noun, own, effective string) Rule {
 	return Rule{
-		Name: "foreign-" + noun, Paths: []string{own},
+		Name:  "foreign-" + noun,
+		Why:   "Terraform leaves alone the " + noun + "s that its code does not have.",
+		Paths: []string{own},
 		Hides: func(d Difference) bool {
-			return d.Resource.State.Get(effective).Exists() && !d.Resource.State.Get(own).Get(d.Key).IsSet()
+			state := d.Resource.State
+			return state.Get(effective).Exists() && !state.Get(own).Get(d.Key).IsSet()
 		},
 		Note: func(d Difference) string {
 			state := d.Resource.State
-			if state.Get("terraform_labels").Get(d.Key).IsSet() || value.Equal(state.Get(effective).Get(d.Key), d.Live) {
+			isDefault := state.Get("terraform_labels").Get(d.Key).IsSet()
+			if isDefault || value.Equal(state.Get(effective).Get(d.Key), d.Live) {
 				return ""
 			}
 			return fmt.Sprintf("%s %q was set outside Terraform, which leaves it alone", noun, d.Key)
 		},
+		Examples: []Example{
+			{State: `{"a": "1"}`, Hidden: `{"a": "1", "b": "2"}`, Drift: `{"b": "2"}`, Around: Settings{effective: "{}"}},
+		},
 	}
 }
 
-// labelRules also compare the provider's default_labels, which only terraform_labels shows.
-func labelRules(own string) []Rule {
-	return []Rule{
-		foreignEntries("label", own, "effective_labels"),
-		{Name: "not-a-default-label", Paths: []string{"terraform_labels"}, Hides: func(d Difference) bool {
+// LabelRules also compare the provider's default_labels, which only terraform_labels shows.
+func LabelRules(own string) []Rule {
+	onlyDefaults := Rule{
+		Name:  "not-a-default-label",
+		Why:   "Only the provider's `default_labels` are compared here. The resource's own have their attribute.",
+		Paths: []string{"terraform_labels"},
+		Hides: func(d Difference) bool {
 			return !d.State.IsSet() || d.Resource.State.Get(own).Get(d.Key).IsSet()
-		}},
+		},
+		Examples: []Example{{State: `{"a": "1"}`, Hidden: `{"a": "1", "b": "2"}`, Drift: `{"a": "2"}`}},
 	}
+	return []Rule{ForeignEntries("label", own, "effective_labels"), onlyDefaults}
 }
-
-var defaultLabels = []string{"terraform_labels"}

@@ -11,73 +11,118 @@ import (
 	"driftscan/internal/terraform/schema"
 )
 
-// commonRules hold for every type, after its own.
-var commonRules = []Rule{
-	{Name: "link-or-name", Hides: eachString(func(_ Difference, a, b string) bool { return sameLink(a, b) })},
-	// Terraform stores every string in Unicode's composed form.
-	{Name: "unicode-form", Hides: func(d Difference) bool {
-		return d.State.IsSet() && norm.NFC.String(d.State.String()) == norm.NFC.String(d.Live.String())
-	}},
-	{Name: "project-number-or-id", Hides: eachString(sameButForProjectNumber)},
+// Common are the rules that hold for every type, after its own.
+var Common = []Rule{
+	{
+		Name:  "link-or-name",
+		Why:   "A link names the same resource as its name does, on any host and in any API version.",
+		Hides: unlessFreeText(EachString(SameLink)),
+	},
+	{
+		Name: "unicode-form",
+		Why:  "Terraform stores every string in Unicode's composed form.",
+		Hides: func(d Difference) bool {
+			return d.State.IsSet() && norm.NFC.String(d.State.String()) == norm.NFC.String(d.Live.String())
+		},
+	},
+	{
+		Name:  "project-number-or-id",
+		Why:   "A project's number and its id name the same project.",
+		Hides: unlessFreeText(sameButForProjectNumber),
+	},
 }
 
-// eachString applies a test to a string, or to the items of a set or list of them. Free text is left alone.
-func eachString(same func(d Difference, a, b string) bool) func(Difference) bool {
+func unlessFreeText(hides func(Difference) bool) func(Difference) bool {
 	return func(d Difference) bool {
-		test := func(a, b string) bool { return a == b || same(d, a, b) }
-		switch was, now := d.State.Texts(), d.Live.Texts(); {
-		case d.Field.Element != schema.String || d.Field.Shape == schema.Map || d.Field.Name == "description":
+		isFreeText := d.Field.Shape == schema.Map || d.Field.Name == "description"
+		return !isFreeText && hides(d)
+	}
+}
+
+// EachString applies a test to a string, to a map's entry, or to the items of a set or list of strings.
+func EachString(same func(a, b string) bool) func(Difference) bool {
+	alike := func(a, b string) bool { return a == b || same(a, b) }
+	return func(d Difference) bool {
+		switch {
+		case d.Field.Element != schema.String:
 			return false
-		case d.Field.Shape == schema.Scalar:
-			return test(d.State.Text(), d.Live.Text())
+		case d.Field.Shape == schema.Scalar || d.Field.Shape == schema.Map:
+			return alike(d.State.Text(), d.Live.Text())
 		case d.Unordered:
-			return sameItems(was, now, test)
+			return sameItems(d.State.Texts(), d.Live.Texts(), alike)
 		default:
-			return slices.EqualFunc(was, now, test)
+			return slices.EqualFunc(d.State.Texts(), d.Live.Texts(), alike)
 		}
 	}
 }
 
-var linkStart = regexp.MustCompile(`^(?:(?:https?:)?//(?:[\w.-]+\.googleapis\.com(?:/\w+){0,2}|[^/]+(?:/\w+)?/(?:v\d\w*|beta|alpha))/)?projects/`)
+// sameItems reports whether two lists match item for item in some order.
+func sameItems(a, b []string, same func(a, b string) bool) bool {
+	return len(a) == len(b) && eachHasTwin(a, b, same) && eachHasTwin(b, a, same)
+}
 
-// isLink knows a resource's path, alone or on an API's host.
-func isLink(text string) bool { return linkStart.MatchString(text) }
+func eachHasTwin(these, those []string, same func(a, b string) bool) bool {
+	exact := make(map[string]bool, len(those))
+	for _, that := range those {
+		exact[that] = true
+	}
+	for _, this := range these {
+		if !exact[this] && !slices.ContainsFunc(those, func(that string) bool { return same(this, that) }) {
+			return false
+		}
+	}
+	return true
+}
 
-// sameLink ignores host and API version, and takes a name or partial link for any link that ends in it.
-func sameLink(a, b string) bool {
+const (
+	googleHost = `[\w.-]+\.googleapis\.com(?:/\w+){0,2}`
+	// otherHost is known by the API version in its path.
+	otherHost = `[^/]+(?:/\w+)?/(?:v\d\w*|beta|alpha)`
+)
+
+var linkStart = regexp.MustCompile(`^(?:(?:https?:)?//(?:` + googleHost + `|` + otherHost + `)/)?projects/`)
+
+// IsLink knows a resource's path, alone or on an API's host.
+func IsLink(text string) bool { return linkStart.MatchString(text) }
+
+// SameLink ignores host and API version, and takes a name or partial link for any link that ends in it.
+func SameLink(a, b string) bool {
 	switch {
-	case isLink(a) && isLink(b):
+	case IsLink(a) && IsLink(b):
 		return resource.Relative(a) == resource.Relative(b)
-	case isLink(a):
+	case IsLink(a):
 		return b != "" && strings.HasSuffix(a, "/"+b)
 	default:
-		return a != "" && isLink(b) && strings.HasSuffix(b, "/"+a)
+		return a != "" && IsLink(b) && strings.HasSuffix(b, "/"+a)
 	}
 }
 
 // splitProject parts a link into its project and the rest. In a project attribute, a bare name is a project too.
-func splitProject(d Difference, text string) (project, rest string) {
-	if isLink(text) {
-		project, rest, _ = strings.Cut(strings.TrimPrefix(resource.Relative(text), "projects/"), "/")
-		return project, rest
-	}
-	if d.Field.Name == "project" || d.Field.Name == "project_id" {
+func splitProject(field *schema.Field, text string) (project, rest string) {
+	switch {
+	case IsLink(text):
+		return resource.Project(resource.Relative(text)), resource.WithoutProject(text)
+	case field.Name == "project" || field.Name == "project_id":
 		return text, ""
+	default:
+		return "", text
 	}
-	return "", text
 }
 
-// numberAndID returns the two projects of values that differ only in that one has an id and the other a number.
-func numberAndID(d Difference, a, b string) (id, number string, ok bool) {
-	id, restOfA := splitProject(d, a)
-	number, restOfB := splitProject(d, b)
+// NumberAndID returns the two projects of values that differ only in that one has an id and the other a number.
+func NumberAndID(field *schema.Field, a, b string) (id, number string, ok bool) {
+	id, restOfA := splitProject(field, a)
+	number, restOfB := splitProject(field, b)
 	if resource.IsProjectNumber(id) {
 		id, number = number, id
 	}
-	return id, number, restOfA == restOfB && id != "" && !resource.IsProjectNumber(id) && resource.IsProjectNumber(number)
+	oneOfEach := id != "" && !resource.IsProjectNumber(id) && resource.IsProjectNumber(number)
+	return id, number, oneOfEach && restOfA == restOfB
 }
 
-func sameButForProjectNumber(d Difference, a, b string) bool {
-	id, number, ok := numberAndID(d, a, b)
-	return sameLink(a, b) || ok && d.SameProject(id, number)
+func sameButForProjectNumber(d Difference) bool {
+	return EachString(func(a, b string) bool {
+		id, number, ok := NumberAndID(d.Field, a, b)
+		return SameLink(a, b) || ok && d.Projects.Same(id, number)
+	})(d)
 }

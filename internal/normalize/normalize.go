@@ -1,12 +1,12 @@
 // Package normalize decides which differences between a state and the cloud are not drift.
 //
-// It has the provider's diff-suppression rules and ours, each small, named, and in its family's file.
+// It is the engine for the provider's diff suppressions and for ours, and has the rules that many types share.
+// A type's own rules are in its definition.
 package normalize
 
 import (
 	"slices"
 
-	"driftscan/internal/resource"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
@@ -17,8 +17,8 @@ type Pair struct{ State, Live value.Value }
 // At follows a dotted path on both sides.
 func (p Pair) At(path string) Pair { return Pair{p.State.At(path), p.Live.At(path)} }
 
-// either reports whether test holds with the sides in one order or the other.
-func (p Pair) either(test func(a, b value.Value) bool) bool {
+// Either reports whether test holds with the sides in one order or the other.
+func (p Pair) Either(test func(a, b value.Value) bool) bool {
 	return test(p.State, p.Live) || test(p.Live, p.State)
 }
 
@@ -28,63 +28,59 @@ type Difference struct {
 	Field *schema.Field
 	// Path is dotted, from Resource.
 	Path string
-	// Unordered is set for a list whose order means nothing.
-	Unordered bool
 	// Key is the entry's key, in a map.
 	Key string
-	// Parent is the block item that holds it. Resource is the resource, or the pool inside a cluster.
-	Parent, Resource Pair
-	// SameProject reports whether a project's id and a number are one project.
-	SameProject func(id, number string) bool
+	// Unordered is set for a set, and for a list whose order means nothing.
+	Unordered bool
+	// Parent is the block item that holds it.
+	Parent Pair
+	// Resource is the whole resource, or the one that it holds inline, such as a cluster's pool.
+	Resource Pair
+	// Projects knows the numbers of projects.
+	Projects *Projects
 }
 
 // Rule hides one kind of difference.
 type Rule struct {
 	Name string
+	// Why is a sentence for the manual.
+	Why string
 	// Paths are dotted, and cover what lies under them. None covers everything.
 	Paths []string
 	Hides func(Difference) bool
 	// Note, if set, says what is worth knowing of a hidden difference. It may return "".
 	Note func(Difference) string
+	// Examples are run as tests. A rule needs at least one.
+	Examples []Example
 }
 
-func (r Rule) covers(path string) bool {
-	return len(r.Paths) == 0 || slices.ContainsFunc(r.Paths, func(covered string) bool { return value.Within(path, covered) })
+// Example shows a rule at work. Its values are JSON.
+type Example struct {
+	// Path is the rule's first, if it is left out.
+	Path string
+	// State is the state's value, and Hidden a live one that the rule hides.
+	State, Hidden string
+	// Drift is the nearest live value that is drift. It is left out if the rule hides every value.
+	Drift string
+	// Around has other settings that both sides have, by path.
+	Around Settings
+	// DriftAround has other settings under which even Hidden is drift.
+	DriftAround Settings
 }
 
-// Spec is how one resource type is compared.
-type Spec struct {
-	// Prepare brings an old state's shape up to date, and drops what its provider did not read.
-	Prepare func(Pair) Pair
-	Rules   []Rule
-	// Notes tells what attributes that are not compared show.
-	Notes func(Pair) []string
-	// Keys names the attribute by which the items of a repeated block are paired. Other blocks pair by position.
-	Keys map[string]string
-	// Ordered has the lists whose order means something. In all others it does not, whatever the schema says.
-	Ordered []string
-	// Credentials are the free-form attributes whose entries are checked, by name and value, for secrets.
-	Credentials []string
-	// Switches are the blocks that mean something by being there, even empty.
-	Switches []string
-	// Secrets are the attributes to mask besides those that the schema marks.
-	Secrets []string
-	// Owned has the computed attributes that are compared all the same.
-	Owned []string
-	// Nested has the blocks that hold resources of another type, whose Spec applies inside them.
-	Nested map[string]resource.Type
+// Settings has JSON values by dotted path.
+type Settings map[string]string
+
+func (r *Rule) covers(path string) bool {
+	within := func(covered string) bool { return value.Within(path, covered) }
+	return len(r.Paths) == 0 || slices.ContainsFunc(r.Paths, within)
 }
 
-var specs = map[resource.Type]*Spec{}
-
-// For returns a type's Spec.
-func For(t resource.Type) *Spec { return specs[t] }
-
-// Hider returns the first rule that hides the difference, or nil if it is drift.
-func (s *Spec) Hider(d Difference) *Rule {
-	for _, rules := range [][]Rule{s.Rules, commonRules} {
-		for i, rule := range rules {
-			if rule.covers(d.Path) && rule.Hides(d) {
+// Hider returns the first of a type's rules, or of the common ones, that hides the difference. It is nil for drift.
+func Hider(own []Rule, d Difference) *Rule {
+	for _, rules := range [][]Rule{own, Common} {
+		for i := range rules {
+			if rules[i].covers(d.Path) && rules[i].Hides(d) {
 				return &rules[i]
 			}
 		}
@@ -92,47 +88,19 @@ func (s *Spec) Hider(d Difference) *Rule {
 	return nil
 }
 
-// AllRules returns the type's own rules and the common ones.
-func (s *Spec) AllRules() []Rule { return slices.Concat(s.Rules, commonRules) }
-
-// ItemKey returns the natural key of an item of a repeated block, or "" if it has none.
-func (s *Spec) ItemKey(path string, item value.Value) string {
-	key := item.Get(s.Keys[path]).Text()
-	if s.Keys[path] == "group" { // groups of one name are common, one in each zone
-		return groupKey(key)
-	}
-	if isLink(key) && s.Keys[path] == "name" {
-		return resource.LastSegment(key)
-	}
-	return key
+// Projects tells a project's number from its id, and notes what it could not tell.
+type Projects struct {
+	// Numbers has those that were looked up, by id. One that is not to be had is "".
+	Numbers map[string]string
+	// Doubted has the ids that Same was asked about, and has no number for.
+	Doubted []string
 }
 
-func always(Difference) bool { return true }
-
-// added reports whether only the live side has a value.
-func added(d Difference) bool { return d.State.IsEmpty() }
-
-// synonyms hides a difference between two spellings of one setting.
-func synonyms(one, other string) func(Difference) bool {
-	return func(d Difference) bool {
-		return d.either(func(a, b value.Value) bool { return a.Text() == one && b.Text() == other })
+// Same reports whether an id and a number are one project. In doubt it says yes, and notes the id.
+func (p *Projects) Same(id, number string) bool {
+	known := p.Numbers[id]
+	if known == "" {
+		p.Doubted = append(p.Doubted, id)
 	}
-}
-
-// sameItems reports whether two lists match item for item in some order.
-func sameItems(a, b []string, same func(a, b string) bool) bool {
-	within := func(these, those []string) bool {
-		return !slices.ContainsFunc(these, func(this string) bool {
-			return !slices.ContainsFunc(those, func(that string) bool { return same(this, that) })
-		})
-	}
-	return len(a) == len(b) && within(a, b) && within(b, a)
-}
-
-// moved words a change of a computed attribute, if the state has one.
-func moved(p Pair, format func(from, to string) string) []string {
-	if from, to := p.State.Text(), p.Live.Text(); from != "" && to != "" && from != to {
-		return []string{format(from, to)}
-	}
-	return nil
+	return known == "" || known == number
 }

@@ -5,138 +5,211 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net/url"
 	"slices"
 	"strings"
 
+	"driftscan/internal/catalog"
 	"driftscan/internal/gcp"
 	"driftscan/internal/resource"
 	"driftscan/internal/value"
 )
 
-// listing is one list method of an API.
-type listing struct {
-	assetType  string
-	service    gcp.Service
-	collection string // the last step of its path, and the field that has its items
-	permission string
-	query      url.Values
-	layout     layout
-	regions    []string // where to look, for regionByRegion
+// scope is where one call lists.
+type scope struct {
+	// path is what comes before the collection's name, such as projects/P/regions/R.
+	path     string
+	location string
+	// parent is the name of the resource at path, if there is one.
+	parent       string
+	isAggregated bool
 }
 
-// layout is how an API lets us list across locations.
-type layout uint8
-
-const (
-	byLocation     layout = iota // locations/-, or one region
-	everywhere                   // locations/- alone, since a region's list lacks its zones
-	aggregated                   // Compute's aggregated list, or one region, or global
-	aggregatedOnly               // Compute's aggregated list alone, for zonal resources
-	regionByRegion               // no list across regions
-)
-
-// allOrNothing reports whether the list cannot be limited to regions.
-func (l *listing) allOrNothing() bool { return l.layout == everywhere || l.layout == aggregatedOnly }
-
-// listingsFor returns the lists that a type needs, its own first.
-func listingsFor(t resource.Type) []*listing {
-	lists := []*listing{registered[cmp.Or(t.Info().Parent, t)].list}
-	if t == resource.Cluster || t == resource.NodePool {
-		lists = append(lists, groupManagers)
-	}
-	return lists
-}
-
-// call returns the request for one region, or for all if region is "".
-func (l *listing) call(project, region string) gcp.Call {
-	call := gcp.Call{Service: l.service, Project: project, Location: region, Permission: l.permission, Query: url.Values{}}
-	maps.Copy(call.Query, l.query)
-	scope := "locations/" + cmp.Or(region, "-")
+func (r *read) scopeOf(collection *catalog.Collection, location string) scope {
+	where := scope{path: "projects/" + r.Project, location: location}
+	isCompute := collection.Layout == catalog.Aggregated || collection.Layout == catalog.AggregatedOnly
 	switch {
-	case l.layout == everywhere: // takes no page size
-	case l.layout != aggregated && l.layout != aggregatedOnly:
-		call.Query.Set("pageSize", "1000")
-	case region == "":
-		scope = "aggregated"
-		call.Query.Set("returnPartialSuccess", "true") // or one region that is down fails the whole list
-	case region == resource.Global:
-		scope = region
+	case collection.Layout == catalog.ByProject:
+	case collection.Layout == catalog.Global, isCompute && location == resource.Global:
+		where.path += "/global"
+	case isCompute && location == everywhere:
+		where.path += "/aggregated"
+		where.isAggregated = true
+	case isCompute:
+		where.path += "/regions/" + location
 	default:
-		scope = "regions/" + region
+		where.path += "/locations/" + cmp.Or(location, "-")
 	}
-	call.Path = "projects/" + url.PathEscape(project) + "/" + scope + "/" + l.collection
+	return where
+}
+
+// ServiceOf returns an API as the client knows one.
+func ServiceOf(api *catalog.API) gcp.Service {
+	return gcp.Service{
+		Name:                 api.Name,
+		EndpointVariable:     api.EndpointVariable,
+		Endpoint:             api.Endpoint,
+		NeedsQuotaProject:    api.NeedsQuotaProject,
+		BillsResourceProject: api.BillsResourceProject,
+		CallsPerMinute:       api.CallsPerMinute,
+	}
+}
+
+func (r *read) callTo(collection *catalog.Collection, location string) gcp.Call {
+	return gcp.Call{
+		Service:    ServiceOf(collection.API),
+		Project:    r.Project,
+		Location:   location,
+		Permission: strings.Join(collection.Permissions, " and "),
+	}
+}
+
+func (r *read) call(collection *catalog.Collection, where scope) gcp.Call {
+	call := r.callTo(collection, where.location)
+	call.Path = cmp.Or(collection.URL, "{path}/"+collection.Name)
+	call.Path = strings.Replace(call.Path, "{project}", url.PathEscape(r.Project), 1)
+	call.Path = strings.Replace(call.Path, "{parent}", url.PathEscape(where.parent), 1)
+	call.Path = strings.Replace(call.Path, "{path}", escapePath(where.path), 1)
+	call.Field, call.Body = cmp.Or(collection.Items, collection.Name), collection.Body
+	call.Query = url.Values{}
+	for name := range collection.Query {
+		call.Query.Set(name, strings.Replace(collection.Query.Get(name), "{project}", r.Project, 1))
+	}
+	if where.isAggregated {
+		call.Query.Set("returnPartialSuccess", "true") // or one region that is down fails the whole list
+	}
 	return call
+}
+
+func escapePath(path string) string {
+	steps := strings.Split(path, "/")
+	for i, step := range steps {
+		steps[i] = url.PathEscape(step)
+	}
+	return strings.Join(steps, "/")
+}
+
+func (r *read) get(ctx context.Context, collection *catalog.Collection, call gcp.Call) (value.Value, error) {
+	report, err := r.openings[collection.API].enter(collection)
+	if err != nil {
+		return value.Value{}, err
+	}
+	answer, err := r.Client.Get(ctx, call)
+	report(err)
+	return answer, err
 }
 
 // listed is the outcome of one list, with all its pages.
 type listed struct {
-	assets      []Asset
-	unreachable []string // "" is a part that the API does not name
+	assets []catalog.Asset
+	// unreachable has everywhere for a part that the API does not name.
+	unreachable []string
 	err         error
+	// isFirstCalls is set if no call was made, since err of the API's first call holds for this one too.
+	isFirstCalls bool
 }
 
-func (l *listing) fetch(ctx context.Context, client *gcp.Client, project, region string) listed {
-	var result listed
-	call := l.call(project, region)
-	scope := strings.Join(strings.Split(call.Path, "/")[2:strings.Count(call.Path, "/")], "/")
-	result.err = client.Pages(ctx, call, func(page value.Value) error {
-		for _, field := range []string{"unreachable", "unreachables", "missingZones"} {
-			for _, location := range page.Get(field).Texts() {
-				result.unreachable = append(result.unreachable, strings.Clone(resource.LastSegment(location)))
-			}
-		}
-		var err error
-		switch items := page.Get("items"); {
-		case scope != "aggregated" && items.Exists():
-			err = l.collect(&result, project, scope, items)
-		case scope != "aggregated":
-			err = l.collect(&result, project, scope, page.Get(l.collection))
-		case items.IsSet() && items.Kind() != value.Object:
-			err = errShape
-		default:
-			for _, m := range items.Members() {
-				if dataIsMissing(m.Value) {
-					result.unreachable = append(result.unreachable, strings.Clone(resource.LastSegment(m.Name)))
-				}
-				err = cmp.Or(err, l.collect(&result, project, m.Name, m.Value.Get(l.collection)))
-			}
-		}
-		if dataIsMissing(page) && len(result.unreachable) == 0 {
-			result.unreachable = append(result.unreachable, region)
-		}
-		return err
+func (r *read) list(ctx context.Context, collection *catalog.Collection, where scope) listed {
+	report, err := r.openings[collection.API].enter(collection)
+	if err != nil {
+		return listed{err: err, isFirstCalls: true}
+	}
+	l := listing{read: r, collection: collection, where: where}
+	l.err = r.Client.Pages(ctx, r.call(collection, where), func(page value.Value) error {
+		report(nil)
+		return l.addPage(page)
 	})
-	return result
+	report(l.err)
+	return l.listed
+}
+
+// listing gathers the pages of one list.
+type listing struct {
+	listed
+	read       *read
+	collection *catalog.Collection
+	where      scope
 }
 
 var errShape = errors.New("the answer does not have the shape of a list")
+
+func (l *listing) addPage(page value.Value) error {
+	for _, field := range []string{"unreachable", "unreachables", "missingZones"} {
+		l.addUnreachable(page.Get(field).Texts()...)
+	}
+	if l.collection.Unreached != nil {
+		l.addUnreachable(l.collection.Unreached(page)...)
+	}
+	var err error
+	items := page.Get("items")
+	switch {
+	case l.where.isAggregated:
+		err = l.addScopes(items)
+	case items.Exists():
+		err = l.addItems(l.where.path, items)
+	default:
+		err = l.addItems(l.where.path, page.Get(cmp.Or(l.collection.Items, l.collection.Name)))
+	}
+	if dataIsMissing(page) && len(l.unreachable) == 0 {
+		l.addUnreachable(l.where.location)
+	}
+	return err
+}
+
+// addUnreachable widens a location to everywhere for a list whose items' names have none.
+func (l *listing) addUnreachable(locations ...string) {
+	for _, location := range locations {
+		if l.collection.Layout == catalog.ByProject {
+			location = everywhere
+		}
+		l.unreachable = append(l.unreachable, strings.Clone(resource.LastSegment(location)))
+	}
+}
 
 func dataIsMissing(holder value.Value) bool {
 	return slices.Contains([]string{"UNREACHABLE", "PARTIAL_SUCCESS"}, holder.At("warning.code").Text())
 }
 
-// collect adds the items of a scope such as "regions/R" or "locations/-".
-func (l *listing) collect(result *listed, project, scope string, items value.Value) error {
+// addScopes reads an aggregated list, which has the items by scope, such as "regions/R".
+func (l *listing) addScopes(scopes value.Value) error {
+	if scopes.IsSet() && scopes.Kind() != value.Object {
+		return errShape
+	}
+	var err error
+	for _, m := range scopes.Members() {
+		if dataIsMissing(m.Value) {
+			l.addUnreachable(m.Name)
+		}
+		err = cmp.Or(err, l.addItems("projects/"+l.read.Project+"/"+m.Name, m.Value.Get(l.collection.Name)))
+	}
+	return err
+}
+
+func (l *listing) addItems(path string, items value.Value) error {
 	if items.IsSet() && items.Kind() != value.List {
 		return errShape
 	}
 	for _, item := range items.Items() {
-		name, where := item.Get("name").Text(), scope
-		if parts := strings.Split(name, "/"); len(parts) == 6 { // projects/P/locations/L/COLLECTION/NAME
-			name, where = parts[5], "locations/"+parts[3]
-		} else if scope == "locations/-" {
-			where = "locations/" + cmp.Or(item.Get("location").Text(), item.Get("zone").Text())
+		parent := path
+		if start, isWildcard := strings.CutSuffix(path, "/locations/-"); isWildcard {
+			parent = start + "/locations/" + locationOf(item)
 		}
-		asset := Asset{Type: l.assetType, Name: "projects/" + project + "/" + where + "/" + l.collection + "/" + name, Data: item}
-		if _, ok := asset.Object(); !ok && !asset.IsGroupManager() {
-			return fmt.Errorf("the answer has an item whose name or location cannot be read: %s", asset.Name)
+		name := parent + "/" + l.collection.Name + "/" + l.collection.NameOf(item)
+		if !l.collection.Holds(name) {
+			return fmt.Errorf("the answer has an item whose name or location cannot be read: %s", name)
 		}
-		if strings.HasPrefix(where, "regions/") && l.collection == "backendServices" {
-			asset.Type = regionBackendAssetType
+		asset := catalog.Asset{Type: l.collection.AssetType, Name: name, Data: item}
+		if o, isOurs := l.read.Catalog.Object(asset); isOurs && o.ID.Type.Source.Collection == l.collection {
+			asset.Type = o.ID.Type.AssetType()
 		}
-		result.assets = append(result.assets, asset)
+		l.assets = append(l.assets, asset)
 	}
 	return nil
+}
+
+func locationOf(item value.Value) string {
+	if inName := resource.Location(item.Get("name").Text()); inName != resource.Global {
+		return inName
+	}
+	return cmp.Or(item.Get("location").Text(), item.Get("zone").Text())
 }

@@ -5,17 +5,18 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
-	"time"
+	"sync"
 
+	"driftscan/internal/catalog"
 	"driftscan/internal/gcp"
 	"driftscan/internal/parallel"
-	"driftscan/internal/resource"
-	"driftscan/internal/retry"
 )
 
 // Live reads from each resource's own API.
-type Live struct{ Client *gcp.Client }
+type Live struct {
+	Client  *gcp.Client
+	Catalog *catalog.Catalog
+}
 
 // ProjectNumber implements Source.
 func (l Live) ProjectNumber(ctx context.Context, id string) (string, error) {
@@ -29,154 +30,139 @@ func (l Live) ProjectID(ctx context.Context, number string) string {
 	return cmp.Or(project.ID, number)
 }
 
-// job is one listing in one project, and the types that wait for it.
-type job struct {
-	*listing
+// read is the reading of one project.
+type read struct {
+	Live
 	Request
-	types []resource.Type
+	jobs []*job
+	// openings has the first call to each API.
+	openings map[*catalog.API]*opening
+	// locations has the lists of locations, which several collections may share.
+	locations map[*catalog.Collection]func() listed
+}
+
+// job reads one collection, for the types that wait for it.
+type job struct {
+	*catalog.Collection
+	types []*catalog.Type
+	// isDependency is set if those types only draw on it.
+	isDependency bool
+	// parentType is for a collection that is read by parent. parents lists those, unless the expected ones will do.
+	parentType *catalog.Type
+	parents    *job
+	// result runs the job, once.
+	result func() outcome
+}
+
+// outcome is what one job found.
+type outcome struct {
+	assets []catalog.Asset
+	gaps   []Gap
+	// regions is as in Inventory.Searched.
+	regions  []string
+	answered bool
 }
 
 // Read implements Source, with a few list calls however many resources there are.
 func (l Live) Read(ctx context.Context, request Request) *Inventory {
-	inventory := &Inventory{Project: request.Project, Searched: map[resource.Type][]string{}}
-	var jobs []job
+	r := &read{
+		Live:      l,
+		Request:   request,
+		openings:  map[*catalog.API]*opening{},
+		locations: map[*catalog.Collection]func() listed{},
+	}
 	for _, t := range request.Types {
-		if len(job{listingsFor(t)[0], request, []resource.Type{t}}.regionsToAsk()) == 0 {
+		if !request.canHold(t) {
 			continue
 		}
-		for _, list := range listingsFor(t) {
-			i := slices.IndexFunc(jobs, func(j job) bool { return j.listing == list })
-			if i < 0 {
-				i, jobs = len(jobs), append(jobs, job{listing: list, Request: request})
-			}
-			jobs[i].types = append(jobs[i].types, t)
+		r.planFor(ctx, t.Listed(), t)
+		if t.Needs != nil {
+			r.jobFor(ctx, t.Needs.Collection, t).isDependency = true
 		}
 	}
-	for i, result := range parallel.Map(jobs, len(jobs), func(j job) Inventory { return l.run(ctx, j) }) {
-		inventory.Assets = append(inventory.Assets, result.Assets...)
-		if jobs[i].listing == groupManagers {
-			inventory.SizeGaps = result.Gaps
+	inventory := &Inventory{Project: request.Project, Searched: map[string][]string{}}
+	for i, found := range parallel.Map(r.jobs, len(r.jobs), func(j *job) outcome { return j.result() }) {
+		inventory.Assets = append(inventory.Assets, found.assets...)
+		inventory.Exists = inventory.Exists || found.answered
+		if r.jobs[i].isDependency {
+			inventory.DependencyGaps = append(inventory.DependencyGaps, found.gaps...)
 			continue
 		}
-		inventory.Gaps = append(inventory.Gaps, result.Gaps...)
-		for _, t := range jobs[i].types {
-			if inventory.Searched[t] = request.Regions; jobs[i].layout == regionByRegion {
-				inventory.Searched[t] = jobs[i].regionsToAsk()
-			}
+		inventory.Gaps = append(inventory.Gaps, found.gaps...)
+		for _, t := range r.jobs[i].types {
+			inventory.Searched[t.Name] = found.regions
 		}
 	}
 	return inventory
 }
 
-// regionsToAsk returns the regions to make a call for. "" is one call for all.
-func (j job) regionsToAsk() []string {
-	regions := slices.DeleteFunc(slices.Clone(j.Regions), func(region string) bool {
-		return !slices.ContainsFunc(j.types, func(t resource.Type) bool { return (t.Info().Location == "") == (region == resource.Global) })
-	})
-	switch {
-	case len(j.Regions) == 0 && j.layout == regionByRegion:
-		for _, region := range slices.Concat(j.Expected[j.types[0]], j.regions) {
-			// The region becomes part of a host name that gets our token, and a state may hold anything.
-			if resource.IsRegion(region) && !slices.Contains(regions, region) {
-				regions = append(regions, region)
-			}
+// planFor makes a type wait for the collection of listed, and for those of the parents that it is read by.
+func (r *read) planFor(ctx context.Context, listed, waiting *catalog.Type) *job {
+	j := r.jobFor(ctx, listed.Source.Collection, waiting)
+	j.parentType = listed.Parent
+	if listed.Parent != nil && !r.OnlyExpected {
+		j.parents = r.planFor(ctx, listed.Parent, waiting)
+		r.jobFor(ctx, j.parents.Collection, listed.Parent) // so that its absence is known to be one
+	}
+	return j
+}
+
+func (r *read) jobFor(ctx context.Context, collection *catalog.Collection, waiting *catalog.Type) *job {
+	i := slices.IndexFunc(r.jobs, func(j *job) bool { return j.Collection == collection })
+	if i < 0 {
+		i = len(r.jobs)
+		r.jobs = append(r.jobs, r.newJob(ctx, collection))
+	}
+	j := r.jobs[i]
+	if !slices.Contains(j.types, waiting) {
+		j.types = append(j.types, waiting)
+	}
+	return j
+}
+
+func (r *read) newJob(ctx context.Context, collection *catalog.Collection) *job {
+	j := &job{Collection: collection}
+	j.result = sync.OnceValue(func() outcome { return r.run(ctx, j) })
+	r.openings[collection.API] = newOpening()
+	if locations := collection.Locations; locations != nil {
+		r.openings[locations.API] = newOpening()
+		r.locations[locations] = sync.OnceValue(func() listed { return r.listLocations(ctx, locations) })
+	}
+	return j
+}
+
+func (r *read) run(ctx context.Context, j *job) outcome {
+	switch j.Layout {
+	case catalog.Itself:
+		return r.readProject(ctx, j)
+	case catalog.ByParent, catalog.PolicyOfParent:
+		return r.readByParent(ctx, j)
+	default:
+		found := r.readByLocation(ctx, j)
+		if j.Summaries {
+			return r.readInFull(ctx, j, found)
 		}
-	case len(j.Regions) == 0 || len(regions) > 0 && j.allOrNothing():
-		return []string{""}
+		return found
 	}
-	return regions
 }
 
-func (l Live) run(ctx context.Context, j job) Inventory {
-	regions := j.regionsToAsk()
-	results := l.fetchAll(ctx, j, regions)
-	var found Inventory
-	closed := 0
-	for i, result := range results {
-		found.Assets = append(found.Assets, slices.DeleteFunc(slices.Clone(result.assets), j.outOfScope)...)
-		for _, location := range slices.Compact(slices.Sorted(slices.Values(result.unreachable))) {
-			if location == "" || len(j.Regions) == 0 || slices.Contains(j.Regions, resource.Region(location)) {
-				found.Gaps = append(found.Gaps, j.gap(location, "Google could not reach this location. Try again later"))
-			}
+func (j *job) gap(location, cause string) Gap {
+	return Gap{Types: catalog.NamesOf(j.types), Location: location, API: j.API.Name, Cause: cause}
+}
+
+// failure returns the gap that an error leaves. A disabled API leaves one everywhere.
+func (r *read) failure(ctx context.Context, j *job, location string, err error) Gap {
+	gap := j.gap(location, err.Error())
+	if _, bad := errors.AsType[*gcp.CredentialsError](err); bad {
+		gap.Location, gap.InEveryProject = "", true
+	}
+	if refusal, ok := errors.AsType[*gcp.Refusal](err); ok && refusal.Disabled() {
+		gap.Location = ""
+		if doubt := r.Client.ConfirmDisabled(ctx, refusal); doubt != nil {
+			gap.Cause = doubt.Error()
+		} else {
+			gap.Vacant = !j.API.ResourcesOutliveIt
 		}
-		if result.err == nil {
-			continue
-		}
-		gap := j.gap(regions[i], result.err.Error())
-		switch refusal, _ := errors.AsType[*gcp.Refusal](result.err); {
-		case j.layout == regionByRegion && len(result.assets) == 0 && notOffered(result.err):
-			gap.Vacant = true
-			closed++
-		case refusal != nil && refusal.Disabled():
-			gap = l.disabledGap(ctx, j, refusal)
-		}
-		if len(results) < len(regions) {
-			gap.Location = ""
-		}
-		_, gap.Everyone = errors.AsType[*gcp.CredentialsError](result.err)
-		found.Gaps = append(found.Gaps, gap)
 	}
-	if closed == len(regions) && len(j.Regions) == 0 { // no service is offered nowhere: the project or the endpoint is wrong
-		found.Gaps = []Gap{j.gap("", results[0].err.Error())}
-	}
-	return found
-}
-
-// outOfScope is for the lists that cannot be limited to regions.
-func (j job) outOfScope(asset Asset) bool {
-	location := strings.Split(asset.Name, "/")[3]
-	return len(j.Regions) > 0 && j.allOrNothing() && !slices.Contains(j.Regions, resource.Region(location))
-}
-
-func (j job) gap(location, cause string) Gap {
-	return Gap{Types: j.types, Location: location, API: j.service.Name, Cause: cause}
-}
-
-// fetchAll asks one region first. If its answer holds for all, that is the only result.
-func (l Live) fetchAll(ctx context.Context, j job, regions []string) []listed {
-	fetch := func(region string) listed { return j.fetch(ctx, l.Client, j.Project, region) }
-	if len(regions) == 1 {
-		return []listed{fetch(regions[0])}
-	}
-	var scout parallel.Group
-	var first listed
-	answered := make(chan struct{})
-	scout.Go(func() {
-		defer close(answered)
-		first = fetch(regions[0])
-	})
-	const headStart = 2 * time.Second // a region that is down must not hold up the others
-	select {
-	case <-answered:
-		if endsAllRegions(first.err) {
-			scout.Wait()
-			return []listed{first}
-		}
-	case <-time.After(headStart):
-	}
-	rest := parallel.Map(regions[1:], len(regions), fetch)
-	scout.Wait()
-	return append([]listed{first}, rest...)
-}
-
-func notOffered(err error) bool {
-	refusal, ok := errors.AsType[*gcp.Refusal](err)
-	return ok && refusal.NoSuchLocation() && !refusal.Disabled() || retry.NoSuchHost(err)
-}
-
-func endsAllRegions(err error) bool {
-	if refusal, ok := errors.AsType[*gcp.Refusal](err); ok {
-		return refusal.Denied() && !notOffered(err)
-	}
-	_, ok := errors.AsType[*gcp.CredentialsError](err)
-	return ok
-}
-
-func (l Live) disabledGap(ctx context.Context, j job, refusal *gcp.Refusal) Gap {
-	if err := l.Client.ConfirmDisabled(ctx, refusal); err != nil {
-		return j.gap("", err.Error())
-	}
-	gap := j.gap("", refusal.Error())
-	gap.Vacant = true
 	return gap
 }

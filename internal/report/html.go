@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"driftscan/internal/drift"
+	"driftscan/internal/findings"
 	"driftscan/internal/terminal"
 )
 
@@ -38,10 +39,10 @@ type pageData struct {
 type pageResource struct {
 	Status                     drift.Status
 	Name, Type, Project, Where string
-	Marks                      []string     `json:",omitempty"`
-	Changes                    []pageChange `json:",omitempty"`
-	Remarks                    []string     `json:",omitempty"`
-	Steps                      []drift.Step `json:",omitempty"`
+	Marks                      []string        `json:",omitempty"`
+	Changes                    []pageChange    `json:",omitempty"`
+	Remarks                    []string        `json:",omitempty"`
+	Steps                      []findings.Step `json:",omitempty"`
 }
 
 type pageChange struct {
@@ -49,7 +50,7 @@ type pageChange struct {
 	Marks             []string `json:",omitempty"`
 }
 
-func writeHTML(out *bufio.Writer, r *drift.Report, options Options) error {
+func writeHTML(out *bufio.Writer, r *findings.Report, options Options) error {
 	data := pageData{
 		Verdict: verdict(r), Unchecked: unchecked(r), Origin: origin(r), Version: options.Version, Complete: r.Complete,
 		Failing: r.Summary.Failing, Errors: errorMessages(r), Lists: closingLists(r), ProjectHeader: projectHeader,
@@ -81,12 +82,12 @@ func policyHash(source string) string {
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
-func newPageResource(r *drift.Resource) pageResource {
+func newPageResource(r *findings.Resource) pageResource {
 	shown := pageResource{
-		Status: r.Status, Name: terminal.Inert(r.Name()), Type: string(r.Type), Project: r.Project, Where: terminal.Inert(whereabouts(r)),
+		Status: r.Status, Name: terminal.Inert(r.Name()), Type: r.Type, Project: r.Project, Where: terminal.Inert(whereabouts(r)),
 		Marks: marks(r.Standing, r.Replaces()), Steps: r.NextSteps,
 	}
-	add := func(values drift.Values, marks []string) {
+	add := func(values findings.Values, marks []string) {
 		state, live := sides(values)
 		shown.Changes = append(shown.Changes, pageChange{terminal.Inert(values.Path.String()), terminal.Inert(state), terminal.Inert(live), marks})
 	}

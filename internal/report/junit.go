@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"driftscan/internal/drift"
+	"driftscan/internal/findings"
 	"driftscan/internal/terminal"
 )
 
@@ -47,7 +48,7 @@ type junitOutcome struct {
 }
 
 // writeJUnit makes a suite of each project and a case of each resource, and one more case of each error.
-func writeJUnit(out *bufio.Writer, r *drift.Report, _ Options) error {
+func writeJUnit(out *bufio.Writer, r *findings.Report, _ Options) error {
 	all, byName := junitSuites{Name: "driftscan"}, map[string]*junitSuite{}
 	add := func(name string, c junitCase) {
 		if name = terminal.Inert(cmp.Or(name, "scan")); byName[name] == nil {
@@ -82,9 +83,9 @@ func (counts *junitCounts) count(c junitCase) {
 	}
 }
 
-func newJUnitCase(r *drift.Resource) junitCase {
+func newJUnitCase(r *findings.Resource) junitCase {
 	// Several states may have one address, so the id is part of the name.
-	c := junitCase{Class: string(r.Type), Name: terminal.Inert(strings.TrimSpace(r.Address + " " + r.ID))}
+	c := junitCase{Class: r.Type, Name: terminal.Inert(strings.TrimSpace(r.Address + " " + r.ID))}
 	if r.Code != nil {
 		c.File = terminal.Inert(r.Code.File)
 	}

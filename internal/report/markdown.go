@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/drift"
+	"driftscan/internal/findings"
 	"driftscan/internal/terminal"
 )
 
@@ -27,7 +27,7 @@ type markdownWriter struct {
 	shortened bool
 }
 
-func writeMarkdown(out *bufio.Writer, r *drift.Report, _ Options) error {
+func writeMarkdown(out *bufio.Writer, r *findings.Report, _ Options) error {
 	w := new(markdownWriter)
 	w.add("## driftscan\n\n**" + verdict(r) + "** " + unchecked(r) + "\n\n")
 	if text := origin(r); text != "" {
@@ -38,7 +38,7 @@ func writeMarkdown(out *bufio.Writer, r *drift.Report, _ Options) error {
 	withSteps := len(r.Resources)-r.Summary.InSync-r.Summary.Ignored <= mostListItems
 	for _, excused := range []bool{false, true} {
 		for _, s := range sections {
-			resources := slices.DeleteFunc(r.With(s.Status), func(r *drift.Resource) bool { return r.Excused() != excused })
+			resources := slices.DeleteFunc(r.With(s.Status), func(r *findings.Resource) bool { return r.Excused() != excused })
 			if excused {
 				s.Meaning = "known, or resolved by the plan"
 			}
@@ -72,7 +72,7 @@ func (w *markdownWriter) add(part string) {
 	w.text.WriteString(part)
 }
 
-func (w *markdownWriter) section(s section, resources []*drift.Resource, withSteps bool) {
+func (w *markdownWriter) section(s section, resources []*findings.Resource, withSteps bool) {
 	heading := fmt.Sprintf("### %s (%d): %s\n\n", s.Title, len(resources), s.Meaning)
 	for _, r := range resources {
 		if w.full() {
@@ -84,7 +84,7 @@ func (w *markdownWriter) section(s section, resources []*drift.Resource, withSte
 	}
 }
 
-func (w *markdownWriter) resource(r *drift.Resource, withSteps bool) string {
+func (w *markdownWriter) resource(r *findings.Resource, withSteps bool) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s  \n%s\n\n", withMarks("**"+w.code(r.Name())+"**", resourceMarks(r)), w.code(whereabouts(r)))
 	if len(r.Changes) > 0 {
@@ -117,7 +117,7 @@ func (w *markdownWriter) resource(r *drift.Resource, withSteps bool) string {
 	return text.String()
 }
 
-func nextSteps(r *drift.Resource) string {
+func nextSteps(r *findings.Resource) string {
 	if len(r.NextSteps) == 0 {
 		return ""
 	}
@@ -144,7 +144,7 @@ func (w *markdownWriter) list(l list) {
 	}
 }
 
-func (w *markdownWriter) projects(r *drift.Report) {
+func (w *markdownWriter) projects(r *findings.Report) {
 	if len(r.Projects) < 2 {
 		return
 	}

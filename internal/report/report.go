@@ -13,7 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"driftscan/internal/drift"
+	"driftscan/internal/findings"
 	"driftscan/internal/terminal"
 )
 
@@ -27,7 +27,7 @@ type Options struct {
 }
 
 // Format writes a report in one format.
-type Format func(out *bufio.Writer, report *drift.Report, options Options) error
+type Format func(out *bufio.Writer, report *findings.Report, options Options) error
 
 var formats = map[string]Format{
 	"table": writeTable, "json": writeJSON, "markdown": writeMarkdown, "sarif": writeSARIF, "junit": writeJUnit, "html": writeHTML,
@@ -45,7 +45,7 @@ func FormatNamed(name string) (Format, error) {
 }
 
 // Write renders the report to out.
-func (f Format) Write(out io.Writer, report *drift.Report, options Options) error {
+func (f Format) Write(out io.Writer, report *findings.Report, options Options) error {
 	buffered := bufio.NewWriterSize(out, 64<<10)
 	if err := f(buffered, report, options); err != nil {
 		return err
@@ -53,7 +53,7 @@ func (f Format) Write(out io.Writer, report *drift.Report, options Options) erro
 	return buffered.Flush()
 }
 
-func writeJSON(out *bufio.Writer, report *drift.Report, _ Options) error {
+func writeJSON(out *bufio.Writer, report *findings.Report, _ Options) error {
 	return encodeJSON(out, report)
 }
 

@@ -13,29 +13,29 @@ import (
 	"github.com/yuin/goldmark/renderer/html"
 
 	"driftscan/internal/drift"
-	"driftscan/internal/resource"
+	"driftscan/internal/findings"
+	"driftscan/internal/services/servicestest"
 	"driftscan/internal/terminal"
 	"driftscan/internal/value"
 )
 
 const hostile = "::warning::x <img src=x> ]]> `` \\| | @team #1 [a](https://example.com) \x1b[2J \u009b \u202e ##[error]\n::error::y ```"
 
-func reportOf(count int, text string) *drift.Report {
-	r := &drift.Report{FormatVersion: drift.FormatVersion, Errors: []drift.Error{{Message: text}}, Unsupported: map[string]int{text: 1}, States: []string{text}}
+func reportOf(count int, text string) *findings.Report {
+	r := &findings.Report{FormatVersion: findings.FormatVersion, Errors: []findings.Error{{Message: text}}, Unsupported: map[string]int{text: 1}, States: []string{text}}
 	for i := range count {
 		path := value.Path{{Name: "labels", Key: value.NewString(text)}}
-		r.Resources = append(r.Resources, drift.Resource{
-			Status: drift.Changed, Type: resource.Router, ID: fmt.Sprint(i, text), Address: text, State: text, Notes: []string{text},
-			Changes:   []drift.Change{{Values: drift.Values{Path: path, State: value.NewString(text), Live: value.NewString("日本語の長い説明")}, ForcesReplacement: true}},
-			NextSteps: []drift.Step{{Action: "keep", Text: "Keep:", HCL: text}},
+		r.Resources = append(r.Resources, findings.Resource{
+			Status: drift.Changed, Failing: true, Type: servicestest.Router.Name, ID: fmt.Sprint(i, text), Address: text, State: text, Notes: []string{text},
+			Changes:   []findings.Change{{Values: findings.Values{Path: path, State: value.NewString(text), Live: value.NewString("日本語の長い説明")}, ForcesReplacement: true}},
+			NextSteps: []findings.Step{{Action: "keep", Text: "Keep:", HCL: text}},
 		})
 	}
-	r.Tally(false)
-	r.FailOn(drift.Findings)
+	r.Tally(nil)
 	return r
 }
 
-func render(t *testing.T, name string, r *drift.Report, screen terminal.Screen) string {
+func render(t *testing.T, name string, r *findings.Report, screen terminal.Screen) string {
 	t.Helper()
 	var out strings.Builder
 	if err := formats[name].Write(&out, r, Options{Screen: screen}); err != nil {
@@ -74,7 +74,7 @@ func TestMarkdownRendersAsTextInATableOfThreeColumns(t *testing.T) {
 }
 
 func TestMarkdownFitsACommentAndSaysWhatIsLeftOut(t *testing.T) {
-	for _, r := range []*drift.Report{reportOf(3000, "a"), reportOf(2, strings.Repeat("é", 100_000))} {
+	for _, r := range []*findings.Report{reportOf(3000, "a"), reportOf(2, strings.Repeat("é", 100_000))} {
 		if out := render(t, "markdown", r, terminal.Screen{}); len(out) > 65_536 || !strings.Contains(out, "Shortened") || !strings.Contains(out, "Changed (") {
 			t.Errorf("%d bytes, ending %q", len(out), out[len(out)-100:])
 		}
@@ -101,8 +101,11 @@ func TestTheTableFitsATerminalAndIsWholeOffOne(t *testing.T) {
 
 func TestJUnitCounts(t *testing.T) {
 	r := reportOf(4, hostile)
-	r.Resources[1].Status, r.Resources[2].Status, r.Resources[3].Changes[0].Baseline = drift.InSync, drift.Unknown, drift.Known
-	r.FailOn(drift.Findings)
+	r.Resources[1].Status, r.Resources[2].Status, r.Resources[3].Changes[0].Baseline = drift.InSync, drift.Unknown, findings.Known
+	for i := range r.Resources {
+		resource := &r.Resources[i]
+		resource.Failing = resource.Status.IsFinding() && !resource.Excused()
+	}
 	var got junitSuites
 	if err := xml.Unmarshal([]byte(render(t, "junit", r, terminal.Screen{})), &got); err != nil || got.junitCounts != (junitCounts{Tests: 5, Failures: 1, Errors: 2, Skipped: 1}) {
 		t.Errorf("got %+v, %v", got.junitCounts, err)
@@ -110,7 +113,7 @@ func TestJUnitCounts(t *testing.T) {
 }
 
 func TestSARIFFingerprintsSurviveANewValueAndAddress(t *testing.T) {
-	fingerprints := func(r *drift.Report) []string {
+	fingerprints := func(r *findings.Report) []string {
 		results := value.MustParse(render(t, "sarif", r, terminal.Screen{})).At("runs.results")
 		return results.Map(func(result value.Value) value.Value { return result.Get("partialFingerprints").Get("driftscan/v1") }).Texts()
 	}

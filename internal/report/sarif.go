@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"driftscan/internal/drift"
+	"driftscan/internal/findings"
 )
 
 // The parts of SARIF 2.1.0 that we fill in.
@@ -70,11 +71,11 @@ type (
 	}
 )
 
-var sarifBaselineStates = map[drift.Novelty]string{drift.Known: "unchanged", drift.New: "new", drift.Altered: "updated"}
+var sarifBaselineStates = map[findings.Novelty]string{findings.Known: "unchanged", findings.New: "new", findings.Altered: "updated"}
 
 // writeSARIF makes a result of each changed attribute, and of each other resource to look at.
 // Unknown ones are results too, so that a failed read does not look like a mended finding.
-func writeSARIF(out *bufio.Writer, r *drift.Report, options Options) error {
+func writeSARIF(out *bufio.Writer, r *findings.Report, options Options) error {
 	run := sarifRun{Invocations: []sarifInvocation{{ExecutionSuccessful: r.Complete}}}
 	run.Tool.Driver.Name, run.Tool.Driver.Version = "driftscan", options.Version
 	for _, notice := range []list{{"error", errorMessages(r)}, {"warning", r.Warnings}, {"note", []string{strings.TrimSpace(origin(r) + " " + unchecked(r))}}} {
@@ -99,9 +100,9 @@ func writeSARIF(out *bufio.Writer, r *drift.Report, options Options) error {
 	})
 }
 
-func newSARIFResult(report *drift.Report, r *drift.Resource, standing drift.Standing, path, sentence string) sarifResult {
+func newSARIFResult(report *findings.Report, r *findings.Resource, standing findings.Standing, path, sentence string) sarifResult {
 	// The fingerprint has no value in it, and survives a move of the code or of the address.
-	sum := sha256.Sum256([]byte(strings.Join([]string{string(r.Status), string(r.Type), r.ID, path}, "\n")))
+	sum := sha256.Sum256([]byte(strings.Join([]string{string(r.Status), r.Type, r.ID, path}, "\n")))
 	result := sarifResult{
 		RuleID: string(r.Status), Level: "note", BaselineState: sarifBaselineStates[standing.Baseline],
 		Message: sarifMessage(append([]string{r.Name() + ": " + sentence + "."}, details(r)...)...),
@@ -116,7 +117,7 @@ func newSARIFResult(report *drift.Report, r *drift.Resource, standing drift.Stan
 	} else if r.Failing && !standing.Excused() {
 		result.Level = "error"
 	}
-	place := drift.CodePlace{File: cmp.Or(r.State, cmp.Or(report.States...), "terraform.tfstate"), Line: 1}
+	place := findings.CodePlace{File: cmp.Or(r.State, cmp.Or(report.States...), "terraform.tfstate"), Line: 1}
 	if standing.Code != nil {
 		place = *standing.Code
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/olekukonko/tablewriter"
 
 	"driftscan/internal/drift"
+	"driftscan/internal/findings"
 	"driftscan/internal/terminal"
 )
 
@@ -26,7 +27,7 @@ type tableWriter struct {
 	err      error
 }
 
-func writeTable(out *bufio.Writer, r *drift.Report, options Options) error {
+func writeTable(out *bufio.Writer, r *findings.Report, options Options) error {
 	w := &tableWriter{out: out, Screen: options.Screen}
 	for _, s := range sections {
 		resources := r.With(s.Status)
@@ -62,7 +63,7 @@ func writeTable(out *bufio.Writer, r *drift.Report, options Options) error {
 	return w.err
 }
 
-func (w *tableWriter) resources(resources []*drift.Resource) {
+func (w *tableWriter) resources(resources []*findings.Resource) {
 	for i, r := range resources {
 		if i == 0 || len(resources[i-1].Changes) > 0 {
 			w.blank()
@@ -72,7 +73,7 @@ func (w *tableWriter) resources(resources []*drift.Resource) {
 	w.blank()
 }
 
-func (w *tableWriter) resource(r *drift.Resource) {
+func (w *tableWriter) resource(r *findings.Resource) {
 	w.line(2, terminal.Bold, withMarks(r.Name(), resourceMarks(r)))
 	if r.Status != drift.InSync {
 		w.line(4, terminal.Dim, whereabouts(r))
@@ -100,11 +101,11 @@ func (w *tableWriter) resource(r *drift.Resource) {
 
 // nextSteps has a section of its own, so that the findings read at a glance. On a terminal, many
 // steps would push those off the screen.
-func (w *tableWriter) nextSteps(r *drift.Report, all bool) {
+func (w *tableWriter) nextSteps(r *findings.Report, all bool) {
 	const fitOnAScreen = 2
-	var advised []*drift.Resource
+	var advised []*findings.Resource
 	for _, s := range sections {
-		advised = append(advised, slices.DeleteFunc(r.With(s.Status), func(r *drift.Resource) bool { return len(r.NextSteps) == 0 })...)
+		advised = append(advised, slices.DeleteFunc(r.With(s.Status), func(r *findings.Resource) bool { return len(r.NextSteps) == 0 })...)
 	}
 	switch {
 	case len(advised) == 0:
@@ -125,7 +126,7 @@ func (w *tableWriter) nextSteps(r *drift.Report, all bool) {
 }
 
 // step folds code only where it stays fit to paste.
-func (w *tableWriter) step(step drift.Step) {
+func (w *tableWriter) step(step findings.Step) {
 	const indent = 6
 	style := terminal.Plain
 	if step.Destructive {
@@ -157,7 +158,7 @@ func foldWords(text string, width int) []string {
 	return lines
 }
 
-func (w *tableWriter) projects(r *drift.Report) {
+func (w *tableWriter) projects(r *findings.Report) {
 	if len(r.Projects) < 2 {
 		return
 	}

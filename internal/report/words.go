@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"driftscan/internal/drift"
+	"driftscan/internal/findings"
 	"driftscan/internal/secret"
 	"driftscan/internal/terminal"
 	"driftscan/internal/value"
@@ -54,7 +55,7 @@ func spell(v value.Value) string {
 }
 
 // sides spells the state's value and the live one.
-func sides(values drift.Values) (state, live string) {
+func sides(values findings.Values) (state, live string) {
 	if values.Sensitive {
 		return secret.Mask, secret.Mask
 	}
@@ -66,7 +67,7 @@ type remark struct{ Label, Text string }
 
 func (r remark) String() string { return r.Label + ": " + r.Text }
 
-func remarks(r *drift.Resource) []remark {
+func remarks(r *findings.Resource) []remark {
 	var lines []remark
 	if r.Reason != "" {
 		lines = append(lines, remark{"reason", r.Reason})
@@ -80,7 +81,7 @@ func remarks(r *drift.Resource) []remark {
 	return lines
 }
 
-func latestChange(c *drift.LatestChange) string {
+func latestChange(c *findings.LatestChange) string {
 	text := c.Who
 	if c.ImpersonatedBy != "" {
 		text = c.ImpersonatedBy + " as " + c.Who
@@ -96,15 +97,15 @@ func latestChange(c *drift.LatestChange) string {
 }
 
 // marks are the few words that go beside a finding.
-func marks(standing drift.Standing, replaces bool) []string {
+func marks(standing findings.Standing, replaces bool) []string {
 	var words []string
 	if replaces {
 		words = append(words, "! "+replacementMark)
 	}
 	switch standing.Baseline {
-	case drift.Known:
+	case findings.Known:
 		words = append(words, "known")
-	case drift.New, drift.Altered:
+	case findings.New, findings.Altered:
 		words = append(words, string(standing.Baseline)+" since the baseline")
 	}
 	if standing.ResolvedByPlan != "" {
@@ -113,10 +114,10 @@ func marks(standing drift.Standing, replaces bool) []string {
 	return words
 }
 
-func changeMarks(c drift.Change) []string { return marks(c.Standing, c.ForcesReplacement) }
+func changeMarks(c findings.Change) []string { return marks(c.Standing, c.ForcesReplacement) }
 
 // resourceMarks leaves a changed resource's to its changes.
-func resourceMarks(r *drift.Resource) []string {
+func resourceMarks(r *findings.Resource) []string {
 	if r.Status == drift.Changed {
 		return nil
 	}
@@ -131,10 +132,10 @@ func withMarks(text string, marks []string) string {
 }
 
 // whereabouts says which resource an address stands for, and where it is written down.
-func whereabouts(r *drift.Resource) string {
+func whereabouts(r *findings.Resource) string {
 	switch {
 	case r.Address == "":
-		return string(r.Type)
+		return r.Type
 	case r.Code != nil:
 		return r.ID + " at " + r.Code.String()
 	default:
@@ -142,13 +143,13 @@ func whereabouts(r *drift.Resource) string {
 	}
 }
 
-func changeSentence(c drift.Change) string {
+func changeSentence(c findings.Change) string {
 	state, live := sides(c.Values)
 	return withMarks(fmt.Sprintf("%s is %s in the state and %s live", c.Path, state, live), changeMarks(c))
 }
 
 // details returns all that there is to say of a resource, but for its changes, as plain lines.
-func details(r *drift.Resource) []string {
+func details(r *findings.Resource) []string {
 	lines := []string{whereabouts(r)}
 	for _, line := range remarks(r) {
 		lines = append(lines, line.String())
@@ -173,7 +174,7 @@ type list struct {
 }
 
 // closingLists leaves out those with nothing in them.
-func closingLists(r *drift.Report) []list {
+func closingLists(r *findings.Report) []list {
 	var lists []list
 	if b := r.Baseline; b != nil {
 		lists = append(lists, list{"Mended since the baseline", vanished(b.Mended)},
@@ -183,7 +184,7 @@ func closingLists(r *drift.Report) []list {
 	return slices.DeleteFunc(lists, func(l list) bool { return len(l.Items) == 0 })
 }
 
-func vanished(entries []drift.Vanished) []string {
+func vanished(entries []findings.Vanished) []string {
 	lines := make([]string, len(entries))
 	for i, entry := range entries {
 		lines[i] = cmp.Or(entry.Address, entry.ID) + ": " + cmp.Or(entry.Path.String(), "was "+string(entry.Was))
@@ -191,7 +192,7 @@ func vanished(entries []drift.Vanished) []string {
 	return lines
 }
 
-func errorMessages(r *drift.Report) []string {
+func errorMessages(r *findings.Report) []string {
 	messages := make([]string, len(r.Errors))
 	for i, e := range r.Errors {
 		messages[i] = e.Message
@@ -200,12 +201,12 @@ func errorMessages(r *drift.Report) []string {
 }
 
 // remarkable returns the resources that are in sync but have something to say.
-func remarkable(r *drift.Report) []*drift.Resource {
-	return slices.DeleteFunc(r.With(drift.InSync), func(resource *drift.Resource) bool { return len(resource.Notes)+len(resource.Suppressed) == 0 })
+func remarkable(r *findings.Report) []*findings.Resource {
+	return slices.DeleteFunc(r.With(drift.InSync), func(resource *findings.Resource) bool { return len(resource.Notes)+len(resource.Suppressed) == 0 })
 }
 
 // verdict is the first half of the closing line: what was found.
-func verdict(r *drift.Report) string {
+func verdict(r *findings.Report) string {
 	s := r.Summary
 	found := tally{{s.Changed, "changed"}, {s.Missing, "missing"}, {s.Unmanaged, "unmanaged"}}.String()
 	inSync := fmt.Sprintf("%d in sync", s.InSync)
@@ -224,7 +225,7 @@ func verdict(r *drift.Report) string {
 }
 
 // unchecked is the second half of the closing line: what the verdict does not cover.
-func unchecked(r *drift.Report) string {
+func unchecked(r *findings.Report) string {
 	attributes := 0
 	for _, paths := range r.NotChecked {
 		attributes += len(paths)
@@ -260,7 +261,7 @@ func (t tally) String() string {
 }
 
 // uncheckedDetails itemizes what unchecked counts, other than the unknown resources.
-func uncheckedDetails(r *drift.Report) []string {
+func uncheckedDetails(r *findings.Report) []string {
 	var lines []string
 	reasons := map[string]int{}
 	for _, resource := range r.With(drift.Ignored) {
@@ -286,7 +287,7 @@ func uncheckedDetails(r *drift.Report) []string {
 }
 
 // origin says where the live data came from, unless that was the APIs themselves.
-func origin(r *drift.Report) string {
+func origin(r *findings.Report) string {
 	switch source := r.Source; {
 	case source.Kind == "assets":
 		return "Live data is from Cloud Asset Inventory, which can lag by hours. Each finding was confirmed by a live read; recent drift may not show yet."
@@ -301,7 +302,7 @@ func origin(r *drift.Report) string {
 
 var projectHeader = []string{"Project", "In sync", "Changed", "Missing", "Unmanaged", "Unknown", "Managed"}
 
-func projectRow(p drift.ProjectSummary) []string {
+func projectRow(p findings.ProjectSummary) []string {
 	row := []string{p.Project}
 	for _, count := range []int{p.InSync, p.Changed, p.Missing, p.Unmanaged, p.Unknown} {
 		row = append(row, strconv.Itoa(count))

@@ -1,55 +1,58 @@
 package scan
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
-	"driftscan/internal/drift"
+	"driftscan/internal/findings"
 	"driftscan/internal/readers"
-	"driftscan/internal/resource"
 	"driftscan/internal/secret"
 )
 
-// errorsOf words one project's gaps, with one error for each cause however many regions and APIs met it.
-func errorsOf(project string, gaps []readers.Gap) []drift.Error {
+// Errors words the project's gaps, with one error for each cause however many regions, parents and APIs met it.
+func (r *Reading) Errors() []findings.Error {
 	var causes []string
 	byCause := map[string][]readers.Gap{}
-	for _, gap := range gaps {
+	for _, gap := range r.Gaps {
 		cause := gap.Cause
-		if gap.Location != "" {
-			cause = strings.ReplaceAll(cause, gap.Location, "")
+		for _, place := range []string{gap.Location, gap.Parent, gap.Name} {
+			cause = strings.ReplaceAll(cause, place, "")
 		}
 		if byCause[cause] == nil {
 			causes = append(causes, cause)
 		}
 		byCause[cause] = append(byCause[cause], gap)
 	}
-	errs := make([]drift.Error, len(causes))
+	errs := make([]findings.Error, len(causes))
 	for i, cause := range causes {
-		errs[i] = mergedError(project, byCause[cause])
+		errs[i] = mergedError(r.Project, byCause[cause])
 	}
 	return errs
 }
 
-func mergedError(project string, gaps []readers.Gap) drift.Error {
+func mergedError(project string, gaps []readers.Gap) findings.Error {
 	cause := secret.Scrub(gaps[0].Cause)
-	if gaps[0].Everyone {
-		return drift.Error{Message: cause}
+	if gaps[0].InEveryProject {
+		return findings.Error{Message: cause}
 	}
-	var apis, locations, types []string
+	var apis, locations, resources, types []string
 	for _, gap := range gaps {
-		apis, locations = append(apis, gap.API), append(locations, gap.Location)
-		for _, t := range gap.Types {
-			types = append(types, string(t))
-		}
+		apis = append(apis, gap.API)
+		locations = append(locations, gap.Location)
+		resources = append(resources, gap.Parent, gap.Name)
+		types = append(types, gap.Types...)
 	}
-	apis, locations, types = distinct(apis), distinct(locations), distinct(types)
+	apis, locations, resources, types = distinct(apis), distinct(locations), distinct(resources), distinct(types)
+
 	where := append([]string{"project " + project}, apis...)
-	if len(apis) == 0 && len(types) < len(resource.Types()) {
+	if len(apis) == 0 && len(types) <= mostNamed {
 		where = append(where, types...)
 	}
-	merged := drift.Error{Project: project, Message: strings.Join(where, ", ")}
-	if len(locations) > 0 {
+	merged := findings.Error{Project: project, Message: strings.Join(where, ", ")}
+	if len(resources) > 0 {
+		merged.Message += ", " + someOf(resources)
+	} else if len(locations) > 0 {
 		merged.Message += " in " + strings.Join(locations, ", ")
 	}
 	merged.Message += ": " + cause
@@ -57,20 +60,23 @@ func mergedError(project string, gaps []readers.Gap) drift.Error {
 		merged.Location = locations[0]
 	}
 	if len(types) == 1 {
-		merged.Type = resource.Type(types[0])
+		merged.Type = types[0]
 	}
 	return merged
 }
 
-func distinct(texts []string) []string {
-	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(texts))), func(text string) bool { return text == "" })
+// mostNamed keeps an error to a line or two.
+const mostNamed = 8
+
+func someOf(names []string) string {
+	if len(names) <= mostNamed {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:mostNamed], ", "), len(names)-mostNamed)
 }
 
-// withoutRepeats drops the errors that every project met.
-func withoutRepeats(errs []drift.Error) []drift.Error {
-	seen := map[drift.Error]bool{}
-	return slices.DeleteFunc(errs, func(e drift.Error) bool {
-		defer func() { seen[e] = true }()
-		return seen[e]
-	})
+// distinct returns the texts that are not empty, sorted, each once.
+func distinct(texts []string) []string {
+	sorted := slices.Compact(slices.Sorted(slices.Values(texts)))
+	return slices.DeleteFunc(sorted, func(text string) bool { return text == "" })
 }

@@ -9,33 +9,35 @@ import (
 	"regexp"
 	"slices"
 
-	"driftscan/internal/drift"
-	"driftscan/internal/resource"
+	"driftscan/internal/catalog"
+	"driftscan/internal/readers"
 	"driftscan/internal/terraform/tfstate"
 )
 
-// estate is the states' resources, sorted by the project that they are in.
-type estate struct {
-	projects []string
-	managed  map[string]*drift.Managed
-	// outside are in no scanned project.
-	outside  []*tfstate.Instance
-	unplaced []unplaced
+// Estate is the projects to scan, with the states' resources sorted into them.
+type Estate struct {
+	// Projects are sorted by name.
+	Projects []*Project
+	// Outside are in no scanned project.
+	Outside  []*tfstate.Instance
+	Unplaced []Unplaced
+
+	concurrency int
 }
 
-// unplaced is a resource that may or may not be in a scanned project.
-type unplaced struct {
+// Unplaced is a resource that may or may not be in a scanned project.
+type Unplaced struct {
 	*tfstate.Instance
-	why string
+	Why string
 }
 
-func (u unplaced) Error() string {
-	return fmt.Sprintf("%s in %s: %s", u.Address, u.State.Source, u.why)
-}
+func (u Unplaced) Error() string { return fmt.Sprintf("%s in %s: %s", u.Address, u.State.Source, u.Why) }
 
 const (
-	unnamedPlace  = "the state does not say which project and location it is in: give one --project, or refresh the state"
-	unknownNumber = "its project and a scanned one are named by number and by id, and could not be looked up: grant resourcemanager.projects.get"
+	unnamedPlace = "the state does not say which project and location it is in: " +
+		"give one --project, or refresh the state"
+	unknownNumber = "its project and a scanned one are named by number and by id, and could not be looked up: " +
+		"grant resourcemanager.projects.get"
 )
 
 var projectPattern = regexp.MustCompile(`^([a-z0-9.-]+:)?[A-Za-z0-9][\w-]*$`)
@@ -48,83 +50,123 @@ func CheckProject(project string) error {
 	return nil
 }
 
-func (s *Scan) estate(ctx context.Context) (*estate, error) {
-	byID := remembered(func(project string) string {
-		if resource.IsProjectNumber(project) {
-			return s.Source.ProjectID(ctx, project)
-		}
-		return project
-	})
-	e, err := s.emptyEstate(byID)
+// sorting puts the states' resources into projects.
+type sorting struct {
+	Scope
+	*Estate
+	states []*tfstate.State
+	names  *projectNames
+	byName map[string]*Project
+	// projectOf has the project of each resource in the states whose name is worldwide, under an id with none.
+	projectOf map[catalog.ID]string
+	strays    map[catalog.ID][]*tfstate.Instance
+	strayIn   map[*Project][]catalog.ID
+}
+
+// NewEstate chooses the projects, and asks the source for the ids of those that are named by number.
+func NewEstate(ctx context.Context, scope Scope, states []*tfstate.State, source readers.Source) (*Estate, error) {
+	s := sorting{
+		Scope:     scope,
+		Estate:    &Estate{concurrency: scope.Concurrency},
+		states:    states,
+		byName:    map[string]*Project{},
+		projectOf: map[catalog.ID]string{},
+		strays:    map[catalog.ID][]*tfstate.Instance{},
+		strayIn:   map[*Project][]catalog.ID{},
+	}
+	owned, visited := s.projectsInStates()
+	s.names = lookUpIDs(ctx, source, scope.Concurrency, slices.Concat(scope.Projects, scope.SourceProjects, owned, visited))
+	narrow, err := s.chooseProjects(owned, visited)
 	if err != nil {
 		return nil, err
 	}
-	mayBeScanned := remembered(func(project string) bool { return s.mayBeAmong(ctx, project, e.projects) })
-	for _, state := range s.States {
-		home := s.homeProject(state, e.projects)
-		for _, instance := range slices.Concat(state.Instances, state.NATAddresses) {
-			instance.ID.Project = byID(cmp.Or(instance.ID.Project, home))
+	s.names.scanned = slices.Sorted(maps.Keys(s.byName))
+	for _, state := range states {
+		home := s.homeProject(state)
+		for _, instance := range slices.Concat(state.Instances, state.Claimants) {
+			s.place(ctx, *instance, home)
 		}
+	}
+	for _, name := range s.names.scanned {
+		project := s.byName[name]
+		project.Managed.Strays = s.strays
+		project.Request = scope.newRequest(project, scope.ManagedOnly || narrow[name])
+		project.Request.Strays = s.strayIn[project]
+		s.Estate.Projects = append(s.Estate.Projects, project)
+	}
+	return s.Estate, nil
+}
+
+// projectsInStates returns the projects that the states have resources in, and those where they only grant roles.
+func (s *sorting) projectsInStates() (owned, visited []string) {
+	for _, state := range s.states {
 		for _, instance := range state.Instances {
-			switch id, managed := instance.ID, e.managed[instance.ID.Project]; {
-			case instance.Deposed && managed == nil:
-			case CheckProject(id.Project) != nil, managed != nil && (id.Location == "" || id.Parent == "" && id.Type.Info().Parent != ""):
-				e.unplaced = append(e.unplaced, unplaced{instance, unnamedPlace})
-			case managed != nil:
-				managed.Instances = append(managed.Instances, instance)
-			case mayBeScanned(id.Project):
-				e.unplaced = append(e.unplaced, unplaced{instance, unknownNumber})
-			default:
-				e.outside = append(e.outside, instance)
+			id := instance.ID
+			if id.Type.IsGrant() {
+				visited = append(visited, id.Project)
+				continue
+			}
+			owned = append(owned, id.Project)
+			if id.Type.Identity.Worldwide {
+				s.projectOf[withoutProject(id)] = id.Project
 			}
 		}
-		for _, addresses := range state.NATAddresses {
-			if managed := e.managed[addresses.ID.Project]; managed != nil {
-				managed.NATAddresses = append(managed.NATAddresses, addresses)
+		for _, claimant := range state.Claimants {
+			if claimant.ID.Type.HolderOnly { // the project itself
+				owned = append(owned, claimant.ID.Project)
 			}
 		}
 	}
-	return e, nil
+	isInvalid := func(project string) bool { return CheckProject(project) != nil }
+	return slices.DeleteFunc(distinct(owned), isInvalid), slices.DeleteFunc(distinct(visited), isInvalid)
 }
 
-func remembered[T any](of func(string) T) func(string) T {
-	known := map[string]T{}
-	return func(name string) T {
-		if _, ok := known[name]; !ok {
-			known[name] = of(name)
-		}
-		return known[name]
-	}
+func withoutProject(id catalog.ID) catalog.ID {
+	id.Project = ""
+	return id
 }
 
-func (s *Scan) emptyEstate(byID func(string) string) (*estate, error) {
-	projects := s.Projects
-	if len(projects) == 0 && len(s.Errors) == 0 {
-		if projects = s.impliedProjects(); len(projects) == 0 {
-			return nil, errors.New("no project to scan, since no state has a supported resource that names one: give --project, or set GOOGLE_PROJECT")
+// chooseProjects returns those in which only the states' own resources are to be read.
+// A grant in another team's project does not make the rest of that project this state's business.
+func (s *sorting) chooseProjects(owned, visited []string) (narrow map[string]bool, err error) {
+	whole := s.Scope.Projects
+	if s.ProjectsAreGiven {
+		visited = nil
+	} else {
+		whole = slices.Concat(s.SourceProjects, owned)
+	}
+	if len(whole)+len(visited) == 0 && !s.ProjectsAreGiven {
+		if s.DefaultProject == "" {
+			return nil, errors.New("no project to scan, since no state has a supported resource that names one: " +
+				"give --project, or set GOOGLE_PROJECT")
+		}
+		whole = []string{s.DefaultProject}
+	}
+	narrow = map[string]bool{}
+	for i, name := range slices.Concat(whole, visited) {
+		id := s.names.idOf(name)
+		if s.byName[id] == nil && (s.Picks == nil || s.Picks(id)) {
+			s.byName[id] = &Project{Name: id, MustExist: s.ProjectsAreGiven}
+			narrow[id] = i >= len(whole)
 		}
 	}
-	e := &estate{managed: map[string]*drift.Managed{}}
-	for _, project := range projects {
-		if id := byID(project); s.Picks == nil || s.Picks(id) {
-			e.managed[id] = new(drift.Managed)
-		}
-	}
-	if e.projects = slices.Sorted(maps.Keys(e.managed)); len(e.projects) == 0 && len(s.Errors) == 0 {
+	if len(s.byName) == 0 && len(whole)+len(visited) > 0 {
 		return nil, errors.New("--include-project and --exclude-project leave no project to scan")
 	}
-	return e, nil
+	return narrow, nil
 }
 
 // homeProject is where a state's resources are that name no project: in the only project given,
 // or the only one that the rest of that state names. Another state's says nothing.
-func (s *Scan) homeProject(state *tfstate.State, scanned []string) string {
+func (s *sorting) homeProject(state *tfstate.State) string {
 	var named []string
 	for _, instance := range state.Instances {
 		named = append(named, instance.ID.Project)
 	}
-	switch named = distinct(named); {
-	case len(scanned) == 1 && (len(s.Projects) > 0 || scanned[0] == s.DefaultProject || len(s.States) == 1):
+	named = distinct(named)
+	scanned := s.names.scanned
+	switch {
+	case len(scanned) == 1 && (len(s.Scope.Projects) > 0 || scanned[0] == s.DefaultProject || len(s.states) == 1):
 		return scanned[0]
 	case len(named) == 1:
 		return named[0]
@@ -133,34 +175,36 @@ func (s *Scan) homeProject(state *tfstate.State, scanned []string) string {
 	}
 }
 
-// mayBeAmong reports whether a project could be one of the scanned ones under its other name.
-func (s *Scan) mayBeAmong(ctx context.Context, project string, scanned []string) bool {
-	return slices.ContainsFunc(scanned, func(other string) bool {
-		id, number := project, other
-		if resource.IsProjectNumber(id) {
-			id, number = number, id
-		}
-		if resource.IsProjectNumber(id) || !resource.IsProjectNumber(number) {
-			return false
-		}
-		known, _ := s.Source.ProjectNumber(ctx, id)
-		return known == "" || known == number
-	})
-}
-
-func (s *Scan) impliedProjects() []string {
-	found := map[string]bool{}
-	for _, project := range s.SourceProjects {
-		found[project] = true
+// place takes a copy of the instance, which it gives its project's id.
+func (s *sorting) place(ctx context.Context, instance tfstate.Instance, home string) {
+	id := &instance.ID
+	isStray := false
+	if id.Project == "" && id.Type.Identity.Worldwide && id.Type.Parent != nil {
+		id.Project = s.projectOf[id.ParentID()]
+		isStray = id.Project == ""
 	}
-	for _, state := range s.States {
-		for _, instance := range state.Instances {
-			found[instance.ID.Project] = true
+	if isStray && len(s.names.scanned) > 0 { // it can be read from anywhere
+		s.strays[id.ParentID()] = append(s.strays[id.ParentID()], &instance)
+		if s.byName[s.names.idOf(home)] == nil {
+			home = s.names.scanned[0]
 		}
 	}
-	projects := slices.DeleteFunc(slices.Collect(maps.Keys(found)), func(project string) bool { return CheckProject(project) != nil })
-	if len(projects) == 0 && s.DefaultProject != "" {
-		return []string{s.DefaultProject}
+	id.Project = s.names.idOf(cmp.Or(id.Project, home))
+	project := s.byName[id.Project]
+	switch {
+	case instance.Claimant != nil && project != nil:
+		project.Managed.Claimants = append(project.Managed.Claimants, &instance)
+	case instance.Claimant != nil, instance.Deposed && project == nil:
+	case project != nil && id.IsPlaced():
+		project.Managed.Instances = append(project.Managed.Instances, &instance)
+		if isStray {
+			s.strayIn[project] = append(s.strayIn[project], id.ParentID())
+		}
+	case project != nil || CheckProject(id.Project) != nil:
+		s.Unplaced = append(s.Unplaced, Unplaced{&instance, unnamedPlace})
+	case s.names.mayBeScanned(ctx, id.Project):
+		s.Unplaced = append(s.Unplaced, Unplaced{&instance, unknownNumber})
+	default:
+		s.Outside = append(s.Outside, &instance)
 	}
-	return projects
 }

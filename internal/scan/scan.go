@@ -1,91 +1,80 @@
-// Package scan runs the stages in order, project by project: read, pair, compare.
+// Package scan works out which projects to read and what to ask of each, and reads and judges one project.
 package scan
 
 import (
 	"slices"
 	"sync/atomic"
 
+	"driftscan/internal/catalog"
 	"driftscan/internal/drift"
-	"driftscan/internal/ignore"
 	"driftscan/internal/parallel"
 	"driftscan/internal/readers"
-	"driftscan/internal/resource"
-	"driftscan/internal/snapshot"
-	"driftscan/internal/terraform/tfstate"
 )
 
-// Scan says what to read, and what to hold it against.
-type Scan struct {
-	Source readers.Source
-	// Confirm, if set, has the last word on whatever Source shows to be wrong.
-	Confirm readers.Source
-	// Origin describes Source for the report.
-	Origin drift.Source
-	States []*tfstate.State
+// Scope says what to read.
+type Scope struct {
+	Catalog *catalog.Catalog
+	Types   []*catalog.Type
+	Regions []string
 
 	// Projects are those that were asked for. Without any, they are those of the states and
 	// SourceProjects, or else DefaultProject.
 	Projects       []string
 	SourceProjects []string
 	DefaultProject string
+	// ProjectsAreGiven is set even if a search for them found none.
+	ProjectsAreGiven bool
 	// Picks, if set, chooses among them.
 	Picks func(project string) bool
-	// Errors are those met while finding the projects.
-	Errors []drift.Error
 
-	Types       []resource.Type // all, if none
-	Regions     []string
-	Ignore      *ignore.Rules
+	// ManagedOnly reads only what the states have.
 	ManagedOnly bool
-	Explain     bool
-	Hooks       drift.Hooks
-
 	// Concurrency is the limit on requests in flight.
 	Concurrency int
-	// Progress is told how many projects are done, from any goroutine.
-	Progress func(done, total int)
 }
 
-// WantedTypes returns the types in scope.
-func (s *Scan) WantedTypes() []resource.Type {
-	return slices.DeleteFunc(resource.Types(), func(t resource.Type) bool { return len(s.Types) > 0 && !slices.Contains(s.Types, t) })
+// Project is one project to scan.
+type Project struct {
+	Name    string
+	Request readers.Request
+	Managed drift.Managed
+	// MustExist marks one that was asked for by name, where a slip would otherwise pass for an empty project.
+	MustExist bool
 }
 
-// Covers reports whether a resource of a scanned project is in scope, managed or not.
-func (s *Scan) Covers(id resource.ID) bool {
-	request := s.request(id.Project, new(drift.Managed))
-	return request.Covers(id)
-}
-
-func (s *Scan) request(project string, managed *drift.Managed) readers.Request {
-	request := readers.Request{Project: project, Regions: s.Regions, Expected: map[resource.Type][]string{}}
-	for _, instance := range managed.Instances {
-		request.Expect(instance.ID)
+func (s Scope) newRequest(p *Project, onlyExpected bool) readers.Request {
+	request := readers.Request{Project: p.Name, Regions: s.Regions, OnlyExpected: onlyExpected}
+	expected := map[*catalog.Type]bool{}
+	expect := func(id catalog.ID) {
+		request.Expected = append(request.Expected, id)
+		expected[id.Type] = true
 	}
-	request.Types = slices.DeleteFunc(s.WantedTypes(), func(t resource.Type) bool { return s.ManagedOnly && len(request.Expected[t]) == 0 })
+	for _, instance := range p.Managed.Instances {
+		expect(instance.ID)
+	}
+	// A grant that was added to a state's own resource is that state's drift.
+	for _, instance := range slices.Concat(p.Managed.Instances, p.Managed.Claimants) {
+		if grants := instance.ID.Type.Grants(); grants != nil && slices.Contains(s.Types, grants) {
+			expect(instance.ID.Child(grants, ""))
+		}
+	}
+	request.Types = slices.DeleteFunc(slices.Clone(s.Types), func(t *catalog.Type) bool {
+		return onlyExpected && !expected[t]
+	})
 	return request
 }
 
-// eachProject keeps enough projects under way to fill the request limit, and no more, since each
-// holds its raw API objects until work returns.
-func eachProject[T any](s *Scan, e *estate, work func(readers.Request, *drift.Managed) T) []T {
+// Each runs work on every project, and returns the results in their order. progress is called from any goroutine.
+//
+// It keeps enough projects under way to fill the request limit, and no more, since each holds its raw
+// API objects until work returns.
+func Each[T any](estate *Estate, progress func(done, total int), work func(*Project) T) []T {
 	const requestsPerProject = 2 // at the least, while others wait on a slow page
+	atOnce := max(estate.concurrency/requestsPerProject, 2)
 	var done atomic.Int64
-	s.Progress(0, len(e.projects))
-	return parallel.Map(e.projects, max(s.Concurrency/requestsPerProject, 2), func(project string) T {
-		defer func() { s.Progress(int(done.Add(1)), len(e.projects)) }()
-		return work(s.request(project, e.managed[project]), e.managed[project])
+	progress(0, len(estate.Projects))
+	return parallel.Map(estate.Projects, atOnce, func(project *Project) T {
+		defer func() { progress(int(done.Add(1)), len(estate.Projects)) }()
+		return work(project)
 	})
-}
-
-// UseSnapshot makes a loaded store the source. Call it once Types is set.
-func (s *Scan) UseSnapshot(name string, store *snapshot.Store) {
-	store.Complete = s.Types
-	s.Source, s.SourceProjects = store, store.Projects()
-	s.Origin = drift.Source{Kind: "snapshot", Name: name, Time: store.Taken}
-}
-
-// UseInventory reads Cloud Asset Inventory, and confirms what it finds through the live source.
-func (s *Scan) UseInventory(live readers.Live) {
-	s.Source, s.Confirm, s.Origin = snapshot.NewInventory(live), live, drift.Source{Kind: "assets"}
 }

@@ -75,13 +75,17 @@ func Likely(name, setting string) bool {
 	})
 }
 
-// SplitHeader returns the name and value of an HTTP header line whose value looks like a secret.
-func SplitHeader(line string) (name, setting string, ok bool) {
-	match := header.FindStringSubmatch(line)
-	if match == nil || !Likely(match[1], placeholder.ReplaceAllString(match[2], "")) {
-		return "", "", false
+// InSetting returns where the secret starts in a free-form setting, which runs to its end.
+// In an HTTP header line that is after the header's name, and otherwise it is all of the text.
+func InSetting(name, setting string) (start int, found bool) {
+	match := header.FindStringSubmatch(setting)
+	if match == nil || namedLikeOne(name, setting) || Evident(match[1]) || strings.HasPrefix(match[2], "//") {
+		return 0, Likely(name, setting)
 	}
-	return match[1], match[2], true
+	if Likely(match[1], placeholder.ReplaceAllString(match[2], "")) {
+		return len(setting) - len(match[2]), true
+	}
+	return 0, login.MatchString(setting) && Likely(name, setting)
 }
 
 // looksRandom tells a generated token from a long name by its mix of characters.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"driftscan/internal/resource"
 	"driftscan/internal/value"
 )
 
@@ -24,7 +25,7 @@ type assetCopy struct {
 
 // storedAsset is the newest copy of an asset.
 type storedAsset struct {
-	assetType, name string
+	assetName
 	assetCopy
 	copies      int
 	first, last place
@@ -87,7 +88,7 @@ func timeIn(envelope value.Value, snakeCase, camelCase string) time.Time {
 // Check is called once all files are loaded. It refuses a mixture of exports that could hide a change or a
 // deletion, and sets Taken.
 func (s *Store) Check() error {
-	all := mixture{latestOfKind: map[[2]string]time.Time{}}
+	all := mixture{latestOfKind: map[[3]string]time.Time{}}
 	for _, asset := range s.assets {
 		if asset.undecided {
 			return fmt.Errorf("it has copies of %s that differ, with no time to tell the newer (%s and %s): %s",
@@ -123,8 +124,8 @@ type mixture struct {
 	exports int
 	// proven is set by copies that differ or stand in different files. A line that is merely repeated proves nothing.
 	proven bool
-	// latestOfKind has the latest read time by project and asset type.
-	latestOfKind map[[2]string]time.Time
+	// latestOfKind has the latest read time by project, asset type and content.
+	latestOfKind map[[3]string]time.Time
 	// latestRepeat is the latest read time of an asset that several exports have.
 	latestRepeat time.Time
 }
@@ -157,4 +158,6 @@ func (m *mixture) mayBeGone(asset *storedAsset) bool {
 	}
 }
 
-func (a *storedAsset) kind() [2]string { return [2]string{projectOf(a.name), a.assetType} }
+func (a *storedAsset) kind() [3]string {
+	return [3]string{resource.Project(a.name), a.assetType, a.content}
+}

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"driftscan/internal/catalog"
 	"driftscan/internal/gcp"
 	"driftscan/internal/readers"
 	"driftscan/internal/resource"
@@ -30,7 +31,7 @@ func NewInventory(live readers.Live) *Inventory {
 }
 
 // Group makes one listing of a folder or an organization serve all of its projects.
-func (inv *Inventory) Group(parent string, projects []string, types []resource.Type) {
+func (inv *Inventory) Group(parent string, projects []string, types []*catalog.Type) {
 	var once sync.Once
 	var store *Store
 	var err error
@@ -68,30 +69,67 @@ func (inv *Inventory) Read(ctx context.Context, request readers.Request) *reader
 	inventory := store.Read(ctx, request)
 	if err != nil {
 		_, badCredentials := errors.AsType[*gcp.CredentialsError](err)
-		inventory.Gaps = append(inventory.Gaps, readers.Gap{Types: request.Types, API: gcp.CloudAsset.Name, Cause: err.Error(), Everyone: shared != nil || badCredentials})
+		inventory.Gaps = append(inventory.Gaps, readers.Gap{
+			Types:          catalog.NamesOf(request.Types),
+			API:            gcp.CloudAsset.Name,
+			Cause:          err.Error(),
+			InEveryProject: shared != nil || badCredentials,
+		})
 	}
 	return inventory
 }
 
-func (inv *Inventory) list(ctx context.Context, parent string, types []resource.Type) (*Store, error) {
-	store := NewStore()
-	store.Complete = types
-	call := gcp.Call{
-		Service: gcp.CloudAsset, Path: parent + "/assets", Permission: "cloudasset.assets.listResource",
-		Query: url.Values{"contentType": {"RESOURCE"}, "pageSize": {"1000"}, "assetTypes": readers.AssetTypes(types)},
-	}
-	count := 0
-	err := inv.Client.Pages(ctx, call, func(page value.Value) error {
-		for _, asset := range page.Get("assets").Items() {
-			count++
-			store.add(asset, place{"the asset inventory of " + parent, fmt.Sprint("asset ", count)}, time.Time{})
+// list leaves out the types that the inventory lacks, which the caller must read live.
+func (inv *Inventory) list(ctx context.Context, parent string, types []*catalog.Type) (*Store, error) {
+	store := NewStore(inv.Catalog)
+	var resources, policies []string
+	for _, t := range types {
+		if t.Listed().Source.Collection.NotInInventory {
+			continue
 		}
-		return nil
-	})
+		store.Complete = append(store.Complete, t)
+		resources = append(resources, t.AssetTypes()...)
+		if t.IsGrant() {
+			policies = append(policies, t.Parent.AssetType())
+		}
+	}
+	err := inv.listContent(ctx, store, parent, resourceContent, resources)
+	if err == nil {
+		err = inv.listContent(ctx, store, parent, policyContent, policies)
+	}
 	if _, badCredentials := errors.AsType[*gcp.CredentialsError](err); err != nil && !badCredentials {
 		err = fmt.Errorf("listing the assets of %s: %w", parent, err)
 	}
 	return store, err
+}
+
+// permissions has what a listing of each content needs.
+var permissions = map[string]string{
+	resourceContent: "cloudasset.assets.listResource",
+	policyContent:   "cloudasset.assets.listIamPolicy",
+}
+
+func (inv *Inventory) listContent(ctx context.Context, store *Store, parent, content string, assetTypes []string) error {
+	if len(assetTypes) == 0 {
+		return nil
+	}
+	slices.Sort(assetTypes)
+	call := gcp.Call{
+		Service:    gcp.CloudAsset,
+		Path:       parent + "/assets",
+		Permission: permissions[content],
+		Query:      url.Values{"contentType": {content}, "pageSize": {"1000"}, "assetTypes": slices.Compact(assetTypes)},
+	}
+	count := 0
+	return inv.Client.Pages(ctx, call, func(page value.Value) error {
+		for _, asset := range page.Get("assets").Items() {
+			count++
+			if content == resourceContent || policyIn(asset).Exists() {
+				store.add(asset, place{"the asset inventory of " + parent, fmt.Sprint("asset ", count)}, time.Time{})
+			}
+		}
+		return nil
+	})
 }
 
 // expect says that the store covers a project, even if it has nothing of it.

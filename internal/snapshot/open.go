@@ -9,15 +9,16 @@ import (
 	"slices"
 	"strings"
 
+	"driftscan/internal/catalog"
 	"driftscan/internal/gcp"
 	"driftscan/internal/parallel"
 	"driftscan/internal/textio"
 )
 
 // Open loads a file, a Cloud Storage object, or all objects under a gs:// prefix, as an export by type has them.
-func Open(ctx context.Context, name string, client *gcp.Client) (*Store, error) {
+func Open(ctx context.Context, types *catalog.Catalog, name string, client *gcp.Client) (*Store, error) {
 	store, err := parallel.Await(ctx, func() (*Store, error) {
-		store := NewStore()
+		store := NewStore(types)
 		if path, remote := strings.CutPrefix(name, "gs://"); remote {
 			return store, store.download(ctx, client, path)
 		}

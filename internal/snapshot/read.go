@@ -150,7 +150,7 @@ func (f *file) asset(asset value.Value, within string, read time.Time) {
 	if typeOf(asset) != "" {
 		f.assets++
 	}
-	if asset.At("resource.data").IsSet() {
+	if asset.At("resource.data").IsSet() || f.store.holdsPolicy(typeOf(asset)) && policyIn(asset).Exists() {
 		f.bodies++
 	}
 	f.entries++

@@ -7,8 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"driftscan/internal/catalog"
+	"driftscan/internal/flatten"
 	"driftscan/internal/readers"
-	"driftscan/internal/resource"
+	"driftscan/internal/services/servicestest"
 )
 
 const (
@@ -19,9 +21,9 @@ const (
 )
 
 func inventoryOf(content, project string) (*Store, *readers.Inventory, error) {
-	store := NewStore()
+	store := NewStore(servicestest.Catalog)
 	err := store.Load("live", strings.NewReader(content))
-	return store, store.Read(context.Background(), readers.Request{Project: project, Types: resource.Types()}), err
+	return store, store.Read(context.Background(), readers.Request{Project: project, Types: servicestest.Catalog.Types()}), err
 }
 
 func TestEveryShapeOfAnExportReadsTheSame(t *testing.T) {
@@ -37,7 +39,8 @@ func TestEveryShapeOfAnExportReadsTheSame(t *testing.T) {
 		"indented": "{\n" + strings.Join(assets, "\n")[1:],
 	} {
 		store, inventory, err := inventoryOf(content, "p")
-		objects, gaps := inventory.Objects()
+		contents := unpack(inventory)
+		objects, gaps := contents.Objects, contents.Failures
 		var got []string
 		for _, o := range objects {
 			got = append(got, fmt.Sprint(o.ID.Type, " ", o.ID)+map[bool]string{true: " unreadable"}[o.Unreadable != ""])
@@ -50,7 +53,7 @@ func TestEveryShapeOfAnExportReadsTheSame(t *testing.T) {
 
 func TestAProjectNamedOnlyByNumberMakesNothingMissing(t *testing.T) {
 	_, inventory, err := inventoryOf(attached+"\n"+function, "p")
-	if err != nil || inventory.GapAt(resource.ID{Type: resource.AttachedCluster, Project: "p", Location: "r-a1", Name: "a"}) == nil {
+	if err != nil || inventory.GapAt(catalog.ID{Type: servicestest.AttachedCluster, Project: "p", Location: "r-a1", Name: "a"}) == nil {
 		t.Errorf("the absence counts as proven; %v", err)
 	}
 }
@@ -61,12 +64,17 @@ func FuzzLoad(f *testing.F) {
 	f.Add(`{"driftscan_snapshot":{"format_version":1}}` + "\n" + `{"driftscan_coverage":{"project":"p","searched":{"google_compute_router":[]}}}` + "\n" + `{"driftscan_end":{"lines":2}}`)
 	f.Fuzz(func(t *testing.T, content string) {
 		if _, inventory, err := inventoryOf(content, "p"); err == nil {
-			objects, _ := inventory.Objects()
+			objects := unpack(inventory).Objects
 			for _, o := range objects {
-				if o.Flatten(func(string) bool { return true }); o.ID.Name == "" {
+				flatten.Object(o, flatten.Newest)
+				if o.ID.Name == "" {
 					t.Errorf("%s has no name", o.ID)
 				}
 			}
 		}
 	})
+}
+
+func unpack(inventory *readers.Inventory) *readers.Contents {
+	return readers.Unpack(servicestest.Catalog, inventory, readers.Request{Types: servicestest.Catalog.Types()})
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"driftscan/internal/readers"
-	"driftscan/internal/resource"
 	"driftscan/internal/value"
 )
 
@@ -26,9 +25,10 @@ type record struct {
 	Coverage *coverage `json:"driftscan_coverage,omitempty"`
 	End      *end      `json:"driftscan_end,omitempty"`
 
-	Name      string `json:"name,omitempty"`
-	AssetType string `json:"asset_type,omitempty"`
-	Resource  *body  `json:"resource,omitempty"`
+	Name      string      `json:"name,omitempty"`
+	AssetType string      `json:"asset_type,omitempty"`
+	Resource  *body       `json:"resource,omitempty"`
+	Policy    value.Value `json:"iam_policy,omitzero"`
 }
 
 type header struct {
@@ -37,11 +37,11 @@ type header struct {
 }
 
 type coverage struct {
-	Project  string                     `json:"project"`
-	Number   string                     `json:"number,omitempty"`
-	Searched map[resource.Type][]string `json:"searched"`
-	Gaps     []readers.Gap              `json:"gaps,omitempty"`
-	SizeGaps []readers.Gap              `json:"size_gaps,omitempty"`
+	Project        string              `json:"project"`
+	Number         string              `json:"number,omitempty"`
+	Searched       map[string][]string `json:"searched"`
+	Gaps           []readers.Gap       `json:"gaps,omitempty"`
+	DependencyGaps []readers.Gap       `json:"size_gaps,omitempty"`
 }
 
 // end counts the lines before it, so that a file that has lost any shows it.
@@ -69,10 +69,14 @@ func NewWriter(out io.Writer, taken time.Time) *Writer {
 
 // Add writes one project. Its number may be "".
 func (w *Writer) Add(inventory *readers.Inventory, number string) {
-	w.write(record{Coverage: &coverage{inventory.Project, number, inventory.Searched, inventory.Gaps, inventory.SizeGaps}})
+	w.write(record{Coverage: &coverage{inventory.Project, number, inventory.Searched, inventory.Gaps, inventory.DependencyGaps}})
 	for _, asset := range inventory.Assets {
 		service, _, _ := strings.Cut(asset.Type, "/")
-		w.write(record{Name: "//" + service + "/" + asset.Name, AssetType: asset.Type, Resource: &body{asset.Data}})
+		line := record{Name: "//" + service + "/" + asset.Name, AssetType: asset.Type, Policy: asset.Policy}
+		if asset.Data.Exists() {
+			line.Resource = &body{asset.Data}
+		}
+		w.write(line)
 	}
 }
 

@@ -29,6 +29,7 @@ const (
 // Value is immutable. Its zero value is absent, and every accessor is safe on every kind.
 type Value struct {
 	kind    Kind
+	doubt   Doubt
 	text    string
 	items   []Value
 	members []Member
@@ -39,9 +40,6 @@ type Member struct {
 	Name  string
 	Value Value
 }
-
-// NewUnknown returns a value that was not read, and why.
-func NewUnknown(why string) Value { return Value{kind: Unknown, text: why} }
 
 // NewNull returns JSON's null.
 func NewNull() Value { return Value{kind: Null} }
@@ -91,14 +89,6 @@ func (v Value) IsSet() bool { return v.kind > Null }
 // Text returns a string, or the spelling of a number or boolean. Anything else is "".
 func (v Value) Text() string {
 	if v.kind == Unknown {
-		return ""
-	}
-	return v.text
-}
-
-// WhyUnknown returns the reason given to NewUnknown.
-func (v Value) WhyUnknown() string {
-	if v.kind != Unknown {
 		return ""
 	}
 	return v.text
@@ -246,7 +236,7 @@ func Names(objects ...Value) []string {
 
 // Clone returns a copy that shares no memory with the document that v was parsed from.
 func (v Value) Clone() Value {
-	clone := Value{kind: v.kind, text: strings.Clone(v.text)}
+	clone := Value{kind: v.kind, doubt: v.doubt, text: strings.Clone(v.text)}
 	for _, item := range v.items {
 		clone.items = append(clone.items, item.Clone())
 	}

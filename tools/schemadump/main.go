@@ -17,7 +17,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"driftscan/internal/resource"
+	"driftscan/internal/services/servicestest"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/toolchain"
 )
@@ -44,8 +44,8 @@ func main() {
 
 func defaultTypes(folder string) []string {
 	var types []string
-	for _, t := range resource.Types() {
-		types = append(types, string(t))
+	for _, t := range servicestest.Catalog.Types() {
+		types = append(types, t.Name)
 	}
 	files, _ := os.ReadDir(filepath.Join(folder, schema.Embedded[0])) // a new folder has none
 	for _, file := range files {

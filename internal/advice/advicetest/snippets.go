@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"driftscan/internal/advice"
+	"driftscan/internal/catalog"
 	"driftscan/internal/drift"
 	"driftscan/internal/normalize"
-	"driftscan/internal/resource"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
@@ -20,18 +20,16 @@ const MadeUp = "made-up"
 
 // Snippets yields, once each, the code that is suggested when any one attribute or block is set, emptied,
 // secret, or has a value that the provider refuses. Each comes with the path of what changed.
-func Snippets(t resource.Type, root *schema.Field) iter.Seq2[string, string] {
+func Snippets(t *catalog.Type, root *schema.Field) iter.Seq2[string, string] {
 	return func(yield func(path, code string) bool) {
 		seen, wanted := map[string]bool{}, true
 		root.Walk(func(field *schema.Field) bool {
-			isCompared := field.Settable() && field.Path != "id" && schema.Of(t).Has(field.Path)
+			isCompared := field.Settable() && field.Path != "id" && t.Schema().Has(field.Path)
 			if !wanted || !isCompared {
 				return false
 			}
-			report := drift.Report{Resources: findings(t, root, field)}
-			advice.Advisor{}.Advise(&report)
-			for _, r := range report.Resources {
-				for _, step := range r.NextSteps {
+			for _, result := range results(t, root, field) {
+				for _, step := range (advice.Advisor{}).Steps(result) {
 					if wanted && step.Command == "" && !seen[step.HCL] {
 						seen[step.HCL] = true
 						wanted = yield(field.Path, step.HCL)
@@ -43,7 +41,7 @@ func Snippets(t resource.Type, root *schema.Field) iter.Seq2[string, string] {
 	}
 }
 
-func findings(t resource.Type, root, field *schema.Field) []drift.Resource {
+func results(t *catalog.Type, root, field *schema.Field) []*drift.Result {
 	set, null := sample(field), value.NewNull()
 	path, blocks := pathTo(t, root, field)
 	if field.IsBlock() {
@@ -51,39 +49,45 @@ func findings(t resource.Type, root, field *schema.Field) []drift.Resource {
 	} else if field.Shape == schema.Map {
 		set = set.Get("key")
 	}
-	changes := []drift.Values{{State: null, Live: set}, {State: set, Live: null}, {Sensitive: true}}
+	changes := []normalize.Pair{{State: null, Live: set}, {State: set, Live: null}}
 	if field.IsBlock() {
-		changes = append(changes, drift.Values{State: null, Live: value.NewObject()})
+		changes = append(changes, normalize.Pair{State: null, Live: value.NewObject()})
 	} else if len(field.Allowed) > 0 {
-		changes = append(changes, drift.Values{State: set, Live: shaped(field, value.NewString("NOT_YET_INVENTED"))})
+		changes = append(changes, normalize.Pair{State: set, Live: shaped(field, value.NewString("NOT_YET_INVENTED"))})
 	}
-	var found []drift.Resource
+	var found []*drift.Result
 	for _, fill := range []func(*schema.Field) value.Value{fullItem, emptyItem, noItem} {
-		var items []drift.Values
-		for i, block := range blocks {
-			item := fill(block)
-			items = append(items, drift.Values{Path: path[:i+1], State: item, Live: item})
+		var within []normalize.Pair
+		for _, block := range blocks {
+			within = append(within, normalize.Pair{State: fill(block), Live: fill(block)})
 		}
-		for _, change := range changes {
-			change.Path = path
-			found = append(found, drift.Resource{
-				Status: drift.Changed, Type: t, Writers: schema.Writers{root},
-				Changes: []drift.Change{{Values: change}}, Items: items,
-			})
+		result := func(values normalize.Pair, sensitive ...string) *drift.Result {
+			difference := drift.Difference{Path: path, Field: t.Schema().Find(field.Path), Pair: values}
+			return &drift.Result{
+				Status:          drift.Changed,
+				ID:              catalog.ID{Type: t},
+				Writers:         schema.Writers{root},
+				Changes:         []drift.Change{{Difference: difference, Within: within}},
+				MarkedSensitive: sensitive,
+			}
 		}
+		for _, values := range changes {
+			found = append(found, result(values))
+		}
+		found = append(found, result(changes[0], field.Path))
 	}
 	return found
 }
 
 // pathTo returns a path to the field as a comparison would spell it, and the blocks on the way.
-func pathTo(t resource.Type, root, field *schema.Field) (value.Path, []*schema.Field) {
+func pathTo(t *catalog.Type, root, field *schema.Field) (value.Path, []*schema.Field) {
 	var path value.Path
 	var blocks []*schema.Field
 	at := root
 	for name := range strings.SplitSeq(field.Path, ".") {
 		at = at.Find(name)
 		step := value.Step{Name: name}
-		keyName := normalize.For(t).Keys[at.Path]
+		keyName := t.Attribute(at.Path).Key
 		switch {
 		case at.Shape == schema.Map:
 			step.Key = value.NewString("key")
@@ -138,6 +142,6 @@ func shaped(field *schema.Field, v value.Value) value.Value {
 }
 
 // InResource returns a resource block with the code in it.
-func InResource(t resource.Type, name, code string) string {
+func InResource(t *catalog.Type, name, code string) string {
 	return fmt.Sprintf("resource %q %q {\n%s\n}\n", t, name, code)
 }

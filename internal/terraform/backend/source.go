@@ -13,6 +13,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"driftscan/internal/catalog"
 	"driftscan/internal/gcp"
 	"driftscan/internal/parallel"
 	"driftscan/internal/terraform/tfstate"
@@ -20,10 +21,12 @@ import (
 
 // Loader reads states.
 type Loader struct {
-	Env    gcp.Env
-	Stdin  io.Reader
-	Log    *slog.Logger
-	Google *gcp.Client
+	// Catalog has the types whose resources are kept.
+	Catalog *catalog.Catalog
+	Env     gcp.Env
+	Stdin   io.Reader
+	Log     *slog.Logger
+	Google  *gcp.Client
 	// Exclude has globs for the states to leave out of a search.
 	Exclude []string
 	Warn    func(message string)
@@ -112,7 +115,7 @@ func (l *Loader) fetchAll(ctx context.Context, places []place) Loaded {
 	var states []*tfstate.State
 	var problems []error
 	l.places = map[string]place{}
-	for i, result := range parallel.Map(distinct, fetchesAtOnce, func(p place) fetched { return fetch(ctx, p) }) {
+	for i, result := range parallel.Map(distinct, fetchesAtOnce, func(p place) fetched { return l.fetch(ctx, p) }) {
 		switch p := distinct[i]; {
 		case p.searched && errors.Is(result.err, tfstate.ErrBackendPointer):
 		case p.searched && errors.Is(result.err, tfstate.ErrEmpty):
@@ -132,7 +135,7 @@ func (l *Loader) Newer(ctx context.Context, state *tfstate.State) (*tfstate.Stat
 	if p.unmoved != nil && p.unmoved() {
 		return nil, nil
 	}
-	again := fetch(ctx, p)
+	again := l.fetch(ctx, p)
 	if again.err != nil || again.state.Serial == state.Serial && again.state.Lineage == state.Lineage && state.Serial != "" {
 		return nil, again.err
 	}
@@ -152,10 +155,10 @@ type fetched struct {
 	err   error
 }
 
-func fetch(ctx context.Context, p place) fetched {
+func (l *Loader) fetch(ctx context.Context, p place) fetched {
 	state, err := parallel.Await(ctx, func() (state *tfstate.State, err error) {
 		err = p.read(ctx, func(content io.Reader) (err error) {
-			state, err = tfstate.Parse(p.name, content)
+			state, err = tfstate.Parse(l.Catalog, p.name, content)
 			return err
 		})
 		return state, err

@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"driftscan/internal/gcp"
+	"driftscan/internal/services/servicestest"
 	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/value"
 )
@@ -42,7 +43,8 @@ func serve(t *testing.T, handle http.HandlerFunc) *httptest.Server {
 func loaderWith(variables map[string]string, log io.Writer) *Loader {
 	env := func(name string) string { return variables[name] }
 	return &Loader{
-		Env: env, Warn: func(string) {}, Log: slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug})),
+		Catalog: servicestest.Catalog,
+		Env:     env, Warn: func(string) {}, Log: slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug})),
 		Google: gcp.NewClient(gcp.Config{Env: env, Transport: gcp.NewTransport(1)}),
 	}
 }

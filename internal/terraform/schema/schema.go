@@ -153,8 +153,8 @@ var data embed.FS
 var loaders sync.Map // typeInRelease -> func() *Field
 
 // Of returns a type's schema in the newest provider that we know, or nil.
-func Of[Name ~string](resourceType Name) *Field {
-	return Provider{Release: Releases[0]}.Schema(string(resourceType))
+func Of(resourceType string) *Field {
+	return Provider{Release: Releases[0]}.Schema(resourceType)
 }
 
 // Schema returns a type's schema, or nil if the release lacks the type. It is decoded on first use.

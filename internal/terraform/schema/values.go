@@ -25,21 +25,10 @@ func (f *Field) Zero() value.Value {
 	}
 }
 
-// validators are the provider's checks that a live value can fail, other than enums and emptiness.
-var validators = map[string]func(value.Value) bool{
-	"bgp.asn": func(v value.Value) bool {
-		asn := v.Float()
-		return asn == 16550 || asn >= 64512 && asn <= 65534 || asn >= 4200000000 && asn <= 4294967294
-	},
-}
-
 // Accepts reports whether a configuration may give the attribute this value.
 func (f *Field) Accepts(v value.Value) bool {
 	if v.IsEmpty() {
 		return !f.RefusesEmpty
-	}
-	if accepts, ok := validators[f.Path]; ok {
-		return accepts(v)
 	}
 	return len(f.Allowed) == 0 || !slices.ContainsFunc(append(v.Texts(), v.Text()), f.isOutsideEnum)
 }

@@ -73,25 +73,3 @@ func (f *fit) compare(block *Field, item value.Value) {
 		}
 	}
 }
-
-// ForcesReplacement reports whether any of the writers would replace the resource, as Field.ForcesReplacement
-// has it. Where they disagree it is safer to warn of a destruction than to promise that there is none.
-func (w Writers) ForcesReplacement(path string, state, live, liveResource value.Value) bool {
-	return slices.ContainsFunc(w, func(root *Field) bool {
-		field := root.Find(path)
-		return field != nil && field.ForcesReplacement(state, live, liveResource)
-	})
-}
-
-// ForceNew reports whether any of the writers has ForceNew at a path.
-func (w Writers) ForceNew(path string) bool {
-	return slices.ContainsFunc(w, func(root *Field) bool {
-		field := root.Find(path)
-		return field != nil && field.ForceNew
-	})
-}
-
-// Has reports whether any of the writers has a field at a path.
-func (w Writers) Has(path string) bool {
-	return slices.ContainsFunc(w, func(root *Field) bool { return root.Has(path) })
-}

@@ -46,8 +46,8 @@ func TestWritersOfAState(t *testing.T) {
 		if !slices.Equal(got, test.want) {
 			t.Errorf("%s: got %d writers, not the %d wanted", name, len(got), len(test.want))
 		}
-		small, large := value.NewString("e2-small"), value.NewString("e2-standard-32")
-		if got.ForcesReplacement("node_config.machine_type", small, large, value.Value{}) != test.replaces {
+		replaces := func(root *Field) bool { return root.Find("node_config.machine_type").ForceNew }
+		if slices.ContainsFunc(got, replaces) != test.replaces {
 			t.Errorf("%s: want replacement to be %t", name, test.replaces)
 		}
 	}

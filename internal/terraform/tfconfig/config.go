@@ -107,11 +107,16 @@ func (c *Config) addModule(folder string, calls []call) error {
 
 type call struct{ name, from string }
 
-// find returns the block at an address, unless it plainly names another resource.
-func (c *Config) find(address, name string) *Resource {
-	r := c.resources[tfstate.BlockAddress(address)]
-	if r != nil && len(r.blocks) == 1 && !slices.Contains([]string{"", name}, literalArgument(r.blocks[0], "name")) {
+// find returns the block at an instance's address, unless it plainly names another resource.
+func (c *Config) find(instance *tfstate.Instance) *Resource {
+	r := c.resources[tfstate.BlockAddress(instance.Address)]
+	if r == nil {
 		return nil
 	}
-	return r
+	if names := instance.ID.Arguments(); len(r.blocks) == 1 && !instance.ID.Type.IsGrant() {
+		if written := literalArgument(r.blocks[0], names[0].Name); written != "" && written != names[0].Value {
+			return nil
+		}
+	}
+	return &Resource{blocks: r.blocks, of: instance.ID.Type}
 }

@@ -76,7 +76,7 @@ func (c *Config) claims(state *tfstate.State) bool {
 func (c *Config) fits(state *tfstate.State, alone bool) bool {
 	found := 0
 	for _, instance := range state.Instances {
-		if c.find(instance.Address, instance.ID.Name) != nil {
+		if c.find(instance) != nil {
 			found++
 		}
 	}
@@ -86,10 +86,10 @@ func (c *Config) fits(state *tfstate.State, alone bool) bool {
 // Of returns the configuration of a state, or nil.
 func (c Code) Of(state string) *Config { return c.byState[state] }
 
-// Find returns the block of the resource of that name at an address of a state, or nil.
-func (c Code) Find(state, address, name string) *Resource {
-	if config := c.byState[state]; config != nil {
-		return config.find(address, name)
+// Find returns the block of a state's resource, or nil. instance may be nil.
+func (c Code) Find(instance *tfstate.Instance) *Resource {
+	if instance == nil || c.byState[instance.State.Source] == nil {
+		return nil
 	}
-	return nil
+	return c.byState[instance.State.Source].find(instance)
 }

@@ -7,12 +7,17 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"driftscan/internal/catalog"
 	"driftscan/internal/resource"
 	"driftscan/internal/value"
 )
 
 // Resource is a resource block, followed by its overrides.
-type Resource struct{ blocks []*hcl.Block }
+type Resource struct {
+	blocks []*hcl.Block
+	// of is the type of the instance that it was found for.
+	of *catalog.Type
+}
 
 // Range returns where the block starts.
 func (r *Resource) Range() hcl.Range { return r.blocks[0].DefRange }
@@ -44,22 +49,10 @@ func (r *Resource) Sets(name string) bool { return r.Locate(value.Path{{Name: na
 
 // Spelling returns a path as this code would set it.
 func (r *Resource) Spelling(path value.Path) value.Path {
-	if short, ok := DefaultPoolPath(path); ok && !r.Sets("node_pool") {
+	if short, ok := r.of.ShortPath(path); ok && !r.Sets(path[0].Name) {
 		return short
 	}
 	return path
-}
-
-// DefaultPool is the name of the pool that GKE makes with a cluster.
-const DefaultPool = "default-pool"
-
-// DefaultPoolPath returns the path in a cluster's own node_config, which is how code without
-// node_pool blocks sets up the default pool.
-func DefaultPoolPath(path value.Path) (value.Path, bool) {
-	if len(path) > 1 && path[0].Name == "node_pool" && path[0].Key.Text() == DefaultPool && path[1].Name == "node_config" {
-		return path[1:], true
-	}
-	return nil, false
 }
 
 func locate(body hcl.Body, path value.Path) Found {
@@ -138,8 +131,11 @@ func text(v cty.Value) string {
 	}
 }
 
-// IgnoresChanges returns the entry of lifecycle.ignore_changes that covers a path, if one does.
-func (r *Resource) IgnoresChanges(path value.Path) (hcl.Range, bool) {
+// IgnoresChanges returns the entry of lifecycle.ignore_changes that covers a path, if one does. r may be nil.
+func (r *Resource) IgnoresChanges(path value.Path) (Place, bool) {
+	if r == nil {
+		return Place{}, false
+	}
 	var list *hcl.Attribute
 	for _, block := range r.blocks { // an override replaces the list
 		for _, lifecycle := range blocksNamed(block.Body, "lifecycle") {
@@ -149,18 +145,18 @@ func (r *Resource) IgnoresChanges(path value.Path) (hcl.Range, bool) {
 		}
 	}
 	if list == nil {
-		return hcl.Range{}, false
+		return Place{}, false
 	}
 	if hcl.ExprAsKeyword(list.Expr) == "all" {
-		return list.Range, true
+		return PlaceOf(list.Range), true
 	}
 	entries, _ := hcl.ExprList(list.Expr)
 	for _, entry := range entries {
 		if covers(entrySteps(entry), r.Spelling(path)) {
-			return entry.Range(), true
+			return PlaceOf(entry.Range()), true
 		}
 	}
-	return hcl.Range{}, false
+	return Place{}, false
 }
 
 // entrySteps reads a[0].b["k"], and Terraform 0.11's "a.0.b.k".

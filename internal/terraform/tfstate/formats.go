@@ -149,7 +149,9 @@ func (p *parser) resourceV3(key string) (objects []*object, err error) {
 func (p *parser) instanceV3(o *object, resourceType, key string) error {
 	switch key {
 	case "id":
-		return p.Text(&o.identity.id)
+		id, err := p.Value()
+		o.naming = append(o.naming, value.Member{Name: "id", Value: id})
+		return err
 	case "attributes":
 		return p.attributes(o, resourceType, flat)
 	case "tainted":

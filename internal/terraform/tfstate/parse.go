@@ -8,7 +8,7 @@ import (
 	"io"
 	"strings"
 
-	"driftscan/internal/resource"
+	"driftscan/internal/catalog"
 	"driftscan/internal/textio"
 	"driftscan/internal/value"
 )
@@ -26,12 +26,10 @@ var (
 		"run `driftscan report` without --state in that Terraform folder, or " + pullAdvice)
 )
 
-// NATAddressType is not compared itself, but sets the addresses of a NAT that is.
-const NATAddressType = "google_compute_router_nat_address"
-
 // parser streams a state, so that resources of other types cost no memory.
 type parser struct {
 	value.Stream
+	types *catalog.Catalog
 	state   *State
 	seen    map[string]bool // top-level keys
 	version value.Value
@@ -40,16 +38,17 @@ type parser struct {
 	unreadable error
 }
 
-// Parse reads a state of format 3 or 4, or the output of `terraform show -json`. The caller names the source in errors.
-func Parse(source string, r io.Reader) (*State, error) {
+// Parse reads a state of format 3 or 4, or the output of `terraform show -json`. 
+// It keeps the resources of the catalog's types, and counts the others. The caller names the source in errors.
+func Parse(types *catalog.Catalog, source string, r io.Reader) (*State, error) {
 	state := &State{Source: source, Unsupported: map[string]int{}}
-	if err := parse(state, r); err != nil {
+	if err := parse(types, state, r); err != nil {
 		return nil, err
 	}
 	return state, nil
 }
 
-func parse(state *State, r io.Reader) error {
+func parse(types *catalog.Catalog, state *State, r io.Reader) error {
 	text := textio.Decode(r, MaxSize)
 	const sniffed = 4096
 	start, err := text.Peek(sniffed)
@@ -59,7 +58,7 @@ func parse(state *State, r io.Reader) error {
 	if err := recognizeStart(start, len(start) < sniffed); err != nil {
 		return err
 	}
-	p := parser{Stream: value.NewStream(text), state: state, seen: map[string]bool{}}
+	p := parser{Stream: value.NewStream(text), types: types, state: state, seen: map[string]bool{}}
 	if err := p.Members(p.topLevel); err != nil {
 		return cmp.Or(p.recognizeKeys(false), fmt.Errorf("%w: %s", value.Explain(err), pullAdvice))
 	}
@@ -150,17 +149,18 @@ func (p *parser) recognizeKeys(whole bool) error {
 // object is an instance as it is read, before its resource's type is sure to be known.
 type object struct {
 	Instance
-	identity identity
+	// naming has the attributes that its id may be read from.
+	naming []value.Member
 	key      value.Value
 }
 
 // wanted reports whether attributes of the type must be kept. JSON tools sort keys, so the type may come last.
-func wanted(resourceType string) bool {
-	return resourceType == "" || resourceType == NATAddressType || resource.Type(resourceType).Supported()
+func (p *parser) wanted(resourceType string) bool {
+	return resourceType == "" || p.types.Find(resourceType) != nil || p.types.Claimant(resourceType) != nil
 }
 
 func (p *parser) attributes(o *object, resourceType string, encoding encoding) error {
-	if !wanted(resourceType) || p.PeekKind() == 'n' {
+	if !p.wanted(resourceType) || p.PeekKind() == 'n' {
 		return p.Members(func(string) error { return p.Skip() })
 	}
 	p.scratch = append(p.scratch[:0], '{')
@@ -173,7 +173,10 @@ func (p *parser) attributes(o *object, resourceType string, encoding encoding) e
 			p.scratch = append(p.scratch, ',')
 		}
 		p.scratch = value.AppendCompact(append(value.NewString(name).AppendJSON(p.scratch), ':'), raw)
-		o.identity.note(name, raw)
+		if p.types.Names(name) {
+			v, _ := value.Parse(raw) // what is too deep to parse names nothing
+			o.naming = append(o.naming, value.Member{Name: name, Value: v})
+		}
 		return nil
 	})
 	o.attributes, o.encoding = bytes.Clone(append(p.scratch, '}')), encoding
@@ -191,27 +194,24 @@ func (p *parser) add(o *object, module, mode, resourceType, name string) {
 	if o.key.IsSet() {
 		address += "[" + keyEscaper.Replace(o.key.String()) + "]"
 	}
-	t, list := resource.Type(resourceType), &p.state.Instances
+	t, claimant := p.types.Find(resourceType), p.types.Claimant(resourceType)
+	instance, naming := o.Instance, value.NewObject(o.naming...)
+	instance.Address, instance.State = address, p.state
 	switch {
 	case mode == "data" || mode == "ephemeral":
-		return
 	case resourceType == "" || mode != "managed" && mode != "":
 		p.unreadable = errors.New("one of its resources has no type, or a mode that is not known: " + pullAdvice)
-		return
-	case !t.Supported():
-		if o.Deposed {
-			return
+	case t != nil:
+		instance.ID = t.Identify(naming)
+		p.state.Instances = append(p.state.Instances, &instance)
+		if !instance.ID.IsNamed() || instance.attributes == nil {
+			p.unreadable = fmt.Errorf("%s has no attributes that name it: %s", address, pullAdvice)
 		}
-		if p.state.Unsupported[resourceType]++; resourceType != NATAddressType {
-			return
+	case !o.Deposed:
+		p.state.Unsupported[resourceType]++
+		if claimant != nil && instance.attributes != nil {
+			instance.ID, instance.Claimant = claimant.Identify(naming), claimant
+			p.state.Claimants = append(p.state.Claimants, &instance)
 		}
-		t, list, o.identity.name = resource.NAT, &p.state.NATAddresses, o.identity.routerNAT
 	}
-	instance := o.Instance
-	instance.ID, instance.Address, instance.State = o.identity.resolve(t), address, p.state
-	if instance.ID.Name == "" || instance.attributes == nil {
-		p.unreadable = fmt.Errorf("%s has no attributes that name it: %s", address, pullAdvice)
-		return
-	}
-	*list = append(*list, &instance)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"driftscan/internal/services/servicestest"
 	"driftscan/internal/value"
 )
 
@@ -39,7 +40,7 @@ const (
 
 func mustParse(t *testing.T, content string) *State {
 	t.Helper()
-	state, err := Parse("s", strings.NewReader(content))
+	state, err := Parse(servicestest.Catalog, "s", strings.NewReader(content))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -109,7 +110,7 @@ var wrongFiles = map[string]string{
 
 func TestWrongFilesAreRefusedByCause(t *testing.T) {
 	for content, want := range wrongFiles {
-		if _, err := Parse("s", strings.NewReader(content)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
+		if _, err := Parse(servicestest.Catalog, "s", strings.NewReader(content)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%.60q: got %v, want %q", content, err, want)
 		}
 	}
@@ -125,7 +126,7 @@ func (e endless) Read(p []byte) (int, error) {
 }
 
 func TestAnEndlessValueIsRefused(t *testing.T) {
-	_, err := Parse("s", io.MultiReader(strings.NewReader(`{"version": 4, "outputs": "`), endless('a')))
+	_, err := Parse(servicestest.Catalog, "s", io.MultiReader(strings.NewReader(`{"version": 4, "outputs": "`), endless('a')))
 	if err == nil || !strings.Contains(err.Error(), fmt.Sprintf("limit of %d MiB", value.MaxChunk>>20)) {
 		t.Errorf("got %v", err)
 	}
@@ -136,7 +137,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(content)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
-		state, err := Parse("s", strings.NewReader(content))
+		state, err := Parse(servicestest.Catalog, "s", strings.NewReader(content))
 		if err != nil {
 			return
 		}

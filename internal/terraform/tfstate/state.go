@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"slices"
 
-	"driftscan/internal/resource"
+	"driftscan/internal/catalog"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
@@ -20,8 +20,8 @@ type State struct {
 	ByTofu bool
 
 	Instances []*Instance
-	// NATAddresses are its google_compute_router_nat_address resources, each under its NAT's id.
-	NATAddresses []*Instance
+	// Claimants are of types that are not read, but own all or part of an object. Each has that object's id.
+	Claimants []*Instance
 	// Unsupported counts the managed instances of other types.
 	Unsupported map[string]int
 }
@@ -29,9 +29,11 @@ type State struct {
 // Instance is one managed object of a supported type.
 type Instance struct {
 	// ID has no project if the state names none.
-	ID      resource.ID
+	ID      catalog.ID
 	Address string
 	State   *State
+	// Claimant is set for one of State.Claimants.
+	Claimant *catalog.Claimant
 	Tainted bool
 	// Deposed marks an object that was replaced, and that the next apply destroys.
 	Deposed bool
@@ -62,7 +64,10 @@ func (i *Instance) Attributes() (value.Value, error) {
 	if err != nil {
 		return value.Value{}, fmt.Errorf("%s in %s: %w", i.Address, i.State.Source, err)
 	}
-	root := schema.Of(i.ID.Type)
+	root := i.ID.Type.Schema()
+	if i.Claimant != nil {
+		root = new(schema.Field) // we have no schema of its own type
+	}
 	switch i.encoding {
 	case flat:
 		attributes = unflatten(root, attributes.Members(), 0)
@@ -82,14 +87,17 @@ func doubtUnread(block *schema.Field, item value.Value) value.Value {
 		field := block.Find(m.Name)
 		switch {
 		case field == nil:
-		case field.Computed && (m.Value.Kind() == value.Null || m.Value.IsEmpty() && len(m.Value.Items()) == 0 && m.Value.Kind() != value.Bool):
-			members[i].Value = value.NewUnknown("")
+		case field.Computed && isBlank(m.Value):
+			members[i].Value = value.Unread()
 		case field.IsBlock():
 			members[i].Value = m.Value.Map(func(item value.Value) value.Value { return doubtUnread(field, item) })
 		}
 	}
 	return value.NewObject(members...)
 }
+
+// isBlank takes false, and a block with nothing set in it, for values that code may have given.
+func isBlank(v value.Value) bool { return v.IsEmpty() && v.Kind() != value.Bool && len(v.Items()) == 0 }
 
 // doubtNulls marks what `terraform show -json` may have filled in: it prints null for all that an
 // older provider never stored. A stored block is a list, and a stored computed or defaulted

@@ -1,0 +1,151 @@
+package catalog
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// slot is the part of an ID that a placeholder stands for.
+type slot uint8
+
+const (
+	literal slot = iota
+	projectSlot
+	locationSlot
+	parentSlot
+	nameSlot
+)
+
+// WholeName is the placeholder for a name that is made of several attributes by Identity.Resolve.
+const WholeName = "{*}"
+
+// template is a pattern such as "projects/{project}/topics/{name}", taken apart.
+type template struct {
+	pieces []piece
+	// names is how many placeholders the name is made of.
+	names int
+}
+
+// piece is literal text, or a placeholder with the name of its attribute.
+type piece struct {
+	text string
+	slot slot
+	// nameIndex is its place among the name's placeholders.
+	nameIndex int
+	// slashes is set for {name...}, whose value may hold some.
+	slashes bool
+}
+
+var placeholder = regexp.MustCompile(`\{[^}]+\}`)
+
+// newTemplate takes the first placeholder that is neither a project nor a location for the parent, if there is one.
+func newTemplate(text string, hasParent bool) *template {
+	t := new(template)
+	literals := placeholder.Split(text, -1)
+	for i, found := range placeholder.FindAllString(text, -1) {
+		attribute, slashes := strings.CutSuffix(strings.Trim(found, "{}"), "...")
+		p := piece{text: attribute, slashes: slashes}
+		switch {
+		case attribute == "project":
+			p.slot = projectSlot
+		case attribute == "location" || attribute == "region" || attribute == "zone":
+			p.slot = locationSlot
+		case found == WholeName:
+			p = piece{slot: nameSlot, slashes: true}
+		case hasParent && !t.has(parentSlot):
+			p.slot = parentSlot
+		default:
+			p.slot = nameSlot
+		}
+		if p.slot == nameSlot {
+			p.nameIndex = t.names
+			t.names++
+		}
+		t.pieces = append(t.pieces, piece{text: literals[i]}, p)
+	}
+	t.pieces = append(t.pieces, piece{text: literals[len(literals)-1]})
+	return t
+}
+
+func (t *template) has(s slot) bool {
+	return slices.ContainsFunc(t.pieces, func(p piece) bool { return p.slot == s })
+}
+
+func (t *template) attributeOf(s slot) string {
+	for _, p := range t.pieces {
+		if p.slot == s {
+			return p.text
+		}
+	}
+	return ""
+}
+
+func (t *template) valueOf(p piece, id ID) string {
+	switch p.slot {
+	case projectSlot:
+		return id.Project
+	case locationSlot:
+		return id.Location
+	case parentSlot:
+		return id.Parent
+	case nameSlot:
+		parts := strings.SplitN(id.Name, "/", t.names)
+		return parts[min(p.nameIndex, len(parts)-1)]
+	default:
+		return p.text
+	}
+}
+
+func (t *template) fill(id ID) string {
+	var text strings.Builder
+	for _, p := range t.pieces {
+		text.WriteString(t.valueOf(p, id))
+	}
+	return text.String()
+}
+
+// set puts a placeholder's value into an id.
+func (p piece) set(id *ID, text string) {
+	switch p.slot {
+	case projectSlot:
+		id.Project = text
+	case locationSlot:
+		id.Location = text
+	case parentSlot:
+		id.Parent = text
+	case nameSlot:
+		if p.nameIndex > 0 {
+			text = id.Name + "/" + text
+		}
+		id.Name = text
+	}
+}
+
+// parse reads a name whose placeholders are whole segments.
+func (t *template) parse(name string) (ID, bool) {
+	var id ID
+	for _, p := range t.pieces {
+		if p.slot == literal {
+			rest, ok := strings.CutPrefix(name, p.text)
+			if !ok && p.text == "/locations/" { // GKE's older spelling
+				rest, ok = strings.CutPrefix(name, "/zones/")
+			}
+			if !ok {
+				return ID{}, false
+			}
+			name = rest
+			continue
+		}
+		end := strings.IndexByte(name, '/')
+		if end < 0 || p.slashes {
+			end = len(name)
+		}
+		if end == 0 {
+			return ID{}, false
+		}
+		p.set(&id, name[:end])
+		name = name[end:]
+	}
+	return id, name == ""
+}

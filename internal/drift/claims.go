@@ -1,0 +1,118 @@
+package drift
+
+import (
+	"slices"
+
+	"driftscan/internal/catalog"
+	"driftscan/internal/normalize"
+	"driftscan/internal/terraform/tfstate"
+	"driftscan/internal/value"
+)
+
+// claims has what the states' resources own of other live objects. A resource is asked only when an object near
+// it is in no state, since asking means parsing its attributes.
+type claims struct {
+	// unasked has the resources that may have claims, under their own id and under their parent's.
+	unasked map[catalog.ID][]*tfstate.Instance
+	strays  map[catalog.ID][]*tfstate.Instance
+	asked   map[catalog.ID]bool
+	whole   map[catalog.ID]bool
+	// claimants are of types that are not read, by the object that they claim.
+	claimants map[catalog.ID][]*tfstate.Instance
+}
+
+func (p *Pairing) indexClaims(managed Managed) {
+	p.claims = claims{
+		unasked:   map[catalog.ID][]*tfstate.Instance{},
+		strays:    managed.Strays,
+		asked:     map[catalog.ID]bool{},
+		whole:     map[catalog.ID]bool{},
+		claimants: map[catalog.ID][]*tfstate.Instance{},
+	}
+	for _, instance := range managed.Instances {
+		if instance.ID.Type.Claims == nil {
+			continue
+		}
+		near := p.contents.Canonical(instance.ID)
+		if near.Type.Parent != nil {
+			near = near.ParentID()
+		}
+		p.unasked[near] = append(p.unasked[near], instance)
+	}
+	for _, instance := range managed.Claimants {
+		p.unasked[instance.ID] = append(p.unasked[instance.ID], instance)
+		p.claimants[instance.ID] = append(p.claimants[instance.ID], instance)
+	}
+}
+
+// IsClaimed reports whether a state has a live object, as a resource of its own or through a claim on all of it.
+func (p *Pairing) IsClaimed(id catalog.ID) bool {
+	if p.Manages(id) || p.deposed[id] != nil {
+		return true
+	}
+	p.askNear(id)
+	p.askNear(id.ParentID())
+	return p.whole[id]
+}
+
+func (p *Pairing) askNear(id catalog.ID) {
+	if p.asked[id] {
+		return
+	}
+	p.asked[id] = true
+	anywhere := id
+	anywhere.Project = ""
+	for _, instance := range slices.Concat(p.unasked[id], p.strays[anywhere]) {
+		found, _, _ := p.claimsOf(instance, id.Project) // comparing the resource reports the error
+		for _, claim := range found {
+			if len(claim.Attributes) == 0 {
+				p.whole[p.contents.Canonical(claim.Object)] = true
+			}
+		}
+	}
+}
+
+func (p *Pairing) claimsOf(instance *tfstate.Instance, project string) ([]catalog.Claim, value.Value, error) {
+	state, err := instance.Attributes()
+	stake := catalog.Stake{ID: instance.ID, State: state, Surroundings: p}
+	stake.ID.Project = project
+	if instance.Claimant != nil {
+		return instance.Claimant.Claims(stake), state, err
+	}
+	return instance.ID.Type.Claims(stake), state, err
+}
+
+// ownShare leaves a resource's values what other resources do not claim of them.
+// setBy has the address of the claimant that sets an attribute, by the attribute's name.
+func (p *Pairing) ownShare(id catalog.ID, values normalize.Pair) (_ normalize.Pair, setBy map[string]string, _ error) {
+	if id.Type.Share != nil {
+		values = id.Type.Share(catalog.Stake{ID: id, State: values.State, Surroundings: p}, values)
+	}
+	setBy = map[string]string{}
+	for _, claimant := range p.claimants[id] {
+		found, state, err := p.claimsOf(claimant, id.Project)
+		if err != nil {
+			return values, nil, err
+		}
+		for _, claim := range found {
+			for _, name := range claim.Attributes {
+				if claim.Items == nil {
+					values.State = values.State.With(name, state.Get(name))
+					setBy[name] = claimant.Address
+				} else {
+					values.State = withoutItems(values.State, name, claim.Items)
+					values.Live = withoutItems(values.Live, name, claim.Items)
+				}
+			}
+		}
+	}
+	return values, setBy, nil
+}
+
+func withoutItems(resource value.Value, name string, isClaimed func(value.Value) bool) value.Value {
+	items := resource.Get(name)
+	if items.Kind() != value.List {
+		return resource
+	}
+	return resource.With(name, items.Filter(func(item value.Value) bool { return !isClaimed(item) }))
+}

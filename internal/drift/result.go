@@ -1,0 +1,178 @@
+// Package drift pairs the states' resources with live ones, and compares them. It does no I/O.
+//
+// Its results hold true values, secrets among them. The findings package masks them for a report.
+package drift
+
+import (
+	"slices"
+
+	"driftscan/internal/catalog"
+	"driftscan/internal/normalize"
+	"driftscan/internal/terraform/schema"
+	"driftscan/internal/terraform/tfstate"
+	"driftscan/internal/value"
+)
+
+// Status is the verdict on one resource.
+type Status string
+
+// The statuses.
+const (
+	InSync    Status = "in_sync"
+	Changed   Status = "changed"
+	Missing   Status = "missing"
+	Unmanaged Status = "unmanaged"
+	Unknown   Status = "unknown"
+	Ignored   Status = "ignored"
+)
+
+// Findings are the statuses that are drift.
+var Findings = []Status{Changed, Missing, Unmanaged}
+
+// IsFinding reports whether the status is drift.
+func (s Status) IsFinding() bool { return slices.Contains(Findings, s) }
+
+// Result is the verdict on one resource, with the values behind it.
+type Result struct {
+	Status Status
+	ID     catalog.ID
+	// Instance is the state's resource. It is nil for one that no state has.
+	Instance *tfstate.Instance
+	// Reason says why it is unknown or ignored.
+	Reason string
+	Notes  []Note
+	// Risk is that of a resource that no state has. A changed one's is in its changes.
+	Risk string
+	// MadeByTerraform marks a resource in no state that has the provider's label, or whose parent has.
+	MadeByTerraform bool
+	// IsShared marks a resource that several states manage.
+	IsShared bool
+
+	// Values are the whole resource's, as they were compared.
+	Values  normalize.Pair
+	Changes []Change
+	// Suppressed is filled in if Options.Explain is set.
+	Suppressed []Suppression
+	// Excused has the paths of the changes that ignore rules or ignore_changes hid.
+	Excused []value.Path
+	// IgnoredChanges counts those that ignore rules hid.
+	IgnoredChanges int
+	// Updated is when the live resource last changed, where its API says.
+	Updated string
+	// Unfamiliar has the state's attributes that are in no schema of ours.
+	Unfamiliar []string
+	// Writers are the type's schemas in the providers that may have written a changed resource's state.
+	Writers schema.Writers
+	// NeedsNumbers has the projects whose numbers would settle a difference, and which Options.Numbers lacks.
+	NeedsNumbers []string
+
+	// MarkedSensitive has the dotted paths that the states mark as secret.
+	MarkedSensitive []string
+	// regrouped has the single blocks in which an item was added or removed.
+	regrouped []Difference
+}
+
+// Difference is the two values at a path. Either may be absent.
+type Difference struct {
+	Path  value.Path
+	Field *schema.Field
+	normalize.Pair
+}
+
+// Change is a difference that is drift.
+type Change struct {
+	Difference
+	// Within has the block item that holds it at each step of the path but the last.
+	Within            []normalize.Pair
+	ForcesReplacement bool
+	// SetBy is the address of another resource that sets the attribute, as for a NAT's addresses.
+	SetBy string
+	Risk  string
+}
+
+// Suppression is a difference that a rule hid.
+type Suppression struct {
+	Difference
+	Rule string
+}
+
+// Note is worth knowing, but is no drift.
+type Note struct {
+	// Path, if there is one, is what Text goes on from.
+	Path value.Path
+	Text string
+	// Rule wrote Text about a difference in Field, so that it may quote the values.
+	Rule  string
+	Field *schema.Field
+}
+
+// Address returns the resource's Terraform address, or "".
+func (r *Result) Address() string {
+	if r.Instance == nil {
+		return ""
+	}
+	return r.Instance.Address
+}
+
+// StateName returns where the resource's state was read from, or "".
+func (r *Result) StateName() string {
+	if r.Instance == nil {
+		return ""
+	}
+	return r.Instance.State.Source
+}
+
+// IsSensitive reports whether the schema, a state or the type's definition marks a field as secret.
+func (r *Result) IsSensitive(field *schema.Field) bool {
+	isMarked := func(marked string) bool { return value.Within(field.Path, marked) }
+	return field.Sensitive || r.ID.Type.Attribute(field.Path).Masked || slices.ContainsFunc(r.MarkedSensitive, isMarked)
+}
+
+// WholeBlock widens a change to the block around it, if that has gained or lost an item.
+func (r *Result) WholeBlock(change Difference) Difference {
+	for _, block := range r.regrouped {
+		if len(block.Path) < len(change.Path) && block.Path.Overlaps(change.Path) {
+			return block
+		}
+	}
+	return change
+}
+
+// Around returns the block item that holds a change, at the given number of steps from the top.
+func (r *Result) Around(change Change, steps int) Difference {
+	path := change.Path[:steps]
+	return Difference{Path: path, Field: r.ID.Type.Schema().Find(path.Dotted()), Pair: change.Within[steps-1]}
+}
+
+func (r *Result) note(text string) { r.Notes = append(r.Notes, Note{Text: text}) }
+
+// Unjudged returns the result for a managed resource that was not compared.
+func Unjudged(instance *tfstate.Instance, status Status, reason string) *Result {
+	return &Result{Status: status, ID: instance.ID, Instance: instance, Reason: reason}
+}
+
+// Settable returns a block's item, or a list of them, with only what code could set, and its sets in one order.
+func Settable(t *catalog.Type, block *schema.Field, item value.Value) value.Value {
+	if item.Kind() == value.List {
+		return item.Map(func(item value.Value) value.Value { return Settable(t, block, item) })
+	}
+	var members []value.Member
+	for _, field := range block.Fields {
+		v := item.Get(field.Name)
+		isSaid := !v.IsEmpty() || field.Required && v.IsSet()
+		switch {
+		case !field.Settable() || !isSaid:
+			continue
+		case field.IsBlock():
+			v = Settable(t, field, v)
+		case field.Shape == schema.Set && v.Kind() == value.List:
+			v = sorted(v)
+		}
+		members = append(members, value.Member{Name: field.Name, Value: v})
+	}
+	return value.NewObject(members...)
+}
+
+func sorted(set value.Value) value.Value {
+	return value.NewList(slices.CompactFunc(set.Sorted().Items(), value.Equal)...)
+}

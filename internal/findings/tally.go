@@ -1,0 +1,45 @@
+package findings
+
+import "driftscan/internal/drift"
+
+// Tally works out the totals from the resources and errors. sawAll has the projects in which unmanaged resources
+// were looked for, so that the share that is managed is known.
+func (r *Report) Tally(sawAll map[string]bool) {
+	projects := map[string]*ProjectSummary{}
+	for i := range r.Projects {
+		projects[r.Projects[i].Project] = &r.Projects[i]
+	}
+	for i := range r.Resources {
+		resource := &r.Resources[i]
+		*r.Summary.Of(resource.Status)++
+		r.Summary.IgnoredChanges += resource.IgnoredChanges
+		if resource.Failing {
+			r.Summary.Failing++
+		}
+		if project := projects[resource.Project]; project != nil {
+			*project.Of(resource.Status)++
+		}
+	}
+	for name, p := range projects {
+		p.Complete = p.Complete && p.Unknown == 0
+		managed := p.InSync + p.Changed
+		if p.Complete && sawAll[name] && managed+p.Unmanaged > 0 {
+			p.ManagedPercent = new(100 * managed / (managed + p.Unmanaged))
+		}
+	}
+	for _, count := range r.Unsupported {
+		r.Summary.Unsupported += count
+	}
+	r.Complete = len(r.Errors) == 0 && r.Summary.Unknown == 0
+}
+
+// With returns the resources of one status.
+func (r *Report) With(status drift.Status) []*Resource {
+	var found []*Resource
+	for i := range r.Resources {
+		if r.Resources[i].Status == status {
+			found = append(found, &r.Resources[i])
+		}
+	}
+	return found
+}

@@ -1,0 +1,83 @@
+package iam
+
+import (
+	"slices"
+	"strings"
+
+	"driftscan/internal/catalog"
+	"driftscan/internal/resource"
+	"driftscan/internal/value"
+)
+
+func allGrants(t *catalog.Type, holder catalog.ID, policy value.Value) []catalog.Object {
+	var objects []catalog.Object
+	for _, g := range grantsOf(policy) {
+		objects = append(objects, catalog.Object{ID: g.id(t, holder), Data: g.data()})
+	}
+	return objects
+}
+
+func pickGrant(id catalog.ID, policy value.Value) value.Value {
+	grants := grantsOf(policy)
+	i := slices.IndexFunc(grants, func(g grant) bool { return strings.HasPrefix(id.Name, g.role+" ") && g.is(id) })
+	if i < 0 {
+		return value.Value{}
+	}
+	return grants[i].data()
+}
+
+// pickBinding finds a binding even if it has lost all its members, as the provider does.
+func pickBinding(id catalog.ID, policy value.Value) value.Value {
+	var members []value.Value
+	for _, g := range grantsOf(policy) {
+		if strings.HasPrefix(id.Name, g.role) && g.binding().is(id) {
+			members = append(members, value.NewString(g.member))
+		}
+	}
+	return value.NewObject().With("members", value.NewList(members...))
+}
+
+func pickPolicy(_ catalog.ID, policy value.Value) value.Value {
+	return value.NewObject().With("policyData", value.NewString(policy.String()))
+}
+
+// policyEntries has an entry for each grant and each kind of audit log, so that a report shows just what changed.
+func policyEntries(policyData value.Value) value.Value {
+	policy, _ := value.Parse([]byte(policyData.Text())) // the provider validates it, and an empty one grants nothing
+	entries := map[string][]string{}
+	for _, g := range grantsOf(policy) {
+		granted := "granted"
+		if g.detail() != "" {
+			granted += " if " + g.detail()
+		}
+		entries[g.name()] = append(entries[g.name()], granted)
+	}
+	for _, config := range policy.Get("auditConfigs").Items() {
+		for _, log := range config.Get("auditLogConfigs").Items() {
+			name := "audit " + config.Get("service").Text() + " " + log.Get("logType").Text()
+			entries[name] = append(entries[name], "logged")
+			for _, member := range log.Get("exemptedMembers").Texts() {
+				entries[name] = append(entries[name], "not for "+canonicalMember(member))
+			}
+		}
+	}
+	members := make([]value.Member, 0, len(entries))
+	for name, texts := range entries {
+		slices.Sort(texts)
+		members = append(members, value.Member{Name: name, Value: value.NewString(strings.Join(slices.Compact(texts), "; "))})
+	}
+	return value.NewObject(members...)
+}
+
+// label names a grant's block after its resource, role and member: assets_object_viewer_all_users.
+func label(o catalog.Object) string {
+	g := grantIn(o.Data)
+	holder, _, _ := strings.Cut(o.ID.Parent, "@")
+	role := resource.LastSegment(g.role)
+	if holder != "" { // the resource's type already says which service the role is of
+		role = role[strings.LastIndexByte(role, '.')+1:]
+	}
+	member := g.member[strings.LastIndexByte(g.member, ':')+1:]
+	member, _, _ = strings.Cut(member, "@")
+	return strings.Join([]string{holder, role, resource.LastSegment(member), g.condition.Get("title").Text()}, " ")
+}

@@ -1,0 +1,168 @@
+package iam
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+
+	"driftscan/internal/catalog"
+	"driftscan/internal/normalize"
+	"driftscan/internal/value"
+)
+
+// Types returns the definitions of the types that manage a resource's policy. There are none if it has no Policy.
+func Types(holder catalog.Definition) []catalog.Definition {
+	if holder.Policy == nil {
+		return nil
+	}
+	f := family{holder: holder, policies: collectionOf(holder), stem: holder.Name, attribute: holder.Policy.Attribute}
+	member := f.member()
+	member.Source.Parts.All = allGrants
+	definitions := []catalog.Definition{member, f.binding(), f.policy()}
+	for _, stem := range slices.Sorted(maps.Keys(holder.Policy.Aliases)) {
+		f.stem, f.attribute = stem, holder.Policy.Aliases[stem]
+		definitions = append(definitions, f.member(), f.binding(), f.policy())
+	}
+	return definitions
+}
+
+// collectionOf asks for policy version 3, since older versions hide conditions.
+func collectionOf(holder catalog.Definition) *catalog.Collection {
+	policy, holders := holder.Policy, holder.Source.Collection
+	policies := &catalog.Collection{
+		API:            holders.API,
+		Layout:         catalog.PolicyOfParent,
+		Permissions:    []string{policy.Permission},
+		NotInInventory: holders.NotInInventory,
+		URL:            cmp.Or(policy.URL, "{path}:getIamPolicy"),
+		Items:          "bindings",
+	}
+	if policy.ByPost {
+		policies.Body = value.MustParse(`{"options": {"requestedPolicyVersion": 3}}`)
+	} else {
+		policies.Query = url.Values{cmp.Or(policy.VersionParameter, "options.requestedPolicyVersion"): {"3"}}
+	}
+	return policies
+}
+
+// family is the three types whose names start with one stem.
+type family struct {
+	holder   catalog.Definition
+	policies *catalog.Collection
+	stem     string
+	// attribute names the holder in these types.
+	attribute string
+}
+
+var lastPlaceholder = regexp.MustCompile(`\{\w+\}$`)
+
+// definition has what the three types share. idEnd is what follows the resource in an id.
+func (f family) definition(suffix, idEnd string, pick func(catalog.ID, value.Value) value.Value) catalog.Definition {
+	path := lastPlaceholder.ReplaceAllString(f.holder.Identity.Path, "{"+f.attribute+"}")
+	return catalog.Definition{
+		Name: f.stem + suffix,
+		Identity: catalog.Identity{
+			Path:      path + "/" + catalog.WholeName,
+			Report:    cmp.Or(f.holder.Policy.Resource, path) + idEnd,
+			Worldwide: f.holder.Identity.Worldwide,
+		},
+		Source: catalog.Source{Collection: f.policies, Parent: f.holder.Name, Parts: &catalog.Parts{Pick: pick}},
+		Audit:  catalog.Audit{LoggedAs: f.holder.Audit.LoggedAs},
+		Code:   catalog.Code{File: "iam"},
+	}
+}
+
+// placed lets the holder's type finish its part of a grant's id.
+func (f family) placed(id catalog.ID) catalog.ID {
+	holder := id.ParentID()
+	if resolve := f.holder.Identity.Resolve; resolve != nil {
+		holder = resolve(holder, value.Value{})
+	}
+	return holder
+}
+
+func (f family) identifyByGrant(definition *catalog.Definition) {
+	definition.Identity.Resolve = func(id catalog.ID, attributes value.Value) catalog.ID {
+		return grantIn(attributes).id(id.Type, f.placed(id))
+	}
+}
+
+func (f family) member() catalog.Definition {
+	member := f.definition("_iam_member", " "+catalog.WholeName, pickGrant)
+	f.identifyByGrant(&member)
+	member.Identity.Reads = []string{"role", "member", "condition"}
+	member.Attributes = catalog.Attributes{
+		"member": {RefersTo: []string{"google_service_account.member"}},
+		"role":   {RefersTo: []string{"google_project_iam_custom_role.name"}},
+	}
+	member.Rules = []normalize.Rule{emailCase("member", `"user:Ada@example.com"`, `"user:ada@example.com"`)}
+	member.Risks = memberRisks
+	member.Claims = func(stake catalog.Stake) []catalog.Claim {
+		holder := stake.ID.ParentID()
+		return []catalog.Claim{{Object: grantIn(stake.State).id(holder.Type.Grants(), holder)}}
+	}
+	member.Owner = f.owner
+	member.Implicit = func(o catalog.Object) bool {
+		g, implicit := grantIn(o.Data), f.holder.Policy.Implicit
+		return implicit != nil && implicit(g.role, g.member)
+	}
+	member.Moot = func(o catalog.Object) string {
+		if isDeleted(grantIn(o.Data).member) {
+			return "its principal is deleted, so it grants nothing"
+		}
+		return ""
+	}
+	member.Code.Label = label
+	return member
+}
+
+func (f family) binding() catalog.Definition {
+	binding := f.definition("_iam_binding", " "+catalog.WholeName, pickBinding)
+	f.identifyByGrant(&binding)
+	binding.Identity.Reads = []string{"role", "condition"}
+	binding.Attributes = catalog.Attributes{
+		"role":      {Never: "it names the binding"},
+		"condition": {Never: "it names the binding"},
+	}
+	binding.Rules = []normalize.Rule{emailCase("members", `["user:Ada@example.com"]`, `["user:ada@example.com"]`)}
+	binding.Risks = bindingRisks
+	binding.Claims = claimGrants(func(stake catalog.Stake, g grant) bool { return g.binding().is(stake.ID) })
+	return binding
+}
+
+func (f family) policy() catalog.Definition {
+	policy := f.definition("_iam_policy", "", pickPolicy)
+	policy.Identity.Resolve = func(id catalog.ID, _ value.Value) catalog.ID {
+		return f.placed(id).Child(id.Type, "policy")
+	}
+	policy.Attributes = catalog.Attributes{"policy_data": {Entries: policyEntries}}
+	policy.Risks = policyRisks
+	policy.Claims = claimGrants(func(catalog.Stake, grant) bool { return true })
+	return policy
+}
+
+// claimGrants claims those of the holder's live grants that wanted accepts.
+func claimGrants(wanted func(catalog.Stake, grant) bool) func(catalog.Stake) []catalog.Claim {
+	return func(stake catalog.Stake) []catalog.Claim {
+		holder := stake.ID.ParentID()
+		var claims []catalog.Claim
+		for _, o := range stake.LiveChildren(holder, holder.Type.Grants()) {
+			if wanted(stake, grantIn(o.Data)) {
+				claims = append(claims, catalog.Claim{Object: o.ID})
+			}
+		}
+		return claims
+	}
+}
+
+func emailCase(path, state, live string) normalize.Rule {
+	return normalize.Rule{
+		Name:     "email-case",
+		Why:      "IAM compares email addresses without case.",
+		Paths:    []string{path},
+		Hides:    normalize.EachString(func(a, b string) bool { return canonicalMember(a) == canonicalMember(b) }),
+		Examples: []normalize.Example{{State: state, Hidden: live, Drift: `null`}},
+	}
+}

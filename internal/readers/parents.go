@@ -1,0 +1,107 @@
+package readers
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+
+	"driftscan/internal/catalog"
+	"driftscan/internal/gcp"
+	"driftscan/internal/parallel"
+	"driftscan/internal/value"
+)
+
+// callsAtOnce bounds one job's goroutines. The client bounds the requests.
+const callsAtOnce = 64
+
+// readByParent makes one call for each parent. One that fails hides only what that parent holds.
+func (r *read) readByParent(ctx context.Context, j *job) outcome {
+	parents := r.parentsToAsk(j)
+	results := parallel.Map(parents, callsAtOnce, func(parent catalog.ID) listed {
+		where := scope{path: parent.Path(), parent: parent.Name, location: parent.Location}
+		if j.Layout == catalog.ByParent {
+			return r.list(ctx, j.Collection, where)
+		}
+		policy, err := r.get(ctx, j.Collection, r.call(j.Collection, where))
+		asset := catalog.Asset{Type: parent.Type.AssetType(), Name: parent.Path(), Policy: policy}
+		return listed{assets: []catalog.Asset{asset}, err: err}
+	})
+	found := outcome{regions: r.Regions}
+	for i, result := range results {
+		switch {
+		case result.err == nil:
+			found.assets, found.answered = append(found.assets, result.assets...), true
+		case isNotFound(result.err) && !j.parentType.HolderOnly: // the parent is gone, and all in it
+		default:
+			gap := r.failure(ctx, j, parents[i].Location, result.err)
+			if gap.Location != everywhere {
+				gap.Parent = parents[i].Name
+			}
+			found.gaps = append(found.gaps, gap)
+		}
+	}
+	found.gaps = withoutLesser(found.gaps)
+	return found
+}
+
+func (r *read) parentsToAsk(j *job) []catalog.ID {
+	var parents []catalog.ID
+	if j.parents == nil {
+		for _, id := range r.expectedOf(j.types) {
+			parents = append(parents, id.ParentID())
+		}
+	} else {
+		parents = slices.Clone(r.Strays)
+		for _, asset := range j.parents.result().assets {
+			if o, ok := r.Catalog.Object(asset); ok {
+				parents = append(parents, o.ID)
+			}
+		}
+		parents = slices.DeleteFunc(parents, func(id catalog.ID) bool { return id.Type != j.parentType })
+	}
+	slices.SortFunc(parents, catalog.Compare)
+	return slices.Compact(parents)
+}
+
+// readInFull replaces a list's summaries with the whole objects.
+func (r *read) readInFull(ctx context.Context, j *job, summaries outcome) outcome {
+	wanted := map[catalog.ID]bool{}
+	for _, id := range r.expectedOf(j.types) {
+		wanted[id] = true
+	}
+	var objects []catalog.Object
+	for _, asset := range summaries.assets {
+		if o, ok := r.Catalog.Object(asset); ok && (wanted[o.ID] || !r.OnlyExpected) {
+			objects = append(objects, o)
+		}
+	}
+	type answer struct {
+		data value.Value
+		err  error
+	}
+	answers := parallel.Map(objects, callsAtOnce, func(o catalog.Object) answer {
+		call := r.callTo(j.Collection, o.ID.Location)
+		call.Path, call.Field = escapePath(o.ID.Path()), "id"
+		data, err := r.get(ctx, j.Collection, call)
+		return answer{data, err}
+	})
+	found := outcome{regions: summaries.regions, gaps: summaries.gaps, answered: summaries.answered}
+	for i, a := range answers {
+		id := objects[i].ID
+		if a.err == nil {
+			found.assets = append(found.assets, catalog.Asset{Type: id.Type.AssetType(), Name: id.Path(), Data: a.data})
+		} else if !isNotFound(a.err) {
+			gap := r.failure(ctx, j, id.Location, a.err)
+			gap.Name = id.Name
+			found.gaps = append(found.gaps, gap)
+		}
+	}
+	return found
+}
+
+// isNotFound takes only Google's own word for it, and not a proxy's page.
+func isNotFound(err error) bool {
+	refusal, ok := errors.AsType[*gcp.Refusal](err)
+	return ok && refusal.Status == http.StatusNotFound && refusal.Message != ""
+}

@@ -1,0 +1,255 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"driftscan/internal/advice"
+	"driftscan/internal/audit"
+	"driftscan/internal/catalog"
+	"driftscan/internal/findings"
+	"driftscan/internal/gate"
+	"driftscan/internal/snapshot"
+	"driftscan/internal/terraform/schema"
+	"driftscan/internal/terraform/tfconfig"
+	"driftscan/internal/terraform/tfstate"
+)
+
+// ReportOptions are those of `driftscan report`.
+type ReportOptions struct {
+	Scope
+	Inputs
+
+	ManagedOnly, Explain bool
+	// FromAssets reads Cloud Asset Inventory, and confirms what it finds through the APIs.
+	FromAssets bool
+
+	FailOn gate.FailOn
+	// Configs are root modules' folders, each perhaps followed by =GLOB of its states.
+	Configs        []string
+	Baseline, Plan string
+
+	// Advise adds next steps. GenerateFlags go into the generate commands among them.
+	Advise        bool
+	GenerateFlags []string
+	// WhoSince is how far back to search the audit log. If it is zero, the log is not read.
+	WhoSince time.Time
+}
+
+// reporting is one run of report.
+type reporting struct {
+	*session
+	ReportOptions
+	gate    gate.Gate
+	configs []*tfconfig.Config
+	advisor advice.Advisor
+
+	warningsLock sync.Mutex
+	warnings     []string
+}
+
+// Report compares the states with the cloud. A read that fails is an entry of the report, not an error here.
+func Report(ctx context.Context, outside Outside, options ReportOptions) (*findings.Report, error) {
+	r := newReporting(outside, options)
+	if options.FromAssets {
+		r.source, r.origin = snapshot.NewInventory(r.live()), findings.Source{Kind: findings.FromAssets}
+	}
+	if err := r.readGate(); err != nil {
+		return nil, err
+	}
+	if err := r.readInputs(ctx, options.Inputs, options.Scope, true); err != nil {
+		return nil, err
+	}
+	if err := r.findProjects(ctx, options.Parents); err != nil {
+		return nil, err
+	}
+	return r.run(ctx, r.loader)
+}
+
+// ReportOn is Report for a state and a snapshot that are already read.
+func ReportOn(
+	ctx context.Context, outside Outside, options ReportOptions, state *tfstate.State, live *snapshot.Store,
+) (*findings.Report, error) {
+	r := newReporting(outside, options)
+	r.states = []*tfstate.State{state}
+	r.useSnapshot(options.Snapshot, live)
+	return r.run(ctx, unmoving{})
+}
+
+func newReporting(outside Outside, options ReportOptions) *reporting {
+	r := &reporting{session: newSession(outside, options.Scope), ReportOptions: options}
+	r.scope.ManagedOnly = options.ManagedOnly
+	r.gate.FailOn = options.FailOn
+	r.Warn = func(message string) { // a report keeps its warnings too
+		outside.Warn(message)
+		r.warningsLock.Lock()
+		defer r.warningsLock.Unlock()
+		r.warnings = append(r.warnings, message)
+	}
+	return r
+}
+
+// readGate reads the baseline, the plan and the code, and reports all that are bad.
+func (r *reporting) readGate() error {
+	var baselineErr, planErr error
+	if r.Baseline != "" {
+		r.gate.Baseline, baselineErr = gate.LoadBaseline(r.scope.Catalog, r.Baseline)
+	}
+	if r.Plan != "" {
+		r.gate.Plan, planErr = gate.LoadPlan(r.scope.Catalog, r.Plan)
+	}
+	var configsErr error
+	r.configs, configsErr = loadConfigs(r.Configs, r.Getenv)
+	return errors.Join(baselineErr, planErr, configsErr)
+}
+
+func (r *reporting) run(ctx context.Context, states watcher) (*findings.Report, error) {
+	var untied []string
+	r.gate.Code, untied = tfconfig.Match(r.configs, r.states)
+	r.warnAll(untied)
+	r.advisor = r.newAdvisor()
+
+	outcome, err := r.settledScan(ctx, states)
+	if err != nil {
+		return nil, err
+	}
+	if !r.WhoSince.IsZero() {
+		r.addLatestChanges(ctx, outcome.entries)
+	}
+	report := r.assemble(outcome)
+	r.warnAll(r.ignore.Warnings())
+	if report.Complete && report.Summary.Compared()+report.Summary.Unmanaged == 0 {
+		r.Warn(whyNothingWasCompared(report))
+	}
+	report.Warnings = r.warnings
+	return report, nil
+}
+
+func (r *reporting) warnAll(messages []string) {
+	for _, message := range messages {
+		r.Warn(message)
+	}
+}
+
+// newAdvisor returns an advisor whose commands work where the report was run.
+func (r *reporting) newAdvisor() advice.Advisor {
+	advisor := advice.Advisor{Code: r.gate.Code, CLIs: map[string]tfconfig.CLI{}, GenerateFlags: r.GenerateFlags}
+	for _, state := range r.states {
+		advisor.CLIs[state.Source] = tfconfig.CLIFor(state, r.gate.Code.Of(state.Source), r.Getenv)
+	}
+	if len(r.configs) == 1 && canWriteInto(r.configs[0].Folder) {
+		advisor.Folder = r.configs[0].Folder
+	}
+	return advisor
+}
+
+// canWriteInto reports whether generate can write for the provider that a folder has locked, if it has one.
+func canWriteInto(folder string) bool {
+	locked := tfconfig.LockedProvider(folder)
+	_, err := schema.ParseProvider(locked)
+	return locked == "" || err == nil
+}
+
+func (r *reporting) addLatestChanges(ctx context.Context, entries []entry) {
+	r.Progress("Reading audit logs")
+	var subjects []audit.Subject
+	var about []*entry
+	for i := range entries {
+		if e := &entries[i]; e.Status.IsFinding() {
+			subjects = append(subjects, audit.Subject{ID: e.id, Changes: e.Changes})
+			about = append(about, e)
+		}
+	}
+	answers, warnings := audit.Reader{Client: r.client, Since: r.WhoSince}.LatestChanges(ctx, subjects)
+	for i, answer := range answers {
+		about[i].LatestChange = answer.Change
+		if answer.Note != "" {
+			about[i].Notes = append(about[i].Notes, answer.Note)
+		}
+	}
+	r.warnAll(warnings)
+}
+
+func (r *reporting) assemble(scanned *outcome) *findings.Report {
+	report := &findings.Report{
+		FormatVersion: findings.FormatVersion,
+		Source:        r.origin,
+		Projects:      scanned.projects,
+		Resources:     make([]findings.Resource, len(scanned.entries)),
+		Errors:        slices.Clone(r.errors),
+		Unsupported:   map[string]int{},
+		NotChecked:    map[string][]string{},
+		NotCovered:    slices.Sorted(maps.Keys(scanned.uncovered)),
+	}
+	for _, err := range r.unreadStates {
+		report.Errors = append(report.Errors, findings.Error{Message: err.Error()})
+	}
+	report.Errors = withoutRepeats(append(report.Errors, scanned.errors...))
+	for i, e := range scanned.entries {
+		report.Resources[i] = e.Resource
+	}
+	for unknown := range scanned.unfamiliar {
+		report.NotChecked[unknown.typeName] = append(report.NotChecked[unknown.typeName], unknown.path)
+	}
+	for _, paths := range report.NotChecked {
+		slices.Sort(paths)
+	}
+	r.addStates(report)
+	report.Tally(scanned.sawAll)
+	if r.gate.Baseline != nil {
+		report.Baseline = r.vanished(report, scanned)
+	}
+	return report
+}
+
+func (r *reporting) addStates(report *findings.Report) {
+	readable := Scope{All: true}.Catalog()
+	for _, state := range r.states {
+		report.States = append(report.States, state.Source)
+		for name, count := range state.Unsupported {
+			report.Unsupported[name] += count
+			if readable.Find(name) != nil {
+				report.Summary.MoreWithAll += count
+			}
+		}
+	}
+}
+
+// vanished lists the baseline's findings that this scan does not have.
+func (r *reporting) vanished(report *findings.Report, scanned *outcome) *findings.BaselineOutcome {
+	all := r.gate.Baseline.Gone(report, func(place catalog.ID) bool {
+		return scanned.sawAll[place.Project] && scanned.requests[place.Project].Covers(place)
+	})
+	for _, e := range scanned.entries {
+		all.Mended = append(all.Mended, e.vanished.Mended...)
+		all.Absorbed = append(all.Absorbed, e.vanished.Absorbed...)
+	}
+	return &all
+}
+
+func whyNothingWasCompared(report *findings.Report) string {
+	reasons := map[string]bool{}
+	for _, resource := range report.Resources {
+		if resource.Address != "" {
+			reasons[resource.Reason] = true
+		}
+	}
+	const start = "nothing was compared, since "
+	switch {
+	case len(reasons) > 0:
+		const mostReasons = 3
+		some := slices.Sorted(maps.Keys(reasons))[:min(len(reasons), mostReasons)]
+		return start + "all of the states' resources are ignored: " + strings.Join(some, "; ")
+	case report.Summary.MoreWithAll > 0:
+		return start + "the states have only types that need --all, or that driftscan does not check"
+	case report.Summary.Unsupported > 0:
+		return start + "the states have only types that driftscan does not check"
+	default:
+		return start + "the states have no resources: check the workspace and --state"
+	}
+}

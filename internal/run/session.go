@@ -1,0 +1,238 @@
+// Package run has one pipeline for each command. The command line and the demo both call these.
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"log/slog"
+	"path"
+	"slices"
+	"time"
+
+	"driftscan/internal/catalog"
+	"driftscan/internal/findings"
+	"driftscan/internal/gcp"
+	"driftscan/internal/ignore"
+	"driftscan/internal/readers"
+	"driftscan/internal/retry"
+	"driftscan/internal/scan"
+	"driftscan/internal/services"
+	"driftscan/internal/snapshot"
+	"driftscan/internal/terraform/backend"
+	"driftscan/internal/terraform/tfstate"
+)
+
+// Outside is a run's link to the world.
+type Outside struct {
+	Getenv  func(name string) string
+	Stdin   io.Reader
+	Log     *slog.Logger
+	Version string
+	// Progress and Warn may be called from any goroutine.
+	Progress func(status string)
+	Warn     func(message string)
+}
+
+// Sealed returns an Outside with no environment, which shows nothing.
+func Sealed() Outside {
+	discard := func(string) {}
+	return Outside{
+		Getenv:   func(string) string { return "" },
+		Log:      slog.New(slog.DiscardHandler),
+		Progress: discard,
+		Warn:     discard,
+	}
+}
+
+// Scope says what to read from the cloud. Every command has one.
+type Scope struct {
+	Projects []string
+	// Parents are folders and organizations, such as "folders/123", whose projects are scanned too.
+	Parents []string
+	// IncludeProjects and ExcludeProjects are globs.
+	IncludeProjects, ExcludeProjects []string
+
+	// Types names those to read. Without any, they are all if All is set, and else the default ones.
+	Types   []string
+	All     bool
+	Regions []string
+
+	Concurrency int
+	IgnoreRules []ignore.Rule
+}
+
+// Catalog returns the types that the run knows of. The states' other resources are only counted.
+func (s Scope) Catalog() *catalog.Catalog {
+	all := services.All()
+	if s.All || slices.ContainsFunc(s.Types, func(name string) bool { return !all.Find(name).Default }) {
+		return all
+	}
+	return all.Defaults()
+}
+
+// WantedTypes returns the types to read.
+func (s Scope) WantedTypes() []*catalog.Type {
+	return slices.DeleteFunc(s.Catalog().Types(), func(t *catalog.Type) bool {
+		return len(s.Types) > 0 && !slices.Contains(s.Types, t.Name)
+	})
+}
+
+func (s Scope) picks(project string) bool {
+	matches := func(glob string) bool {
+		matched, _ := path.Match(glob, project) // the flags were checked
+		return matched
+	}
+	included := len(s.IncludeProjects) == 0 || slices.ContainsFunc(s.IncludeProjects, matches)
+	return included && !slices.ContainsFunc(s.ExcludeProjects, matches)
+}
+
+// Inputs name the files that the cloud is held against, or read from.
+type Inputs struct {
+	States, ExcludeStates []string
+	Snapshot, IgnoreFile  string
+}
+
+// session is what the pipelines share: the inputs, once they are read, and where live data comes from.
+type session struct {
+	Outside
+	scope  scan.Scope
+	client *gcp.Client
+	loader *backend.Loader
+	ignore *ignore.Rules
+	states []*tfstate.State
+	// unreadStates has an error for each state that could not be read, where others could.
+	unreadStates []error
+
+	source readers.Source
+	origin findings.Source
+	// errors are those met while finding the projects.
+	errors []findings.Error
+}
+
+func newSession(outside Outside, scope Scope) *session {
+	types := scope.Catalog()
+	s := &session{Outside: outside, ignore: new(ignore.Rules), origin: findings.Source{Kind: findings.FromAPIs}}
+	s.scope = scan.Scope{
+		Catalog:          types,
+		Types:            scope.WantedTypes(),
+		Regions:          slices.Compact(slices.Sorted(slices.Values(scope.Regions))),
+		Projects:         slices.Clone(scope.Projects),
+		ProjectsAreGiven: len(scope.Projects)+len(scope.Parents) > 0,
+		DefaultProject:   gcp.Env(outside.Getenv).Project(),
+		Picks:            scope.picks,
+		Concurrency:      scope.Concurrency,
+	}
+	s.client = gcp.NewClient(gcp.Config{
+		Env:         outside.Getenv,
+		Transport:   retry.Logged(gcp.NewTransport(scope.Concurrency), outside.Log),
+		Concurrency: scope.Concurrency,
+		UserAgent:   "driftscan/" + outside.Version,
+	})
+	s.source = s.live()
+	s.loader = &backend.Loader{
+		Catalog: types,
+		Env:     outside.Getenv,
+		Stdin:   outside.Stdin,
+		Log:     outside.Log,
+		Google:  s.client,
+		Warn:    func(message string) { s.Warn(message) },
+	}
+	for _, rule := range scope.IgnoreRules {
+		s.ignore.Add(rule, time.Now())
+	}
+	return s
+}
+
+func (s *session) live() readers.Live { return readers.Live{Client: s.client, Catalog: s.scope.Catalog} }
+
+// readInputs reports every bad input at once, and before the scan.
+// Without states named, it reads the working folder's if needsState is set.
+func (s *session) readInputs(ctx context.Context, inputs Inputs, scope Scope, needsState bool) error {
+	s.Progress("Reading states")
+	ignoreErr := s.ignore.AddFile(cmp.Or(inputs.IgnoreFile, ignore.DefaultFile))
+	if inputs.IgnoreFile == "" && errors.Is(ignoreErr, fs.ErrNotExist) {
+		ignoreErr = nil
+	}
+	var statesErr, snapshotErr error
+	s.loader.Exclude = inputs.ExcludeStates
+	if len(inputs.States) > 0 {
+		var loaded backend.Loaded
+		loaded, statesErr = s.loader.Load(ctx, inputs.States)
+		s.states, s.unreadStates = loaded.States, loaded.Unreadable
+	} else if needsState {
+		s.states, statesErr = s.loader.LoadCurrent(ctx)
+	}
+	if inputs.Snapshot != "" {
+		snapshotErr = s.readSnapshot(ctx, inputs.Snapshot, scope)
+	}
+	isIgnored := func(t *catalog.Type) bool { return s.ignore.CoversType(t.Name) != "" }
+	s.scope.Types = slices.DeleteFunc(s.scope.Types, isIgnored)
+	return errors.Join(ignoreErr, statesErr, snapshotErr)
+}
+
+func (s *session) readSnapshot(ctx context.Context, name string, scope Scope) error {
+	s.Progress("Reading the snapshot")
+	store, err := snapshot.Open(ctx, s.scope.Catalog, name, s.client)
+	if err != nil {
+		return err
+	}
+	if len(scope.Types) > 0 {
+		store.Complete = scope.WantedTypes()
+	}
+	s.useSnapshot(name, store)
+	const day = 24 * time.Hour
+	if taken, err := time.Parse(time.RFC3339, store.Taken); err == nil && time.Since(taken) > day {
+		s.Warn(fmt.Sprintf("the snapshot %s is older than a day: what has changed since %s goes unseen", name, store.Taken))
+	}
+	return nil
+}
+
+func (s *session) useSnapshot(name string, store *snapshot.Store) {
+	s.source, s.scope.SourceProjects = store, store.Projects()
+	s.origin = findings.Source{Kind: findings.FromSnapshot, Name: name, Time: store.Taken}
+}
+
+// findProjects adds the projects below folders and organizations to the scope.
+func (s *session) findProjects(ctx context.Context, parents []string) error {
+	if len(parents) > 0 && s.origin.Kind == findings.FromSnapshot {
+		return errors.New("--folder and --organization call an API, and --snapshot calls none: " +
+			"pick among its projects with --include-project")
+	}
+	for _, parent := range parents {
+		s.Progress("Finding projects")
+		projects, problems := s.client.ProjectsUnder(ctx, parent)
+		if len(projects)+len(problems) == 0 {
+			return fmt.Errorf("%s has no active project that the caller may see: check the number", parent)
+		}
+		s.scope.Projects = append(s.scope.Projects, projects...)
+		for _, problem := range problems {
+			s.errors = append(s.errors, findings.Error{Message: problem.Error()})
+		}
+		if inventory, ok := s.source.(*snapshot.Inventory); ok {
+			inventory.Group(parent, projects, s.scope.Types)
+		}
+	}
+	return nil
+}
+
+func (s *session) newEstate(ctx context.Context) (*scan.Estate, error) {
+	return scan.NewEstate(ctx, s.scope, s.states, s.source)
+}
+
+func (s *session) showProgress(done, total int) {
+	s.Progress(fmt.Sprintf("Scanning: %d of %d projects done", done, total))
+}
+
+// withoutRepeats drops the errors that every project met.
+func withoutRepeats(errs []findings.Error) []findings.Error {
+	seen := map[findings.Error]bool{}
+	return slices.DeleteFunc(errs, func(e findings.Error) bool {
+		isRepeat := seen[e]
+		seen[e] = true
+		return isRepeat
+	})
+}

@@ -1,0 +1,48 @@
+// Package cloudfunctions defines the two generations of Cloud Functions.
+package cloudfunctions
+
+import (
+	"strings"
+
+	"driftscan/internal/catalog"
+)
+
+var (
+	apiV1 = &catalog.API{
+		Name:             "cloudfunctions.googleapis.com",
+		EndpointVariable: "GOOGLE_CLOUD_FUNCTIONS_CUSTOM_ENDPOINT",
+		Endpoint:         "https://cloudfunctions.googleapis.com/v1/",
+		Discovery:        "cloudfunctions/v1",
+	}
+	apiV2 = &catalog.API{
+		Name:             "cloudfunctions.googleapis.com",
+		EndpointVariable: "GOOGLE_CLOUDFUNCTIONS2_CUSTOM_ENDPOINT",
+		Endpoint:         "https://cloudfunctions.googleapis.com/v2/",
+		Discovery:        "cloudfunctions/v2",
+	}
+)
+
+var audit = catalog.Audit{LoggedAs: []string{"cloud_function", "audited_resource"}}
+
+// environment is the entry for a function's environment variables.
+var environment = catalog.Attribute{Masked: true, MayHoldSecret: true}
+
+// isFirstGeneration sorts out the assets of the v2 API's type, which may stand for a function of either generation.
+func isFirstGeneration(asset catalog.Asset) bool {
+	data := asset.Data
+	hasFirstForm := data.Get("runtime").Exists() && !data.Get("buildConfig").Exists()
+	generation := data.Get("environment").Text()
+	return asset.Type == functions.AssetType || generation == "GEN_1" || generation == "" && hasFirstForm
+}
+
+func owner(o catalog.Object) string {
+	tool := o.Label("deployment-tool")
+	switch {
+	case tool == "firebase-extensions" || o.Labels().Get("goog-firebase-ext").Exists():
+		return "Firebase Extensions"
+	case strings.HasPrefix(tool, "cli-firebase") || o.Labels().Get("firebase-functions-codebase").Exists():
+		return "Firebase"
+	default:
+		return ""
+	}
+}

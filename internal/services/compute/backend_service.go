@@ -1,0 +1,201 @@
+package compute
+
+import (
+	"math"
+	"path"
+	"regexp"
+	"strings"
+
+	"driftscan/internal/catalog"
+	"driftscan/internal/normalize"
+	"driftscan/internal/resource"
+	"driftscan/internal/terraform/schema"
+	"driftscan/internal/value"
+)
+
+// One aggregated list has the global and the regional ones.
+var backendServices = collection("backendServices", "BackendService", catalog.Aggregated,
+	"compute.backendServices.list", "compute.regionBackendServices.list")
+
+// BackendService is a global backend service.
+var BackendService = catalog.Definition{
+	Name:     "google_compute_backend_service",
+	Default:  true,
+	Identity: catalog.Path("projects/{project}/global/backendServices/{name}"),
+	Source: catalog.Source{
+		Collection:      backendServices,
+		OtherAssetTypes: []string{regionBackendServiceAsset},
+		Object:          "BackendService",
+	},
+	Attributes: backendServiceAttributes.With(catalog.Attributes{
+		"custom_request_headers":  {MayHoldSecret: true},
+		"custom_response_headers": {MayHoldSecret: true},
+		"locality_lb_policies":    catalog.Ordered,
+
+		"cdn_policy.request_coalescing":                    {Explicit: true},
+		"cdn_policy.bypass_cache_on_request_headers":       {Key: "header_name", Unordered: true},
+		"cdn_policy.cache_key_policy.include_http_headers": catalog.Unordered,
+
+		"security_settings.subject_alt_names":                catalog.Unordered,
+		"security_settings.aws_v4_authentication.access_key": catalog.WriteOnly,
+	}),
+	Variants: backendServiceVariants,
+	Prepare:  iapBeforeProvider6,
+	Rules: append([]normalize.Rule{
+		{Name: "tls-policy-project-number", Paths: []string{"security_settings.client_tls_policy"}, Hides: func(d normalize.Difference) bool {
+			_, _, ok := normalize.NumberAndID(d.Field, d.State.Text(), d.Live.Text())
+			return ok
+		}},
+	}, backendServiceRules...),
+	Owner: backendOwner,
+	Audit: catalog.Audit{LoggedAs: []string{"gce_backend_service"}},
+	Code:  catalog.Code{File: "backend_services", Tidy: tidyBackendService},
+}
+
+// backendServiceAttributes are those of both the global and the regional type.
+var backendServiceAttributes = catalog.Attributes{
+	"params":                   catalog.SentOnCreation,
+	"backend":                  {From: "backends", Key: "group", KeyForm: groupKey},
+	"backend.group":            catalog.Link(),
+	"backend.custom_metrics":   {Key: "name", Unordered: true},
+	"custom_metrics":           {Key: "name", Unordered: true},
+	"health_checks":            catalog.Link(),
+	"enable_cdn":               {From: "enableCDN"},
+	"consistent_hash":          {Convert: onlyIfHashing},
+	"iap.oauth2_client_secret": catalog.WriteOnly,
+
+	"connection_draining_timeout_sec": {
+		From:        "connectionDraining.drainingTimeoutSec",
+		KeptWithout: "connectionDraining.drainingTimeoutSec",
+	},
+
+	"log_config.optional_fields":                        catalog.Unordered,
+	"tls_settings.subject_alt_names":                    catalog.Unordered,
+	"cdn_policy.negative_caching_policy":                {Key: "code", Unordered: true},
+	"cdn_policy.cache_key_policy.include_named_cookies": catalog.Unordered,
+
+	// Provider 8 is to change the default.
+	"load_balancing_scheme": {Explicit: true},
+
+	// These are not zero in a new service.
+	"cdn_policy.client_ttl":        {Explicit: true},
+	"cdn_policy.default_ttl":       {Explicit: true},
+	"cdn_policy.max_ttl":           {Explicit: true},
+	"cdn_policy.serve_while_stale": {Explicit: true},
+
+	"outlier_detection.enforcing_success_rate":                {Explicit: true},
+	"outlier_detection.enforcing_consecutive_gateway_failure": {Explicit: true},
+}
+
+var backendServiceVariants = []catalog.Variant{
+	{Before: "strong_session_affinity_cookie", Attributes: catalog.Attributes{"consistent_hash": {}}},
+}
+
+var backendServiceRules = []normalize.Rule{
+	{Name: "group-spelling", Paths: []string{"backend.group"}, Hides: func(d normalize.Difference) bool {
+		return strings.EqualFold(groupKey(d.State.Text()), groupKey(d.Live.Text()))
+	}},
+	{Name: "six-decimals", Paths: []string{"backend"}, Hides: func(d normalize.Difference) bool {
+		return d.Field.Element == schema.Number && math.Round(d.State.Float()*1e6) == math.Round(d.Live.Float()*1e6)
+	}},
+	{Name: "utilization-of-an-endpoint-group", Paths: []string{"backend.max_utilization"}, Hides: unusedUtilization},
+	{Name: "hash-settings-not-in-use", Paths: []string{"consistent_hash"}, Hides: func(d normalize.Difference) bool {
+		policy := d.Resource.Live.Get("locality_lb_policy").Text()
+		return d.Resource.State.Get("consistent_hash").IsEmpty() && policy != "" && policy != "MAGLEV" && policy != "RING_HASH"
+	}},
+	{Name: "blank-client-id", Paths: []string{"iap.oauth2_client_id"}, Hides: normalize.Synonyms("", " ")},
+	{Name: "sample-rate-while-logging-is-off", Paths: []string{"log_config.sample_rate"}, Hides: func(d normalize.Difference) bool {
+		return !d.Parent.Live.Get("enable").True()
+	}},
+}
+
+func onlyIfHashing(hash, service value.Value) value.Value {
+	if policy := service.Get("localityLbPolicy"); policy.IsSet() && policy.Text() != "MAGLEV" && policy.Text() != "RING_HASH" {
+		return value.Value{}
+	}
+	return hash
+}
+
+// Backend services have no labels, so GKE's are known by name or by the JSON in their description.
+var (
+	ingressName = regexp.MustCompile(`^(k8s-be-\d+--[0-9a-f]+$|k8s1-[0-9a-z]{8}-|mci-[0-9a-z]{6}-\d+-)`)
+	serviceName = regexp.MustCompile(`^(k8s2-[0-9a-z]{8}-|a[0-9a-f]{31}$|k8s-[0-9a-f]{16}-)`)
+	gatewayName = regexp.MustCompile(`^(gkegw|gkemcg)\d+-`)
+)
+
+func backendOwner(o catalog.Object) string {
+	description := o.Data.Get("description").Text()
+	marked := func(key string) bool {
+		return strings.HasPrefix(description, "{") && strings.Contains(description, `"`+key+`"`)
+	}
+	switch name := o.ID.Name; {
+	case gatewayName.MatchString(name) || marked("k8sResource"):
+		return "GKE Gateway"
+	case ingressName.MatchString(name) || marked("kubernetes.io/service-port"):
+		return "GKE Ingress"
+	case serviceName.MatchString(name) || marked("networking.gke.io/service-name") || marked("kubernetes.io/service-name"):
+		return "a GKE Service"
+	default:
+		return ""
+	}
+}
+
+// groupKey drops the host, the API version and stray slashes.
+func groupKey(link string) string { return resource.Relative(path.Clean("/" + link)) }
+
+// unusedUtilization is for global and regional endpoint groups, to which the setting does not
+// apply, so that the API drops or fills in what it is sent.
+func unusedUtilization(d normalize.Difference) bool {
+	group := d.Parent.Live.Get("group").Text()
+	return strings.Contains(group, "/networkEndpointGroups/") && !strings.Contains(group, "/zones/") && (d.State.IsEmpty() || d.Live.IsEmpty())
+}
+
+// iapBeforeProvider6 is for providers without iap.enabled, in which the block itself is the switch.
+func iapBeforeProvider6(p normalize.Pair) normalize.Pair {
+	block := p.State.Get("iap").First()
+	if block.Get("enabled").Exists() || p.State.Get("strong_session_affinity_cookie").Exists() {
+		return p
+	}
+	if block.Exists() {
+		p.State = p.State.With("iap.enabled", value.NewBool(true))
+	}
+	if enabled := p.Live.At("iap.enabled"); enabled.IsSet() && !enabled.True() {
+		p.Live = p.Live.With("iap", value.Value{})
+	} else if block.Exists() && p.Live.Get("iap").Exists() {
+		p.Live = p.Live.With("iap.enabled", value.NewBool(true))
+	}
+	return p
+}
+
+func tidyBackendService(d *catalog.Draft) {
+	if d.At("session_affinity").Text() == "NONE" { // the API's default
+		d.Drop("session_affinity")
+	}
+	if d.At("log_config").Exists() && !d.At("log_config.enable").True() {
+		d.Drop("log_config")
+	}
+	if d.At("log_config.optional_mode").Text() == "EXCLUDE_ALL_OPTIONAL" {
+		d.Drop("log_config.optional_mode")
+	}
+	tidyIAP(d)
+	if d.At("security_settings.aws_v4_authentication").Exists() {
+		d.Remark("security_settings.aws_v4_authentication", "access_key cannot be read back. Add it, as a sensitive variable, before you change this block.")
+	}
+}
+
+func tidyIAP(d *catalog.Draft) {
+	switch {
+	case !d.At("iap.enabled").True() && (!d.Schema.Has("iap.enabled") || d.At("iap.oauth2_client_id").IsEmpty()):
+		d.Drop("iap")
+	case !d.Schema.Has("iap.enabled"):
+		secret := d.Schema.Find("iap.oauth2_client_secret")
+		d.Set(secret.Path, value.NewString("unknown"))
+		d.Drop("iap.enabled")
+		d.Remark("iap", "oauth2_client_secret cannot be read back, but provider 5 requires one. Put the real one in, as a sensitive variable, before you change this service.")
+		d.Ignore(secret.Path, "The value above is a placeholder.")
+	case !d.At("iap.oauth2_client_id").IsEmpty() && d.At("iap.oauth2_client_id").Text() != " ":
+		d.Remark("iap", "oauth2_client_secret cannot be read back. Add it, as a sensitive variable, before you change this service.")
+	default:
+		d.Drop("iap.oauth2_client_id")
+	}
+}

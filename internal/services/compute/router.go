@@ -1,0 +1,69 @@
+package compute
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"driftscan/internal/catalog"
+	"driftscan/internal/value"
+)
+
+var routers = collection("routers", "Router", catalog.Aggregated, "compute.routers.list")
+
+// Router is a Cloud Router.
+var Router = catalog.Definition{
+	Name:     "google_compute_router",
+	Default:  true,
+	Identity: catalog.Path("projects/{project}/regions/{region}/routers/{name}"),
+	Source:   catalog.Listed(routers, "Router"),
+	Attributes: catalog.Attributes{
+		"network":                  catalog.Link(),
+		"params":                   catalog.SentOnCreation,
+		"md5_authentication_keys":  {Never: "the API does not return the keys", Masked: true},
+		"bgp.asn":                  {Accepts: isPrivateASN},
+		"bgp.advertised_groups":    catalog.Unordered,
+		"bgp.advertised_ip_ranges": {Key: "range"},
+	},
+	Owner: routerOwner,
+	Audit: catalog.Audit{LoggedAs: []string{"gce_router"}},
+	Code:  catalog.Code{File: "nat", Tidy: tidyRouter},
+}
+
+func isPrivateASN(v value.Value) bool {
+	const partnerInterconnect = 16550
+	asn := v.Float()
+	return asn == partnerInterconnect || asn >= 64512 && asn <= 65534 || asn >= 4200000000 && asn <= 4294967294
+}
+
+var secureWebProxyRouter = regexp.MustCompile(`^swg-autogen-router-\d+$`)
+
+func routerOwner(o catalog.Object) string {
+	if secureWebProxyRouter.MatchString(o.ID.Name) {
+		return "Secure Web Proxy"
+	}
+	return ""
+}
+
+func tidyRouter(d *catalog.Draft) {
+	const ranges = "bgp.advertised_ip_ranges"
+	if d.At("bgp.advertise_mode").Text() != "CUSTOM" {
+		for _, path := range []string{"bgp.advertised_groups", ranges} {
+			if !d.At(path).IsEmpty() {
+				d.Ignore(path, "The provider accepts it only with advertise_mode CUSTOM.")
+				d.Drop(path)
+			}
+		}
+	}
+	if d.At(ranges).IsSet() { // before provider 7 a list, which an import sorts
+		byRange := func(a, b value.Value) int { return strings.Compare(a.Get("range").Text(), b.Get("range").Text()) }
+		d.Set(ranges, value.NewList(slices.SortedStableFunc(slices.Values(d.At(ranges).Items()), byRange)...))
+	}
+	if !d.Data.Get("md5AuthenticationKeys").IsEmpty() {
+		d.Remark("", "The router has MD5 authentication keys, which cannot be read back. Add them before you recreate it.")
+	}
+	if !d.Data.Get("bgpPeers").IsEmpty() || !d.Data.Get("interfaces").IsEmpty() {
+		d.Remark("", "The router has interfaces or BGP peers. "+
+			"They are resources of other types, which driftscan does not write.")
+	}
+}

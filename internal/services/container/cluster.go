@@ -1,0 +1,70 @@
+package container
+
+import (
+	"slices"
+	"strings"
+
+	"driftscan/internal/catalog"
+	"driftscan/internal/normalize"
+	"driftscan/internal/services/compute"
+)
+
+var clusters = &catalog.Collection{
+	API:         api,
+	Name:        "clusters",
+	Layout:      catalog.AllLocations,
+	Permissions: []string{"container.clusters.list"},
+	AssetType:   "container.googleapis.com/Cluster",
+}
+
+const (
+	clusterType  = "google_container_cluster"
+	poolDefaults = "cluster_autoscaling.auto_provisioning_defaults"
+)
+
+// Cluster is a GKE cluster. It is large enough to have a file each for its attributes, rules, pools and code.
+var Cluster = catalog.Definition{
+	Name:     clusterType,
+	Default:  true,
+	Identity: catalog.Path("projects/{project}/locations/{location}/clusters/{name}"),
+	Source:   catalog.Listed(clusters, "Cluster"),
+	Needs:    &catalog.Dependency{Collection: compute.GroupManagers, Join: withPoolSizes},
+	Attributes: clusterAttributes.With(
+		clusterNetworkAttributes,
+		clusterAutoscalingAttributes,
+		maintenanceAttributes,
+		nodeConfigAttributes,
+		containerdAttributes.Under("node_pool_defaults.node_config_defaults"),
+	),
+	Variants:         clusterVariants,
+	KeepsEmptyBlocks: true,
+	Labels:           "resource_labels",
+	DefaultLabels:    true,
+	Status:           status,
+	Prepare:          oldCluster,
+	Rules:            slices.Concat(nodeConfigRules, clusterRules),
+	Notes:            noteUpgrade,
+	Shorthand:        defaultPoolShorthand,
+	Claims:           claimPools,
+	Share:            withTrustedPools,
+	Owner:            clusterOwner,
+	Audit:            catalog.Audit{LoggedAs: loggedAs},
+	Code:             catalog.Code{File: "clusters", Tidy: tidyCluster, Settle: settleLogsAndMetrics},
+}
+
+func noteUpgrade(p normalize.Pair) []string {
+	from, to, moved := normalize.Moved(p.At("master_version"))
+	if !moved {
+		return nil
+	}
+	return []string{"the control plane moved from " + from + " to " + to}
+}
+
+func clusterOwner(o catalog.Object) string {
+	for _, label := range o.Labels().Members() {
+		if strings.HasPrefix(label.Name, "goog-composer-") {
+			return "Cloud Composer"
+		}
+	}
+	return ""
+}

@@ -1,0 +1,158 @@
+package container
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"driftscan/internal/catalog"
+	"driftscan/internal/convert"
+	"driftscan/internal/normalize"
+	"driftscan/internal/services/compute"
+	"driftscan/internal/value"
+)
+
+// NodePool is a pool of a cluster's nodes, be it a resource of its own or a node_pool block.
+var NodePool = catalog.Definition{
+	Name:     "google_container_node_pool",
+	Default:  true,
+	Identity: catalog.Path("projects/{project}/locations/{location}/clusters/{cluster}/nodePools/{name}"),
+	Source: catalog.Source{
+		Parent:    clusterType,
+		Within:    "nodePools",
+		AssetType: "container.googleapis.com/NodePool",
+		Object:    "NodePool",
+	},
+	Needs: &catalog.Dependency{Collection: compute.GroupManagers, Join: withSize},
+	Attributes: nodeConfigAttributes.With(catalog.Attributes{
+		"name":              {From: "name"}, // pairs the pools inside a cluster
+		"name_prefix":       catalog.ProviderOnly,
+		"node_locations":    {From: "locations"},
+		"node_count":        {From: nodeCount},
+		"node_config":       {From: "config"},
+		"node_drain_config": catalog.Unordered,
+		"max_pods_per_node": {From: "maxPodsConstraint.maxPodsPerNode", KeptWithout: "maxPodsConstraint"},
+		"autoscaling":       {Convert: convert.OnlyIf("enabled"), KeptWithout: "autoscaling"},
+		"management":        {KeptWithout: "management"},
+		"upgrade_settings":  {KeptWithout: "upgradeSettings"},
+		"placement_policy":  {KeptWithout: "placementPolicy"},
+
+		"network_config.create_pod_range":                       catalog.SentOnCreation,
+		"network_config.enable_private_nodes":                   {Explicit: true},
+		"network_config.pod_cidr_overprovision_config.disabled": {From: "disable"},
+
+		// Network interfaces are numbered in this order.
+		"network_config.additional_node_network_configs": catalog.Ordered,
+		"network_config.additional_pod_network_configs":  catalog.Ordered,
+
+		"network_config.additional_pod_network_configs.max_pods_per_node": {From: "maxPodsPerNode.maxPodsPerNode"},
+	}),
+	KeepsEmptyBlocks: true,
+	Status:           status,
+	Prepare:          oldNodeConfig,
+	Rules:            slices.Concat(poolRules, nodeConfigRules),
+	Implicit:         isMadeByGKE,
+	Audit: catalog.Audit{
+		LoggedAs:      loggedAs,
+		ParentMethods: []string{".CreateCluster", ".DeleteCluster"},
+		NameInRequest: poolInRequest,
+	},
+	Code: catalog.Code{File: "clusters", Tidy: tidyPool},
+}
+
+var poolRules = []normalize.Rule{
+	{Name: "automatic-upgrade", Paths: []string{"version"}, Hides: upgradedByGKE, Note: upgradeNote},
+	{Name: "autoscaled-size", Paths: []string{"node_count"}, Hides: func(d normalize.Difference) bool {
+		// Either side: a pool that has just left autoscaling keeps whatever size it had.
+		return d.Resource.Either(func(pool, _ value.Value) bool { return !pool.Get("autoscaling").IsEmpty() })
+	}},
+	{Name: "rewritten-by-a-resize", Paths: []string{"initial_node_count"}, Hides: normalize.Always, Note: func(d normalize.Difference) string {
+		return fmt.Sprintf("initial_node_count moved from %.0f to %.0f, as a resize can make it: if the code sets it, a plan would replace the pool",
+			d.State.Float(), d.Live.Float())
+	}},
+	{Name: "range-by-size", Paths: []string{"network_config.pod_ipv4_cidr_block"}, Hides: sameRangeSize},
+}
+
+// isMadeByGKE knows the pools of Autopilot and of auto-provisioning.
+func isMadeByGKE(pool catalog.Object) bool {
+	inAutopilot := pool.Parent != nil && pool.Parent.Data.At("autopilot.enabled").True()
+	return inAutopilot || pool.Data.At("autoscaling.autoprovisioned").True()
+}
+
+// nodeCount is where withSize puts a pool's size per zone.
+const nodeCount = "@nodeCount"
+
+// withSize joins in a pool's size, which GKE does not report. It is that of the pool's instance group managers.
+func withSize(pool value.Value, find func(link string) value.Value) (value.Value, bool) {
+	var nodes, managers int64
+	for _, link := range pool.Get("instanceGroupUrls").Texts() {
+		manager := find(link)
+		switch {
+		case !manager.Exists(): // the provider skips a manager that is gone, too
+		case manager.Kind() != value.Unknown:
+			nodes += int64(manager.Get("targetSize").Float())
+			managers++
+		case pool.At("autoscaling.enabled").True():
+			return pool.With(nodeCount, value.Unread()), false
+		case manager.Doubt() == value.Failed:
+			const why = "the instance group managers, which have the pool's size, could not be read"
+			return pool.With(nodeCount, value.NewUnknown(value.Failed, why)), true
+		default:
+			const why = "the source lacks the pool's instance group managers"
+			return pool.With(nodeCount, value.NewUnknown(value.Unavailable, why)), false
+		}
+	}
+	return pool.With(nodeCount, value.NewInt(nodes/max(managers, 1))), false
+}
+
+// poolInRequest returns the pool that a call to a cluster is about, or "".
+func poolInRequest(method string, request value.Value) string {
+	if strings.HasSuffix(method, ".UpdateCluster") { // gcloud upgrades and autoscales a pool this way
+		return request.At("update.desiredNodePoolId").Text()
+	}
+	if !strings.Contains(method, "NodePool") {
+		return ""
+	}
+	_, inName, _ := strings.Cut(request.Get("name").Text(), "/nodePools/")
+	return cmp.Or(request.At("nodePool.name").Text(), request.Get("nodePoolId").Text(), inName)
+}
+
+// sameRangeSize takes "/14" for any range of that size.
+func sameRangeSize(d normalize.Difference) bool {
+	return d.Either(func(size, cidr value.Value) bool {
+		return strings.HasPrefix(size.Text(), "/") && strings.HasSuffix(cidr.Text(), size.Text())
+	})
+}
+
+func upgradedByGKE(d normalize.Difference) bool {
+	management := d.Resource.Live.Get("management")
+	if management.Kind() == value.Unknown {
+		management = d.Resource.State.Get("management")
+	}
+	return management.At("auto_upgrade").True() && movedForward(d.Pair)
+}
+
+func upgradeNote(d normalize.Difference) string {
+	if !movedForward(d.Pair) {
+		return ""
+	}
+	return fmt.Sprintf("GKE upgraded %s from %s to %s", d.Path, d.State.Text(), d.Live.Text())
+}
+
+var digits = regexp.MustCompile(`\d{1,9}`)
+
+// movedForward compares versions such as 1.33.5-gke.1080000 number by number.
+func movedForward(p normalize.Pair) bool {
+	numbers := func(version value.Value) []int {
+		var parts []int
+		for _, part := range digits.FindAllString(version.Text(), -1) {
+			n, _ := strconv.Atoi(part)
+			parts = append(parts, n)
+		}
+		return parts
+	}
+	return slices.Compare(numbers(p.State), numbers(p.Live)) < 0
+}

@@ -1,0 +1,90 @@
+package container
+
+import (
+	"slices"
+
+	"driftscan/internal/normalize"
+	"driftscan/internal/value"
+)
+
+// What providers 2 to 6 stored of clusters and pools, in the terms of provider 7.
+
+func oldCluster(p normalize.Pair) normalize.Pair {
+	isProvider2 := hasZoneOrRegion(p.State)
+	p.State = renamed(p.State, "additional_zones", "node_locations")
+	p.State = renamed(p.State, "workload_identity_config.identity_namespace", "workload_identity_config.workload_pool")
+	p = oldBinaryAuthorization(oldAutoscaling(oldNodeConfig(p)))
+	if isProvider2 {
+		p.State = forgetIfEmpty(p.State, "cluster_autoscaling")
+		if p.State.At("ip_allocation_policy.use_ip_aliases").Text() == "false" {
+			p.State = p.State.With("ip_allocation_policy", value.NewList())
+		}
+	}
+	if pools := p.State.Get("node_pool"); pools.IsSet() {
+		p.State = p.State.With("node_pool", pools.Map(func(pool value.Value) value.Value { return upgradeNodeConfig(pool, isProvider2) }))
+	}
+	// These were computed, were only sent on creation, or stood for features that GKE has removed.
+	p.State = p.State.Without("instance_group_urls", "master_auth.username", "master_auth.password", "addons_config.kubernetes_dashboard",
+		"ip_allocation_policy.use_ip_aliases", "ip_allocation_policy.create_subnetwork", "ip_allocation_policy.subnetwork_name")
+	return p
+}
+
+func oldNodeConfig(p normalize.Pair) normalize.Pair {
+	p.State = upgradeNodeConfig(p.State, hasZoneOrRegion(p.State)).Without("zone", "region")
+	return p
+}
+
+// hasZoneOrRegion knows provider 2 by the attributes that `location` replaced.
+func hasZoneOrRegion(state value.Value) bool {
+	return state.Get("zone").Exists() || state.Get("region").Exists() || state.Get("additional_zones").Exists()
+}
+
+func upgradeNodeConfig(pool value.Value, isProvider2 bool) value.Value {
+	const metadata = "node_config.workload_metadata_config"
+	modes := map[string]string{"EXPOSE": "GCE_METADATA", "GKE_METADATA_SERVER": "GKE_METADATA"}
+	if mode, ok := modes[pool.At(metadata+".node_metadata").Text()]; ok && pool.At(metadata+".mode").IsEmpty() {
+		pool = pool.With(metadata+".mode", value.NewString(mode))
+	}
+	pool = pool.Without(metadata + ".node_metadata")
+	if isProvider2 { // these were beta, and normalize.Always empty in the general release
+		pool = forgetIfEmpty(pool, "node_config.taint", metadata, "node_config.sandbox_config")
+	}
+	return pool
+}
+
+// oldAutoscaling is for providers that read nothing more of cluster_autoscaling while auto-provisioning is off.
+func oldAutoscaling(p normalize.Pair) normalize.Pair {
+	details := []string{poolDefaults, "cluster_autoscaling.resource_limits", "cluster_autoscaling.auto_provisioning_locations"}
+	readsWhileOff := p.State.Get("deletion_policy").Exists() || !p.State.At("cluster_autoscaling.enabled").True() &&
+		slices.ContainsFunc(details, func(path string) bool { return !p.State.At(path).IsEmpty() })
+	if !readsWhileOff && !p.Live.At("cluster_autoscaling.enabled").True() {
+		p.Live = p.Live.Without(details...)
+	}
+	return p
+}
+
+// oldBinaryAuthorization is for the flag that provider 4 has beside the block. It reads only the one that is in use.
+func oldBinaryAuthorization(p normalize.Pair) normalize.Pair {
+	flag := p.State.Get("enable_binary_authorization")
+	if flag.True() || flag.IsSet() && !p.State.Get("binary_authorization").Exists() {
+		p.State = p.State.With("binary_authorization", value.NewList(value.NewObject(value.Member{Name: "enabled", Value: flag})))
+	}
+	p.State = p.State.Without("enable_binary_authorization")
+	return p
+}
+
+func renamed(state value.Value, from, to string) value.Value {
+	if old := state.At(from); old.IsSet() && (!state.At(to).Exists() || state.At(to).IsEmpty()) {
+		state = state.With(to, old)
+	}
+	return state.Without(from)
+}
+
+func forgetIfEmpty(state value.Value, paths ...string) value.Value {
+	for _, path := range paths {
+		if state.At(path).IsEmpty() {
+			state = state.Without(path)
+		}
+	}
+	return state
+}

@@ -1,0 +1,35 @@
+// Package services lists the definitions of all resource types. Only it, and the packages below it, name a type.
+package services
+
+import (
+	"sync"
+
+	"driftscan/internal/catalog"
+	"driftscan/internal/iam"
+	"driftscan/internal/services/cloudfunctions"
+	"driftscan/internal/services/compute"
+	"driftscan/internal/services/container"
+	"driftscan/internal/services/gkemulticloud"
+)
+
+// definitions is the list of types, in the order of reports. A parent comes before its children.
+var definitions = []catalog.Definition{
+	cloudfunctions.Function,
+	cloudfunctions.Function2,
+	container.Cluster,
+	container.NodePool,
+	gkemulticloud.AttachedCluster,
+	compute.Router,
+	compute.RouterNAT,
+	compute.BackendService,
+	compute.RegionBackendService,
+}
+
+// All returns the catalog of every type, with those that their policies give.
+var All = sync.OnceValue(func() *catalog.Catalog {
+	var all []catalog.Definition
+	for _, definition := range definitions {
+		all = append(append(all, definition), iam.Types(definition)...)
+	}
+	return catalog.New(all)
+})

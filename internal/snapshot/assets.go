@@ -1,0 +1,187 @@
+package snapshot
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"driftscan/internal/catalog"
+	"driftscan/internal/readers"
+	"driftscan/internal/resource"
+	"driftscan/internal/value"
+)
+
+// add takes one asset of an export or a listing. read is the time of the list around it, or zero.
+func (s *Store) add(envelope value.Value, where place, read time.Time) {
+	asset := assetIn(envelope)
+	isWorldwide := s.nameInFull(&asset, envelope)
+	s.learnNumber(asset, envelope)
+	if project := resource.Project(asset.Name); project != "" && project != "_" {
+		s.project(project)
+	}
+	if asset.Type == "" {
+		s.malformed(where, "", "it has no asset type")
+	}
+	if s.needing[asset.Type] == nil {
+		return
+	}
+	keep := func(content string, data []byte) {
+		s.entry(assetName{asset.Type, asset.Name, content}, isWorldwide).take(assetCopy{
+			data:    slices.Clone(data),
+			read:    cmp.Or(timeIn(envelope, "read_time", "readTime"), read),
+			updated: timeIn(envelope, "update_time", "updateTime"),
+		}, where)
+	}
+	if envelope.Get("deleted").True() {
+		keep(resourceContent, nil)
+		return
+	}
+	hasBody := envelope.Get("resource").Exists() || !asset.Policy.Exists()
+	if hasBody {
+		s.seen[assetName{assetType: strings.Clone(asset.Type), content: resourceContent}] = true
+	}
+	if !s.isWellNamed(asset) {
+		s.malformed(where, asset.Type, fmt.Sprintf("%q is not the name of a %s", asset.Name, asset.Type))
+		return
+	}
+	if asset.Policy.Exists() && s.holdsPolicy(asset.Type) {
+		s.seen[assetName{assetType: strings.Clone(asset.Type), content: policyContent}] = true
+		keep(policyContent, asset.Policy.AppendJSON(nil))
+	}
+	if len(asset.Data.Members()) > 0 {
+		keep(resourceContent, asset.Data.AppendJSON(nil))
+	} else if hasBody {
+		p := s.project(resource.Project(asset.Name))
+		p.malformed = append(p.malformed, readers.Gap{
+			Types:    s.needing[asset.Type],
+			Location: strings.Clone(resource.Location(asset.Name)),
+			Cause:    fmt.Sprintf("%s: %s has no resource body", where, asset.Name),
+		})
+	}
+}
+
+func assetIn(envelope value.Value) catalog.Asset {
+	return catalog.Asset{
+		Type:   typeOf(envelope),
+		Name:   resource.Relative(envelope.Get("name").Text()),
+		Data:   unquoted(envelope.At("resource.data")),
+		Policy: policyIn(envelope),
+	}
+}
+
+// unquoted reads JSON that stands in a string, as BigQuery exports have it.
+func unquoted(data value.Value) value.Value {
+	if data.Kind() == value.String {
+		data, _ = value.Parse([]byte(data.Text())) // what is no JSON is no body
+	}
+	return data
+}
+
+// policyIn returns an asset's IAM policy with the API's names for its fields, or an absent value.
+func policyIn(envelope value.Value) value.Value {
+	policy := envelope.Get("iam_policy")
+	if !policy.IsSet() {
+		policy = envelope.Get("iamPolicy")
+	}
+	if policy.Kind() != value.Object {
+		return value.Value{}
+	}
+	return inCamelCase(policy)
+}
+
+func inCamelCase(v value.Value) value.Value {
+	if v.Kind() == value.List {
+		return v.Map(inCamelCase)
+	}
+	if v.Kind() != value.Object {
+		return v
+	}
+	members := slices.Clone(v.Members())
+	for i, m := range members {
+		members[i] = value.Member{Name: catalog.CamelCase(m.Name), Value: inCamelCase(m.Value)}
+	}
+	return value.NewObject(members...)
+}
+
+func typeOf(envelope value.Value) string {
+	return cmp.Or(envelope.Get("asset_type").Text(), envelope.Get("assetType").Text())
+}
+
+// nameInFull gives a name that is unique worldwide, which exports have alone, its project.
+func (s *Store) nameInFull(asset *catalog.Asset, envelope value.Value) (isWorldwide bool) {
+	types := s.types.TypesOfAsset(asset.Type)
+	if len(types) == 0 || !types[0].Identity.Worldwide {
+		return false
+	}
+	if project := resource.Project(asset.Name); project == "" || project == "_" {
+		number := cmp.Or(projectAbove(envelope), asset.Data.Get("projectNumber").Text())
+		asset.Name = catalog.ID{Type: types[0], Project: number, Name: resource.LastSegment(asset.Name)}.Path()
+	}
+	return true
+}
+
+// isWellNamed also takes the names of objects that share a collection with ours, but are of another type.
+func (s *Store) isWellNamed(asset catalog.Asset) bool {
+	types := s.types.TypesOfAsset(asset.Type)
+	return len(types) == 0 || slices.ContainsFunc(types, func(t *catalog.Type) bool {
+		_, fits := t.ParseID(asset.Name)
+		return fits || t.Source.Collection != nil && t.Source.Collection.Holds(asset.Name)
+	})
+}
+
+func (s *Store) holdsPolicy(assetType string) bool {
+	return slices.ContainsFunc(s.types.TypesOfAsset(assetType), func(t *catalog.Type) bool {
+		return t.Policy != nil && s.types.Find(t.Grants().Name) != nil
+	})
+}
+
+// entry returns where the copies of an asset go.
+func (s *Store) entry(name assetName, isWorldwide bool) *storedAsset {
+	if stored := s.byName[name]; stored != nil {
+		return stored
+	}
+	name.assetType, name.name = strings.Clone(name.assetType), strings.Clone(name.name)
+	stored := &storedAsset{assetName: name}
+	p := s.project(resource.Project(name.name))
+	s.byName[name] = stored
+	s.assets = append(s.assets, stored)
+	p.assets = append(p.assets, stored)
+	if isWorldwide {
+		anywhere := resource.WithoutProject(name.name)
+		s.worldwide[anywhere] = append(s.worldwide[anywhere], stored)
+	}
+	return stored
+}
+
+// projectAbove returns the number of the project that an export puts an asset in, or "".
+func projectAbove(envelope value.Value) string {
+	parent := strings.TrimPrefix(envelope.At("resource.parent").Text(), "//cloudresourcemanager.googleapis.com/")
+	return cmp.Or(resource.Project(envelope.Get("ancestors").First().Text()), resource.Project(parent))
+}
+
+func (s *Store) learnNumber(asset catalog.Asset, envelope value.Value) {
+	project := resource.Project(asset.Name)
+	s.setNumber(asset.Data.Get("projectId").Text(), asset.Data.Get("projectNumber").Text())
+	s.setNumber(project, projectAbove(envelope))
+	s.setNumber(resource.Project(asset.Data.Get("name").Text()), project)
+}
+
+// malformed makes every absence of the asset's type doubtful, since the asset may be the one that is looked for.
+func (s *Store) malformed(where place, assetType, why string) {
+	const mostListed = 20
+	gap := readers.Gap{
+		Types:          s.needing[assetType],
+		InEveryProject: true,
+		Cause:          fmt.Sprintf("%s: malformed asset: %s", where, why),
+	}
+	if len(s.stray) >= mostListed {
+		gap.Types, gap.Cause = nil, where.origin+": more assets are malformed"
+		s.stray = s.stray[:mostListed]
+	}
+	if gap.Types == nil {
+		gap.Types = catalog.NamesOf(s.types.Types())
+	}
+	s.stray = append(s.stray, gap)
+}
