@@ -21,12 +21,17 @@ const DefaultFile = ".driftscan.yaml"
 
 const maxFileSize = 4 << 20
 
+// maxFaults is how many of a file's faults an error lists.
+const maxFaults = 20
+
 // flagsByKey has the flag that each key stands for.
 var flagsByKey = map[string]string{
-	"states": "state", "exclude_states": "exclude-state", "config": "config", "baseline": "baseline", "ignore_file": "ignore-file",
+	"states": "state", "exclude_states": "exclude-state",
+	"config": "config", "baseline": "baseline", "ignore_file": "ignore-file",
 	"projects": "project", "folders": "folder", "organization": "organization",
 	"include_projects": "include-project", "exclude_projects": "exclude-project", "types": "type", "regions": "region",
-	"format": "format", "outputs": "output", "fail_on": "fail-on", "managed_only": "managed-only", "next_steps": "next-steps",
+	"format": "format", "outputs": "output", "next_steps": "next-steps",
+	"fail_on": "fail-on", "managed_only": "managed-only",
 	"source": "source", "who": "who", "who_days": "who-days", "concurrency": "concurrency", "timeout": "timeout",
 }
 
@@ -46,39 +51,52 @@ type Flag struct {
 type reader struct {
 	path     string
 	problems []error
+	// unlisted counts the faults past maxFaults.
+	unlisted int
 }
 
-// Load reads a file, and names every fault in it with its line.
+// Load reads a file, and names its faults with their lines.
 func Load(path string) (*Settings, error) {
 	content, err := textio.ReadFile(path, maxFileSize)
-	var document yaml.Node
+	var top *yaml.Node
 	if err == nil {
-		err = yaml.Unmarshal(content, &document)
+		top, err = parseYAML(content)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	settings, r := new(Settings), &reader{path: path}
-	for _, top := range document.Content {
-		r.entries(top, append(slices.Sorted(maps.Keys(flagsByKey)), "ignore"), func(key string, node *yaml.Node) {
-			if key == "fail_on" && len(items(node)) == 0 {
-				r.fault(node, "fail_on is empty: to fail on nothing, write none")
-			}
-			for _, item := range items(node) {
-				if key == "ignore" {
-					settings.Ignore = append(settings.Ignore, r.rule(item))
-				} else {
-					settings.Flags = append(settings.Flags, Flag{flagsByKey[key], r.text(item), r.origin(item) + ": " + key})
-				}
-			}
-		})
+	if top != nil {
+		keys := append(slices.Sorted(maps.Keys(flagsByKey)), "ignore")
+		r.entries(top, keys, func(key string, node *yaml.Node) { r.setting(settings, key, node) })
+	}
+	if r.unlisted > 0 {
+		r.problems = append(r.problems, fmt.Errorf("%s: and %d more faults", path, r.unlisted))
 	}
 	return settings, errors.Join(r.problems...)
+}
+
+func (r *reader) setting(settings *Settings, key string, node *yaml.Node) {
+	if key == "fail_on" && len(items(node)) == 0 {
+		r.fault(node, "fail_on is empty: to fail on nothing, write none")
+	}
+	for _, item := range items(node) {
+		if key == "ignore" {
+			settings.Ignore = append(settings.Ignore, r.rule(item))
+			continue
+		}
+		flag := Flag{Name: flagsByKey[key], Value: r.text(item), Origin: r.origin(item) + ": " + key}
+		settings.Flags = append(settings.Flags, flag)
+	}
 }
 
 func (r *reader) origin(node *yaml.Node) string { return fmt.Sprintf("%s:%d", r.path, node.Line) }
 
 func (r *reader) fault(node *yaml.Node, format string, args ...any) {
+	if len(r.problems) == maxFaults {
+		r.unlisted++
+		return
+	}
 	r.problems = append(r.problems, fmt.Errorf("%s: %s", r.origin(node), fmt.Sprintf(format, args...)))
 }
 
@@ -86,7 +104,8 @@ func resolved(node *yaml.Node) *yaml.Node { return cmp.Or(node.Alias, node) }
 
 // items takes one value for a list of one.
 func items(node *yaml.Node) []*yaml.Node {
-	switch node = resolved(node); {
+	node = resolved(node)
+	switch {
 	case node.Kind == yaml.SequenceNode:
 		return node.Content
 	case node.Tag == "!!null":
@@ -105,13 +124,15 @@ func (r *reader) text(node *yaml.Node) string {
 
 // entries visits a mapping. It takes any key if known is nil.
 func (r *reader) entries(node *yaml.Node, known []string, visit func(key string, node *yaml.Node)) {
-	if node = resolved(node); node.Kind != yaml.MappingNode && node.Tag != "!!null" {
+	node = resolved(node)
+	if node.Kind != yaml.MappingNode && node.Tag != "!!null" {
 		r.fault(node, "expected `key: value` entries here")
 		return
 	}
 	seen := map[string]bool{}
 	for pair := range slices.Chunk(node.Content, 2) {
-		switch key := pair[0].Value; {
+		key := pair[0].Value
+		switch {
 		case known != nil && !slices.Contains(known, key):
 			r.fault(pair[0], "unknown key %q: use one of %s", key, strings.Join(known, ", "))
 		case seen[key]:
@@ -135,13 +156,17 @@ func (r *reader) rule(node *yaml.Node) ignore.Rule {
 			rule.Reason = strings.TrimSpace(r.text(node))
 		default:
 			var err error
-			if rule.Expires, err = time.Parse(time.DateOnly, r.text(node)); err != nil {
+			rule.Expires, err = time.Parse(time.DateOnly, r.text(node))
+			if err != nil {
 				r.fault(node, "expires must be a date like 2030-01-31")
 			}
 		}
 	})
 	if rule.Pattern == "" && len(rule.Labels) == 0 || rule.Reason == "" {
 		r.fault(node, "an ignore rule needs a reason, and match or labels")
+	}
+	if len(rule.Pattern) > ignore.MaxPatternLength {
+		r.fault(node, "match is longer than the limit of %d bytes", ignore.MaxPatternLength)
 	}
 	rule.Pattern = cmp.Or(rule.Pattern, "*")
 	return rule

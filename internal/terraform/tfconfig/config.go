@@ -1,6 +1,7 @@
 package tfconfig
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2"
 
 	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/textio"
@@ -22,22 +25,46 @@ type Config struct {
 	// Warnings name the modules that could not be followed.
 	Warnings []string
 
-	resources map[string]*Resource // by address without keys
-	installed map[string]string    // "a.b" -> folder
-	modules   map[string]*Module   // by folder
+	root *calledModule
 }
+
+// calledModule is a module with those that it calls. Calls that lead to the same code share one,
+// since a few folders that each call the next twice make billions of addresses.
+type calledModule struct {
+	*Module
+	calls map[string]*calledModule
+}
+
+// loader reads the modules of one configuration.
+type loader struct {
+	*Config
+	installed map[string]string  // "a.b" -> folder
+	modules   map[string]*Module // by folder
+	called    map[callSite]*calledModule
+	// callers are the folders on the way to the module that is being read.
+	callers map[string]bool
+	// hasInstalled has the keys, with a dot after each, below which a module is installed.
+	hasInstalled map[string]bool
+}
+
+// callSite has a key only if installed modules below it make it differ from other calls of the folder.
+type callSite struct{ folder, key string }
 
 // Load reads a root module, its local modules, and those that `terraform init` has installed in dataFolder.
 func Load(folder, dataFolder string) (*Config, error) {
-	c := &Config{Folder: folder, resources: map[string]*Resource{}, installed: map[string]string{}, modules: map[string]*Module{}}
+	c := &Config{Folder: folder}
+	l := loader{
+		Config: c, installed: map[string]string{}, modules: map[string]*Module{},
+		called: map[callSite]*calledModule{}, callers: map[string]bool{}, hasInstalled: map[string]bool{},
+	}
 	if !filepath.IsAbs(dataFolder) {
 		dataFolder = filepath.Join(folder, dataFolder)
 	}
-	err := c.readManifest(filepath.Join(dataFolder, "modules", "modules.json"))
+	err := l.readManifest(filepath.Join(dataFolder, "modules", "modules.json"))
 	if err == nil {
-		err = c.addModule(folder, nil)
+		c.root, err = l.load(folder, "", "")
 	}
-	if err == nil && len(c.modules[folder].Blocks) == 0 {
+	if err == nil && len(c.root.Blocks) == 0 {
 		err = errors.New("it has no Terraform code with resources or modules: name the root module's folder")
 	}
 	if err != nil {
@@ -46,7 +73,7 @@ func Load(folder, dataFolder string) (*Config, error) {
 	return c, nil
 }
 
-func (c *Config) readManifest(path string) error {
+func (l *loader) readManifest(path string) error {
 	content, err := textio.ReadFile(path, maxFileSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -58,65 +85,108 @@ func (c *Config) readManifest(path string) error {
 	for _, module := range manifest.Get("Modules").Items() {
 		folder := filepath.FromSlash(module.Get("Dir").Text())
 		if !filepath.IsAbs(folder) {
-			folder = filepath.Join(c.Folder, folder)
+			folder = filepath.Join(l.Folder, folder)
 		}
-		c.installed[module.Get("Key").Text()] = folder
+		key := module.Get("Key").Text()
+		l.installed[key] = folder
+		for i, character := range key {
+			if character == '.' {
+				l.hasInstalled[key[:i+1]] = true
+			}
+		}
 	}
 	return nil
 }
 
-// addModule takes a module that is reached through the given calls.
-func (c *Config) addModule(folder string, calls []call) error {
-	if slices.ContainsFunc(calls, func(earlier call) bool { return earlier.from == folder }) {
-		return fmt.Errorf("the module in %s calls itself", folder)
+// load reads the module in a folder. prefix starts its addresses, and key its calls' keys in the manifest.
+func (l *loader) load(folder, prefix, key string) (*calledModule, error) {
+	site := callSite{folder: folder}
+	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
+		site.folder = resolved
 	}
-	if c.modules[folder] == nil {
+	if l.hasInstalled[key] {
+		site.key = key
+	}
+	if l.callers[site.folder] {
+		return nil, fmt.Errorf("the module in %s calls itself", folder)
+	}
+	if known := l.called[site]; known != nil {
+		return known, nil
+	}
+	if l.modules[site.folder] == nil {
 		module, err := LoadModule(folder)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		c.modules[folder] = module
+		l.modules[site.folder] = module
 	}
-	var prefix, key string
-	for _, call := range calls {
-		prefix, key = prefix+"module."+call.name+".", key+call.name+"."
-	}
-	blocks := c.modules[folder].Blocks
-	for _, address := range slices.Sorted(maps.Keys(blocks)) {
+	l.callers[site.folder] = true
+	defer delete(l.callers, site.folder)
+
+	module := &calledModule{Module: l.modules[site.folder], calls: map[string]*calledModule{}}
+	for _, address := range slices.Sorted(maps.Keys(module.Blocks)) {
 		name, isCall := strings.CutPrefix(address, "module.")
 		if !isCall {
-			c.resources[prefix+address] = &Resource{blocks: blocks[address]}
 			continue
 		}
-		child := c.installed[key+name]
-		if source := literalArgument(blocks[address][0], "source"); strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
-			child = filepath.Join(folder, filepath.FromSlash(source))
+		err := fs.ErrNotExist
+		var child *calledModule
+		if source := l.folderOf(module.Blocks[address], folder, key+name); source != "" {
+			child, err = l.load(source, prefix+address+".", key+name+".")
 		}
-		var err error
-		if child != "" {
-			err = c.addModule(child, append(slices.Clip(calls), call{name, folder}))
-		}
-		if child == "" || errors.Is(err, fs.ErrNotExist) {
-			c.Warnings = append(c.Warnings, fmt.Sprintf("%s%s is not installed, so its findings have no line: run `terraform init` in %s", prefix, address, c.Folder))
-		} else if err != nil {
-			return err
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			const absent = "%s is not installed, so its findings have no line: run `terraform init` in %s"
+			l.Warnings = append(l.Warnings, fmt.Sprintf(absent, prefix+address, l.Folder))
+		case err != nil:
+			return nil, err
+		default:
+			module.calls[name] = child
 		}
 	}
-	return nil
+	l.called[site] = module
+	return module, nil
 }
 
-type call struct{ name, from string }
+// folderOf returns where the code of a module call is, or "". An override may give it another source.
+func (l *loader) folderOf(call []*hcl.Block, from, key string) string {
+	source := ""
+	for _, block := range call {
+		source = cmp.Or(literalArgument(block, "source"), source)
+	}
+	if strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
+		return filepath.Join(from, filepath.FromSlash(source))
+	}
+	return l.installed[key]
+}
 
 // find returns the block at an instance's address, unless it plainly names another resource.
 func (c *Config) find(instance *tfstate.Instance) *Resource {
-	r := c.resources[tfstate.BlockAddress(instance.Address)]
-	if r == nil {
-		return nil
-	}
-	if names := instance.ID.Arguments(); len(r.blocks) == 1 && !instance.ID.Type.IsGrant() {
-		if written := literalArgument(r.blocks[0], names[0].Name); written != "" && written != names[0].Value {
+	calls, address := splitAddress(instance.Address)
+	module := c.root
+	for _, call := range calls {
+		module = module.calls[call]
+		if module == nil {
 			return nil
 		}
 	}
-	return &Resource{blocks: r.blocks, of: instance.ID.Type}
+	blocks := module.Blocks[address]
+	if len(blocks) == 0 {
+		return nil
+	}
+	if argument, name := namingArgument(instance); argument != "" && len(blocks) == 1 {
+		if written := literalArgument(blocks[0], argument); written != "" && written != name {
+			return nil
+		}
+	}
+	return &Resource{blocks: blocks, of: instance.ID.Type}
+}
+
+// namingArgument returns the argument that names a resource, and its value. A grant has none.
+func namingArgument(instance *tfstate.Instance) (argument, name string) {
+	if instance.ID.Type.IsGrant() {
+		return "", ""
+	}
+	first := instance.ID.Arguments()[0]
+	return first.Name, first.Value
 }

@@ -2,20 +2,13 @@
 package tfconfig
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	hcljson "github.com/hashicorp/hcl/v2/json"
-
-	"driftscan/internal/textio"
 )
-
-const maxFileSize = 64 << 20
 
 // Module is the code in one folder.
 type Module struct {
@@ -44,10 +37,13 @@ func LoadModule(folder string) (*Module, error) {
 	}
 	m := &Module{Blocks: map[string][]*hcl.Block{}}
 	var originals, overrides []string
+	shadowed := shadowedFiles(entries)
 	for _, entry := range entries {
 		m.Files = append(m.Files, entry.Name())
 		name := strings.TrimSuffix(entry.Name(), ".json")
-		switch extension := filepath.Ext(name); {
+		extension := filepath.Ext(name)
+		switch {
+		case shadowed[entry.Name()]:
 		case entry.IsDir() || name == "" || name[0] == '.' || extension != ".tf" && extension != ".tofu":
 		case strings.HasSuffix("_"+name, "_override"+extension):
 			overrides = append(overrides, entry.Name())
@@ -63,27 +59,17 @@ func LoadModule(folder string) (*Module, error) {
 	return m, nil
 }
 
-func parseFile(path string) (hcl.Body, error) {
-	source, err := textio.ReadFile(path, maxFileSize)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+// shadowedFiles returns the names that OpenTofu passes over: main.tf beside main.tofu, and likewise in JSON.
+func shadowedFiles(entries []os.DirEntry) map[string]bool {
+	shadowed := map[string]bool{}
+	for _, entry := range entries {
+		for _, format := range []string{"", ".json"} {
+			if stem, ok := strings.CutSuffix(entry.Name(), ".tofu"+format); ok && !entry.IsDir() {
+				shadowed[stem+".tf"+format] = true
+			}
+		}
 	}
-	var file *hcl.File
-	var problems hcl.Diagnostics
-	if strings.HasSuffix(path, ".json") {
-		file, problems = hcljson.Parse(source, path)
-	} else {
-		file, problems = hclsyntax.ParseConfig(source, path, hcl.InitialPos)
-	}
-	return file.Body, firstProblem(problems)
-}
-
-// firstProblem leaves the detail out, which can quote the code.
-func firstProblem(problems hcl.Diagnostics) error {
-	if !problems.HasErrors() {
-		return nil
-	}
-	return fmt.Errorf("%s: %s: mend it until `terraform validate` passes", problems[0].Subject, problems[0].Summary)
+	return shadowed
 }
 
 func (m *Module) addFile(path string) error {
@@ -96,7 +82,8 @@ func (m *Module) addFile(path string) error {
 		return err
 	}
 	for _, block := range content.Blocks {
-		switch address := strings.Join(block.Labels, "."); block.Type {
+		address := strings.Join(block.Labels, ".")
+		switch block.Type {
 		case "terraform":
 			m.HasTerraformBlock = true
 		case "import":

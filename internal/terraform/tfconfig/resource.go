@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/resource"
@@ -59,8 +58,7 @@ func locate(body hcl.Body, path value.Path) Found {
 	step := path[0]
 	blocks := blocksNamed(body, step.Name)
 	if written := argument(body, step.Name); written != nil && (len(path) == 1 || len(blocks) == 0) {
-		v, problems := written.Expr.Value(nil)
-		found := Found{Range: written.NameRange, Evaluated: problems.HasErrors() || v.IsNull()}
+		found := Found{Range: written.NameRange, Evaluated: mayBeNull(written.Expr)}
 		entries, _ := hcl.ExprMap(written.Expr)
 		for _, entry := range entries {
 			if step.Key.Kind() == value.String && constant(entry.Key) == step.Key.Text() {
@@ -85,7 +83,8 @@ func locate(body hcl.Body, path value.Path) Found {
 
 // blocksNamed returns the blocks of one name, and the content of dynamic ones.
 func blocksNamed(body hcl.Body, name string) []*hcl.Block {
-	content, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: name}, {Type: "dynamic", LabelNames: []string{"name"}}}})
+	headers := []hcl.BlockHeaderSchema{{Type: name}, {Type: "dynamic", LabelNames: []string{"name"}}}
+	content, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: headers})
 	var blocks []*hcl.Block
 	for _, block := range content.Blocks {
 		if block.Type == name {
@@ -108,27 +107,6 @@ func pickItem(blocks []*hcl.Block, step value.Step) *hcl.Block {
 		}
 	}
 	return blocks[min(step.Position, len(blocks)-1)]
-}
-
-// constant returns the text of an expression that needs no evaluation, or "".
-func constant(expression hcl.Expression) string {
-	if v, problems := expression.Value(nil); !problems.HasErrors() {
-		return text(v)
-	}
-	return ""
-}
-
-func text(v cty.Value) string {
-	switch {
-	case !v.IsKnown() || v.IsNull():
-		return ""
-	case v.Type() == cty.String:
-		return v.AsString()
-	case v.Type() == cty.Number:
-		return v.AsBigFloat().Text('f', -1)
-	default:
-		return ""
-	}
 }
 
 // IgnoresChanges returns the entry of lifecycle.ignore_changes that covers a path, if one does. r may be nil.
@@ -186,5 +164,6 @@ func covers(entry []string, path value.Path) bool {
 	}
 	step := path[0]
 	isBlockItem := len(path) > 1 && entry[1] == strconv.Itoa(step.Position)
-	return (isBlockItem || step.Key.Exists() && entry[1] == step.Key.Text()) && (len(entry) == 2 || covers(entry[2:], path[1:]))
+	isKey := step.Key.Exists() && entry[1] == step.Key.Text()
+	return (isBlockItem || isKey) && (len(entry) == 2 || covers(entry[2:], path[1:]))
 }

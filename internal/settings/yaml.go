@@ -1,0 +1,55 @@
+package settings
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// maxAliased is about the most bytes that aliases may repeat.
+const maxAliased = 1 << 20
+
+// parseYAML returns the top node of the file's one document, or nil if it has none.
+func parseYAML(content []byte) (*yaml.Node, error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(content))
+	var top *yaml.Node
+	for {
+		var document yaml.Node
+		err := decoder.Decode(&document)
+		switch {
+		case errors.Is(err, io.EOF):
+			return top, nil
+		case err != nil:
+			return nil, err
+		case len(document.Content) == 0 || document.Content[0].Tag == "!!null":
+			continue
+		case top != nil:
+			return nil, fmt.Errorf("a second YAML document starts at line %d: merge the two", document.Line)
+		}
+		top = document.Content[0]
+		left := maxAliased
+		if !aliasesFit(top, false, &left) {
+			return nil, fmt.Errorf("its aliases repeat more than the limit of %d MiB: use fewer", maxAliased>>20)
+		}
+	}
+}
+
+// aliasesFit takes the size of all that aliases stand for from left, and stops once that is used up.
+func aliasesFit(node *yaml.Node, isAliased bool, left *int) bool {
+	const nodeSize = 8
+	if node.Alias != nil {
+		node, isAliased = node.Alias, true
+	}
+	if isAliased {
+		*left -= nodeSize + len(node.Value)
+	}
+	for _, child := range node.Content {
+		if *left < 0 || !aliasesFit(child, isAliased, left) {
+			return false
+		}
+	}
+	return *left >= 0
+}
