@@ -25,7 +25,8 @@ func TestTheActionsScript(t *testing.T) {
 	w.write("a state.tfstate", string(must(os.ReadFile(savedState))))
 	check(os.WriteFile(w.path("crashes"), []byte("#!/bin/sh\nexit 2\n"), 0o700))
 	root := must(filepath.Abs(".."))
-	w.env = append(w.env, "GITHUB_ACTION_PATH="+root, "RUNNER_TEMP="+w.TempDir(), "INPUT_STATE=\n  a state.tfstate\n",
+	w.env = append(w.env, "GITHUB_ACTION_PATH="+root, "RUNNER_TEMP="+w.TempDir(),
+		"INPUT_STATE=\n  a state.tfstate\n",
 		"GITHUB_OUTPUT="+w.path("output"), "GITHUB_STEP_SUMMARY="+w.path("summary"),
 		"PATH="+filepath.Dir(program("jq=1.8.2", "jq"))+":"+os.Getenv("PATH"))
 	step := func(code int, output, summary string, inputs ...string) {
@@ -55,7 +56,8 @@ func TestTheActionAndItsWorkflowsPassActionlint(t *testing.T) {
 	w := newWorld(t, everydayCloud)
 	for to, from := range map[string]string{
 		".git/HEAD": "../go.mod", ".driftscan/action.yml": "../action.yml",
-		".github/workflows/gate.yml": "../examples/pull-request.yml", ".github/workflows/nightly.yml": "../examples/nightly.yml",
+		".github/workflows/gate.yml":    "../examples/pull-request.yml",
+		".github/workflows/nightly.yml": "../examples/nightly.yml",
 	} {
 		check(os.MkdirAll(filepath.Dir(w.path(to)), 0o750))
 		w.write(to, string(must(os.ReadFile(from))))

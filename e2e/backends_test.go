@@ -3,12 +3,15 @@
 package e2e
 
 import (
+	"crypto/hmac"
+	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,10 +20,6 @@ import (
 	"sync"
 	"testing"
 	"time"
-
-	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/blob"
-	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/container"
-	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/lease"
 
 	"driftscan/internal/fakegcp"
 	"driftscan/internal/terraform/schema"
@@ -114,7 +113,8 @@ func TestCloudStorageBackend(t *testing.T) {
 	port := freePort()
 	host := fmt.Sprintf("127.0.0.1:%d", port)
 	w.startServer("http://"+host, must(toolchain.InstallGoProgram("github.com/fsouza/fake-gcs-server@v1.56.1")),
-		"-scheme=http", "-host=127.0.0.1", fmt.Sprint("-port=", port), "-backend=memory", "-public-host="+host, "-external-url=http://"+host)
+		"-scheme=http", "-host=127.0.0.1", fmt.Sprint("-port=", port), "-backend=memory",
+		"-public-host="+host, "-external-url=http://"+host)
 	send(http.MethodPost, "http://"+host+"/storage/v1/b", `{"name": "states"}`)
 	w.env = append(w.env, "GOOGLE_STORAGE_CUSTOM_ENDPOINT=http://"+host+"/storage/v1/")
 	w.pushState(`backend "gcs" {
@@ -122,7 +122,9 @@ func TestCloudStorageBackend(t *testing.T) {
 		prefix = "teams/web"
 	}`, "blue")
 	w.wantInSync()
-	for _, source := range []string{"gs://states/teams/web/blue.tfstate", "gs://states/teams", "tfstate+gs://states/**/b*.tfstate"} {
+	for _, source := range []string{
+		"gs://states/teams/web/blue.tfstate", "gs://states/teams", "tfstate+gs://states/**/b*.tfstate",
+	} {
 		w.wantInSync("--state=" + source)
 	}
 	w.driftscan(1, "report", "--state=gs://states/absent.tfstate")
@@ -132,13 +134,20 @@ func TestCloudStorageBackend(t *testing.T) {
 
 func TestS3Backend(t *testing.T) {
 	w := newWorld(t, everydayCloud)
-	w.write("s3.json", `{"identities": [{"name": "t", "credentials": [{"accessKey": "made-up-id", "secretKey": "made-up-key"}], "actions": ["Admin"]},
+	w.write("s3.json", `{"identities": [{"name": "t",
+		"credentials": [{"accessKey": "made-up-id", "secretKey": "made-up-key"}], "actions": ["Admin"]},
 		{"name": "anonymous", "actions": ["Admin:states"]}]}`)
 	port := freePort()
 	endpoint := fmt.Sprintf("http://127.0.0.1:%d", port)
-	args := []string{"server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.volumeSizeLimitMB=8", "-volume.minFreeSpace=0", "-s3", "-s3.config=" + w.path("s3.json"),
-		fmt.Sprint("-s3.port=", port), "-s3.port.iceberg=0"}
-	for _, listener := range []string{"master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc", "s3.port.grpc"} {
+	args := []string{
+		"server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1",
+		"-master.volumeSizeLimitMB=8", "-volume.minFreeSpace=0",
+		"-s3", "-s3.config=" + w.path("s3.json"), fmt.Sprint("-s3.port=", port), "-s3.port.iceberg=0",
+	}
+	for _, listener := range []string{
+		"master.port", "master.port.grpc", "volume.port", "volume.port.grpc",
+		"filer.port", "filer.port.grpc", "s3.port.grpc",
+	} {
 		args = append(args, fmt.Sprintf("-%s=%d", listener, freePort()))
 	}
 	w.startServer(endpoint, program("seaweedfs=4.18", "weed"), args...)
@@ -161,8 +170,11 @@ func TestS3Backend(t *testing.T) {
 	}`, endpoint), "blue")
 	w.wantInSync()
 	w.holdLock()
-	w.env = append(w.env, "AWS_ENDPOINT_URL_S3="+endpoint, "AWS_ACCESS_KEY_ID=made-up-id", "AWS_SECRET_ACCESS_KEY=made-up-key")
-	for _, source := range []string{"s3://states/env:/blue/web/terraform.tfstate", "s3://states", "tfstate+s3://states/env:/*/web/*.tfstate"} {
+	w.env = append(w.env, "AWS_ENDPOINT_URL_S3="+endpoint,
+		"AWS_ACCESS_KEY_ID=made-up-id", "AWS_SECRET_ACCESS_KEY=made-up-key")
+	for _, source := range []string{
+		"s3://states/env:/blue/web/terraform.tfstate", "s3://states", "tfstate+s3://states/env:/*/web/*.tfstate",
+	} {
 		w.wantInSync("--state=" + source)
 	}
 	w.wantLockNoted()
@@ -170,27 +182,56 @@ func TestS3Backend(t *testing.T) {
 	w.driftscan(1, "report", "--state=s3://states")
 }
 
-// Terraform's azurerm backend cannot be pointed at an emulator, so the SDK writes and leases the blob as it would.
+// accountSAS returns a token that may do anything to the blobs of the account named "account".
+func accountSAS(key []byte) string {
+	const permissions, expiry, version = "rwdlac", "2999-01-01T00:00:00Z", "2019-12-12"
+	mac := hmac.New(sha256.New, key)
+	fmt.Fprintf(mac, "account\n%s\nb\nsco\n\n%s\n\n\n%s\n", permissions, expiry, version)
+	return url.Values{
+		"sp": {permissions}, "ss": {"b"}, "srt": {"sco"}, "se": {expiry}, "sv": {version},
+		"sig": {base64.StdEncoding.EncodeToString(mac.Sum(nil))},
+	}.Encode()
+}
+
+func (w *world) put(address, body string, headers map[string]string) {
+	request := must(http.NewRequest(http.MethodPut, address, strings.NewReader(body)))
+	for name, setting := range headers {
+		request.Header.Set(name, setting)
+	}
+	response, err := http.DefaultClient.Do(request)
+	check(err)
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusCreated {
+		w.Fatalf("PUT %s: %s", request.URL.Path, response.Status)
+	}
+}
+
+// Terraform's azurerm backend cannot be pointed at an emulator, so the test writes and leases the blob as it would.
 func TestAzureBlob(t *testing.T) {
 	w := newWorld(t, everydayCloud)
-	port, key := freePort(), base64.StdEncoding.EncodeToString([]byte("made-up-key"))
+	port, key := freePort(), []byte("made-up-key")
+	encodedKey, token := base64.StdEncoding.EncodeToString(key), accountSAS(key)
 	endpoint := fmt.Sprintf("http://127.0.0.1:%d/account", port)
-	connection := fmt.Sprintf("DefaultEndpointsProtocol=http;AccountName=account;AccountKey=%s;BlobEndpoint=%s;", key, endpoint)
-	w.env = append(w.env, "AZURITE_ACCOUNTS=account:"+key, "AZURE_STORAGE_CONNECTION_STRING="+connection)
-	w.startServer(endpoint, filepath.Join(must(toolchain.InstallNodePackage("azurite@3.37.0")), ".bin", "azurite-blob"),
-		"--blobHost=127.0.0.1", fmt.Sprint("--blobPort=", port), "--inMemoryPersistence", "--skipApiVersionCheck", "--disableTelemetry", "--silent")
+	w.env = append(w.env, "AZURITE_ACCOUNTS=account:"+encodedKey)
+	azurite := filepath.Join(must(toolchain.InstallNodePackage("azurite@3.37.0")), ".bin", "azurite-blob")
+	w.startServer(endpoint, azurite, "--blobHost=127.0.0.1", fmt.Sprint("--blobPort=", port),
+		"--inMemoryPersistence", "--disableTelemetry", "--silent")
 
-	states := must(container.NewClientFromConnectionString(connection, "states", nil))
-	must(states.Create(t.Context(), nil))
-	state := states.NewBlockBlobClient("web/prod.tfstateenv:blue")
-	must(state.UploadBuffer(t.Context(), must(os.ReadFile(savedState)), nil))
-	for _, source := range []string{"azblob://states/web/prod.tfstateenv:blue", "azblob://states/web/"} {
-		w.wantInSync("--state=" + source)
-	}
+	blob := endpoint + "/states/web/prod.tfstateenv:blue?" + token
 	record := base64.StdEncoding.EncodeToString([]byte(`{"Who": "ci@runner", "Created": "2030-01-02T03:04:05Z"}`))
-	must(state.SetMetadata(t.Context(), map[string]*string{"terraformlockid": &record}, &blob.SetMetadataOptions{}))
-	must(must(lease.NewBlobClient(state, nil)).AcquireLease(t.Context(), -1, nil))
+	w.put(endpoint+"/states?restype=container&"+token, "", nil)
+	w.put(blob, string(must(os.ReadFile(savedState))),
+		map[string]string{"X-Ms-Blob-Type": "BlockBlob", "X-Ms-Meta-Terraformlockid": record})
+	connection := "AZURE_STORAGE_CONNECTION_STRING=AccountName=account;BlobEndpoint=" + endpoint + ";"
+	for _, credential := range []string{"SharedAccessSignature=" + token, "AccountKey=" + encodedKey} {
+		w.env = append(w.env, connection+credential)
+		w.wantInSync("--state=azblob://states/web/prod.tfstateenv:blue")
+		w.wantInSync("--state=azblob://states/web/")
+	}
+	w.put(blob+"&comp=lease", "", map[string]string{"X-Ms-Lease-Action": "acquire", "X-Ms-Lease-Duration": "-1"})
 	w.wantLockNoted("--state=azblob://states")
+	w.env = append(w.env, connection+"AccountKey=d3Jvbmc=")
+	w.driftscan(1, "report", "--state=azblob://states")
 }
 
 func TestHTTPBackend(t *testing.T) {
@@ -200,7 +241,8 @@ func TestHTTPBackend(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(answer http.ResponseWriter, r *http.Request) {
 		mu.Lock()
 		defer mu.Unlock()
-		if _, password, _ := r.BasicAuth(); password != "made-up" {
+		_, password, _ := r.BasicAuth()
+		if password != "made-up" {
 			answer.WriteHeader(http.StatusUnauthorized)
 		} else if r.Method == http.MethodPost {
 			stored = must(io.ReadAll(r.Body))
@@ -209,7 +251,11 @@ func TestHTTPBackend(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	w.pushState(fmt.Sprintf("backend \"http\" {\naddress = %q\nusername = \"me\"\npassword = \"made-up\"\n}", server.URL), "")
+	w.pushState(fmt.Sprintf(`backend "http" {
+		address = %q
+		username = "me"
+		password = "made-up"
+	}`, server.URL), "")
 	w.wantInSync()
 	w.driftscan(1, "report", "--state="+server.URL)
 }

@@ -22,6 +22,20 @@ variable "repository" {
   type        = string
 }
 
+# Signing in takes the first three. The scan looks the project up with the last.
+resource "google_project_service" "required" {
+  for_each = toset([
+    "iam.googleapis.com",
+    "iamcredentials.googleapis.com",
+    "sts.googleapis.com",
+    "cloudresourcemanager.googleapis.com",
+  ])
+
+  project            = var.project
+  service            = each.value
+  disable_on_destroy = false
+}
+
 resource "google_project_iam_custom_role" "driftscan" {
   project = var.project
   role_id = "driftscan"
@@ -37,11 +51,15 @@ resource "google_project_iam_custom_role" "driftscan" {
     "gkemulticloud.attachedClusters.list",
     "resourcemanager.projects.get",
   ]
+
+  depends_on = [google_project_service.required]
 }
 
 resource "google_service_account" "driftscan" {
   project    = var.project
   account_id = "driftscan"
+
+  depends_on = [google_project_service.required]
 }
 
 resource "google_project_iam_member" "driftscan" {
@@ -59,6 +77,8 @@ resource "google_storage_bucket_iam_member" "states" {
 resource "google_iam_workload_identity_pool" "github" {
   project                   = var.project
   workload_identity_pool_id = "driftscan"
+
+  depends_on = [google_project_service.required]
 }
 
 resource "google_iam_workload_identity_pool_provider" "github" {

@@ -46,7 +46,8 @@ func TestManyNamesMakeFewFiltersOfAllowedLength(t *testing.T) {
 			t.Errorf("a filter of %d characters ends %q", len(filter), filter[len(filter)-9:])
 		}
 	}
-	if got := strings.Count(strings.Join(all, ""), "/functions/"); len(all) != 3 || got != len(names) {
+	got := strings.Count(strings.Join(all, ""), "/functions/")
+	if len(all) != 3 || got != len(names) {
 		t.Errorf("%d filters with %d names", len(all), got)
 	}
 }

@@ -79,7 +79,8 @@ func TestRefusalsGiveTheirTrueCause(t *testing.T) {
 func TestALookupSaysThatAProjectIsDeleted(t *testing.T) {
 	const project = `{"projectId": "p", "projectNumber": "1", "lifecycleState": "DELETE_REQUESTED"}`
 	client, _ := answering(t, http.StatusOK, project)
-	if _, err := client.Project(t.Context(), "p"); !errors.Is(err, ErrProjectDeleted) {
+	_, err := client.Project(t.Context(), "p")
+	if !errors.Is(err, ErrProjectDeleted) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -89,7 +90,8 @@ func TestOnlyAPostThatReadsIsSent(t *testing.T) {
 	call := Call{Service: ResourceManager, Body: value.MustParse(`{"options": {}}`), Field: "bindings"}
 	for path, allowed := range map[string]bool{"projects/p:getIamPolicy": true, "projects/p:setIamPolicy": false} {
 		call.Path = path
-		if _, err := client.Get(t.Context(), call); (err == nil) != allowed {
+		_, err := client.Get(t.Context(), call)
+		if (err == nil) != allowed {
 			t.Errorf("%s: %v", path, err)
 		}
 	}

@@ -156,7 +156,8 @@ func (c *Client) Download(ctx context.Context, call Call, read func(io.Reader) e
 }
 
 func (c *Client) send(ctx context.Context, call Call) (*http.Response, error) {
-	if rejected := c.rejected.Load(); rejected != nil {
+	rejected := c.rejected.Load()
+	if rejected != nil {
 		return nil, rejected
 	}
 	request, err := c.newRequest(ctx, call)

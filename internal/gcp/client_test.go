@@ -40,12 +40,17 @@ func clientOf(t *testing.T, cloud fakegcp.Cloud, config Config, env map[string]s
 }
 
 func routers(project string) Call {
-	return Call{Service: Compute, Project: project, Path: "projects/" + project + "/aggregated/routers", Permission: "compute.routers.list"}
+	return Call{
+		Service: Compute, Project: project, Permission: "compute.routers.list",
+		Path: "projects/" + project + "/aggregated/routers",
+	}
 }
 
 var everything = regexp.MustCompile("")
 
 func TestWhatIsRetried(t *testing.T) {
+	tooFast, denied := fakegcp.Error(403, "userRateLimitExceeded", "Slow."), fakegcp.Error(403, "forbidden", "No.")
+	inAnHour, elsewhere := http.Header{"Retry-After": {"3600"}}, http.Header{"Location": {"/elsewhere"}}
 	for name, test := range map[string]struct {
 		fault    fakegcp.Fault
 		requests int
@@ -54,20 +59,21 @@ func TestWhatIsRetried(t *testing.T) {
 		"503 that passes":      {fakegcp.Fault{Status: 503, Times: 2}, 3, ""},
 		"504 that lasts":       {fakegcp.Fault{Status: 504, Body: "<html>"}, 3, "HTTP 504. Try again later"},
 		"429":                  {fakegcp.Fault{Status: 429, Times: 1}, 2, ""},
-		"403 for a rate limit": {fakegcp.Fault{Status: 403, Body: fakegcp.Error(403, "userRateLimitExceeded", "Slow."), Times: 1}, 2, ""},
+		"403 for a rate limit": {fakegcp.Fault{Status: 403, Body: tooFast, Times: 1}, 2, ""},
 		"a cut answer":         {fakegcp.Fault{Cut: true, Times: 2}, 3, ""},
 		"an empty answer":      {fakegcp.Fault{Status: 200}, 3, "cut short"},
-		"a denial":             {fakegcp.Fault{Status: 403, Body: fakegcp.Error(403, "forbidden", "No.")}, 1, "HTTP 403: No. The caller needs compute.routers.list"},
+		"a denial":             {fakegcp.Fault{Status: 403, Body: denied}, 1, "No. The caller needs compute.routers"},
 		"a sign-in page":       {fakegcp.Fault{Status: 200, Body: "<html>"}, 1, "not the API's JSON"},
 		"an error sent as 200": {fakegcp.Fault{Status: 200, Body: `{"error": {}}`}, 1, "not the API's JSON"},
-		"a wait past patience": {fakegcp.Fault{Status: 429, Header: http.Header{"Retry-After": {"3600"}}}, 1, "Lower --concurrency"},
+		"a wait past patience": {fakegcp.Fault{Status: 429, Header: inAnHour}, 1, "Lower --concurrency"},
 		"a repeating token":    {fakegcp.Fault{Status: 200, Body: `{"nextPageToken": "a"}`}, 2, "never ends"},
-		"a redirect":           {fakegcp.Fault{Status: 302, Header: http.Header{"Location": {"/elsewhere"}}}, 1, "Redirects are not followed"},
+		"a redirect":           {fakegcp.Fault{Status: 302, Header: elsewhere}, 1, "Redirects are not followed"},
 	} {
 		test.fault.Match = everything
 		client, server := clientOf(t, fakegcp.Cloud{Faults: []*fakegcp.Fault{&test.fault}}, Config{}, nil)
 		err := client.Pages(t.Context(), routers("p"), func(value.Value) error { return nil })
-		if got := len(server.Requests()); got != test.requests || (err == nil) != (test.want == "") || !strings.Contains(fmt.Sprint(err), test.want) {
+		got := len(server.Requests())
+		if got != test.requests || (err == nil) != (test.want == "") || !strings.Contains(fmt.Sprint(err), test.want) {
 			t.Errorf("%s: %d requests and %v, want %d and %q", name, got, err, test.requests, test.want)
 		}
 	}
@@ -76,13 +82,16 @@ func TestWhatIsRetried(t *testing.T) {
 func TestAHungServerIsGivenUpOnOnceForAllCalls(t *testing.T) {
 	impatient := quick
 	impatient.Silence = 20 * time.Millisecond
-	client, server := clientOf(t, fakegcp.Cloud{Faults: []*fakegcp.Fault{{Match: everything, Hang: true}}}, Config{Retry: impatient}, nil)
+	hung := fakegcp.Cloud{Faults: []*fakegcp.Fault{{Match: everything, Hang: true}}}
+	client, server := clientOf(t, hung, Config{Retry: impatient}, nil)
 	for _, project := range []string{"a", "b", "c"} {
-		if _, err := client.Get(t.Context(), routers(project)); !errors.Is(err, retry.ErrHung) {
+		_, err := client.Get(t.Context(), routers(project))
+		if !errors.Is(err, retry.ErrHung) {
 			t.Errorf("got %v", err)
 		}
 	}
-	if got := len(server.Requests()); got > impatient.Attempts {
+	got := len(server.Requests())
+	if got > 1 {
 		t.Errorf("%d requests", got)
 	}
 }
@@ -97,8 +106,10 @@ func TestATrickleCountsAsSilence(t *testing.T) {
 	}))
 	defer server.Close()
 	once := retry.Policy{Attempts: 1, Silence: 100 * time.Millisecond}
-	client, _ := clientOf(t, fakegcp.Cloud{}, Config{Retry: once}, map[string]string{"GOOGLE_COMPUTE_CUSTOM_ENDPOINT": server.URL})
-	if _, err := client.Get(t.Context(), routers("p")); !errors.Is(err, retry.ErrHung) {
+	env := map[string]string{Compute.EndpointVariable: server.URL}
+	client, _ := clientOf(t, fakegcp.Cloud{}, Config{Retry: once}, env)
+	_, err := client.Get(t.Context(), routers("p"))
+	if !errors.Is(err, retry.ErrHung) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -128,10 +139,12 @@ func TestOnlyTheRateLimitedProjectSlowsDown(t *testing.T) {
 	for range 100 {
 		throttle.reserveTurn("busy")
 	}
-	if busy, other := throttle.reserveTurn("busy"), throttle.reserveTurn("other"); busy == 0 || other != 0 {
+	busy, other := throttle.reserveTurn("busy"), throttle.reserveTurn("other")
+	if busy == 0 || other != 0 {
 		t.Errorf("waits of %s and %s", busy, other)
 	}
-	if throttle.answered(routers("busy"), false); throttle.reserveTurn("busy") != 0 {
+	throttle.answered(routers("busy"), false)
+	if throttle.reserveTurn("busy") != 0 {
 		t.Error("the project does not recover")
 	}
 }
@@ -146,15 +159,20 @@ func TestAnOversizedPageIsRefused(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	client, _ := clientOf(t, fakegcp.Cloud{}, Config{}, map[string]string{"GOOGLE_COMPUTE_CUSTOM_ENDPOINT": server.URL})
-	if _, err := client.Get(t.Context(), routers("p")); !strings.Contains(fmt.Sprint(err), "limit of 128 MiB") {
+	client, _ := clientOf(t, fakegcp.Cloud{}, Config{}, map[string]string{Compute.EndpointVariable: server.URL})
+	_, err := client.Get(t.Context(), routers("p"))
+	if !strings.Contains(fmt.Sprint(err), "limit of 128 MiB") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestPlainHTTPIsOnlyForLoopback(t *testing.T) {
-	for endpoint, want := range map[string]bool{"http://localhost:1/v1": true, "http://[::1]/": true, "https://example.invalid/": true, "http://example.invalid/": false, "compute": false} {
-		if _, err := Compute.base(func(string) string { return endpoint }, nil, ""); (err == nil) != want {
+	for endpoint, want := range map[string]bool{
+		"http://localhost:1/v1": true, "http://[::1]/": true, "https://example.invalid/": true,
+		"http://example.invalid/": false, "compute": false, "https://me:hush@example.invalid/": false,
+	} {
+		_, err := Compute.base(func(string) string { return endpoint }, nil, "")
+		if (err == nil) != want {
 			t.Errorf("%s: %v", endpoint, err)
 		}
 	}

@@ -75,7 +75,8 @@ func (c *credentials) authorize(ctx context.Context, call Call, header http.Head
 		return c.failure
 	}
 	header.Set("Authorization", "Bearer "+c.token.AccessToken)
-	if project := c.caller.quota.projectFor(call); project != "" {
+	project := c.caller.quota.projectFor(call)
+	if project != "" {
 		header.Set(quotaHeader, project)
 	}
 	return nil
@@ -140,7 +141,8 @@ func (c *credentials) findCaller(ctx context.Context) (*caller, error) {
 // signIn returns the tokens of whoever runs driftscan, and the key file that they come from, if any.
 func (c *credentials) signIn(ctx context.Context, backend *Backend) (oauth2.TokenSource, value.Value, error) {
 	var noKey value.Value
-	if setting := cmp.Or(backend.AccessToken, c.env("GOOGLE_OAUTH_ACCESS_TOKEN")); setting != "" {
+	setting := cmp.Or(backend.AccessToken, c.env("GOOGLE_OAUTH_ACCESS_TOKEN"))
+	if setting != "" {
 		token := strings.TrimSpace(string(pathOrContents(setting)))
 		return oauth2.StaticTokenSource(&oauth2.Token{AccessToken: token}), noKey, nil
 	}
@@ -178,10 +180,12 @@ func accountInKey(key value.Value) string {
 
 func pathOrContents(setting string) []byte {
 	path := setting
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
+	home, err := os.UserHomeDir()
+	if err == nil && strings.HasPrefix(path, "~/") {
 		path = filepath.Join(home, path[2:])
 	}
-	if content, err := textio.ReadFile(path, maxCredentialSize); err == nil {
+	content, err := textio.ReadFile(path, maxCredentialSize)
+	if err == nil {
 		return content
 	}
 	return []byte(setting)

@@ -49,7 +49,8 @@ func newRefusal(call Call, sent http.Header, response *http.Response) *Refusal {
 	if err != nil && call.Service.Name == Storage.Name {
 		refusal.Message = plainText(body)
 	}
-	if token := strings.TrimPrefix(sent.Get("Authorization"), "Bearer "); len(token) >= shortestToken {
+	token := strings.TrimPrefix(sent.Get("Authorization"), "Bearer ")
+	if len(token) >= shortestToken {
 		refusal.Message = strings.ReplaceAll(refusal.Message, token, "...") // a proxy may echo the request
 	}
 	for _, legacy := range parsed.At("error").Get("errors").Items() {
@@ -61,7 +62,8 @@ func newRefusal(call Call, sent http.Header, response *http.Response) *Refusal {
 			refusal.Consumer = strings.TrimPrefix(detail.At("metadata.consumer").Text(), "projects/")
 		}
 	}
-	if match := consumerInMessage.FindStringSubmatch(refusal.Message); match != nil {
+	match := consumerInMessage.FindStringSubmatch(refusal.Message)
+	if match != nil {
 		refusal.Consumer = cmp.Or(refusal.Consumer, match[1])
 	}
 	return refusal
@@ -138,7 +140,8 @@ func (r *Refusal) Error() string {
 	if r.Message != "" {
 		text += ": " + strings.TrimSuffix(r.Message, ".")
 	}
-	if remedy := r.remedy(); remedy != "" {
+	remedy := r.remedy()
+	if remedy != "" {
 		text += ". " + remedy
 	}
 	return text

@@ -81,7 +81,8 @@ func TestADisabledAPIWithResourceManagerOffToo(t *testing.T) {
 		})
 		_, err := client.Get(t.Context(), Call{Service: test.service, Project: "scanned", Path: "things"})
 		refusal, _ := errors.AsType[*Refusal](err)
-		if err := client.ConfirmDisabled(t.Context(), refusal); (err == nil) != test.empty {
+		err = client.ConfirmDisabled(t.Context(), refusal)
+		if (err == nil) != test.empty {
 			t.Errorf("%s: got %v", name, err)
 		}
 		server.Close()
@@ -92,7 +93,8 @@ func TestNoMinuteHasMoreAssetListsThanTheQuota(t *testing.T) {
 	throttle, now := newThrottle(1), time.Unix(0, 0)
 	for call := range 300 {
 		want := time.Duration(call/100) * time.Minute
-		if got := throttle.reserveWithinQuota(CloudAsset, now); got != want {
+		got := throttle.reserveWithinQuota(CloudAsset, now)
+		if got != want {
 			t.Fatalf("call %d waits %s, want %s", call, got, want)
 		}
 	}

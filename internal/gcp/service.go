@@ -96,7 +96,8 @@ type Env func(name string) string
 // First returns the first of the variables that is set, and its name.
 func (env Env) First(names ...string) (setting, name string) {
 	for _, name := range names {
-		if setting := env(name); setting != "" {
+		setting := env(name)
+		if setting != "" {
 			return setting, name
 		}
 	}

@@ -10,31 +10,32 @@ var (
 	scheme        = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*://`)
 	plainHost     = regexp.MustCompile(`^([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]+)?$`)
 	addressInText = regexp.MustCompile(`[A-Za-z][A-Za-z0-9+.-]*://[^\s"]*[^\s".,:;)]`)
+	queryInText   = regexp.MustCompile(`\?[^\s"]*=[^\s"]*`)
 )
 
 // Address returns an address of any scheme without its user, password, query and fragment.
 // It does not parse the address, because a password that was not escaped makes it invalid.
 // Text without a scheme is returned as it is.
 func Address(address string) string {
-	prefix := scheme.FindString(address)
-	if prefix == "" {
+	prefix, rest, found := strings.Cut(address, "://")
+	if !found {
 		return address
 	}
-	rest := address[len(prefix):]
+	prefix += "://"
 	if scheme.MatchString(rest) { // tfstate://https://...
 		return prefix + Address(rest)
 	}
 	if HasUser(address) {
 		at := strings.LastIndexByte(rest, '@')
-		if query := strings.IndexByte(rest, '?'); query >= 0 && query < at && strings.Contains(rest[query:at], "=") {
+		query := strings.IndexByte(rest, '?')
+		if query >= 0 && query < at && strings.Contains(rest[query:at], "=") {
 			return prefix + "..." // what follows the @ is either the host or the end of a query's value
 		}
 		rest = rest[at+1:]
 	}
-	if end := strings.IndexAny(rest, "?#;"); end >= 0 {
-		rest = rest[:end]
-	}
-	if host, _, _ := strings.Cut(rest, "/"); strings.Contains(host, ":") && !plainHost.MatchString(host) {
+	rest = before(rest, "?#;")
+	host := before(rest, "/")
+	if strings.Contains(host, ":") && !plainHost.MatchString(host) {
 		return prefix + "..." // a password whose host was left out
 	}
 	return prefix + rest
@@ -44,11 +45,17 @@ func Address(address string) string {
 // An @ further on is taken for the end of a password if the first part has a colon.
 func HasUser(address string) bool {
 	_, rest, _ := strings.Cut(address, "://")
-	first := rest
-	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
-		first = rest[:end]
-	}
+	first := before(rest, "/?#")
 	return strings.Contains(rest, "@") && (strings.Contains(first, ":") || !plainHost.MatchString(first))
+}
+
+// before returns text up to the first of any of the characters.
+func before(text, characters string) string {
+	end := strings.IndexAny(text, characters)
+	if end < 0 {
+		return text
+	}
+	return text[:end]
 }
 
 // Error returns err with Address applied to each address in its text. It is for the errors of libraries.
@@ -61,5 +68,9 @@ func Error(err error) error {
 
 type redacted struct{ cause error }
 
-func (r redacted) Error() string { return addressInText.ReplaceAllStringFunc(r.cause.Error(), Address) }
+func (r redacted) Error() string {
+	text := addressInText.ReplaceAllStringFunc(r.cause.Error(), Address)
+	return queryInText.ReplaceAllString(text, "") // of an address that has no scheme
+}
+
 func (r redacted) Unwrap() error { return r.cause }

@@ -21,7 +21,8 @@ func TestAddress(t *testing.T) {
 		"gs://bucket/ada@example.com/s":       "gs://bucket/ada@example.com/s",
 		"states/a?.tfstate":                   "states/a?.tfstate",
 	} {
-		if got := Address(address); got != want {
+		got := Address(address)
+		if got != want {
 			t.Errorf("%s is shown as %s, want %s", address, got, want)
 		}
 	}

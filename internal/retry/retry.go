@@ -105,10 +105,12 @@ func PassingStatus(status int) bool {
 // After reads a Retry-After header, in seconds or as a date.
 func After(header http.Header) time.Duration {
 	setting := header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(setting, 10, 31); err == nil {
+	seconds, err := strconv.ParseUint(setting, 10, 31)
+	if err == nil {
 		return time.Duration(seconds) * time.Second
 	}
-	if date, err := http.ParseTime(setting); err == nil {
+	date, err := http.ParseTime(setting)
+	if err == nil {
 		return max(time.Until(date), 0)
 	}
 	return 0

@@ -80,7 +80,8 @@ func Logged(next http.RoundTripper, log *slog.Logger) http.RoundTripper {
 			outcome = slog.Int("status", response.StatusCode)
 		}
 		address := url.URL{Scheme: request.URL.Scheme, Host: request.URL.Host, Path: request.URL.Path}
-		if signed, _ := request.Context().Value(signedPath{}).(bool); signed {
+		signed, _ := request.Context().Value(signedPath{}).(bool)
+		if signed {
 			address.Path = "/..."
 		}
 		took := time.Since(started).Round(time.Millisecond)

@@ -14,15 +14,16 @@ type cloudStorage struct {
 	name, encryptionKey string
 }
 
-func (l *Loader) openCloudStorage(_ context.Context, name string, env gcp.Env) (bucket, error) {
-	// The backend has variables of its own, which beat the provider's.
+func (l *Loader) openCloudStorage(_ context.Context, name string, args arguments) (bucket, error) {
+	args.skip("kms_encryption_key") // Cloud Storage decrypts by itself
 	client := l.Google.ForBackend(gcp.Backend{
-		AccessToken: env("GOOGLE_OAUTH_ACCESS_TOKEN"),
-		Credentials: env("GOOGLE_BACKEND_CREDENTIALS"),
-		Impersonate: env("GOOGLE_BACKEND_IMPERSONATE_SERVICE_ACCOUNT"),
-		Endpoint:    env("GOOGLE_BACKEND_STORAGE_CUSTOM_ENDPOINT"),
+		AccessToken: args.text("access_token"),
+		Credentials: args.text("credentials", "GOOGLE_BACKEND_CREDENTIALS"),
+		Impersonate: args.text("impersonate_service_account", "GOOGLE_BACKEND_IMPERSONATE_SERVICE_ACCOUNT"),
+		Delegates:   args.get("impersonate_service_account_delegates").Texts(),
+		Endpoint:    args.text("storage_custom_endpoint", "GOOGLE_BACKEND_STORAGE_CUSTOM_ENDPOINT"),
 	})
-	return cloudStorage{client, name, env("GOOGLE_ENCRYPTION_KEY")}, nil
+	return cloudStorage{client, name, args.text("encryption_key", "GOOGLE_ENCRYPTION_KEY")}, nil
 }
 
 func (b cloudStorage) list(ctx context.Context, prefix string) ([]string, error) {

@@ -11,42 +11,56 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	tfe "github.com/hashicorp/go-tfe"
+	"time"
 
 	"driftscan/internal/gcp"
-	"driftscan/internal/parallel"
 	"driftscan/internal/retry"
 	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/terraform/tfstate"
+	"driftscan/internal/textio"
+	"driftscan/internal/value"
 )
+
+type hcpSettings struct{ address, token string }
+
+func readHCPSettings(args arguments) hcpSettings {
+	args.skip("workspaces.tags", "workspaces.project") // they only limit which workspace can be selected
+	address := cmp.Or(args.env("TFE_ADDRESS"), "https://app.terraform.io")
+	host := args.text("hostname", "TF_CLOUD_HOSTNAME", "TFE_HOSTNAME")
+	if host != "" {
+		address = "https://" + host
+	}
+	return hcpSettings{address: address, token: args.text("token")}
+}
 
 // workspace is one of HCP Terraform or Terraform Enterprise.
 type workspace struct {
-	http               *http.Client
+	client             *http.Client
 	server             *url.URL
 	token              string
 	organization, name string
 }
 
-func (l *Loader) workspaceState(path string, env gcp.Env) ([]place, error) {
+func (l *Loader) workspaceState(path string, settings hcpSettings) (place, error) {
 	organization, name, _ := strings.Cut(path, "/")
-	if organization == "" || name == "" || strings.Contains(name, "/") {
-		return nil, errors.New("write it as tfc://ORGANIZATION/WORKSPACE, and set TF_CLOUD_HOSTNAME for Terraform Enterprise")
+	if organization == "" || name == "" || strings.ContainsAny(organization+name, "/@:?#;") {
+		return place{}, errors.New(
+			"write it as tfc://ORGANIZATION/WORKSPACE, and set TF_CLOUD_HOSTNAME for Terraform Enterprise")
 	}
-	address := cmp.Or(env("TFE_ADDRESS"), "https://app.terraform.io")
-	if host, _ := env.First("TF_CLOUD_HOSTNAME", "TFE_HOSTNAME"); host != "" {
-		address = "https://" + host
+	server, err := url.Parse(settings.address)
+	if err != nil || !gcp.Private(server) || strings.ContainsAny(settings.address, "@?#") {
+		return place{}, errors.New("TF_CLOUD_HOSTNAME must be a host's name, and TFE_ADDRESS a plain https address")
 	}
-	server, err := url.Parse(address)
-	if err != nil || !gcp.Private(server) {
-		return nil, errors.New("TF_CLOUD_HOSTNAME must be a host's name, and TFE_ADDRESS an https address")
+	token := cmp.Or(settings.token, tokenFor(server.Host, l.Env))
+	if token == "" {
+		const advice = "no token for %s: run `terraform login %[1]s`, or set %s"
+		return place{}, fmt.Errorf(advice, server.Host, tokenVariable(server.Host))
 	}
-	w := workspace{l.httpClient(gcp.NewTransport(1), redirectWithoutCredentials), server, tokenFor(server.Host, env), organization, name}
-	if w.token == "" {
-		return nil, fmt.Errorf("no token for %s: run `terraform login %[1]s`, or set %s", server.Host, tokenVariable(server.Host))
+	w := workspace{
+		client: l.httpClient(gcp.NewTransport(1), redirectWithoutCredentials),
+		server: server, token: token, organization: organization, name: name,
 	}
-	return []place{{name: "tfc://" + path, key: address + "/" + path, read: w.read, lock: w.lock}}, nil
+	return place{name: "tfc://" + path, key: settings.address + "/" + path, read: w.read, lock: w.lock}, nil
 }
 
 func tokenVariable(host string) string {
@@ -55,83 +69,101 @@ func tokenVariable(host string) string {
 
 // tokenFor looks where Terraform does, in its order.
 func tokenFor(host string, env gcp.Env) string {
-	if token, _ := env.First(cloudToken, tokenVariable(host), "TF_TOKEN_"+strings.ReplaceAll(host, ".", "_")); token != "" {
-		return token
-	}
+	token, _ := env.First(tokenVariable(host), "TF_TOKEN_"+strings.ReplaceAll(host, ".", "_"))
 	home, _ := os.UserHomeDir()
-	files := []string{env("TF_CLI_CONFIG_FILE"), filepath.Join(home, ".terraformrc"), filepath.Join(home, ".tofurc"), filepath.Join(home, ".terraform.d", "credentials.tfrc.json")}
-	if windows := env("APPDATA"); windows != "" {
-		files = append(files, filepath.Join(windows, "terraform.rc"), filepath.Join(windows, "terraform.d", "credentials.tfrc.json"))
+	files := []string{
+		env("TF_CLI_CONFIG_FILE"),
+		filepath.Join(home, ".terraformrc"),
+		filepath.Join(home, ".tofurc"),
+		filepath.Join(home, ".terraform.d", "credentials.tfrc.json"),
+	}
+	appData := env("APPDATA")
+	if appData != "" {
+		files = append(files,
+			filepath.Join(appData, "terraform.rc"),
+			filepath.Join(appData, "terraform.d", "credentials.tfrc.json"))
 	}
 	for _, file := range files {
-		if token := tfconfig.CLIToken(file, host); token != "" {
-			return token
+		if token == "" {
+			token = tfconfig.CLIToken(file, host)
 		}
 	}
-	return env("TFE_TOKEN")
+	return cmp.Or(token, env("TFE_TOKEN"))
 }
 
-// ask bounds the client, which would wait out a rate limit for far longer than we do.
-func (w workspace) ask(ctx context.Context, question func(context.Context, *tfe.Client, *tfe.Workspace) error) error {
-	ctx, cancel := context.WithTimeout(ctx, retry.Default.Budget)
-	defer cancel()
-	_, err := parallel.Await(ctx, func() (struct{}, error) {
-		client, err := tfe.NewClient(&tfe.Config{Address: w.server.String(), Token: w.token, HTTPClient: w.http})
-		if err != nil {
-			return struct{}{}, err
-		}
-		found, err := client.Workspaces.ReadWithOptions(ctx, w.organization, w.name, &tfe.WorkspaceReadOptions{Include: []tfe.WSIncludeOpt{tfe.WSLockedBy}})
-		if err != nil {
-			return struct{}{}, err
-		}
-		return struct{}{}, question(ctx, client, found)
-	})
-	if errors.Is(err, tfe.ErrResourceNotFound) || errors.Is(err, tfe.ErrUnauthorized) {
-		return fmt.Errorf("%w: check that the workspace exists and has a state, and that the token may read its state versions", err)
+func (w workspace) download(ctx context.Context, address *url.URL, use func(io.Reader) error) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
+	if err != nil {
+		return errForeignAnswer
 	}
-	return err
+	// HCP Terraform serves states from a sibling host, which wants the token too.
+	siblings := strings.HasSuffix(w.server.Host, ".terraform.io") && strings.HasSuffix(address.Host, ".terraform.io")
+	if address.Host == w.server.Host || siblings {
+		request.Header.Set("Authorization", "Bearer "+w.token)
+	}
+	request.Header.Set("Accept", "application/vnd.api+json, application/json")
+	// The API answers 404 for what the token may not see.
+	const advice = "check that the workspace exists and has a state, and that the token may read its state versions"
+	return download(ctx, plainRequest(w.client, request, advice, advice), use)
+}
+
+// get returns a JSON:API document.
+func (w workspace) get(ctx context.Context, query url.Values, path ...string) (value.Value, error) {
+	address := w.server.JoinPath("/api/v2").JoinPath(path...)
+	address.RawQuery = query.Encode()
+	var document value.Value
+	err := w.download(ctx, address, func(body io.Reader) error {
+		content, err := io.ReadAll(textio.Limit(body, gcp.MaxPageSize))
+		if err != nil {
+			return err
+		}
+		document, err = value.Parse(content)
+		if err != nil || document.At("data.id").Text() == "" {
+			return errForeignAnswer
+		}
+		return nil
+	})
+	return document, err
+}
+
+func (w workspace) describe(ctx context.Context) (value.Value, error) {
+	return w.get(ctx, url.Values{"include": {"locked_by"}}, "organizations", w.organization, "workspaces", w.name)
 }
 
 func (w workspace) read(ctx context.Context, use func(io.Reader) error) error {
-	var current *tfe.StateVersion
-	if err := w.ask(ctx, func(ctx context.Context, client *tfe.Client, found *tfe.Workspace) (err error) {
-		current, err = client.StateVersions.ReadCurrent(ctx, found.ID)
-		return err
-	}); err != nil {
-		return err
-	}
-	address, err := w.server.Parse(current.DownloadURL)
-	if err != nil || current.DownloadURL == "" || !gcp.Private(address) {
-		return errors.New("the server gave no address for the state: check that the token may read state versions, and not only outputs")
-	}
-	request, err := http.NewRequestWithContext(retry.WithSignedPath(ctx), http.MethodGet, address.String(), nil)
+	described, err := w.describe(ctx)
 	if err != nil {
 		return err
 	}
-	// HCP Terraform serves states from a sibling host, which wants the token too.
-	if address.Host == w.server.Host || strings.HasSuffix(w.server.Host, ".terraform.io") && strings.HasSuffix(address.Host, ".terraform.io") {
-		request.Header.Set("Authorization", "Bearer "+w.token)
+	version, err := w.get(ctx, nil, "workspaces", described.At("data.id").Text(), "current-state-version")
+	if err != nil {
+		return err
 	}
-	return download(w.http, request, "the token may not read this workspace's state", use)
+	link := version.At("data.attributes.hosted-state-download-url").Text()
+	address, err := w.server.Parse(link)
+	if err != nil || link == "" || !gcp.Private(address) {
+		return errors.New("the server gave no address for the state: " +
+			"check that the token may read state versions, and not only outputs")
+	}
+	return w.download(retry.WithSignedPath(ctx), address, use)
 }
 
 func (w workspace) lock(ctx context.Context) *tfstate.Lock {
-	var lock *tfstate.Lock
-	if w.ask(ctx, func(_ context.Context, _ *tfe.Client, found *tfe.Workspace) error {
-		switch by := found.LockedBy; {
-		case !found.Locked:
-		case by != nil && by.Run != nil:
-			lock = &tfstate.Lock{Who: by.Run.ID, Since: by.Run.CreatedAt}
-		case by != nil && by.User != nil:
-			lock = &tfstate.Lock{Who: cmp.Or(by.User.Username, by.User.ID)}
-		case by != nil && by.Team != nil:
-			lock = &tfstate.Lock{Who: cmp.Or(by.Team.Name, by.Team.ID)}
-		default:
-			lock = new(tfstate.Lock)
+	described, err := w.describe(ctx)
+	if err != nil || !described.At("data.attributes.locked").True() {
+		return nil
+	}
+	holder := described.At("data.relationships.locked-by.data") // a run, a user or a team
+	lock := &tfstate.Lock{Who: holder.Get("id").Text()}
+	for _, included := range described.Get("included").Items() {
+		if included.Get("id").Text() != holder.Get("id").Text() {
+			continue
 		}
-		return nil
-	}) != nil {
-		return nil
+		details := included.Get("attributes")
+		lock.Who = cmp.Or(details.Get("username").Text(), details.Get("name").Text(), lock.Who)
+		if holder.Get("type").Text() == "runs" {
+			lock.Since, _ = time.Parse(time.RFC3339, details.Get("created-at").Text())
+		}
 	}
 	return lock
 }

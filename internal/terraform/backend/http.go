@@ -8,86 +8,82 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
+	"strings"
 
 	"driftscan/internal/gcp"
+	"driftscan/internal/redact"
 	"driftscan/internal/retry"
 )
 
-// httpClient retries and logs. It has no Google credentials, so none can reach a state's address.
-func (l *Loader) httpClient(transport *http.Transport, redirect func(*http.Request, []*http.Request) error) *http.Client {
-	return &http.Client{Transport: retry.Transport(retry.Logged(transport, l.Log)), CheckRedirect: redirect}
+type httpSettings struct {
+	username, password string
+	headers            http.Header
+	// These three are in PEM.
+	authority, certificate, privateKey string
 }
 
-// redirectWithoutCredentials is stricter than net/http, which keeps them for another port or a subdomain.
-func redirectWithoutCredentials(request *http.Request, via []*http.Request) error {
-	const mostRedirects = 5
-	if len(via) > mostRedirects {
-		return errors.New("too many redirects")
+func readHTTPSettings(args arguments) httpSettings {
+	args.skip("update_method", "lock_address", "lock_method", "unlock_address", "unlock_method",
+		"retry_max", "retry_wait_min", "retry_wait_max")
+	settings := httpSettings{
+		username:    args.text("username", "TF_HTTP_USERNAME"),
+		password:    args.text("password", "TF_HTTP_PASSWORD"),
+		headers:     http.Header{},
+		authority:   args.text("client_ca_certificate_pem", "TF_HTTP_CLIENT_CA_CERTIFICATE_PEM"),
+		certificate: args.text("client_certificate_pem", "TF_HTTP_CLIENT_CERTIFICATE_PEM"),
+		privateKey:  args.text("client_private_key_pem", "TF_HTTP_CLIENT_PRIVATE_KEY_PEM"),
 	}
-	request.Header.Del("Referer") // it would carry a signed address
-	if request.URL.Host != via[0].URL.Host || request.URL.Scheme != via[0].URL.Scheme {
-		request.Header.Del("Authorization")
+	for _, header := range args.get("headers").Members() {
+		settings.headers.Set(header.Name, header.Value.Text())
 	}
-	return nil
+	return settings
 }
 
-func (l *Loader) httpState(address string, env gcp.Env) ([]place, error) {
+func (l *Loader) httpState(address string, settings httpSettings) (place, error) {
 	request, err := http.NewRequest(http.MethodGet, address, nil)
-	if err != nil {
-		return nil, errors.New("it is not a valid address")
+	if err != nil || passwordRunsOn(request) {
+		return place{}, errors.New("it is not a valid address: percent-encode any password in it")
 	}
-	if user := env("TF_HTTP_USERNAME"); user != "" && request.URL.User == nil {
-		request.SetBasicAuth(user, env("TF_HTTP_PASSWORD"))
+	request.Header = settings.headers
+	if settings.username != "" && request.URL.User == nil {
+		request.SetBasicAuth(settings.username, settings.password)
 	}
 	transport := gcp.NewTransport(1)
-	if transport.TLSClientConfig, err = clientTLS(env); err != nil {
-		return nil, err
+	transport.TLSClientConfig, err = settings.tls()
+	if err != nil {
+		return place{}, err
 	}
 	client := l.httpClient(transport, redirectWithoutCredentials)
-	return []place{{
-		name: withoutCredentials(address), key: address,
-		read: func(ctx context.Context, use func(io.Reader) error) error {
-			return download(client, request.Clone(ctx), "set TF_HTTP_USERNAME and TF_HTTP_PASSWORD", use)
-		},
-	}}, nil
+	read := func(ctx context.Context, use func(io.Reader) error) error {
+		if request.URL.User == nil && redact.HasUser(address) { // host:1/a@b may be a user and a password after all
+			ctx = retry.WithSignedPath(ctx)
+		}
+		const denied, absent = "set TF_HTTP_USERNAME and TF_HTTP_PASSWORD", "there is no state at this address"
+		return download(ctx, plainRequest(client, request.Clone(ctx), denied, absent), use)
+	}
+	return place{name: shown(address), key: address, read: read}, nil
 }
 
-func clientTLS(env gcp.Env) (*tls.Config, error) {
+// passwordRunsOn reports whether part of a password was taken for the host, which errors and logs name.
+func passwordRunsOn(request *http.Request) bool {
+	address := request.URL
+	return strings.Contains(address.Fragment, "@") || address.User != nil && strings.Contains(address.RequestURI(), "@")
+}
+
+func (s httpSettings) tls() (*tls.Config, error) {
 	config := &tls.Config{MinVersion: tls.VersionTLS12}
-	if authority := env("TF_HTTP_CLIENT_CA_CERTIFICATE_PEM"); authority != "" {
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM([]byte(authority)) {
+	if s.authority != "" {
+		config.RootCAs = x509.NewCertPool()
+		if !config.RootCAs.AppendCertsFromPEM([]byte(s.authority)) {
 			return nil, errors.New("TF_HTTP_CLIENT_CA_CERTIFICATE_PEM holds no certificate")
 		}
 	}
-	if certificate := env("TF_HTTP_CLIENT_CERTIFICATE_PEM"); certificate != "" {
-		pair, err := tls.X509KeyPair([]byte(certificate), []byte(env("TF_HTTP_CLIENT_PRIVATE_KEY_PEM")))
+	if s.certificate != "" {
+		pair, err := tls.X509KeyPair([]byte(s.certificate), []byte(s.privateKey))
 		if err != nil {
 			return nil, fmt.Errorf("TF_HTTP_CLIENT_CERTIFICATE_PEM and TF_HTTP_CLIENT_PRIVATE_KEY_PEM: %w", err)
 		}
 		config.Certificates = []tls.Certificate{pair}
 	}
 	return config, nil
-}
-
-// download never quotes the address, which may be signed, nor the answer.
-func download(client *http.Client, request *http.Request, signInAdvice string, use func(io.Reader) error) error {
-	return retry.Download(request.Context(), use, func() (io.ReadCloser, error) {
-		response, err := client.Do(request)
-		if failure, ok := errors.AsType[*url.Error](err); ok {
-			return nil, failure.Err
-		}
-		if response.StatusCode == http.StatusOK {
-			return response.Body, nil
-		}
-		_ = response.Body.Close()
-		switch response.StatusCode {
-		case http.StatusNoContent, http.StatusNotFound:
-			return nil, fmt.Errorf("HTTP %d: there is no state at this address", response.StatusCode)
-		case http.StatusUnauthorized, http.StatusForbidden:
-			return nil, fmt.Errorf("HTTP %d: %s", response.StatusCode, signInAdvice)
-		default:
-			return nil, fmt.Errorf("HTTP %d from the server", response.StatusCode)
-		}
-	})
 }

@@ -5,133 +5,196 @@ import (
 	"context"
 	"crypto/md5"
 	"encoding/base64"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
+	"net/url"
+	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
-	"github.com/aws/aws-sdk-go-v2/config"
-	"github.com/aws/aws-sdk-go-v2/credentials"
-	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
-	"github.com/aws/aws-sdk-go-v2/service/s3"
-	"github.com/aws/aws-sdk-go-v2/service/sts"
-	"github.com/aws/smithy-go"
+	"github.com/aws/smithy-go/encoding/httpbinding"
 
 	"driftscan/internal/gcp"
-	"driftscan/internal/retry"
+	"driftscan/internal/redact"
 	"driftscan/internal/terraform/tfstate"
 )
 
+// emptyPayloadHash is the SHA-256 of a GET's body.
+const emptyPayloadHash = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"
+
+// s3Bucket signs its two kinds of GET with the SDK's signer. The SDK's S3 client would add megabytes.
 type s3Bucket struct {
-	client *s3.Client
-	name   string
-	// region is set once S3 has said that the bucket is elsewhere.
-	region                 atomic.Pointer[string]
-	algorithm, key, keyMD5 *string // for a customer-supplied key
+	name        string
+	client      *http.Client
+	credentials aws.CredentialsProvider
+	endpoint    s3Endpoint
+	// region changes if S3 says that the bucket is elsewhere.
+	region atomic.Pointer[string]
+	// decryption has the headers for a customer-supplied key.
+	decryption http.Header
 }
 
-func (l *Loader) openS3(ctx context.Context, name string, env gcp.Env) (bucket, error) {
-	region, _ := env.First("AWS_REGION", "AWS_DEFAULT_REGION")
-	options := []func(*config.LoadOptions) error{
-		config.WithRegion(region), config.WithDefaultRegion("us-east-1"), config.WithSharedConfigProfile(env(awsProfile)),
+func (l *Loader) openS3(ctx context.Context, name string, args arguments) (bucket, error) {
+	args.skip("encrypt", "kms_key_id", "acl", "state_tags", "lock_tags", "skip_s3_checksum", "use_lockfile",
+		"dynamodb_table", "dynamodb_endpoint", "endpoints.dynamodb")
+	endpoint := readS3Endpoint(args)
+	customerKey := args.text("sse_customer_key", "AWS_SSE_CUSTOMER_KEY")
+	loaded, err := readAWSSettings(args).load(ctx)
+	if err != nil {
+		return nil, redact.Error(err)
 	}
-	if env(awsAccessKey) != "" {
-		options = append(options, config.WithCredentialsProvider(credentials.NewStaticCredentialsProvider(env(awsAccessKey), env(awsSecretKey), env(awsToken))))
-	}
-	settings, err := config.LoadDefaultConfig(ctx, options...)
+	decryption, err := decryptionHeaders(customerKey)
 	if err != nil {
 		return nil, err
 	}
-	if role := env(awsRole); role != "" {
-		settings.Credentials = aws.NewCredentialsCache(stscreds.NewAssumeRoleProvider(sts.NewFromConfig(settings), role, func(o *stscreds.AssumeRoleOptions) {
-			if id := env(awsExternalID); id != "" {
-				o.ExternalID = &id
-			}
-		}))
+	transport := gcp.NewTransport(fetchesAtOnce)
+	if built, ok := loaded.HTTPClient.(*awshttp.BuildableClient); ok {
+		transport.TLSClientConfig = built.GetTransport().TLSClientConfig // with any CA bundle
 	}
-	b := &s3Bucket{name: name}
-	b.client = s3.NewFromConfig(settings, func(o *s3.Options) {
-		if endpoint, _ := env.First("AWS_ENDPOINT_URL_S3", "AWS_S3_ENDPOINT"); endpoint != "" {
-			o.BaseEndpoint = &endpoint
-		}
-		o.UsePathStyle = o.BaseEndpoint != nil // every S3-compatible server takes it
-		o.Retryer, o.DisableLogOutputChecksumValidationSkipped = aws.NopRetryer{}, true
-		o.HTTPClient = l.httpClient(sdkTransport(settings.HTTPClient), gcp.RefuseRedirect)
-	})
-	if encoded := env("AWS_SSE_CUSTOMER_KEY"); encoded != "" {
-		key, err := base64.StdEncoding.DecodeString(encoded)
-		if err != nil {
-			return nil, errors.New("AWS_SSE_CUSTOMER_KEY is not in base64")
-		}
-		sum := md5.Sum(key)
-		b.algorithm, b.key, b.keyMD5 = new("AES256"), &encoded, new(base64.StdEncoding.EncodeToString(sum[:]))
+	b := &s3Bucket{
+		name: name, client: l.httpClient(transport, gcp.RefuseRedirect), credentials: loaded.Credentials,
+		endpoint: endpoint.withDefaults(ctx, loaded), decryption: decryption,
 	}
+	if b.endpoint.custom != "" && !args.block.Exists() {
+		b.endpoint.pathStyle = true // no variable can ask for it, and most servers other than AWS need it
+	}
+	b.region.Store(&loaded.Region)
 	return b, nil
 }
 
-// sdkTransport keeps what the SDK has set up, such as AWS_CA_BUNDLE.
-func sdkTransport(client aws.HTTPClient) *http.Transport {
-	if built, ok := client.(*awshttp.BuildableClient); ok {
-		return built.GetTransport()
+func readS3Endpoint(args arguments) s3Endpoint {
+	older := args.text("endpoint", "AWS_ENDPOINT_URL_S3", "AWS_S3_ENDPOINT")
+	return s3Endpoint{
+		custom:    cmp.Or(args.text("endpoints.s3"), older),
+		pathStyle: cmp.Or(args.flag("use_path_style"), args.flag("force_path_style")),
+		fips:      args.flag("use_fips_endpoint"),
+		dualStack: args.flag("use_dualstack_endpoint"),
 	}
-	return gcp.NewTransport(fetchesAtOnce)
 }
 
-// inItsRegion makes a call, and again in the bucket's own region if S3 names another.
-func (b *s3Bucket) inItsRegion(call func(func(*s3.Options)) error) error {
-	setRegion := func(o *s3.Options) { o.Region = cmp.Or(aws.ToString(b.region.Load()), o.Region) }
-	err := call(setRegion)
-	if answer, ok := errors.AsType[*awshttp.ResponseError](err); ok && answer.Response != nil && answer.Response.Response != nil {
-		if region := answer.Response.Header.Get("X-Amz-Bucket-Region"); region != "" {
-			b.region.Store(&region)
-			err = call(setRegion)
+func decryptionHeaders(encodedKey string) (http.Header, error) {
+	header := http.Header{}
+	if encodedKey == "" {
+		return header, nil
+	}
+	key, err := base64.StdEncoding.DecodeString(encodedKey)
+	if err != nil {
+		return nil, errors.New("AWS_SSE_CUSTOMER_KEY is not in base64")
+	}
+	sum := md5.Sum(key)
+	header.Set("X-Amz-Server-Side-Encryption-Customer-Algorithm", "AES256")
+	header.Set("X-Amz-Server-Side-Encryption-Customer-Key", encodedKey)
+	header.Set("X-Amz-Server-Side-Encryption-Customer-Key-Md5", base64.StdEncoding.EncodeToString(sum[:]))
+	return header, nil
+}
+
+// get asks for an object, or for the bucket itself if object is "".
+// It asks again in the bucket's own region if S3 names another.
+func (b *s3Bucket) get(ctx context.Context, object string, query url.Values, header http.Header) opener {
+	return func() (*http.Response, error) {
+		for moved := false; ; moved = true {
+			region := *b.region.Load()
+			request, err := b.signedRequest(ctx, region, object, query, header)
+			if err != nil {
+				return nil, err
+			}
+			response, err := send(b.client, request)
+			if err != nil || response.StatusCode == http.StatusOK {
+				return response, err
+			}
+			refusal := readS3Refusal(response)
+			_ = response.Body.Close()
+			if moved || refusal.Region == "" || refusal.Region == region {
+				return nil, refusal
+			}
+			b.region.Store(&refusal.Region)
 		}
 	}
-	if refusal, ok := errors.AsType[smithy.APIError](err); ok {
-		return fmt.Errorf("S3 says %s: %s (driftscan needs s3:GetObject, and s3:ListBucket to search)", refusal.ErrorCode(), refusal.ErrorMessage())
+}
+
+func (b *s3Bucket) signedRequest(
+	ctx context.Context, region, object string, query url.Values, header http.Header,
+) (*http.Request, error) {
+	address, service, err := b.endpoint.bucketAddress(ctx, b.name, region)
+	if err != nil {
+		return nil, err
 	}
-	return err
+	address += "/" + httpbinding.EscapePath(object, false)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return nil, err
+	}
+	request.URL.RawQuery = query.Encode()
+	maps.Copy(request.Header, header)
+	request.Header.Set("X-Amz-Content-Sha256", emptyPayloadHash)
+	keys, err := b.credentials.Retrieve(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("no usable AWS credentials: %w", redact.Error(err))
+	}
+	signer := v4.NewSigner(func(o *v4.SignerOptions) { o.DisableURIPathEscaping = true }) // S3 escapes only once
+	return request, signer.SignHTTP(ctx, keys, request, emptyPayloadHash, service, region, time.Now())
+}
+
+// s3Refusal leaves out the rest of S3's error, which can repeat the request's signature and token.
+type s3Refusal struct {
+	Code, Message string
+	Region        string // where the bucket is, if S3 says
+	status        int
+}
+
+func readS3Refusal(response *http.Response) s3Refusal {
+	const longest = 64 << 10
+	refusal := s3Refusal{status: response.StatusCode}
+	_ = xml.NewDecoder(io.LimitReader(response.Body, longest)).Decode(&refusal) // the status is enough without it
+	refusal.Region = cmp.Or(response.Header.Get("X-Amz-Bucket-Region"), refusal.Region)
+	return refusal
+}
+
+func (r s3Refusal) Error() string {
+	text := fmt.Sprintf("HTTP %d from S3", r.status)
+	if r.Code != "" {
+		text += ": " + r.Code + ": " + strings.TrimSuffix(r.Message, ".")
+	}
+	if r.status == http.StatusForbidden {
+		text += " (driftscan needs s3:GetObject, and s3:ListBucket to search)"
+	}
+	return text
+}
+
+type s3Page struct {
+	XMLName               xml.Name `xml:"ListBucketResult"`
+	Keys                  []string `xml:"Contents>Key"`
+	IsTruncated           bool
+	NextContinuationToken string
 }
 
 func (b *s3Bucket) list(ctx context.Context, prefix string) ([]string, error) {
-	var names []string
-	pages := s3.NewListObjectsV2Paginator(b.client, &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: &prefix})
-	for seen := map[string]bool{}; pages.HasMorePages(); {
-		var page *s3.ListObjectsV2Output
-		if err := b.inItsRegion(func(option func(*s3.Options)) (err error) {
-			page, err = pages.NextPage(ctx, option)
-			return err
-		}); err != nil {
-			return nil, err
+	return listPages(func(token string) ([]string, string, error) {
+		query := url.Values{"list-type": {"2"}, "prefix": {prefix}}
+		if token != "" {
+			query.Set("continuation-token", token)
 		}
-		token := aws.ToString(page.NextContinuationToken)
-		if seen[token] {
-			return nil, gcp.ErrEndlessList
+		page, err := downloadXML[s3Page](ctx, b.get(ctx, "", query, nil))
+		switch {
+		case err != nil || !page.IsTruncated:
+			return page.Keys, "", err
+		case page.NextContinuationToken == "":
+			return nil, "", errors.New("the server cut the list short, and gave no token for the rest")
+		default:
+			return page.Keys, page.NextContinuationToken, nil
 		}
-		seen[token] = true
-		for _, object := range page.Contents {
-			names = append(names, aws.ToString(object.Key))
-		}
-	}
-	return names, nil
+	})
 }
 
 func (b *s3Bucket) read(ctx context.Context, object string, use func(io.Reader) error) error {
-	return retry.Download(ctx, use, func() (body io.ReadCloser, err error) {
-		err = b.inItsRegion(func(option func(*s3.Options)) error {
-			found, err := b.client.GetObject(ctx, &s3.GetObjectInput{
-				Bucket: &b.name, Key: &object, SSECustomerAlgorithm: b.algorithm, SSECustomerKey: b.key, SSECustomerKeyMD5: b.keyMD5,
-			}, option)
-			if err == nil {
-				body = found.Body
-			}
-			return err
-		})
-		return body, err
-	})
+	return download(ctx, b.get(ctx, object, nil, b.decryption), use)
 }
 
 // lock sees use_lockfile's lock. One in DynamoDB can be read only with a POST.

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -64,7 +62,7 @@ type Loaded struct {
 func (l *Loader) Load(ctx context.Context, sources []string) (Loaded, error) {
 	for _, pattern := range l.Exclude {
 		if !doublestar.ValidatePattern(pattern) {
-			return Loaded{}, fmt.Errorf("--exclude-state %s is not a valid glob", pattern)
+			return Loaded{}, fmt.Errorf("--exclude-state %s is not a valid glob", shown(pattern))
 		}
 	}
 	type found struct {
@@ -72,7 +70,8 @@ func (l *Loader) Load(ctx context.Context, sources []string) (Loaded, error) {
 		err    error
 	}
 	searches := parallel.Map(sources, fetchesAtOnce, func(source string) found {
-		places, err := l.find(ctx, source)
+		// A search may be stuck on a file system, or on a setting's file that is a pipe.
+		places, err := parallel.Await(ctx, func() ([]place, error) { return l.find(ctx, source) })
 		return found{places, err}
 	})
 	var places []place
@@ -85,48 +84,62 @@ func (l *Loader) Load(ctx context.Context, sources []string) (Loaded, error) {
 	}
 	loaded := l.fetchAll(ctx, places)
 	loaded.Unreadable = append(notFound, loaded.Unreadable...)
+	names := make([]string, len(sources))
+	for i, source := range sources {
+		names[i] = shown(source)
+	}
+	all := strings.Join(names, ", ")
 	switch {
 	case ctx.Err() != nil:
-		return Loaded{}, fmt.Errorf("reading state %s: %w", strings.Join(shown(sources), ", "), context.Cause(ctx))
+		return Loaded{}, fmt.Errorf("state %s: %w", all, context.Cause(ctx))
 	case len(loaded.States) > 0:
 		return loaded, nil
 	case len(loaded.Unreadable) > 0:
 		return Loaded{}, errors.Join(loaded.Unreadable...)
 	default:
-		names := strings.Join(shown(sources), ", ")
-		return Loaded{}, fmt.Errorf("%s holds no state, only empty files or backend pointers", names)
+		return Loaded{}, fmt.Errorf("%s holds no state, only empty files or backend pointers", all)
 	}
 }
 
 func (l *Loader) fetchAll(ctx context.Context, places []place) Loaded {
-	var distinct []place
-	index, names := map[string]int{}, map[string]int{}
-	for _, p := range places {
-		if i, seen := index[p.key]; seen {
-			distinct[i].searched = distinct[i].searched && p.searched
-		} else {
-			// Addresses that differ only in what is not shown must still be told apart.
-			if names[p.name]++; names[p.name] > 1 {
-				p.name = fmt.Sprintf("%s (%d)", p.name, names[p.name])
-			}
-			index[p.key], distinct = len(distinct), append(distinct, p)
-		}
-	}
-	var states []*tfstate.State
-	var problems []error
+	places = distinct(places)
+	results := parallel.Map(places, fetchesAtOnce, func(p place) fetched { return l.fetch(ctx, p) })
+	var loaded Loaded
 	l.places = map[string]place{}
-	for i, result := range parallel.Map(distinct, fetchesAtOnce, func(p place) fetched { return l.fetch(ctx, p) }) {
-		switch p := distinct[i]; {
+	for i, result := range results {
+		p := places[i]
+		switch {
 		case p.searched && errors.Is(result.err, tfstate.ErrBackendPointer):
 		case p.searched && errors.Is(result.err, tfstate.ErrEmpty):
 			l.Warn("skipped " + p.name + ", which is empty")
 		case result.err != nil:
-			problems = append(problems, result.err)
+			loaded.Unreadable = append(loaded.Unreadable, result.err)
 		default:
-			states, l.places[p.name] = append(states, result.state), p
+			loaded.States = append(loaded.States, result.state)
+			l.places[p.name] = p
 		}
 	}
-	return Loaded{States: states, Unreadable: problems}
+	return loaded
+}
+
+// distinct returns each state's place once, under a name of its own.
+func distinct(places []place) []place {
+	var kept []place
+	indexByKey, timesNamed := map[string]int{}, map[string]int{}
+	for _, p := range places {
+		if i, ok := indexByKey[p.key]; ok {
+			kept[i].searched = kept[i].searched && p.searched
+			continue
+		}
+		// Addresses that differ only in what is not shown must still be told apart.
+		timesNamed[p.name]++
+		if timesNamed[p.name] > 1 {
+			p.name = fmt.Sprintf("%s (%d)", p.name, timesNamed[p.name])
+		}
+		indexByKey[p.key] = len(kept)
+		kept = append(kept, p)
+	}
+	return kept
 }
 
 // Newer returns a loaded state as it is now, or nil if it has not moved.
@@ -136,18 +149,24 @@ func (l *Loader) Newer(ctx context.Context, state *tfstate.State) (*tfstate.Stat
 		return nil, nil
 	}
 	again := l.fetch(ctx, p)
-	if again.err != nil || again.state.Serial == state.Serial && again.state.Lineage == state.Lineage && state.Serial != "" {
+	if again.err != nil {
 		return nil, again.err
+	}
+	if state.Serial != "" && again.state.Serial == state.Serial && again.state.Lineage == state.Lineage {
+		return nil, nil
 	}
 	return again.state, nil
 }
 
 // Lock returns the lock that someone holds on a loaded state, if its backend shows one.
 func (l *Loader) Lock(ctx context.Context, state *tfstate.State) *tfstate.Lock {
-	if lock := l.places[state.Source].lock; lock != nil {
-		return lock(ctx)
+	p := l.places[state.Source]
+	if p.lock == nil {
+		return nil
 	}
-	return nil
+	// A lock that cannot be read in time goes unseen.
+	lock, _ := parallel.Await(ctx, func() (*tfstate.Lock, error) { return p.lock(ctx), nil })
+	return lock
 }
 
 type fetched struct {
@@ -157,6 +176,9 @@ type fetched struct {
 
 func (l *Loader) fetch(ctx context.Context, p place) fetched {
 	state, err := parallel.Await(ctx, func() (state *tfstate.State, err error) {
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
 		err = p.read(ctx, func(content io.Reader) (err error) {
 			state, err = tfstate.Parse(l.Catalog, p.name, content)
 			return err
@@ -176,58 +198,15 @@ func (l *Loader) find(ctx context.Context, source string) (places []place, err e
 	case address == "-":
 		return []place{l.standardInput()}, nil
 	case !strings.Contains(address, "://"):
-		places, err = l.findLocal(address)
+		places, err = l.findLocal(ctx, address)
 	default:
-		places, err = l.findRemote(ctx, address, l.Env)
+		places, err = l.findRemote(ctx, address)
 	}
 	if err == nil && len(places) == 0 {
 		err = errors.New("no *.tfstate matches it: check the path, and --exclude-state")
 	}
 	if err != nil {
-		return places, fmt.Errorf("state %s: %w", withoutCredentials(source), err)
+		return places, fmt.Errorf("state %s: %w", shown(source), err)
 	}
 	return places, nil
-}
-
-// wanted reports whether a search takes a file. A glob may pick other names than *.tfstate by spelling its extension out.
-func (l *Loader) wanted(name, glob string) bool {
-	base := name[strings.LastIndexByte(name, '/')+1:]
-	picked := glob != "" && !strings.HasSuffix(glob, "*") && !strings.HasSuffix(glob, "/")
-	return (isStateName(base) || picked) && !strings.HasSuffix(base, ".backup") && !strings.HasSuffix(base, ".tflock") && !strings.Contains("/"+name, "/.terraform/") &&
-		!slices.ContainsFunc(l.Exclude, func(pattern string) bool {
-			pattern = strings.TrimSuffix(strings.TrimPrefix(pattern, "./"), "/")
-			// A pattern may name any tail of the path, or of a folder above it.
-			return slices.ContainsFunc([]string{pattern, pattern + "/**", "**/" + pattern, "**/" + pattern + "/**"}, func(pattern string) bool {
-				return doublestar.MatchUnvalidated(pattern, name)
-			})
-		})
-}
-
-// matches takes a glob for the states in the folders that it matches, too.
-func matches(glob, name string) bool {
-	return doublestar.MatchUnvalidated(glob, name) || isStateName(name) && doublestar.MatchUnvalidated(glob+"/**", name)
-}
-
-// isStateName also takes Azure's name for a workspace's state, KEYenv:WORKSPACE.
-func isStateName(name string) bool {
-	return strings.HasSuffix(name, ".tfstate") || strings.Contains(name, ".tfstateenv:")
-}
-
-const globCharacters = "*?[{"
-
-func isGlob(pattern string) bool { return strings.ContainsAny(pattern, globCharacters) }
-
-func shown(sources []string) []string {
-	names := make([]string, len(sources))
-	for i, source := range sources {
-		names[i] = withoutCredentials(source)
-	}
-	return names
-}
-
-var credentialsInAddress = regexp.MustCompile(`(?is)^((?:tfstate\+)?https?://)(?:[^/:@]*:.*@|[^/]*@)?([^?#]*).*`)
-
-// withoutCredentials drops an address's user, password and query.
-func withoutCredentials(source string) string {
-	return credentialsInAddress.ReplaceAllString(source, "$1$2")
 }
