@@ -84,6 +84,9 @@ var (
 // Link is the entry for a Compute link, or a set of them, which code gives as one of the references.
 func Link(refersTo ...string) Attribute { return Attribute{Convert: convert.Link, RefersTo: refersTo} }
 
+// Refers is the entry for an attribute that code gives as one of the references.
+func Refers(to ...string) Attribute { return Attribute{RefersTo: to} }
+
 // With returns the entries of all the tables. A later entry replaces an earlier one whole.
 func (a Attributes) With(more ...Attributes) Attributes {
 	merged := Attributes{}

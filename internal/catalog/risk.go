@@ -45,9 +45,12 @@ func OpenToTheWorld(phrase string, paths ...string) Risk {
 
 // GainsTheWorld reports whether the live side has 0.0.0.0/0 or ::/0 at any depth, and the state's lacks that one.
 func GainsTheWorld(change normalize.Pair) bool {
-	return slices.ContainsFunc([]string{"0.0.0.0/0", "::/0"}, func(everyone string) bool {
-		return mentions(change.Live, everyone) && !mentions(change.State, everyone)
-	})
+	return Gains(change, "0.0.0.0/0") || Gains(change, "::/0")
+}
+
+// Gains reports whether the live side has a text at any depth, and the state's does not.
+func Gains(change normalize.Pair, text string) bool {
+	return mentions(change.Live, text) && !mentions(change.State, text)
 }
 
 func mentions(v value.Value, text string) bool {

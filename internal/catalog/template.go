@@ -23,7 +23,7 @@ const WholeName = "{*}"
 // template is a pattern such as "projects/{project}/topics/{name}", taken apart.
 type template struct {
 	pieces []piece
-	// names is how many placeholders the name is made of.
+	// names is how many placeholders the name is made of: at most two, and the second holds no slash.
 	names int
 }
 
@@ -90,8 +90,11 @@ func (t *template) valueOf(p piece, id ID) string {
 	case parentSlot:
 		return id.Parent
 	case nameSlot:
-		parts := strings.SplitN(id.Name, "/", t.names)
-		return parts[min(p.nameIndex, len(parts)-1)]
+		end := strings.LastIndexByte(id.Name, '/')
+		if t.names == 1 || end < 0 {
+			return id.Name
+		}
+		return []string{id.Name[:end], id.Name[end+1:]}[p.nameIndex]
 	default:
 		return p.text
 	}
@@ -138,7 +141,12 @@ func (t *template) parse(name string) (ID, bool) {
 			continue
 		}
 		end := strings.IndexByte(name, '/')
-		if end < 0 || p.slashes {
+		if p.slashes && p.nameIndex < t.names-1 {
+			end = strings.LastIndexByte(name, '/')
+		} else if p.slashes {
+			end = -1
+		}
+		if end < 0 {
 			end = len(name)
 		}
 		if end == 0 {

@@ -52,9 +52,14 @@ func Of(result *drift.Result) Resource {
 func Show(result *drift.Result, d drift.Difference) Values {
 	m := masker{result}
 	shown := Values{Path: m.path(d.Path), Sensitive: result.IsSensitive(d.Field)}
+	if shown.Sensitive {
+		return shown
+	}
+	state, live := m.side(d, d.State), m.side(d, d.Live)
+	// What stands in the place of a secret may be the one before it, in a form that is not known.
+	shown.Sensitive = state.Text() == secret.Mask || live.Text() == secret.Mask
 	if !shown.Sensitive {
-		shown.State = m.side(d, d.State).Clone()
-		shown.Live = m.side(d, d.Live).Clone()
+		shown.State, shown.Live = state.Clone(), live.Clone()
 	}
 	return shown
 }

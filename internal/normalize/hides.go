@@ -1,6 +1,7 @@
 package normalize
 
 import (
+	"strconv"
 	"strings"
 	"time"
 
@@ -23,12 +24,20 @@ func Synonyms(one, other string) func(Difference) bool {
 // SameButForCase compares a string, or those of a list, without case.
 var SameButForCase = EachString(strings.EqualFold)
 
-// SameDuration takes "60s" for "60.000s" and "1m".
+// SameDuration takes "60s" for "60.000s" and "1m", and "1d" for "86400s".
 var SameDuration = EachString(func(a, b string) bool {
-	first, firstErr := time.ParseDuration(a)
-	second, secondErr := time.ParseDuration(b)
+	first, firstErr := parseDuration(a)
+	second, secondErr := parseDuration(b)
 	return firstErr == nil && secondErr == nil && first == second
 })
+
+func parseDuration(text string) (time.Duration, error) {
+	if days, ok := strings.CutSuffix(text, "d"); ok {
+		hours, err := time.ParseDuration(days + "h")
+		return 24 * hours, err
+	}
+	return time.ParseDuration(text)
+}
 
 // UnspecifiedOrEmpty takes an enum's *_UNSPECIFIED for no value.
 func UnspecifiedOrEmpty(d Difference) bool {
@@ -39,4 +48,45 @@ func UnspecifiedOrEmpty(d Difference) bool {
 func Moved(p Pair) (from, to string, moved bool) {
 	from, to = p.State.Text(), p.Live.Text()
 	return from, to, from != "" && to != "" && from != to
+}
+
+// DisabledIsAbsent takes a top-level block whose flag "enabled" is off for no block.
+func DisabledIsAbsent(d Difference) bool {
+	block, _, _ := strings.Cut(d.Path, ".")
+	return d.Resource.At(block).Either(func(a, b value.Value) bool {
+		return len(a.Items()) == 0 && !b.At("enabled").True()
+	})
+}
+
+// CaseRule is the rule for attributes whose letters may be in either case.
+func CaseRule(paths ...string) Rule {
+	return Rule{
+		Name:     "letter-case",
+		Why:      "The API takes it in either case, and returns it in one.",
+		Paths:    paths,
+		Hides:    SameButForCase,
+		Examples: []Example{{State: `"ab"`, Hidden: `"AB"`, Drift: `"AC"`}},
+	}
+}
+
+// DurationRule is the rule for attributes that hold a duration.
+func DurationRule(paths ...string) Rule {
+	return Rule{
+		Name:     "duration-spelling",
+		Why:      "The API rewrites a duration in seconds, with no needless digits.",
+		Paths:    paths,
+		Hides:    SameDuration,
+		Examples: []Example{{State: `"60.0s"`, Hidden: `"60s"`, Drift: `"61s"`}},
+	}
+}
+
+// DefaultRule is the rule for an attribute that the API gives a value when the code leaves it out.
+func DefaultRule(path, filledIn string) Rule {
+	return Rule{
+		Name:     "default-is-empty",
+		Why:      "The API's default is the same as no value.",
+		Paths:    []string{path},
+		Hides:    Synonyms("", filledIn),
+		Examples: []Example{{State: `""`, Hidden: strconv.Quote(filledIn), Drift: `"other"`}},
+	}
 }

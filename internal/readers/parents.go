@@ -65,38 +65,40 @@ func (r *read) parentsToAsk(j *job) []catalog.ID {
 }
 
 // readInFull replaces a list's summaries with the whole objects.
+// It asks for the expected ones too, since such a list leaves out what the caller may not get.
 func (r *read) readInFull(ctx context.Context, j *job, summaries outcome) outcome {
-	wanted := map[catalog.ID]bool{}
-	for _, id := range r.expectedOf(j.types) {
-		wanted[id] = true
-	}
-	var objects []catalog.Object
+	ids := r.expectedOf(j.types)
 	for _, asset := range summaries.assets {
-		if o, ok := r.Catalog.Object(asset); ok && (wanted[o.ID] || !r.OnlyExpected) {
-			objects = append(objects, o)
+		if o, ok := r.Catalog.Object(asset); ok && !r.OnlyExpected {
+			ids = append(ids, o.ID)
 		}
 	}
+	slices.SortFunc(ids, catalog.Compare)
+	ids = slices.Compact(ids)
 	type answer struct {
 		data value.Value
 		err  error
 	}
-	answers := parallel.Map(objects, callsAtOnce, func(o catalog.Object) answer {
-		call := r.callTo(j.Collection, o.ID.Location)
-		call.Path, call.Field = escapePath(o.ID.Path()), "id"
+	answers := parallel.Map(ids, callsAtOnce, func(id catalog.ID) answer {
+		call := r.callTo(j.Collection, id.Location)
+		call.Path, call.Field = escapePath(id.Path()), "id"
 		data, err := r.get(ctx, j.Collection, call)
 		return answer{data, err}
 	})
 	found := outcome{regions: summaries.regions, gaps: summaries.gaps, answered: summaries.answered}
 	for i, a := range answers {
-		id := objects[i].ID
+		id := ids[i]
 		if a.err == nil {
 			found.assets = append(found.assets, catalog.Asset{Type: id.Type.AssetType(), Name: id.Path(), Data: a.data})
 		} else if !isNotFound(a.err) {
 			gap := r.failure(ctx, j, id.Location, a.err)
-			gap.Name = id.Name
+			if gap.Location != everywhere {
+				gap.Name = id.Name
+			}
 			found.gaps = append(found.gaps, gap)
 		}
 	}
+	found.gaps = withoutLesser(found.gaps)
 	return found
 }
 

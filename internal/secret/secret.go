@@ -4,11 +4,14 @@
 package secret
 
 import (
+	"bytes"
+	"encoding/base64"
 	"math"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Mask stands where a secret was.
@@ -33,6 +36,7 @@ var (
 	login = regexp.MustCompile(`^[\w.-]+:[^\s/@][^\s@]*@\S`)
 	// digest is an image that is pinned by its hash, which has the form of a login.
 	digest = regexp.MustCompile(`@sha256:[0-9a-f]+$`)
+	form   = regexp.MustCompile(`^\w{3,}=[ -~]+$`)
 	token  = regexp.MustCompile(`^[A-Za-z0-9+/_=-]{24,}$`)
 
 	header = regexp.MustCompile(`^([\w-]+):\s*(\S.*)$`)
@@ -64,6 +68,9 @@ func Hide(text string) string {
 // Likely reports whether a free-form setting, such as an environment variable, looks like a secret by its name or
 // by its value. It errs towards yes: a needless mask costs little, and a committed secret a lot.
 func Likely(name, setting string) bool {
+	if decoded, err := base64.StdEncoding.DecodeString(setting); err == nil && isDocument(decoded) {
+		setting = string(decoded)
+	}
 	if namedLikeOne(name, setting) || Evident(setting) || looksRandom(setting) {
 		return true
 	}
@@ -86,6 +93,11 @@ func InSetting(name, setting string) (start int, found bool) {
 		return len(setting) - len(match[2]), true
 	}
 	return 0, login.MatchString(setting) && Likely(name, setting)
+}
+
+// isDocument reports whether bytes are JSON or a form, as an encoded request body is.
+func isDocument(content []byte) bool {
+	return utf8.Valid(content) && (bytes.HasPrefix(content, []byte("{")) || form.Match(content))
 }
 
 // looksRandom tells a generated token from a long name by its mix of characters.

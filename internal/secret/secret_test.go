@@ -6,6 +6,7 @@ func TestSettingsThatLookLikeSecrets(t *testing.T) {
 	for _, setting := range [][2]string{
 		{"DB_PASS", "hunter2"},
 		{"DBPASS", "x1"},
+		{"body", "eyJ0b2tlbiI6ICJ4MSJ9"}, // {"token": "x1"}
 		{"SMTP_PSW", "hunter"},
 		{"STRIPEKEY", "abc"},
 		{"stripeKey", "abc"},
@@ -42,6 +43,7 @@ func TestSettingsThatDoNot(t *testing.T) {
 		{"SECRET_NAME", "projects/p/secrets/a"},
 		{"BUCKET", "lantern-prod-uploads-europe-west1"},
 		{"PORT", "8080"},
+		{"body", "eyJyZXBvcnQiOiAiZGFpbHkiLCAiZGF5cyI6IDd9"}, // {"report": "daily", "days": 7}
 		{"URL", "https://example.com:8443/a@b"},
 		{"REPO", "ssh://git@example.com/shop.git"},
 		{"IMAGE", "api:1.4@sha256:00ff"},
