@@ -10,6 +10,7 @@ import (
 	"driftscan/internal/services/compute"
 	"driftscan/internal/services/container"
 	"driftscan/internal/services/gkemulticloud"
+	"driftscan/internal/services/storage"
 )
 
 // definitions is the list of types, in the order of reports. A parent comes before its children.
@@ -23,6 +24,8 @@ var definitions = []catalog.Definition{
 	compute.RouterNAT,
 	compute.BackendService,
 	compute.RegionBackendService,
+
+	storage.Bucket,
 }
 
 // All returns the catalog of every type, with those that their policies give.

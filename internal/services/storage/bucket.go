@@ -1,0 +1,191 @@
+// Package storage defines Cloud Storage's buckets.
+package storage
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"driftscan/internal/catalog"
+	"driftscan/internal/convert"
+	"driftscan/internal/normalize"
+	"driftscan/internal/services/owners"
+	"driftscan/internal/value"
+)
+
+var buckets = &catalog.Collection{
+	API: &catalog.API{
+		Name:               "storage.googleapis.com",
+		EndpointVariable:   "GOOGLE_STORAGE_CUSTOM_ENDPOINT",
+		Endpoint:           "https://storage.googleapis.com/storage/v1/",
+		Discovery:          "storage/v1",
+		ResourcesOutliveIt: true,
+	},
+	Name:        "buckets",
+	Permissions: []string{"storage.buckets.list"},
+	AssetType:   "storage.googleapis.com/Bucket",
+	URL:         "b",
+	Query:       url.Values{"project": {"{project}"}, "maxResults": {"1000"}},
+	Items:       "items",
+}
+
+const condition = "lifecycle_rule.condition"
+
+// Bucket is a Cloud Storage bucket.
+var Bucket = catalog.Definition{
+	Name: "google_storage_bucket",
+	Identity: catalog.Identity{
+		Path:      "projects/{project}/buckets/{name}",
+		Report:    "{project}/{name}",
+		Worldwide: true,
+	},
+	Source: catalog.Listed(buckets, "Bucket"),
+	Policy: &catalog.Policy{
+		Attribute:        "bucket",
+		Resource:         "b/{bucket}",
+		Permission:       "storage.buckets.getIamPolicy",
+		URL:              "b/{parent}/iam",
+		VersionParameter: "optionsRequestedPolicyVersion",
+		Implicit:         isProjectRole,
+	},
+	Attributes: catalog.Attributes{
+		"force_destroy":               catalog.ProviderOnly,
+		"enable_object_retention":     {From: "objectRetention.mode", Convert: isEnabled},
+		"requester_pays":              {From: "billing.requesterPays"},
+		"uniform_bucket_level_access": {From: "iamConfiguration.uniformBucketLevelAccess.enabled"},
+		"public_access_prevention": {
+			From:        "iamConfiguration.publicAccessPrevention",
+			KeptWithout: "iamConfiguration.publicAccessPrevention",
+		},
+		"rpo":                        {KeptWithout: "rpo"},
+		"hierarchical_namespace":     {Convert: convert.Always, OffIsAbsent: true},
+		"logging.log_bucket":         catalog.Refers("google_storage_bucket.name"),
+		"retention_policy.is_locked": {Replaces: func(c catalog.Change) bool { return c.Live.True() }},
+
+		"cors":                 catalog.Ordered, // the first entry that fits a request answers it
+		"cors.method":          catalog.Unordered,
+		"cors.origin":          catalog.Unordered,
+		"cors.response_header": catalog.Unordered,
+
+		"ip_filter.public_network_source":                        {Convert: convert.DropIfEmpty},
+		"ip_filter.public_network_source.allowed_ip_cidr_ranges": catalog.Unordered,
+		"ip_filter.vpc_network_sources":                          {Key: "network", Unordered: true},
+		"ip_filter.vpc_network_sources.allowed_ip_cidr_ranges":   catalog.Unordered,
+
+		"lifecycle_rule":                                       {From: "lifecycle.rule", Unordered: true},
+		condition + ".with_state":                              {From: "isLive", Convert: withState},
+		condition + ".matches_prefix":                          catalog.Unordered,
+		condition + ".matches_suffix":                          catalog.Unordered,
+		condition + ".matches_storage_class":                   catalog.Unordered,
+		condition + ".send_age_if_zero":                        catalog.ProviderOnly,
+		condition + ".send_num_newer_versions_if_zero":         catalog.ProviderOnly,
+		condition + ".send_days_since_custom_time_if_zero":     catalog.ProviderOnly,
+		condition + ".send_days_since_noncurrent_time_if_zero": catalog.ProviderOnly,
+	},
+	KeepsEmptyBlocks: true,
+	Labels:           "labels",
+	DefaultLabels:    true,
+	Updated:          "updated",
+	Prepare:          withoutNoAge,
+	Rules:            bucketRules,
+	Risks: []catalog.Risk{
+		catalog.Protection("public access prevention is off", preventsPublicAccess, "public_access_prevention"),
+	},
+	Owner: owners.ByName(
+		owners.Name{Owner: "Cloud Functions", Pattern: `gcf-(v2-)?(sources|uploads)-\d+[-.].+`},
+		owners.Name{Owner: "Cloud Build", Pattern: `PROJECT_(` + owners.Region + `_)?cloudbuild`},
+		owners.Name{Owner: "Cloud Build", Pattern: `\d+[-.](.+-)?cloudbuild-logs(\.googleusercontent\.com)?`},
+		owners.Name{Owner: "Cloud Run", Pattern: `run-sources-PROJECT-` + owners.Region},
+		owners.Name{Owner: "Container Registry", Pattern: `(\w+\.)?artifacts\.PROJECT\.appspot\.com`},
+		owners.Name{Owner: "App Engine", Pattern: `(staging\.)?PROJECT\.appspot\.com`},
+		owners.Name{Owner: "Firebase", Pattern: `PROJECT\.firebasestorage\.app`},
+		owners.Name{Owner: "Firebase App Hosting", Pattern: `firebaseapphosting-sources-\d+-` + owners.Region},
+		owners.Name{Owner: "Dataproc", Pattern: `dataproc-(staging|temp)-` + owners.Region + `-\d+-\w+`},
+		owners.Name{Owner: "Dataflow", Pattern: `dataflow-staging-` + owners.Region + `-\w+`},
+	),
+	Audit: catalog.Audit{LoggedAs: []string{"gcs_bucket"}},
+	Code:  catalog.Code{File: "storage", Tidy: tidyBucket},
+}
+
+var bucketRules = []normalize.Rule{
+	normalize.CaseRule("location", "custom_placement_config.data_locations"),
+	{
+		Name:  "disabled-is-absent",
+		Why:   "A block that is switched off is the same as none.",
+		Paths: []string{"autoclass", "hierarchical_namespace"},
+		Hides: normalize.DisabledIsAbsent,
+		Examples: []normalize.Example{
+			{State: `[]`, Hidden: `[{"terminal_storage_class": "NEARLINE"}]`, Drift: `[{"enabled": true}]`},
+		},
+	},
+	{
+		Name:  "disabled-ip-filter",
+		Why:   "A filter that is disabled is the same as none.",
+		Paths: []string{"ip_filter"},
+		Hides: func(d normalize.Difference) bool {
+			return d.Resource.At("ip_filter").Either(func(a, b value.Value) bool {
+				return len(a.Items()) == 0 && b.At("mode").Text() == "Disabled"
+			})
+		},
+		Examples: []normalize.Example{{State: `[]`, Hidden: `[{"mode": "Disabled"}]`, Drift: `[{"mode": "Enabled"}]`}},
+	},
+	{
+		Name:  "label-set-by-dataplex",
+		Why:   "Dataplex labels the buckets that it catalogues.",
+		Paths: []string{"labels"},
+		Hides: func(d normalize.Difference) bool {
+			return strings.HasPrefix(d.Key, "goog-dataplex") && normalize.Added(d)
+		},
+		Examples: []normalize.Example{{State: `{}`, Hidden: `{"goog-dataplex-lake": "a"}`, Drift: `{"lake": "a"}`}},
+	},
+}
+
+// isProjectRole knows the grants by which a new bucket gives access to its project's owners, editors and viewers.
+func isProjectRole(role, member string) bool {
+	kind, _, _ := strings.Cut(member, ":")
+	isProjectGroup := kind == "projectOwner" || kind == "projectEditor" || kind == "projectViewer"
+	return isProjectGroup && strings.HasPrefix(role, "roles/storage.legacy")
+}
+
+func isEnabled(mode, _ value.Value) value.Value { return value.NewBool(mode.Text() == "Enabled") }
+
+func withState(isLive, _ value.Value) value.Value {
+	switch {
+	case !isLive.IsSet():
+		return value.NewString("ANY")
+	case isLive.True():
+		return value.NewString("LIVE")
+	default:
+		return value.NewString("ARCHIVED")
+	}
+}
+
+// withoutNoAge drops a flag that only steered provider 5.
+func withoutNoAge(p normalize.Pair) normalize.Pair {
+	if rules := p.State.Get("lifecycle_rule"); rules.At("condition.no_age").Exists() {
+		without := func(rule value.Value) value.Value { return rule.Without("condition.no_age") }
+		p.State = p.State.With("lifecycle_rule", rules.Map(without))
+	}
+	return p
+}
+
+func tidyBucket(d *catalog.Draft) {
+	// These are what a new bucket gets.
+	for path, usual := range map[string]string{"public_access_prevention": "inherited", "rpo": "DEFAULT"} {
+		if d.At(path).Text() == usual {
+			d.Drop(path)
+		}
+	}
+	if d.At("logging.log_object_prefix").Text() == d.ID.Name {
+		d.Drop("logging.log_object_prefix")
+	}
+	hasZeroAge := func(rule value.Value) bool { return rule.At("condition.age").Text() == "0" }
+	if slices.ContainsFunc(d.Data.At("lifecycle.rule").Items(), hasZeroAge) {
+		d.Remark("lifecycle_rule", "A rule has the age 0, which an import cannot tell from no age. "+
+			"Add age = 0 and send_age_if_zero = true to it before you change the rules.")
+	}
+}
+
+func preventsPublicAccess(bucket value.Value) bool {
+	return bucket.Get("public_access_prevention").Text() == "enforced"
+}
