@@ -9,6 +9,7 @@ import (
 	"driftscan/internal/services/cloudfunctions"
 	"driftscan/internal/services/compute"
 	"driftscan/internal/services/container"
+	"driftscan/internal/services/dns"
 	"driftscan/internal/services/gkemulticloud"
 	"driftscan/internal/services/storage"
 )
@@ -24,6 +25,9 @@ var definitions = []catalog.Definition{
 	compute.RouterNAT,
 	compute.BackendService,
 	compute.RegionBackendService,
+
+	dns.ManagedZone,
+	dns.RecordSet,
 
 	storage.Bucket,
 }
