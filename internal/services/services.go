@@ -7,10 +7,13 @@ import (
 	"driftscan/internal/catalog"
 	"driftscan/internal/iam"
 	"driftscan/internal/services/cloudfunctions"
+	"driftscan/internal/services/cloudrun"
+	"driftscan/internal/services/cloudscheduler"
 	"driftscan/internal/services/compute"
 	"driftscan/internal/services/container"
 	"driftscan/internal/services/dns"
 	"driftscan/internal/services/gkemulticloud"
+	"driftscan/internal/services/pubsub"
 	"driftscan/internal/services/storage"
 )
 
@@ -28,6 +31,12 @@ var definitions = []catalog.Definition{
 
 	dns.ManagedZone,
 	dns.RecordSet,
+
+	cloudrun.Service,
+	cloudrun.Job,
+	cloudscheduler.Job,
+	pubsub.Topic,
+	pubsub.Subscription,
 
 	storage.Bucket,
 }

@@ -22,6 +22,8 @@ var (
 	}
 )
 
+var policy = &catalog.Policy{Attribute: "cloud_function", Permission: "cloudfunctions.functions.getIamPolicy"}
+
 var audit = catalog.Audit{LoggedAs: []string{"cloud_function", "audited_resource"}}
 
 // environment is the entry for a function's environment variables.

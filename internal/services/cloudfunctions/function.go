@@ -32,6 +32,7 @@ var Function = catalog.Definition{
 		Unreadable:      inSecondForm,
 		Object:          "CloudFunction",
 	},
+	Policy: policy,
 	Attributes: catalog.Attributes{
 		"environment_variables":              environment,
 		"build_environment_variables":        {Never: catalog.NotReadBack.Never, Masked: true},

@@ -31,6 +31,7 @@ var Function2 = catalog.Definition{
 		Takes:      func(asset catalog.Asset) bool { return !isFirstGeneration(asset) },
 		Object:     "Function",
 	},
+	Policy: policy,
 	Attributes: catalog.Attributes{
 		"build_config.automatic_update_policy":         {EvenEmpty: true},
 		"build_config.on_deploy_update_policy":         {EvenEmpty: true, Switch: true},

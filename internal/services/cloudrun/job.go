@@ -1,0 +1,29 @@
+package cloudrun
+
+import (
+	"driftscan/internal/catalog"
+	"driftscan/internal/services/owners"
+)
+
+var jobMarks = []string{"client", "client_version"}
+
+// Job is a Cloud Run job.
+var Job = catalog.Definition{
+	Name:     "google_cloud_run_v2_job",
+	Identity: catalog.Path("projects/{project}/locations/{location}/jobs/{name}"),
+	Source:   sourceOf("jobs", "Job"),
+	Policy:   &catalog.Policy{Attribute: "name", Permission: "run.jobs.getIamPolicy"},
+	Attributes: commonAttributes.With(
+		runtimeAttributes.Under("template.template"),
+		catalog.Attributes{"template.template.containers.ports": catalog.Unordered},
+	),
+	Labels:        "labels",
+	DefaultLabels: true,
+	Status:        status,
+	Updated:       "updateTime",
+	Rules:         commonRules(jobMarks...),
+	Risks:         []catalog.Risk{binaryAuthorization},
+	Owner:         owners.ByLabels,
+	Audit:         catalog.Audit{LoggedAs: []string{"cloud_run_job", "audited_resource"}},
+	Code:          catalog.Code{File: "cloud_run", Tidy: ignoreMarks(jobMarks)},
+}

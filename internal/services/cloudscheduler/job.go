@@ -1,0 +1,127 @@
+// Package cloudscheduler defines Cloud Scheduler's jobs.
+package cloudscheduler
+
+import (
+	"net/url"
+	"regexp"
+	"strings"
+
+	"driftscan/internal/catalog"
+	"driftscan/internal/normalize"
+	"driftscan/internal/services/owners"
+	"driftscan/internal/value"
+)
+
+var api = &catalog.API{
+	Name:             "cloudscheduler.googleapis.com",
+	EndpointVariable: "GOOGLE_CLOUD_SCHEDULER_CUSTOM_ENDPOINT",
+	Endpoint:         "https://cloudscheduler.googleapis.com/v1/",
+	Discovery:        "cloudscheduler/v1",
+}
+
+var jobs = &catalog.Collection{
+	API:            api,
+	Name:           "jobs",
+	Layout:         catalog.EachLocation,
+	Permissions:    []string{"cloudscheduler.jobs.list", "cloudscheduler.jobs.fullView"},
+	AssetType:      "cloudscheduler.googleapis.com/Job",
+	NotInInventory: true,
+	Query:          url.Values{"pageSize": {"500"}},
+	Locations:      &catalog.Collection{API: api, Name: "locations", Permissions: []string{"cloudscheduler.locations.list"}},
+}
+
+var (
+	account = catalog.Refers("google_service_account.email")
+	headers = catalog.Attribute{Convert: withoutAddedHeaders, MayHoldSecret: true}
+	payload = catalog.Attribute{MayHoldSecret: true}
+)
+
+// Job is a job that runs on a schedule.
+var Job = catalog.Definition{
+	Name:     "google_cloud_scheduler_job",
+	Identity: catalog.Path("projects/{project}/locations/{region}/jobs/{name}"),
+	Source:   catalog.Listed(jobs, "Job"),
+	Attributes: catalog.Attributes{
+		"paused":                         {From: "state", Convert: isPaused},
+		"app_engine_http_target.headers": headers,
+		"app_engine_http_target.body":    payload,
+		"http_target.headers":            headers,
+		"http_target.body":               payload,
+		"pubsub_target.topic_name":       catalog.Refers("google_pubsub_topic.id"),
+		"pubsub_target.attributes":       payload,
+		"pubsub_target.data":             payload,
+
+		"http_target.oauth_token.service_account_email": account,
+		"http_target.oidc_token.service_account_email":  account,
+	},
+	Status:  catalog.Status{Field: "state", Steady: []string{"ENABLED", "PAUSED"}},
+	Updated: "userUpdateTime",
+	Rules:   jobRules,
+	Owner:   owners.ByName(owners.Name{Owner: "Firebase", Pattern: `firebase-schedule-.+`}),
+	Audit:   catalog.Audit{LoggedAs: []string{"audited_resource", "cloud_scheduler_job"}},
+	Code:    catalog.Code{File: "scheduler"},
+}
+
+var jobRules = []normalize.Rule{
+	normalize.DefaultRule("attempt_deadline", "180s"),
+	normalize.DefaultRule("http_target.oauth_token.scope", "https://www.googleapis.com/auth/cloud-platform"),
+	{
+		Name:  "closing-slash",
+		Why:   "The API ends a bare host's address with a slash.",
+		Paths: []string{"http_target.uri"},
+		Hides: normalize.EachString(sameButForSlash),
+		Examples: []normalize.Example{
+			{State: `"https://a.example"`, Hidden: `"https://a.example/"`, Drift: `"https://a.example/b"`},
+		},
+	},
+	{
+		Name:  "audience-is-the-uri",
+		Why:   "The API fills in the target's address as the token's audience.",
+		Paths: []string{"http_target.oidc_token.audience"},
+		Hides: func(d normalize.Difference) bool {
+			return normalize.Added(d) && sameButForSlash(d.Live.Text(), d.Resource.Live.At("http_target.uri").Text())
+		},
+		Examples: []normalize.Example{
+			{State: `""`, Hidden: `"a"`, Drift: `"b"`, Around: normalize.Settings{"http_target.uri": `"a"`}},
+		},
+	},
+	{
+		Name:  "routing-kept-from-the-state",
+		Why:   "The API rewrites a job's App Engine routing, so the provider keeps the state's.",
+		Paths: []string{"app_engine_http_target.app_engine_routing"},
+		Hides: func(d normalize.Difference) bool {
+			target := d.Resource.At("app_engine_http_target")
+			return target.State.First().Exists() && target.Live.At("app_engine_routing").Exists()
+		},
+		Examples: []normalize.Example{{State: `[{"service": "a"}]`, Hidden: `[{"service": "b"}]`, Drift: `null`}},
+	},
+}
+
+func sameButForSlash(a, b string) bool {
+	return strings.TrimSuffix(a, "/") == strings.TrimSuffix(b, "/")
+}
+
+func isPaused(state, _ value.Value) value.Value { return value.NewBool(state.Text() == "PAUSED") }
+
+var addedHeader = regexp.MustCompile(`X-Google-|X-AppEngine-|Content-Length`)
+
+// withoutAddedHeaders drops what Cloud Scheduler puts into every request.
+func withoutAddedHeaders(found, job value.Value) value.Value {
+	const appEngineAgent = "AppEngine-Google; (+http://code.google.com/appengine)"
+	hasToken := job.At("httpTarget.oidcToken").IsSet() || job.At("httpTarget.oauthToken").IsSet()
+	var kept []value.Member
+	for _, header := range found.Members() {
+		text := header.Value.Text()
+		if header.Name == "User-Agent" {
+			text = strings.TrimSpace(strings.ReplaceAll(text, appEngineAgent, ""))
+		}
+		switch {
+		case header.Name == "User-Agent" && (text == "" || text == "Google-Cloud-Scheduler"):
+		case header.Name == "Content-Type" && text == "application/octet-stream":
+		case header.Name == "Authorization" && hasToken, addedHeader.MatchString(header.Name):
+		default:
+			kept = append(kept, value.Member{Name: header.Name, Value: value.NewString(text)})
+		}
+	}
+	return value.NewObject(kept...)
+}
