@@ -6,6 +6,8 @@ import (
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/iam"
+	"driftscan/internal/services/artifactregistry"
+	"driftscan/internal/services/bigquery"
 	"driftscan/internal/services/cloudfunctions"
 	"driftscan/internal/services/cloudrun"
 	"driftscan/internal/services/cloudscheduler"
@@ -14,6 +16,7 @@ import (
 	"driftscan/internal/services/dns"
 	"driftscan/internal/services/gkemulticloud"
 	"driftscan/internal/services/pubsub"
+	"driftscan/internal/services/secretmanager"
 	"driftscan/internal/services/storage"
 )
 
@@ -39,6 +42,9 @@ var definitions = []catalog.Definition{
 	pubsub.Subscription,
 
 	storage.Bucket,
+	secretmanager.Secret,
+	artifactregistry.Repository,
+	bigquery.Dataset,
 }
 
 // All returns the catalog of every type, with those that their policies give.
