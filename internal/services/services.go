@@ -15,8 +15,13 @@ import (
 	"driftscan/internal/services/container"
 	"driftscan/internal/services/dns"
 	"driftscan/internal/services/gkemulticloud"
+	"driftscan/internal/services/iamadmin"
+	"driftscan/internal/services/logging"
+	"driftscan/internal/services/monitoring"
 	"driftscan/internal/services/pubsub"
+	"driftscan/internal/services/resourcemanager"
 	"driftscan/internal/services/secretmanager"
+	"driftscan/internal/services/serviceusage"
 	"driftscan/internal/services/storage"
 )
 
@@ -45,6 +50,13 @@ var definitions = []catalog.Definition{
 	secretmanager.Secret,
 	artifactregistry.Repository,
 	bigquery.Dataset,
+
+	resourcemanager.Project,
+	iamadmin.ServiceAccount,
+	iamadmin.CustomRole,
+	serviceusage.Service,
+	monitoring.AlertPolicy,
+	logging.Metric,
 }
 
 // All returns the catalog of every type, with those that their policies give.
