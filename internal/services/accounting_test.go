@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	_ "google.golang.org/api/googleapi" // keeps the module, whose discovery documents are read here
+
 	"driftscan/internal/catalog"
 	"driftscan/internal/flatten"
 	"driftscan/internal/services/servicestest"
