@@ -1,184 +1,231 @@
 package fakegcp
 
 import (
-	"cmp"
-	"fmt"
-	"net/url"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
+	"driftscan/internal/catalog"
+	"driftscan/internal/resource"
 	"driftscan/internal/value"
 )
 
-// Asset is an API object under its Cloud Asset Inventory type and name.
-type Asset struct {
-	Type string
-	Name string // projects/P/...
-	Data value.Value
-}
-
-// ParseAssets reads a JSON list of assets in the shape of an export.
-func ParseAssets(content []byte) ([]Asset, error) {
-	list, err := value.Parse(content)
-	var assets []Asset
-	for _, item := range list.Items() {
-		_, name, _ := strings.Cut(strings.TrimPrefix(item.Get("name").Text(), "//"), "/")
-		assets = append(assets, Asset{item.Get("asset_type").Text(), name, item.At("resource.data")})
-	}
-	return assets, err
-}
-
-func (a Asset) project() string { return strings.Split(a.Name, "/")[1] }
-
-func (a Asset) service() string { return a.Type[:strings.IndexByte(a.Type, '.')] }
-
-// scope is "global", "regions/R", "zones/Z" or "locations/L".
-func (a Asset) scope() string {
-	parts := strings.Split(a.Name, "/")
-	return strings.Join(parts[2:len(parts)-2], "/")
-}
-
-func (a Asset) collection() string {
-	parts := strings.Split(a.Name, "/")
-	return parts[len(parts)-2]
-}
-
-func (a Asset) isFirstGeneration() bool { return strings.HasSuffix(a.Type, "/CloudFunction") }
-
-type call struct {
-	service, version, path string
-	parts                  []string
-	query                  url.Values
-}
-
-func object(name string, v value.Value) value.Value { return value.NewObject().With(name, v) }
-
-func texts(items ...string) value.Value {
-	list := make([]value.Value, len(items))
-	for i, item := range items {
-		list[i] = value.NewString(item)
-	}
-	return value.NewList(list...)
-}
-
-// page cuts one page out of items, and returns an answer that has its token.
-func page[T any](v view, items []T, token string, sizes ...string) ([]T, value.Value) {
-	if v.EmptyPages && !strings.HasSuffix(token, "+") {
-		return nil, object("nextPageToken", value.NewString(token+"+"))
-	}
-	size := cmp.Or(v.PageSize, 500)
-	if asked, _ := strconv.Atoi(cmp.Or(sizes...)); asked > 0 {
-		size = min(size, asked)
-	}
-	start, _ := strconv.Atoi(strings.TrimSuffix(token, "+"))
-	if start+size >= len(items) {
-		return items[min(start, len(items)):], value.NewObject()
-	}
-	return items[start : start+size], object("nextPageToken", value.NewString(strconv.Itoa(start+size)))
-}
-
-// withList leaves an empty list out, as the APIs do.
-func withList(answer value.Value, name string, items []value.Value) value.Value {
-	if len(items) == 0 {
-		return answer
-	}
-	return answer.With(name, value.NewList(items...))
-}
-
+// resources answers the calls that the catalog's types need: policies, single objects and lists.
 func (v view) resources(c call) value.Value {
-	if len(c.parts) < 4 {
-		return value.Value{}
+	c.path = v.withProjectID(c)
+	if found := v.single(c); found.Exists() && !c.isPost {
+		return found
 	}
-	assets := slices.DeleteFunc(slices.Clone(v.index[c.parts[1]]), func(a Asset) bool {
-		secondOnly := strings.Contains(c.query.Get("filter"), "GEN_2")
-		return a.service() != c.service || c.service == "cloudfunctions" && (c.version == "v1" && !a.isFirstGeneration() || secondOnly && a.isFirstGeneration())
-	})
-	for _, a := range assets {
-		if a.Name == c.path {
-			return a.Data
+	for _, r := range routes()[c.service] {
+		target, matches := v.target(r, c)
+		switch {
+		case !matches || c.isPost != r.Body.Exists():
+		case r.Layout == catalog.PolicyOfParent: // in any version of the API
+			return v.policy(c, r, target)
+		case r.version != c.version:
+		case r.hasLocations:
+			return v.locations(c, target)
+		case v.canList(r, target):
+			return v.list(c, r, target)
 		}
-		if c.path == a.Name+"/nodePools" {
-			return object("nodePools", a.Data.Get("nodePools"))
-		}
-		if pool, ok := strings.CutPrefix(c.path, a.Name+"/nodePools/"); ok {
-			return a.Data.Get("nodePools").Filter(func(p value.Value) bool { return p.Get("name").Text() == pool }).First()
-		}
-	}
-	collections := []string{"functions", "clusters", "attachedClusters", "routers", "backendServices", "instanceGroupManagers"}
-	if collection := c.parts[len(c.parts)-1]; slices.Contains(collections, collection) {
-		return v.list(c, assets, strings.Join(c.parts[2:len(c.parts)-1], "/"), collection)
 	}
 	return value.Value{}
 }
 
-func (v view) list(c call, assets []Asset, scope, collection string) value.Value {
-	everywhere := scope == "aggregated" || scope == "locations/-"
-	assets = slices.DeleteFunc(assets, func(a Asset) bool {
-		return a.collection() != collection || !everywhere && a.scope() != scope || v.Unreachable != "" && strings.Contains(a.scope(), "/"+v.Unreachable)
-	})
-	answer := value.NewObject()
-	if c.service != "container" { // which has no paging
-		assets, answer = page(v, assets, c.query.Get("pageToken"), c.query.Get("pageSize"), c.query.Get("maxResults"))
+func (v view) single(c call) value.Value {
+	if a, ok := v.byName[serviceAndName{c.service, c.path}]; ok {
+		return shownIn(c, a)
 	}
-	if scope == "aggregated" {
-		return v.aggregate(answer, assets, collection)
+	steps := strings.Split(c.path, "/")
+	if c.service == "compute" && len(steps) == 2 { // how the provider finds a bucket's project
+		id := v.projectID(steps[1])
+		return object("name", value.NewString(id)).With("id", value.NewString(ProjectNumber(id)))
 	}
-	items := make([]value.Value, len(assets))
-	for i, a := range assets {
-		if items[i] = a.Data; c.version == "v2" && a.isFirstGeneration() {
-			items[i] = value.MustParse(fmt.Sprintf(`{"name": %q, "environment": "GEN_1"}`, a.Name))
+	for _, r := range routes()[c.service] {
+		if len(steps) == 2 && r.URL == steps[0] { // a name that is unique across projects
+			return v.byName[serviceAndName{c.service, v.anywhere(c.service, r.Name+"/"+steps[1])}].Data
 		}
 	}
-	if field := map[string]string{"container": "missingZones", "cloudfunctions": "unreachable"}[c.service]; field != "" && v.Unreachable != "" {
-		answer = answer.With(field, texts(v.Unreachable))
-	}
-	if c.service == "compute" {
-		collection = "items"
-	}
-	return withList(answer, collection, items)
+	return v.inside(c)
 }
 
-func (v view) aggregate(answer value.Value, assets []Asset, collection string) value.Value {
-	byScope := map[string][]value.Value{}
-	for _, a := range assets {
-		byScope[a.scope()] = append(byScope[a.scope()], a.Data)
+// inside serves a cluster's pools, which its own object has too.
+func (v view) inside(c call) value.Value {
+	const field = "nodePools"
+	parent, rest, found := strings.Cut(c.path, "/"+field)
+	holder, exists := v.byName[serviceAndName{c.service, parent}]
+	switch {
+	case !found || !exists:
+		return value.Value{}
+	case rest == "":
+		return object(field, holder.Data.Get(field))
+	default:
+		isWanted := func(item value.Value) bool { return "/"+item.Get("name").Text() == rest }
+		return holder.Data.Get(field).Filter(isWanted).First()
+	}
+}
+
+// shownIn returns an object as the call's version of its API has it.
+func shownIn(c call, a Asset) value.Value {
+	switch {
+	case c.service != "cloudfunctions" || a.isFirstGeneration() == (c.version == "v1"):
+		return a.Data
+	case a.isFirstGeneration():
+		return a.inSecondForm()
+	default:
+		return value.Value{}
+	}
+}
+
+// listedAs returns an object as a list has it, or nothing if the call's parameters leave it out.
+func listedAs(c call, r *route, a Asset) value.Value {
+	data, filter := shownIn(c, a), c.query.Get("filter")
+	differs := func(field string) bool { return c.query.Has(field) && c.query.Get(field) != data.Get(field).Text() }
+	switch {
+	case !data.Exists(), differs("name"), differs("type"),
+		strings.Contains(filter, "GEN_2") && a.isFirstGeneration(),
+		strings.Contains(filter, "state:ENABLED") && data.Get("state").Text() != "ENABLED",
+		data.Get("deleted").True() && c.query.Get("showDeleted") != "true",
+		c.service == "bigquery" && strings.HasPrefix(r.NameOf(data), "_") && c.query.Get("all") != "true":
+		return value.Value{}
+	case r.Summaries:
+		return summary(r, data)
+	case c.service == "iam" && c.query.Get("view") != "FULL":
+		return data.Without("includedPermissions")
+	default:
+		return data
+	}
+}
+
+// summary keeps only what names an object.
+func summary(r *route, data value.Value) value.Value {
+	name := r.NameOf(data)
+	for _, m := range data.Members() {
+		if less := data.Without(m.Name); r.NameOf(less) == name {
+			data = less
+		}
+	}
+	return data
+}
+
+// canList reports whether a collection's layout has a list at a place.
+func (v view) canList(r *route, parent string) bool {
+	scope := scopeOf(parent)
+	kind, location, _ := strings.Cut(scope, "/")
+	isLocation := kind == "locations" && !strings.Contains(location, "/")
+	switch r.Layout {
+	case catalog.ByProject:
+		return scope == ""
+	case catalog.ByLocation, catalog.AllLocations:
+		return isLocation
+	case catalog.EachLocation, catalog.KnownRegions:
+		return isLocation && location != "-"
+	case catalog.Global:
+		return scope == "global"
+	case catalog.Aggregated, catalog.AggregatedOnly:
+		return slices.Contains([]string{"aggregated", "global", "regions", "zones"}, kind)
+	case catalog.ByParent:
+		_, exists := v.byName[serviceAndName{r.service, parent}]
+		return exists
+	default:
+		return false
+	}
+}
+
+// scopeOf returns what follows the project in a name, such as "global" or "regions/R".
+func scopeOf(name string) string {
+	_, scope, _ := strings.Cut(strings.TrimPrefix(name, "projects/"), "/")
+	return scope
+}
+
+// item is an object in a list.
+type item struct {
+	scope string
+	data  value.Value
+}
+
+func (v view) list(c call, r *route, parent string) value.Value {
+	wanted := scopeOf(parent)
+	everywhere := wanted == "aggregated" || wanted == "locations/-"
+	var items []item
+	for _, a := range v.byProject[resource.Project(parent)] {
+		holder, _, inCollection := strings.Cut(a.Name, "/"+r.Name+"/")
+		scope := scopeOf(holder)
+		isCutOff := v.Unreachable != "" && strings.Contains(scope, "/"+v.Unreachable)
+		if !inCollection || a.service() != c.service || !everywhere && scope != wanted || isCutOff {
+			continue
+		}
+		if data := listedAs(c, r, a); data.Exists() {
+			items = append(items, item{scope, data})
+		}
+	}
+	answer := value.NewObject()
+	if !quirks[c.service].noPaging {
+		items, answer = page(v, items, c.query.Get("pageToken"), c.query.Get("pageSize"), c.query.Get("maxResults"))
+	}
+	if wanted == "aggregated" {
+		return answer.With("items", v.byScope(r, items))
+	}
+	objects := make([]value.Value, len(items))
+	for i, found := range items {
+		objects[i] = found.data
+	}
+	return withList(v.withUnreachable(c, answer), itemsField(r), objects)
+}
+
+func itemsField(r *route) string {
+	switch {
+	case r.Items != "":
+		return r.Items
+	case r.service == "compute" || r.service == "sqladmin":
+		return "items"
+	default:
+		return r.Name
+	}
+}
+
+func (v view) withUnreachable(c call, answer value.Value) value.Value {
+	field := quirks[c.service].unreachable
+	switch {
+	case field == "" || v.Unreachable == "":
+		return answer
+	case field == "warnings":
+		warning := object("code", value.NewString("REGION_UNREACHABLE")).With("region", value.NewString(v.Unreachable))
+		return answer.With(field, value.NewList(warning))
+	default:
+		return answer.With(field, texts(v.Unreachable))
+	}
+}
+
+func (v view) byScope(r *route, items []item) value.Value {
+	objects := map[string][]value.Value{}
+	for _, found := range items {
+		objects[found.scope] = append(objects[found.scope], found.data)
 	}
 	scopes := value.MustParse(`{"regions/me-west1": {"warning": {"code": "NO_RESULTS_ON_PAGE"}}}`)
-	for scope, items := range byScope {
-		scopes = scopes.With(scope, object(collection, value.NewList(items...)))
+	for _, scope := range slices.Sorted(maps.Keys(objects)) {
+		scopes = scopes.With(scope, object(r.Name, value.NewList(objects[scope]...)))
 	}
 	if v.Unreachable != "" {
 		scopes = scopes.With("regions/"+v.Unreachable, value.MustParse(`{"warning": {"code": "UNREACHABLE"}}`))
 	}
-	return answer.With("items", scopes)
+	return scopes
 }
 
-// Set changes the asset whose name ends in suffix, at a dotted path in which numbers are list
-// indexes. An absent value removes what is there, and with no path the whole asset.
-func (c *Cloud) Set(suffix, path string, to value.Value) {
-	i := slices.IndexFunc(c.Assets, func(a Asset) bool { return strings.HasSuffix(a.Name, suffix) })
-	if i < 0 {
-		panic("no asset's name ends in " + suffix)
+// locations lists two regions, and any other in which the project has something of the service.
+func (v view) locations(c call, project string) value.Value {
+	regions := []string{"europe-west1", "us-central1"}
+	for _, a := range v.byProject[resource.Project(project)] {
+		if location := resource.Location(a.Name); a.service() == c.service && location != resource.Global {
+			regions = append(regions, location)
+		}
 	}
-	if c.Assets = slices.Clone(c.Assets); path == "" {
-		c.Assets = slices.Delete(c.Assets, i, i+1)
-	} else {
-		c.Assets[i].Data = Edit(c.Assets[i].Data, path, to)
+	slices.Sort(regions)
+	var items []value.Value
+	for _, region := range slices.Compact(regions) {
+		location := object("name", value.NewString(project+"/locations/"+region))
+		items = append(items, location.With("locationId", value.NewString(region)))
 	}
-}
-
-// Edit returns a copy of a JSON document with one value set or removed, as for Set.
-func Edit(document value.Value, path string, to value.Value) value.Value {
-	if path == "" {
-		return to
-	}
-	step, rest, _ := strings.Cut(path, ".")
-	index, err := strconv.Atoi(step)
-	if err != nil {
-		return document.With(step, Edit(document.Get(step), rest, to))
-	}
-	items := append(slices.Clone(document.Items()), value.Value{})
-	items[index] = Edit(items[index], rest, to)
-	return value.NewList(items...).Filter(value.Value.Exists)
+	items, answer := page(v, items, c.query.Get("pageToken"), c.query.Get("pageSize"))
+	return withList(answer, "locations", items)
 }

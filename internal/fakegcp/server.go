@@ -1,6 +1,7 @@
 // Package fakegcp is a stand-in for Google's APIs on loopback, for tests and benchmarks.
 //
-// It follows the services' discovery documents for paths, paging and errors. It is not Google Cloud.
+// Its routes come from the catalog, and its paging and errors follow the services' discovery documents.
+// It is not Google Cloud.
 package fakegcp
 
 import (
@@ -26,7 +27,7 @@ type Server struct {
 
 	mu       sync.Mutex
 	cloud    Cloud
-	index    map[string][]Asset // by project
+	index    index
 	requests []Request
 	inFlight int
 	peak     int
@@ -87,10 +88,7 @@ func (s *Server) Update(change func(*Cloud)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	change(&s.cloud)
-	s.index = map[string][]Asset{}
-	for _, asset := range s.cloud.Assets {
-		s.index[asset.project()] = append(s.index[asset.project()], asset)
-	}
+	s.index = newIndex(s.cloud.Assets)
 }
 
 // Requests returns the requests since the last call.
@@ -112,15 +110,20 @@ func (s *Server) Peak() int {
 // Env returns the variables that send driftscan and Terraform here, and nowhere else.
 func (s *Server) Env() map[string]string {
 	env := map[string]string{
-		"GOOGLE_OAUTH_ACCESS_TOKEN": Token, "GCE_METADATA_HOST": s.Listener.Addr().String(),
-		"HTTPS_PROXY": s.URL, "HTTP_PROXY": s.URL, "CHECKPOINT_DISABLE": "1", "AWS_EC2_METADATA_DISABLED": "true",
+		"GOOGLE_OAUTH_ACCESS_TOKEN": Token,
+		"GCE_METADATA_HOST":         s.Listener.Addr().String(),
+		"HTTPS_PROXY":               s.URL,
+		"HTTP_PROXY":                s.URL,
+		"CHECKPOINT_DISABLE":        "1",
+		"AWS_EC2_METADATA_DISABLED": "true",
 	}
-	for variable, path := range map[string]string{
-		"COMPUTE": "compute/v1", "CONTAINER": "container/v1", "CLOUD_FUNCTIONS": "cloudfunctions/v1", "CLOUDFUNCTIONS2": "cloudfunctions/v2",
-		"CONTAINER_ATTACHED": "gkemulticloud/v1", "RESOURCE_MANAGER": "cloudresourcemanager/v1", "RESOURCE_MANAGER_V3": "cloudresourcemanager/v3",
-		"CLOUD_ASSET": "cloudasset/v1", "LOGGING": "logging/v2", "STORAGE": "storage/v1",
-	} {
-		env["GOOGLE_"+variable+"_CUSTOM_ENDPOINT"] = s.URL + "/" + path + "/"
+	for variable, path := range otherEndpoints {
+		env[variable] = s.URL + "/" + path
+	}
+	for _, ofService := range routes() {
+		for _, r := range ofService {
+			env[r.API.EndpointVariable] = s.URL + "/" + endpointOf(r.API)
+		}
 	}
 	return env
 }
@@ -136,17 +139,17 @@ func (s *Server) Environ() []string {
 
 // Error returns the body of an error as Google words one.
 func Error(status int, reason, message string) string {
-	return fmt.Sprintf(`{"error": {"code": %d, "message": %s, "errors": [{"reason": %q}]}}`, status, value.NewString(message), reason)
+	const form = `{"error": {"code": %d, "message": %s, "errors": [{"reason": %q}]}}`
+	return fmt.Sprintf(form, status, value.NewString(message), reason)
 }
 
 // Disabled returns the body of the error for an API that is off in a project.
 func Disabled(consumer string) string {
-	return fmt.Sprintf(`{"error": {"code": 403, "message": "The API is disabled.", "details": [
-		{"@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": "SERVICE_DISABLED", "metadata": {"consumer": "projects/%s"}}]}}`, consumer)
+	return fmt.Sprintf(`{"error": {"code": 403, "message": "The API is disabled.", "details": [{
+		"@type": "type.googleapis.com/google.rpc.ErrorInfo",
+		"reason": "SERVICE_DISABLED",
+		"metadata": {"consumer": "projects/%s"}}]}}`, consumer)
 }
-
-// The provider doubles the version on plain-http endpoints.
-var route = regexp.MustCompile(`^/(\w+)/(v\d)/(?:v\d/)?(.*)$`)
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
@@ -180,7 +183,9 @@ func (s *Server) admit(request Request) (*Fault, view) {
 	s.inFlight++
 	s.peak = max(s.peak, s.inFlight)
 	current := view{s.cloud, s.index}
-	i := slices.IndexFunc(s.cloud.Faults, func(f *Fault) bool { return (f.Times == 0 || f.used < f.Times) && f.Match.MatchString(request.URL) })
+	i := slices.IndexFunc(s.cloud.Faults, func(f *Fault) bool {
+		return (f.Times == 0 || f.used < f.Times) && f.Match.MatchString(request.URL)
+	})
 	if i < 0 {
 		return nil, current
 	}
@@ -197,33 +202,39 @@ func (s *Server) leave() {
 // view is the cloud as one request sees it.
 type view struct {
 	Cloud
-	index map[string][]Asset
+	index
 }
 
 func (v view) answer(r *http.Request, body []byte) (int, string) {
-	match := route.FindStringSubmatch(r.URL.Path)
-	switch {
-	case match == nil || r.URL.IsAbs() || r.Method != http.MethodGet && match[3] != "entries:list":
-		return http.StatusForbidden, Error(http.StatusForbidden, "forbidden", "This server only reads, and is no proxy.")
-	case r.Header.Get("Authorization") != "Bearer "+Token:
-		return http.StatusUnauthorized, Error(http.StatusUnauthorized, "authError", "The request has invalid authentication credentials.")
-	}
-	call := call{service: match[1], version: match[2], path: match[3], parts: strings.Split(match[3], "/"), query: r.URL.Query()}
+	c, isCall := parseCall(r.URL.Path)
+	c.query, c.isPost = r.URL.Query(), r.Method == http.MethodPost
+	c.body, _ = value.Parse(body) // most calls have none
+	asksForPolicy, asksForLog := strings.HasSuffix(c.path, ":getIamPolicy"), c.path == "entries:list"
+	onlyReads := r.Method == http.MethodGet || c.isPost && (asksForPolicy || asksForLog)
+
 	var found value.Value
-	switch call.service {
-	case "cloudresourcemanager":
-		found = v.hierarchy(call)
-	case "cloudasset":
-		found = v.inventory(call)
-	case "storage":
-		found = v.objects(call)
-	case "logging":
-		found = v.logEntries(body)
+	switch {
+	case !isCall || !onlyReads || r.URL.IsAbs():
+		return refuse(http.StatusForbidden, "forbidden", "This server only reads, and is no proxy.")
+	case r.Header.Get("Authorization") != "Bearer "+Token:
+		return refuse(http.StatusUnauthorized, "authError", "The request has invalid authentication credentials.")
+	case c.service == "cloudresourcemanager" && !asksForPolicy:
+		found = v.hierarchy(c)
+	case c.service == "cloudasset":
+		found = v.inventory(c)
+	case c.service == "storage" && objectsPath.MatchString(c.path):
+		found = v.objects(c)
+	case c.service == "logging" && asksForLog:
+		found = v.logEntries(c)
 	default:
-		found = v.resources(call)
+		found = v.resources(c)
 	}
 	if !found.Exists() {
-		return http.StatusNotFound, Error(http.StatusNotFound, "notFound", "The resource '"+call.path+"' was not found")
+		return refuse(http.StatusNotFound, "notFound", "The resource '"+c.path+"' was not found")
 	}
 	return http.StatusOK, found.String()
+}
+
+func refuse(status int, reason, message string) (int, string) {
+	return status, Error(status, reason, message)
 }

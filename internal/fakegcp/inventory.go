@@ -1,0 +1,93 @@
+package fakegcp
+
+import (
+	"slices"
+	"strings"
+
+	"driftscan/internal/catalog"
+	"driftscan/internal/resource"
+	"driftscan/internal/services"
+	"driftscan/internal/value"
+)
+
+// inventory serves assets.list. It has an asset's object or its policy, as contentType asks, and never both.
+func (v view) inventory(c call) value.Value {
+	source := v.Assets
+	if v.Inventory != nil {
+		source = v.Inventory
+	}
+	var listed []value.Value
+	for _, stored := range source {
+		project := stored.project()
+		if !v.isBelow("projects/"+project, strings.TrimSuffix(c.path, "/assets")) {
+			continue
+		}
+		for _, a := range inventoried(stored) {
+			if entry := envelope(c, a, project); entry.Exists() {
+				listed = append(listed, entry)
+			}
+		}
+	}
+	listed, answer := page(v, listed, c.query.Get("pageToken"), c.query.Get("pageSize"))
+	return withList(answer, "assets", listed)
+}
+
+func envelope(c call, a Asset, project string) value.Value {
+	entry := object("name", value.NewString("//"+a.service()+".googleapis.com/"+a.Name)).
+		With("assetType", value.NewString(a.Type)).
+		With("ancestors", texts("projects/"+ProjectNumber(project)))
+	content := c.query.Get("contentType")
+	switch {
+	case !slices.Contains(c.query["assetTypes"], a.Type):
+		return value.Value{}
+	case content == "":
+		return entry
+	case content == "RESOURCE" && a.Data.Exists():
+		return entry.With("resource", object("data", a.Data))
+	case content == "IAM_POLICY" && !a.Policy.IsEmpty():
+		return entry.With("iamPolicy", a.Policy)
+	default:
+		return value.Value{}
+	}
+}
+
+// inventoried returns what the inventory makes of an asset, with the service's quirks: names by number or with no
+// project, zonal clusters under zones/, pools as assets of their own, and first-generation functions twice.
+func inventoried(a Asset) []Asset {
+	o, isOurs := services.All().Object(catalog.Asset{Type: a.Type, Name: a.Name, Data: a.Data})
+	if !isOurs {
+		return []Asset{a}
+	}
+	t, project := o.ID.Type, a.project()
+	collection := t.Listed().Source.Collection
+	var others []Asset
+	switch {
+	case collection.NotInInventory:
+		return nil
+	case t.Identity.Worldwide:
+		a.Name = o.ID.Name
+	case collection.Layout == catalog.Itself:
+		a.Name = "projects/" + ProjectNumber(project)
+		a.Data = projectObject(project)
+	case collection.OtherName != nil && collection.OtherName(a.Data) != "":
+		o.ID.Name = collection.OtherName(a.Data)
+		a.Name = o.ID.Path()
+	case a.service() == "gkemulticloud":
+		a.Name = strings.Replace(a.Name, project, ProjectNumber(project), 1)
+		a.Data = a.Data.With("name", value.NewString(a.Name))
+	case a.service() == "container" && resource.Region(o.ID.Location) != o.ID.Location:
+		a.Name = strings.Replace(a.Name, "/locations/", "/zones/", 1)
+	case a.isFirstGeneration():
+		const secondType = "cloudfunctions.googleapis.com/Function"
+		others = append(others, Asset{Type: secondType, Name: a.Name, Data: a.inSecondForm()})
+	}
+	for _, child := range t.Children {
+		if field := child.Source.Within; field != "" && child.AssetType() != "" {
+			for _, data := range a.Data.Get(field).Items() {
+				name := a.Name + "/" + field + "/" + data.Get("name").Text()
+				others = append(others, Asset{Type: child.AssetType(), Name: name, Data: data})
+			}
+		}
+	}
+	return append(others, a)
+}
