@@ -11,6 +11,9 @@ inputs:
   state:
     description: State sources, one to a line. Without any, those of the settings file or the folder's backend
     default: ""
+  all:
+    description: Whether to check every type that driftscan can read, IAM included. Left out, the settings file decides
+    default: ""
   args:
     description: More arguments for driftscan report, one to a line, such as --baseline=known.json
     default: ""
@@ -60,6 +63,7 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         INPUT_STATE: ${{ inputs.state }}
+        INPUT_ALL: ${{ inputs.all }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_FAIL_ON_DRIFT: ${{ inputs.fail-on-drift }}
         INPUT_BINARY: ${{ inputs.binary }}

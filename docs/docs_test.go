@@ -3,8 +3,6 @@ package docs
 
 import (
 	"flag"
-	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,7 +11,6 @@ import (
 	"testing"
 
 	"driftscan/internal/demo"
-	"driftscan/internal/flatten"
 	"driftscan/internal/normalize"
 	"driftscan/internal/report"
 	"driftscan/internal/services/servicestest"
@@ -24,9 +21,13 @@ var update = flag.Bool("update", false, "write the generated parts of the docs")
 
 func TestGeneratedPartsAreCurrent(t *testing.T) {
 	for _, part := range []struct{ file, name, want string }{
-		{"drift.md", "never-compared", neverCompared()},
-		{"drift.md", "rules", rules()},
-		{"scanning.md", "attached-regions", strings.Join(slices.Sorted(slices.Values(servicestest.AttachedCluster.Source.Collection.Regions)), ", ") + "\n"},
+		{"types.md", "types", typeIndex()},
+		{"types.md", "grants", grantIndex()},
+		{"types.md", "common-rules", ruleTable(normalize.Common)},
+		{"types.md", "each-type", typeSections()},
+		{"ci.md", "permissions", permissionTable()},
+		{"../examples/iam/main.tf", "permissions", roleLists()},
+		{"scanning.md", "attached-regions", attachedRegions()},
 		{"ci.md", "pull-request", example(t, "pull-request.yml")},
 		{"ci.md", "nightly", example(t, "nightly.yml")},
 		{"ci.md", "gitlab", example(t, "gitlab-ci.yml")},
@@ -34,14 +35,17 @@ func TestGeneratedPartsAreCurrent(t *testing.T) {
 		{"../README.md", "demo", demoReport(t)},
 	} {
 		content, err := os.ReadFile(part.file)
-		opening := "<!-- generated: " + part.name + " -->\n"
+		opening, closing := "<!-- generated: "+part.name+" -->\n", "<!-- end -->"
+		if filepath.Ext(part.file) == ".tf" {
+			opening, closing = "# generated: "+part.name+"\n", "# end"
+		}
 		before, rest, opened := strings.Cut(string(content), opening)
-		got, after, closed := strings.Cut(rest, "<!-- end -->")
+		got, after, closed := strings.Cut(rest, closing)
 		switch {
 		case err != nil || !opened || !closed:
 			t.Errorf("%s has no place for %s: %v", part.file, part.name, err)
 		case *update:
-			if err := os.WriteFile(part.file, []byte(before+opening+part.want+"<!-- end -->"+after), 0o600); err != nil {
+			if err := os.WriteFile(part.file, []byte(before+opening+part.want+closing+after), 0o600); err != nil {
 				t.Error(err)
 			}
 		case got != part.want:
@@ -70,40 +74,9 @@ func example(t *testing.T, name string) string {
 	return "```yaml\n" + string(content) + "```\n"
 }
 
-func code(names []string) string { return "`" + strings.Join(names, "`, `") + "`" }
-
-func neverCompared() string {
-	table := "| Type | Attributes | Why |\n|---|---|---|\n"
-	for _, t := range servicestest.Catalog.Types() {
-		byReason := map[string][]string{}
-		for path, reason := range flatten.NeverRead(t) {
-			byReason[reason] = append(byReason[reason], path)
-		}
-		name := code([]string{t.Name})
-		for _, reason := range slices.Sorted(maps.Keys(byReason)) {
-			table += fmt.Sprintf("| %s | %s | %s |\n", name, code(slices.Sorted(slices.Values(byReason[reason]))), strings.ToUpper(reason[:1])+reason[1:])
-			name = ""
-		}
-	}
-	return table
-}
-
-func rules() string {
-	paths := map[string][]string{}
-	for _, t := range servicestest.Catalog.Types() {
-		for _, rule := range slices.Concat(t.Rules, normalize.Common) {
-			paths[rule.Name] = append(paths[rule.Name], rule.Paths...)
-		}
-	}
-	table := "| Rule | Applies to |\n|---|---|\n"
-	for _, name := range slices.Sorted(maps.Keys(paths)) {
-		where := "Every type"
-		if len(paths[name]) > 0 {
-			where = code(slices.Compact(slices.Sorted(slices.Values(paths[name]))))
-		}
-		table += fmt.Sprintf("| `%s` | %s |\n", name, where)
-	}
-	return table
+func attachedRegions() string {
+	regions := servicestest.AttachedCluster.Source.Collection.Regions
+	return strings.Join(slices.Sorted(slices.Values(regions)), ", ") + "\n"
 }
 
 func demoReport(t *testing.T) string {

@@ -14,6 +14,7 @@ fi
 
 args=(report "--output=json=$report" "--output=markdown=$reports/report.md"
   "--output=sarif=$reports/report.sarif" "--output=html=$reports/report.html")
+[ -z "${INPUT_ALL:-}" ] || args+=("--all=$INPUT_ALL")
 while read -r line; do
   [ -z "$line" ] || args+=("--state=$line")
 done <<<"${INPUT_STATE:-}"

@@ -35,7 +35,7 @@ attribute, and writes code for the resources that no state has. It only reads.
 
 Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan.`,
 		Example: `  driftscan demo
-  driftscan report --state terraform.tfstate
+  driftscan report --all --state terraform.tfstate
   driftscan generate --project shop-prod --out imported`,
 		Version:      version(),
 		SilenceUsage: true, SilenceErrors: true,
@@ -43,7 +43,8 @@ Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan.`,
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w: see `%s --help`", err, command.CommandPath())
 	})
-	root.AddCommand(a.reportCommand(), a.generateCommand(), a.snapshotCommand(), a.demoCommand(), a.versionCommand())
+	root.AddCommand(a.reportCommand(), a.generateCommand(), a.snapshotCommand())
+	root.AddCommand(a.permissionsCommand(), a.demoCommand(), a.versionCommand())
 	root.SetArgs(args)
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)

@@ -36,7 +36,7 @@ func (a *app) reportCommand() *cobra.Command {
 Without --state, use the backend and workspace of the Terraform folder that you are in.
 
 Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan, whatever else was found.`,
-		Example: `  driftscan report
+		Example: `  driftscan report --all
   driftscan report --state gs://shop-states/prod/
   terraform state pull | driftscan report --state - --managed-only
   driftscan report --state 'infra/**/*.tfstate' --output sarif=drift.sarif --output html=drift.html

@@ -9,20 +9,20 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"driftscan/internal/catalog"
 	"driftscan/internal/gcp"
 	"driftscan/internal/ignore"
 	"driftscan/internal/resource"
 	"driftscan/internal/run"
 	"driftscan/internal/scan"
 	"driftscan/internal/services"
-	"driftscan/internal/catalog"
 )
 
 // scopeFlags say what to read from the cloud, and how. Every command that reads has them.
 type scopeFlags struct {
 	projects, types, regions []string
 	hierarchy                hierarchyFlags
-	all bool
+	all                      bool
 
 	concurrency int
 	timeout     time.Duration
@@ -42,7 +42,12 @@ func (f *scopeFlags) register(command *cobra.Command) {
 	flags.IntVar(&f.concurrency, "concurrency", gcp.DefaultConcurrency, "most requests in flight")
 	flags.DurationVar(&f.timeout, "timeout", 0, "give up after this long, such as 5m (default: no limit)")
 	flags.BoolVar(&f.debug, "debug", false, "log each request, without tokens or bodies")
-	flags.StringVar(&f.settingsFile, "settings", "", "settings `file`, which flags beat (default: .driftscan.yaml, if there is one)")
+	f.registerSettings(command)
+}
+
+func (f *scopeFlags) registerSettings(command *cobra.Command) {
+	command.Flags().StringVar(&f.settingsFile, "settings", "",
+		"settings `file`, which flags beat (default: .driftscan.yaml, if there is one)")
 	command.PreRunE = func(command *cobra.Command, _ []string) error {
 		return withinTime(command.Context(), f.timeout, func(context.Context) error { return f.applySettings(command) })
 	}

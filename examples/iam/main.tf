@@ -22,14 +22,78 @@ variable "repository" {
   type        = string
 }
 
+variable "all" {
+  description = "Whether the scan runs with --all"
+  type        = bool
+  default     = false
+}
+
+# What `driftscan permissions` prints.
+# generated: permissions
+locals {
+  permissions = [
+    "cloudfunctions.functions.list",
+    "compute.backendServices.list",
+    "compute.instanceGroupManagers.list",
+    "compute.regionBackendServices.list",
+    "compute.routers.list",
+    "container.clusters.list",
+    "gkemulticloud.attachedClusters.list",
+    "resourcemanager.projects.get",
+  ]
+
+  permissions_for_all = [
+    "artifactregistry.locations.list",
+    "artifactregistry.repositories.getIamPolicy",
+    "artifactregistry.repositories.list",
+    "bigquery.datasets.get",
+    "cloudfunctions.functions.getIamPolicy",
+    "cloudscheduler.jobs.fullView",
+    "cloudscheduler.jobs.list",
+    "cloudscheduler.locations.list",
+    "dns.managedZones.list",
+    "dns.resourceRecordSets.list",
+    "iam.roles.list",
+    "iam.serviceAccounts.getIamPolicy",
+    "iam.serviceAccounts.list",
+    "logging.logMetrics.list",
+    "monitoring.alertPolicies.list",
+    "pubsub.subscriptions.getIamPolicy",
+    "pubsub.subscriptions.list",
+    "pubsub.topics.getIamPolicy",
+    "pubsub.topics.list",
+    "resourcemanager.projects.getIamPolicy",
+    "run.jobs.getIamPolicy",
+    "run.jobs.list",
+    "run.locations.list",
+    "run.services.getIamPolicy",
+    "run.services.list",
+    "secretmanager.secrets.getIamPolicy",
+    "secretmanager.secrets.list",
+    "serviceusage.services.list",
+    "storage.buckets.getIamPolicy",
+    "storage.buckets.list",
+  ]
+
+  apis_for_all = [
+    "cloudresourcemanager.googleapis.com",
+    "iam.googleapis.com",
+    "logging.googleapis.com",
+    "monitoring.googleapis.com",
+    "serviceusage.googleapis.com",
+    "storage.googleapis.com",
+  ]
+}
+# end
+
 # Signing in takes the first three. The scan looks the project up with the last.
 resource "google_project_service" "required" {
-  for_each = toset([
+  for_each = toset(concat([
     "iam.googleapis.com",
     "iamcredentials.googleapis.com",
     "sts.googleapis.com",
     "cloudresourcemanager.googleapis.com",
-  ])
+  ], var.all ? local.apis_for_all : []))
 
   project            = var.project
   service            = each.value
@@ -41,16 +105,7 @@ resource "google_project_iam_custom_role" "driftscan" {
   role_id = "driftscan"
   title   = "driftscan"
 
-  permissions = [
-    "cloudfunctions.functions.list",
-    "compute.backendServices.list",
-    "compute.instanceGroupManagers.list",
-    "compute.regionBackendServices.list",
-    "compute.routers.list",
-    "container.clusters.list",
-    "gkemulticloud.attachedClusters.list",
-    "resourcemanager.projects.get",
-  ]
+  permissions = concat(local.permissions, var.all ? local.permissions_for_all : [])
 
   depends_on = [google_project_service.required]
 }

@@ -13,6 +13,9 @@ import (
 	"driftscan/internal/value"
 )
 
+// ProjectLookupPermission is what matching a project's number to its id needs.
+const ProjectLookupPermission = "resourcemanager.projects.get"
+
 // Project has both names of a project. APIs use either.
 type Project struct{ ID, Number string }
 
@@ -30,7 +33,7 @@ func (c *Client) Project(ctx context.Context, name string) (Project, error) {
 func (c *Client) lookUpProject(ctx context.Context, name string) (Project, error) {
 	found, err := c.Get(ctx, Call{
 		Service: ResourceManager, Project: name, Path: "projects/" + url.PathEscape(name),
-		Field: "projectId", Permission: "resourcemanager.projects.get",
+		Field: "projectId", Permission: ProjectLookupPermission,
 	})
 	project := Project{ID: found.Get("projectId").Text(), Number: found.Get("projectNumber").Text()}
 	switch {

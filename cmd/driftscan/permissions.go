@@ -1,0 +1,50 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"driftscan/internal/permissions"
+)
+
+func (a *app) permissionsCommand() *cobra.Command {
+	var scope scopeFlags
+	command := &cobra.Command{
+		Use:   "permissions",
+		Short: "Print the APIs and permissions that a scan needs",
+		Long: `Print the APIs that a scan of the chosen types calls, and the permissions that it needs in each project.
+It makes no request. Reading states, --who, --source=assets and --folder need more: see docs/ci.md.`,
+		Example: `  driftscan permissions --all
+  driftscan permissions --type google_storage_bucket --type google_storage_bucket_iam_member
+  driftscan permissions --all | awk 'NR > 1 { print $2 }'`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return a.printPermissions(&scope) },
+	}
+	scope.registerTypes(command)
+	scope.registerSettings(command)
+	return command
+}
+
+func (a *app) printPermissions(scope *scopeFlags) error {
+	if err := scope.checkTypes(); err != nil {
+		return err
+	}
+	apis := permissions.For(scope.scope().WantedTypes())
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "API\tPERMISSION")
+	for _, api := range apis {
+		for _, permission := range api.Permissions {
+			fmt.Fprintf(table, "%s\t%s\n", api.Name, permission)
+		}
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	if required := permissions.MustBeEnabled(apis); len(required) > 0 {
+		fmt.Fprintf(a.stderr, "\nThese must be enabled: %s.\n", strings.Join(required, ", "))
+	}
+	return nil
+}
