@@ -30,6 +30,8 @@ type Report struct {
 	Warnings  []string         `json:"warnings,omitempty"`
 	// Unsupported counts the states' managed instances of other types, by type.
 	Unsupported map[string]int `json:"unsupported,omitempty"`
+	// TypesWithAll names those of them that --all would check.
+	TypesWithAll []string `json:"types_with_all,omitempty"`
 	// NotChecked has the states' attributes that driftscan does not know, by type.
 	NotChecked map[string][]string `json:"not_checked,omitempty"`
 	// NotCovered has the types and regions that a snapshot or export lacks.
@@ -47,11 +49,11 @@ type BaselineOutcome struct {
 
 // Vanished is a finding of the baseline that this scan does not have.
 type Vanished struct {
-	Was     drift.Status        `json:"was"`
-	Type    string `json:"type"`
-	ID      string        `json:"id"`
-	Address string        `json:"address,omitempty"`
-	Path    value.Path    `json:"path,omitempty"`
+	Was     drift.Status `json:"was"`
+	Type    string       `json:"type"`
+	ID      string       `json:"id"`
+	Address string       `json:"address,omitempty"`
+	Path    value.Path   `json:"path,omitempty"`
 }
 
 // Novelty says how a finding stands to the baseline.
@@ -108,7 +110,7 @@ type Step struct {
 // Source is where the live data came from.
 type Source struct {
 	Kind SourceKind `json:"kind"`
-	Name string `json:"name,omitempty"`
+	Name string     `json:"name,omitempty"`
 	// Time is when a snapshot was taken, if it says.
 	Time string `json:"time,omitempty"`
 }
@@ -177,18 +179,18 @@ type ProjectSummary struct {
 
 // Resource is the result for one resource.
 type Resource struct {
-	Status   drift.Status        `json:"status"`
-	Type     string `json:"type"`
-	ID       string        `json:"id"`
-	Project  string        `json:"project,omitempty"`
-	Location string        `json:"location,omitempty"`
-	Address  string        `json:"address,omitempty"`
-	State    string        `json:"state,omitempty"`
-	Reason   string        `json:"reason,omitempty"`
+	Status   drift.Status `json:"status"`
+	Type     string       `json:"type"`
+	ID       string       `json:"id"`
+	Project  string       `json:"project,omitempty"`
+	Location string       `json:"location,omitempty"`
+	Address  string       `json:"address,omitempty"`
+	State    string       `json:"state,omitempty"`
+	Reason   string       `json:"reason,omitempty"`
 	// Risk says in a few words how a resource that no state has lets someone in.
-	Risk string `json:"risk,omitempty"`
-	Changes  []Change      `json:"changes,omitempty"`
-	Notes    []string      `json:"notes,omitempty"`
+	Risk    string   `json:"risk,omitempty"`
+	Changes []Change `json:"changes,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
 	// Suppressed is filled in for --explain.
 	Suppressed     []Suppression `json:"suppressed,omitempty"`
 	IgnoredChanges int           `json:"ignored_changes,omitzero"`
@@ -259,9 +261,9 @@ type Suppression struct {
 
 // Error is something that could not be read.
 type Error struct {
-	Message  string        `json:"message"`
-	Project  string        `json:"project,omitempty"`
-	Location string        `json:"location,omitempty"`
+	Message  string `json:"message"`
+	Project  string `json:"project,omitempty"`
+	Location string `json:"location,omitempty"`
 	Type     string `json:"type,omitempty"`
 }
 

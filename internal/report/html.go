@@ -30,6 +30,7 @@ type pageData struct {
 	Complete                            bool
 	Failing                             int
 	Errors                              []string
+	Risks                               list
 	Lists                               []list
 	ProjectHeader                       []string
 	Projects                            [][]string
@@ -39,7 +40,8 @@ type pageData struct {
 type pageResource struct {
 	Status                     drift.Status
 	Name, Type, Project, Where string
-	Marks                      []string        `json:",omitempty"`
+	Marks                      []mark          `json:",omitempty"`
+	Risky                      bool            `json:",omitzero"`
 	Changes                    []pageChange    `json:",omitempty"`
 	Remarks                    []string        `json:",omitempty"`
 	Steps                      []findings.Step `json:",omitempty"`
@@ -47,13 +49,14 @@ type pageResource struct {
 
 type pageChange struct {
 	Path, State, Live string
-	Marks             []string `json:",omitempty"`
+	Marks             []mark `json:",omitempty"`
 }
 
 func writeHTML(out *bufio.Writer, r *findings.Report, options Options) error {
 	data := pageData{
 		Verdict: verdict(r), Unchecked: unchecked(r), Origin: origin(r), Version: options.Version, Complete: r.Complete,
 		Failing: r.Summary.Failing, Errors: errorMessages(r), Lists: closingLists(r), ProjectHeader: projectHeader,
+		Risks: riskList(r),
 	}
 	if len(r.Warnings) > 0 {
 		data.Lists = append(data.Lists, list{"Warnings", r.Warnings})
@@ -85,21 +88,21 @@ func policyHash(source string) string {
 func newPageResource(r *findings.Resource) pageResource {
 	shown := pageResource{
 		Status: r.Status, Name: terminal.Inert(r.Name()), Type: r.Type, Project: r.Project, Where: terminal.Inert(whereabouts(r)),
-		Marks: marks(r.Standing, r.Replaces()), Steps: r.NextSteps,
+		Marks: append(riskMarks(risksOf(r)...), marks(r.Standing, r.Replaces())...), Risky: hasRisk(r), Steps: r.NextSteps,
 	}
-	add := func(values findings.Values, marks []string) {
+	add := func(values findings.Values, marks []mark) {
 		state, live := sides(values)
 		shown.Changes = append(shown.Changes, pageChange{terminal.Inert(values.Path.String()), terminal.Inert(state), terminal.Inert(live), marks})
 	}
 	for _, change := range r.Changes {
 		words := changeMarks(change)
 		if change.Code != nil {
-			words = append(words, change.Code.String())
+			words = append(words, mark{Text: change.Code.String()})
 		}
 		add(change.Values, words)
 	}
 	for _, hidden := range r.Suppressed {
-		add(hidden.Values, []string{"suppressed by " + hidden.Rule})
+		add(hidden.Values, []mark{{Text: "suppressed by " + hidden.Rule}})
 	}
 	for _, line := range remarks(r) {
 		shown.Remarks = append(shown.Remarks, terminal.Inert(line.String()))

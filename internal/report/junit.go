@@ -51,7 +51,8 @@ type junitOutcome struct {
 func writeJUnit(out *bufio.Writer, r *findings.Report, _ Options) error {
 	all, byName := junitSuites{Name: "driftscan"}, map[string]*junitSuite{}
 	add := func(name string, c junitCase) {
-		if name = terminal.Inert(cmp.Or(name, "scan")); byName[name] == nil {
+		name = terminal.Inert(cmp.Or(name, "scan"))
+		if byName[name] == nil {
 			byName[name] = &junitSuite{Name: name, Out: terminal.Inert(origin(r))}
 			all.Suites = append(all.Suites, byName[name])
 		}
@@ -73,7 +74,8 @@ func writeJUnit(out *bufio.Writer, r *findings.Report, _ Options) error {
 }
 
 func (counts *junitCounts) count(c junitCase) {
-	switch counts.Tests++; {
+	counts.Tests++
+	switch {
 	case c.Failure != nil:
 		counts.Failures++
 	case c.Error != nil:
@@ -90,7 +92,8 @@ func newJUnitCase(r *findings.Resource) junitCase {
 		c.File = terminal.Inert(r.Code.File)
 	}
 	// Some dashboards show only the text, and others only the message.
-	message := withMarks(string(r.Status)+": "+cmp.Or(r.Reason, meaning(r.Status)), resourceMarks(r))
+	beside := append(riskMarks(risksOf(r)...), standingMarks(r)...)
+	message := withMarks(string(r.Status)+": "+cmp.Or(r.Reason, meaning(r.Status)), beside)
 	lines := []string{message}
 	for _, change := range r.Changes {
 		lines = append(lines, changeSentence(change))

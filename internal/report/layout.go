@@ -27,14 +27,18 @@ func (w *tableWriter) line(indent int, style terminal.Style, text string) {
 }
 
 // fold makes text inert and, on a terminal, breaks it after spaces and punctuation where it can.
+//
+// tablewriter cannot do this for its cells. WrapNormal breaks only at spaces, which links and paths lack.
+// WrapBreak cuts anywhere and adds an arrow. Either may start a line with "::", which a CI runner would obey.
 func (w *tableWriter) fold(text string, width int) []string {
 	var lines []string
 	for text = terminal.Inert(text); w.Width > 0 && runewidth.StringWidth(text) > max(width, 2); {
 		line := runewidth.Truncate(text, max(width, 2), "")
-		if space := strings.LastIndexByte(line, ' '); space >= len(line)/2 {
+		space, punctuation := strings.LastIndexByte(line, ' '), strings.LastIndexAny(line, "/.[,")
+		if space >= len(line)/2 {
 			line = line[:space+1]
-		} else if mark := strings.LastIndexAny(line, "/.[,"); mark >= len(line)/2 {
-			line = line[:mark+1]
+		} else if punctuation >= len(line)/2 {
+			line = line[:punctuation+1]
 		}
 		lines, text = append(lines, strings.TrimRight(line, " ")), text[len(line):]
 		if strings.HasPrefix(strings.TrimSpace(text), "::") {
@@ -72,7 +76,10 @@ func (w *tableWriter) table(indent int, header []string, rows [][]string) {
 	style := terminal.Dim
 	for line := range strings.Lines(w.rendered.String()) {
 		line = w.Paint(style, strings.TrimRight(line, " \n"))
-		fmt.Fprintf(w.out, "%*s%s\n", indent, "", strings.ReplaceAll(line, "! "+replacementMark, w.Paint(terminal.Red, "! "+replacementMark)))
+		for _, warning := range []string{replacementMark, riskyMark} {
+			line = strings.ReplaceAll(line, warning, w.Paint(terminal.Red, warning))
+		}
+		fmt.Fprintf(w.out, "%*s%s\n", indent, "", line)
 		style = terminal.Plain
 	}
 }

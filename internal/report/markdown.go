@@ -34,11 +34,14 @@ func writeMarkdown(out *bufio.Writer, r *findings.Report, _ Options) error {
 		w.add(w.prose(text) + "\n\n")
 	}
 	w.list(list{"Errors", errorMessages(r)})
+	w.list(riskList(r))
 	// Next steps go first when room is short, before any finding does.
 	withSteps := len(r.Resources)-r.Summary.InSync-r.Summary.Ignored <= mostListItems
 	for _, excused := range []bool{false, true} {
 		for _, s := range sections {
-			resources := slices.DeleteFunc(r.With(s.Status), func(r *findings.Resource) bool { return r.Excused() != excused })
+			resources := slices.DeleteFunc(riskyFirst(r, s.Status), func(r *findings.Resource) bool {
+				return r.Excused() != excused
+			})
 			if excused {
 				s.Meaning = "known, or resolved by the plan"
 			}
@@ -90,7 +93,7 @@ func (w *markdownWriter) resource(r *findings.Resource, withSteps bool) string {
 	if len(r.Changes) > 0 {
 		text.WriteString("| Attribute | State | Live |\n|---|---|---|\n")
 		for _, change := range first(w, r.Changes, mostRows) {
-			state, live := sides(change.Values)
+			state, live := briefSides(change.Values)
 			attribute := withMarks(w.cell(change.Path.String()), changeMarks(change))
 			if change.Code != nil {
 				attribute += " at " + w.cell(change.Code.String())

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"net/url"
+	"slices"
 	"strings"
 
 	"driftscan/internal/drift"
@@ -40,16 +41,19 @@ type (
 		Notifications       []sarifNotification `json:"toolExecutionNotifications,omitempty"`
 	}
 	sarifNotification struct {
-		Level   string    `json:"level"`
-		Message sarifText `json:"message"`
+		Level   sarifLevel `json:"level"`
+		Message sarifText  `json:"message"`
 	}
 	sarifResult struct {
 		RuleID        string            `json:"ruleId"`
-		Level         string            `json:"level"`
+		Level         sarifLevel        `json:"level"`
 		Message       sarifText         `json:"message"`
 		Locations     []sarifLocation   `json:"locations"`
 		Fingerprints  map[string]string `json:"partialFingerprints"`
 		BaselineState string            `json:"baselineState,omitempty"`
+		Properties    struct {
+			Risk string `json:"risk"`
+		} `json:"properties,omitzero"`
 	}
 	sarifText struct {
 		Text string `json:"text"`
@@ -71,26 +75,66 @@ type (
 	}
 )
 
-var sarifBaselineStates = map[findings.Novelty]string{findings.Known: "unchanged", findings.New: "new", findings.Altered: "updated"}
+type sarifLevel string
+
+const (
+	sarifError   sarifLevel = "error"
+	sarifWarning sarifLevel = "warning"
+	sarifNote    sarifLevel = "note"
+)
+
+var sarifBaselineStates = map[findings.Novelty]string{
+	findings.Known: "unchanged", findings.New: "new", findings.Altered: "updated",
+}
+
+// ignoredRisks is the rule for the only ignored resources that are results.
+var ignoredRisks = section{drift.Ignored, "Ignored", "not a finding, but it lets someone in"}
+
+// sarifFinding is what one result is about: a resource, or one of its changes.
+type sarifFinding struct {
+	findings.Standing
+	path, sentence, risk string
+}
+
+func sarifFindings(s section, r *findings.Resource) []sarifFinding {
+	if r.Status != drift.Changed {
+		return []sarifFinding{{r.Standing, "", withMarks(s.Meaning, resourceMarks(r)), r.Risk}}
+	}
+	var all []sarifFinding
+	for _, change := range r.Changes {
+		all = append(all, sarifFinding{change.Standing, change.Path.String(), changeSentence(change), change.Risk})
+	}
+	return all
+}
+
+func newSARIFInvocation(r *findings.Report) sarifInvocation {
+	invocation := sarifInvocation{ExecutionSuccessful: r.Complete}
+	notify := func(level sarifLevel, texts ...string) {
+		for _, text := range texts {
+			invocation.Notifications = append(invocation.Notifications, sarifNotification{level, sarifMessage(text)})
+		}
+	}
+	notify(sarifError, errorMessages(r)...)
+	notify(sarifWarning, r.Warnings...)
+	notify(sarifNote, strings.TrimSpace(origin(r)+" "+unchecked(r)))
+	return invocation
+}
 
 // writeSARIF makes a result of each changed attribute, and of each other resource to look at.
 // Unknown ones are results too, so that a failed read does not look like a mended finding.
 func writeSARIF(out *bufio.Writer, r *findings.Report, options Options) error {
-	run := sarifRun{Invocations: []sarifInvocation{{ExecutionSuccessful: r.Complete}}}
-	run.Tool.Driver.Name, run.Tool.Driver.Version = "driftscan", options.Version
-	for _, notice := range []list{{"error", errorMessages(r)}, {"warning", r.Warnings}, {"note", []string{strings.TrimSpace(origin(r) + " " + unchecked(r))}}} {
-		for _, text := range notice.Items {
-			run.Invocations[0].Notifications = append(run.Invocations[0].Notifications, sarifNotification{notice.Title, sarifMessage(text)})
-		}
-	}
-	for _, s := range sections {
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{string(s.Status), s.Title + "Resource", sarifText{s.Title + ": " + s.Meaning}})
+	run := sarifRun{Invocations: []sarifInvocation{newSARIFInvocation(r)}}
+	driver := &run.Tool.Driver
+	driver.Name, driver.Version = "driftscan", options.Version
+	for _, s := range append(slices.Clone(sections), ignoredRisks) {
+		rule := sarifRule{string(s.Status), s.Title + "Resource", sarifText{s.Title + ": " + s.Meaning}}
+		driver.Rules = append(driver.Rules, rule)
 		for _, resource := range r.With(s.Status) {
-			for _, change := range resource.Changes {
-				run.Results = append(run.Results, newSARIFResult(r, resource, change.Standing, change.Path.String(), changeSentence(change)))
+			if s == ignoredRisks && !hasRisk(resource) {
+				continue
 			}
-			if s.Status != drift.Changed {
-				run.Results = append(run.Results, newSARIFResult(r, resource, resource.Standing, "", withMarks(s.Meaning, resourceMarks(resource))))
+			for _, finding := range sarifFindings(s, resource) {
+				run.Results = append(run.Results, newSARIFResult(r, resource, finding))
 			}
 		}
 	}
@@ -100,26 +144,22 @@ func writeSARIF(out *bufio.Writer, r *findings.Report, options Options) error {
 	})
 }
 
-func newSARIFResult(report *findings.Report, r *findings.Resource, standing findings.Standing, path, sentence string) sarifResult {
+func newSARIFResult(report *findings.Report, r *findings.Resource, finding sarifFinding) sarifResult {
 	// The fingerprint has no value in it, and survives a move of the code or of the address.
-	sum := sha256.Sum256([]byte(strings.Join([]string{string(r.Status), r.Type, r.ID, path}, "\n")))
+	sum := sha256.Sum256([]byte(strings.Join([]string{string(r.Status), r.Type, r.ID, finding.path}, "\n")))
 	result := sarifResult{
-		RuleID: string(r.Status), Level: "note", BaselineState: sarifBaselineStates[standing.Baseline],
-		Message: sarifMessage(append([]string{r.Name() + ": " + sentence + "."}, details(r)...)...),
+		RuleID: string(r.Status), Level: sarifLevelOf(r, finding), BaselineState: sarifBaselineStates[finding.Baseline],
+		Message: sarifMessage(append([]string{r.Name() + ": " + finding.sentence + "."}, details(r)...)...),
 		Fingerprints: map[string]string{
 			"driftscan/v1": hex.EncodeToString(sum[:16]),
 			// GitHub reads no other. Left to itself it hashes the line, which many results share.
 			"primaryLocationLineHash": hex.EncodeToString(sum[:8]) + ":1",
 		},
 	}
-	if r.Status == drift.Unknown {
-		result.Level = "warning"
-	} else if r.Failing && !standing.Excused() {
-		result.Level = "error"
-	}
+	result.Properties.Risk = finding.risk
 	place := findings.CodePlace{File: cmp.Or(r.State, cmp.Or(report.States...), "terraform.tfstate"), Line: 1}
-	if standing.Code != nil {
-		place = *standing.Code
+	if finding.Code != nil {
+		place = *finding.Code
 	}
 	location := sarifLocation{Logical: []sarifLogicalLocation{{r.Name(), "resource"}}}
 	// Code scanning refuses any scheme but the checkout's, so gs://b/x becomes gs/b/x.
@@ -127,6 +167,21 @@ func newSARIFResult(report *findings.Report, r *findings.Resource, standing find
 	location.Physical.Region.StartLine = place.Line
 	result.Locations = []sarifLocation{location}
 	return result
+}
+
+func sarifLevelOf(r *findings.Resource, finding sarifFinding) sarifLevel {
+	switch {
+	case r.Status == drift.Unknown:
+		return sarifWarning
+	case finding.Excused():
+		return sarifNote
+	case r.Failing:
+		return sarifError
+	case finding.risk != "":
+		return sarifWarning
+	default:
+		return sarifNote
+	}
 }
 
 // In a message, brackets make links and braces placeholders. Some viewers also take it for Markdown.

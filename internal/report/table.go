@@ -18,6 +18,9 @@ var statusStyles = map[drift.Status]terminal.Style{
 	drift.Changed: terminal.Yellow, drift.Missing: terminal.Red, drift.Unmanaged: terminal.Cyan, drift.Unknown: terminal.Red,
 }
 
+// riskyMark says which of several changes a risk is about.
+const riskyMark = "! risky"
+
 // tableWriter writes the report that someone on call reads. What matters most comes last, next to the prompt.
 type tableWriter struct {
 	out *bufio.Writer
@@ -30,7 +33,7 @@ type tableWriter struct {
 func writeTable(out *bufio.Writer, r *findings.Report, options Options) error {
 	w := &tableWriter{out: out, Screen: options.Screen}
 	for _, s := range sections {
-		resources := r.With(s.Status)
+		resources := riskyFirst(r, s.Status)
 		if len(resources) > 0 {
 			w.line(0, statusStyles[s.Status], fmt.Sprintf("%s (%d): %s", strings.ToUpper(s.Title), len(resources), s.Meaning))
 			w.resources(resources)
@@ -42,21 +45,18 @@ func writeTable(out *bufio.Writer, r *findings.Report, options Options) error {
 		w.resources(noted)
 	}
 	for _, l := range closingLists(r) {
-		title, rest, explained := strings.Cut(l.Title, ":")
-		if l.Title = strings.ToUpper(title); explained {
-			l.Title += ":" + rest
-		}
 		w.list(l, terminal.Bold)
 	}
 	w.projects(r)
-	w.list(list{"ERRORS", errorMessages(r)}, terminal.Red)
+	w.list(riskList(r), terminal.Red)
+	w.list(list{"Errors", errorMessages(r)}, terminal.Red)
 	if text := origin(r); text != "" {
 		w.line(0, terminal.Dim, text)
 	}
 	style := terminal.Green
 	if !r.Complete {
 		style = terminal.Red
-	} else if r.Summary.Failing > 0 || r.Summary.Compared() == 0 {
+	} else if r.Summary.Failing > 0 || r.Summary.Compared() == 0 || len(riskList(r).Items) > 0 {
 		style = terminal.Yellow
 	}
 	w.line(0, style, verdict(r)+" "+unchecked(r))
@@ -74,18 +74,25 @@ func (w *tableWriter) resources(resources []*findings.Resource) {
 }
 
 func (w *tableWriter) resource(r *findings.Resource) {
-	w.line(2, terminal.Bold, withMarks(r.Name(), resourceMarks(r)))
+	w.line(2, terminal.Bold, withMarks(r.Name(), standingMarks(r)))
 	if r.Status != drift.InSync {
 		w.line(4, terminal.Dim, whereabouts(r))
 	}
+	// A risk has a line of its own, since a column for it would squeeze the values.
+	for _, risk := range riskMarks(risksOf(r)...) {
+		w.line(4, terminal.Red, risk.Text)
+	}
 	var rows [][]string
 	for _, change := range r.Changes {
-		state, live := sides(change.Values)
-		words := changeMarks(change)
-		if change.Code != nil {
-			words = append(words, strings.Replace(change.Code.String(), r.Code.File+":", "line ", 1))
+		state, live := briefSides(change.Values)
+		beside := marks(change.Standing, change.ForcesReplacement)
+		if change.Risk != "" && len(r.Changes) > 1 {
+			beside = slices.Insert(beside, 0, mark{Text: riskyMark})
 		}
-		rows = append(rows, []string{change.Path.String(), state, live, strings.Join(words, "; ")})
+		if change.Code != nil {
+			beside = append(beside, mark{Text: strings.Replace(change.Code.String(), r.Code.File+":", "line ", 1)})
+		}
+		rows = append(rows, []string{change.Path.String(), state, live, joinMarks(beside)})
 	}
 	w.table(4, []string{"ATTRIBUTE", "STATE", "LIVE", ""}, rows)
 	rows = nil
@@ -133,7 +140,8 @@ func (w *tableWriter) step(step findings.Step) {
 		style = terminal.Red
 	}
 	code := step.HCL + step.Command
-	if oneLine := step.Text + " " + code; !strings.Contains(code, "\n") && (w.Width == 0 || runewidth.StringWidth(oneLine) <= w.Width-indent) {
+	oneLine := step.Text + " " + code
+	if !strings.Contains(code, "\n") && (w.Width == 0 || runewidth.StringWidth(oneLine) <= w.Width-indent) {
 		w.line(4, style, oneLine)
 		return
 	}
@@ -149,7 +157,8 @@ func (w *tableWriter) step(step findings.Step) {
 func foldWords(text string, width int) []string {
 	var lines []string
 	for word := range strings.FieldsSeq(text) {
-		if last := len(lines) - 1; last >= 0 && len(lines[last])+len(word) < width {
+		last := len(lines) - 1
+		if last >= 0 && len(lines[last])+len(word) < width {
 			lines[last] += " " + word
 		} else {
 			lines = append(lines, word)
@@ -178,7 +187,8 @@ func (w *tableWriter) list(l list, style terminal.Style) {
 	if len(l.Items) == 0 {
 		return
 	}
-	w.line(0, style, l.Title)
+	name, _, _ := strings.Cut(l.Title, ":")
+	w.line(0, style, strings.ToUpper(name)+l.Title[len(name):])
 	for _, item := range l.Items {
 		w.line(2, terminal.Plain, "- "+item)
 	}

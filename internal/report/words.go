@@ -11,9 +11,7 @@ import (
 
 	"driftscan/internal/drift"
 	"driftscan/internal/findings"
-	"driftscan/internal/secret"
 	"driftscan/internal/terminal"
-	"driftscan/internal/value"
 )
 
 // The wording that all formats share.
@@ -31,36 +29,7 @@ var sections = []section{
 	{drift.Unknown, "Unknown", "could not be read, so may have drifted"},
 }
 
-const replacementMark = "forces replacement"
-
-// spell writes a value on one line, much as HCL would.
-func spell(v value.Value) string {
-	var parts []string
-	switch v.Kind() {
-	case value.List:
-		for _, item := range v.Items() {
-			parts = append(parts, spell(item))
-		}
-		return "[" + strings.Join(parts, ", ") + "]"
-	case value.Object:
-		for _, m := range v.Members() {
-			parts = append(parts, m.Name+" = "+spell(m.Value))
-		}
-		return "{" + strings.Join(parts, ", ") + "}"
-	case value.Bool, value.Number, value.String:
-		return v.String()
-	default:
-		return "(none)"
-	}
-}
-
-// sides spells the state's value and the live one.
-func sides(values findings.Values) (state, live string) {
-	if values.Sensitive {
-		return secret.Mask, secret.Mask
-	}
-	return spell(values.State), spell(values.Live)
-}
+const replacementMark = "! forces replacement"
 
 // remark is a line about a resource, besides its changes.
 type remark struct{ Label, Text string }
@@ -96,39 +65,59 @@ func latestChange(c *findings.LatestChange) string {
 	return fmt.Sprintf("%s, %s (%s)", text, when, c.Method)
 }
 
-// marks are the few words that go beside a finding.
-func marks(standing findings.Standing, replaces bool) []string {
-	var words []string
+// mark is a few words that go beside a finding.
+type mark struct {
+	Text string
+	// Warns makes it stand out, in the formats that have colour.
+	Warns bool `json:",omitzero"`
+}
+
+func marks(standing findings.Standing, replaces bool) []mark {
+	var all []mark
 	if replaces {
-		words = append(words, "! "+replacementMark)
+		all = append(all, mark{Text: replacementMark, Warns: true})
 	}
 	switch standing.Baseline {
 	case findings.Known:
-		words = append(words, "known")
+		all = append(all, mark{Text: "known"})
 	case findings.New, findings.Altered:
-		words = append(words, string(standing.Baseline)+" since the baseline")
+		all = append(all, mark{Text: string(standing.Baseline) + " since the baseline"})
 	}
 	if standing.ResolvedByPlan != "" {
-		words = append(words, "resolved: the plan "+standing.ResolvedByPlan)
+		all = append(all, mark{Text: "resolved: the plan " + standing.ResolvedByPlan})
 	}
-	return words
+	return all
 }
 
-func changeMarks(c findings.Change) []string { return marks(c.Standing, c.ForcesReplacement) }
+func changeMarks(c findings.Change) []mark {
+	return append(riskMarks(c.Risk), marks(c.Standing, c.ForcesReplacement)...)
+}
 
-// resourceMarks leaves a changed resource's to its changes.
-func resourceMarks(r *findings.Resource) []string {
+// standingMarks leaves a changed resource's to its changes.
+func standingMarks(r *findings.Resource) []mark {
 	if r.Status == drift.Changed {
 		return nil
 	}
 	return marks(r.Standing, false)
 }
 
-func withMarks(text string, marks []string) string {
+func resourceMarks(r *findings.Resource) []mark {
+	return append(riskMarks(r.Risk), standingMarks(r)...)
+}
+
+func joinMarks(marks []mark) string {
+	texts := make([]string, len(marks))
+	for i, m := range marks {
+		texts[i] = m.Text
+	}
+	return strings.Join(texts, "; ")
+}
+
+func withMarks(text string, marks []mark) string {
 	if len(marks) == 0 {
 		return text
 	}
-	return text + " (" + strings.Join(marks, "; ") + ")"
+	return text + " (" + joinMarks(marks) + ")"
 }
 
 // whereabouts says which resource an address stands for, and where it is written down.
@@ -144,7 +133,7 @@ func whereabouts(r *findings.Resource) string {
 }
 
 func changeSentence(c findings.Change) string {
-	state, live := sides(c.Values)
+	state, live := briefSides(c.Values)
 	return withMarks(fmt.Sprintf("%s is %s in the state and %s live", c.Path, state, live), changeMarks(c))
 }
 
@@ -202,17 +191,28 @@ func errorMessages(r *findings.Report) []string {
 
 // remarkable returns the resources that are in sync but have something to say.
 func remarkable(r *findings.Report) []*findings.Resource {
-	return slices.DeleteFunc(r.With(drift.InSync), func(resource *findings.Resource) bool { return len(resource.Notes)+len(resource.Suppressed) == 0 })
+	return slices.DeleteFunc(r.With(drift.InSync), func(resource *findings.Resource) bool {
+		return len(resource.Notes)+len(resource.Suppressed) == 0
+	})
 }
 
 // verdict is the first half of the closing line: what was found.
 func verdict(r *findings.Report) string {
+	if risky := len(riskList(r).Items); risky > 0 {
+		return fmt.Sprintf("%s Risky: %d.", statusVerdict(r), risky)
+	}
+	return statusVerdict(r)
+}
+
+func statusVerdict(r *findings.Report) string {
 	s := r.Summary
 	found := tally{{s.Changed, "changed"}, {s.Missing, "missing"}, {s.Unmanaged, "unmanaged"}}.String()
 	inSync := fmt.Sprintf("%d in sync", s.InSync)
-	switch total := s.Changed + s.Missing + s.Unmanaged; {
+	total := s.Changed + s.Missing + s.Unmanaged
+	switch {
 	case !r.Complete:
-		return "Incomplete scan: " + strings.TrimPrefix(found+", "+inSync, ", ") + "; " + terminal.Plural(len(r.Errors), "error") + "."
+		counts := strings.TrimPrefix(found+", "+inSync, ", ")
+		return "Incomplete scan: " + counts + "; " + terminal.Plural(len(r.Errors), "error") + "."
 	case total == 0 && s.InSync == 0:
 		return "Nothing was compared."
 	case total == 0:
@@ -233,12 +233,17 @@ func unchecked(r *findings.Report) string {
 	s := r.Summary
 	counts := tally{
 		{s.Unknown, "unknown"}, {s.Ignored, "ignored"}, {s.Unsupported, "of other types"},
-		{s.IgnoredChanges, "ignored change(s)"}, {attributes, "unfamiliar attribute(s)"}, {len(r.NotCovered), "type(s) that the source lacks in whole or in part"},
+		{s.IgnoredChanges, "ignored change(s)"}, {attributes, "unfamiliar attribute(s)"},
+		{len(r.NotCovered), "type(s) that the source lacks in whole or in part"},
 	}.String()
 	if len(r.Errors) > 0 {
 		counts = strings.TrimPrefix(counts+", and what the errors name", ", and ")
 	}
-	return "Not checked: " + cmp.Or(counts, "nothing") + "."
+	text := "Not checked: " + cmp.Or(counts, "nothing") + "."
+	if s.MoreWithAll > 0 {
+		text += fmt.Sprintf(" --all would check %d more.", s.MoreWithAll)
+	}
+	return text
 }
 
 type tally []struct {
@@ -270,30 +275,40 @@ func uncheckedDetails(r *findings.Report) []string {
 	for _, reason := range slices.Sorted(maps.Keys(reasons)) {
 		lines = append(lines, fmt.Sprintf("%d ignored: %s", reasons[reason], reason))
 	}
-	var types tally
+	var needAll, unsupported tally
 	for _, name := range slices.Sorted(maps.Keys(r.Unsupported)) {
-		types = append(types, tally{{r.Unsupported[name], name}}...)
+		if slices.Contains(r.TypesWithAll, name) {
+			needAll = append(needAll, tally{{r.Unsupported[name], name}}...)
+		} else {
+			unsupported = append(unsupported, tally{{r.Unsupported[name], name}}...)
+		}
 	}
-	if len(types) > 0 {
-		lines = append(lines, "types that driftscan does not support: "+types.String())
+	if len(needAll) > 0 {
+		lines = append(lines, "types that need --all: "+needAll.String())
+	}
+	if len(unsupported) > 0 {
+		lines = append(lines, "types that driftscan does not support: "+unsupported.String())
 	}
 	if len(r.NotCovered) > 0 {
 		lines = append(lines, "not in the source, so unmanaged ones go unseen: "+strings.Join(r.NotCovered, "; "))
 	}
 	for _, t := range slices.Sorted(maps.Keys(r.NotChecked)) {
-		lines = append(lines, fmt.Sprintf("attributes of %s that driftscan does not know: %s", t, strings.Join(r.NotChecked[t], ", ")))
+		paths := strings.Join(r.NotChecked[t], ", ")
+		lines = append(lines, fmt.Sprintf("attributes of %s that driftscan does not know: %s", t, paths))
 	}
 	return lines
 }
 
 // origin says where the live data came from, unless that was the APIs themselves.
 func origin(r *findings.Report) string {
-	switch source := r.Source; {
-	case source.Kind == "assets":
-		return "Live data is from Cloud Asset Inventory, which can lag by hours. Each finding was confirmed by a live read; recent drift may not show yet."
-	case source.Kind == "snapshot" && source.Time != "":
+	source := r.Source
+	switch {
+	case source.Kind == findings.FromAssets:
+		return "Live data is from Cloud Asset Inventory, which can lag by hours. " +
+			"Each finding was confirmed by a live read; recent drift may not show yet."
+	case source.Kind == findings.FromSnapshot && source.Time != "":
 		return fmt.Sprintf("Live data is from the snapshot %s, taken %s.", source.Name, source.Time)
-	case source.Kind == "snapshot":
+	case source.Kind == findings.FromSnapshot:
 		return fmt.Sprintf("Live data is from the export %s, and is as old as that is.", source.Name)
 	default:
 		return ""

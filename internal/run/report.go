@@ -213,9 +213,12 @@ func (r *reporting) addStates(report *findings.Report) {
 		report.States = append(report.States, state.Source)
 		for name, count := range state.Unsupported {
 			report.Unsupported[name] += count
-			if readable.Find(name) != nil {
-				report.Summary.MoreWithAll += count
-			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(report.Unsupported)) {
+		if readable.Find(name) != nil {
+			report.Summary.MoreWithAll += report.Unsupported[name]
+			report.TypesWithAll = append(report.TypesWithAll, name)
 		}
 	}
 }

@@ -27,7 +27,7 @@ function table(header, rows) {
   return make("table", "", make("thead", "", make("tr", "", ...header.map((name) => make("th", "", name)))), body);
 }
 
-const marks = (words = []) => words.map((word) => make("span", word.startsWith("!") ? "mark warning" : "mark", word));
+const marks = (all = []) => all.map((mark) => make("span", mark.Warns ? "mark warning" : "mark", mark.Text));
 
 function details(resource) {
   const body = make("div", "", make("p", "muted", resource.Where));
@@ -48,7 +48,7 @@ function details(resource) {
 
 function row(resource, open) {
   const summary = make("summary", "", make("span", "status", title(resource.Status)), " ", make("span", "name", resource.Name), ...marks(resource.Marks));
-  if (resource.Status === "in_sync" && resource.Remarks) summary.append(...marks(["has notes"]));
+  if (resource.Status === "in_sync" && resource.Remarks) summary.append(...marks([{ Text: "has notes" }]));
   const element = make("details", "resource " + resource.Status, summary, details(resource));
   element.open = open && resource.Status !== "in_sync";
   return element;
@@ -117,17 +117,20 @@ function chart(key, holder, select) {
 }
 
 function start() {
-  data.Resources.sort((a, b) => STATUSES.indexOf(a.Status) - STATUSES.indexOf(b.Status));
+  data.Resources.sort((a, b) => STATUSES.indexOf(a.Status) - STATUSES.indexOf(b.Status) || !a.Risky - !b.Risky);
   for (const resource of data.Resources) {
     const changes = (resource.Changes || []).flatMap((change) => [change.Path, change.State, change.Live]);
-    resource.text = [resource.Name, resource.Where, changes, resource.Remarks, resource.Marks].flat().join(" ").toLowerCase();
+    const marked = (resource.Marks || []).map((mark) => mark.Text);
+    resource.text = [resource.Name, resource.Where, changes, resource.Remarks, marked].flat().join(" ").toLowerCase();
   }
   byId("product").append(" " + data.Version);
   byId("verdict").textContent = data.Verdict;
-  byId("verdict").className = !data.Complete ? "missing" : data.Failing ? "changed" : "in_sync";
+  byId("verdict").className = !data.Complete ? "missing" : data.Failing || data.Risks.Items.length ? "changed" : "in_sync";
   byId("unchecked").textContent = data.Unchecked + " " + data.Origin;
   byId("errors").hidden = data.Errors.length === 0;
   byId("errors").append(bullets(data.Errors));
+  byId("risks").hidden = data.Risks.Items.length === 0;
+  byId("risks").append(make("h2", "", data.Risks.Title), bullets(data.Risks.Items));
   chart("Project", byId("by-project"), byId("project"));
   chart("Type", byId("by-type"), byId("type"));
 
