@@ -28,6 +28,7 @@ schemas:
 	go run ./tools/schemadump internal/terraform/schema/data
 
 fixtures:
+	go run ./tools/fixtures
 	go test -tags e2e -count=1 ./e2e -run 'TestGeneratedCode|TestThePageInLight' -update
 
 docs:

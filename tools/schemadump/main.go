@@ -2,7 +2,7 @@
 //
 //	schemadump [-release 7.33.0] FOLDER [TYPE...]
 //
-// With no TYPE, it writes the supported types and those that the folder already has.
+// With no TYPE, it writes the catalog's types and those that the folder already has.
 package main
 
 import (
@@ -17,7 +17,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"driftscan/internal/services/servicestest"
+	"driftscan/internal/catalog"
+	"driftscan/internal/services"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/toolchain"
 )
@@ -43,10 +44,7 @@ func main() {
 }
 
 func defaultTypes(folder string) []string {
-	var types []string
-	for _, t := range servicestest.Catalog.Types() {
-		types = append(types, t.Name)
-	}
+	types := catalog.NamesOf(services.All().Types())
 	files, _ := os.ReadDir(filepath.Join(folder, schema.Embedded[0])) // a new folder has none
 	for _, file := range files {
 		types = append(types, strings.TrimSuffix(file.Name(), ".json"))
