@@ -42,6 +42,13 @@ func (d *Draft) Set(path string, to value.Value) { d.Values = d.Values.With(path
 // Drop leaves values out of the code.
 func (d *Draft) Drop(paths ...string) { d.Values = d.Values.Without(paths...) }
 
+// DropIf leaves a value out if it is the one that a new resource gets anyway.
+func (d *Draft) DropIf(path, usual string) {
+	if d.At(path).Text() == usual {
+		d.Drop(path)
+	}
+}
+
 // DropKeys takes entries out of a map.
 func (d *Draft) DropKeys(path string, unwanted func(key string) bool) {
 	entries := slices.Clone(d.At(path).Members())
@@ -58,7 +65,9 @@ func (d *Draft) EachItem(path string, change func(item value.Value) value.Value)
 }
 
 // Remark puts a comment at a block, and into the closing summary.
-func (d *Draft) Remark(path, text string) { d.Remarks = append(d.Remarks, Remark{Path: path, Text: text}) }
+func (d *Draft) Remark(path, text string) {
+	d.Remarks = append(d.Remarks, Remark{Path: path, Text: text})
+}
 
 // Ignore puts a path into ignore_changes. It is the last resort, for a live value that no code can match.
 func (d *Draft) Ignore(path, why string) {

@@ -22,6 +22,7 @@ import (
 	"driftscan/internal/services/resourcemanager"
 	"driftscan/internal/services/secretmanager"
 	"driftscan/internal/services/serviceusage"
+	"driftscan/internal/services/sqladmin"
 	"driftscan/internal/services/storage"
 )
 
@@ -37,8 +38,25 @@ var definitions = []catalog.Definition{
 	compute.BackendService,
 	compute.RegionBackendService,
 
+	compute.Network,
+	compute.Subnetwork,
+	compute.Firewall,
+	compute.Address,
+	compute.GlobalAddress,
 	dns.ManagedZone,
 	dns.RecordSet,
+
+	compute.HealthCheck,
+	compute.RegionHealthCheck,
+	compute.URLMap,
+	compute.TargetHTTPProxy,
+	compute.TargetHTTPSProxy,
+	compute.GlobalForwardingRule,
+	compute.ForwardingRule,
+	compute.BackendBucket,
+	compute.RegionEndpointGroup,
+	compute.ManagedCertificate,
+	compute.SecurityPolicy,
 
 	cloudrun.Service,
 	cloudrun.Job,
@@ -50,6 +68,7 @@ var definitions = []catalog.Definition{
 	secretmanager.Secret,
 	artifactregistry.Repository,
 	bigquery.Dataset,
+	sqladmin.Instance,
 
 	resourcemanager.Project,
 	iamadmin.ServiceAccount,

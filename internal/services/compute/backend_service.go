@@ -3,7 +3,6 @@ package compute
 import (
 	"math"
 	"path"
-	"regexp"
 	"strings"
 
 	"driftscan/internal/catalog"
@@ -31,6 +30,8 @@ var BackendService = catalog.Definition{
 		"custom_request_headers":  {MayHoldSecret: true},
 		"custom_response_headers": {MayHoldSecret: true},
 		"locality_lb_policies":    catalog.Ordered,
+		"security_policy":         catalog.Refers(securityPolicyID),
+		"edge_security_policy":    catalog.Refers(securityPolicyID),
 
 		"cdn_policy.request_coalescing":                    {Explicit: true},
 		"cdn_policy.bypass_cache_on_request_headers":       {Key: "header_name", Unordered: true},
@@ -47,7 +48,8 @@ var BackendService = catalog.Definition{
 			return ok
 		}},
 	}, backendServiceRules...),
-	Owner: backendOwner,
+	Risks: []catalog.Risk{armor, edgeArmor, iap},
+	Owner: loadBalancerOwner,
 	Audit: catalog.Audit{LoggedAs: []string{"gce_backend_service"}},
 	Code:  catalog.Code{File: "backend_services", Tidy: tidyBackendService},
 }
@@ -56,10 +58,10 @@ var BackendService = catalog.Definition{
 var backendServiceAttributes = catalog.Attributes{
 	"params":                   catalog.SentOnCreation,
 	"backend":                  {From: "backends", Key: "group", KeyForm: groupKey},
-	"backend.group":            catalog.Link(),
+	"backend.group":            catalog.Link("google_compute_region_network_endpoint_group.id"),
 	"backend.custom_metrics":   {Key: "name", Unordered: true},
 	"custom_metrics":           {Key: "name", Unordered: true},
-	"health_checks":            catalog.Link(),
+	"health_checks":            catalog.Link("google_compute_health_check.id", "google_compute_region_health_check.id"),
 	"enable_cdn":               {From: "enableCDN"},
 	"consistent_hash":          {Convert: onlyIfHashing},
 	"iap.oauth2_client_secret": catalog.WriteOnly,
@@ -78,14 +80,23 @@ var backendServiceAttributes = catalog.Attributes{
 	"load_balancing_scheme": {Explicit: true},
 
 	// These are not zero in a new service.
+	"outlier_detection.enforcing_success_rate":                {Explicit: true},
+	"outlier_detection.enforcing_consecutive_gateway_failure": {Explicit: true},
+}.With(cacheLifetimes)
+
+// cacheLifetimes are not zero in a new backend service or bucket.
+var cacheLifetimes = catalog.Attributes{
 	"cdn_policy.client_ttl":        {Explicit: true},
 	"cdn_policy.default_ttl":       {Explicit: true},
 	"cdn_policy.max_ttl":           {Explicit: true},
 	"cdn_policy.serve_while_stale": {Explicit: true},
-
-	"outlier_detection.enforcing_success_rate":                {Explicit: true},
-	"outlier_detection.enforcing_consecutive_gateway_failure": {Explicit: true},
 }
+
+var (
+	armor     = catalog.Setting("Cloud Armor is off", "security_policy")
+	edgeArmor = catalog.Setting("Cloud Armor is off at the edge", "edge_security_policy")
+	iap       = catalog.Setting("IAP is off", "iap.enabled")
+)
 
 var backendServiceVariants = []catalog.Variant{
 	{Before: "strong_session_affinity_cookie", Attributes: catalog.Attributes{"consistent_hash": {}}},
@@ -114,30 +125,6 @@ func onlyIfHashing(hash, service value.Value) value.Value {
 		return value.Value{}
 	}
 	return hash
-}
-
-// Backend services have no labels, so GKE's are known by name or by the JSON in their description.
-var (
-	ingressName = regexp.MustCompile(`^(k8s-be-\d+--[0-9a-f]+$|k8s1-[0-9a-z]{8}-|mci-[0-9a-z]{6}-\d+-)`)
-	serviceName = regexp.MustCompile(`^(k8s2-[0-9a-z]{8}-|a[0-9a-f]{31}$|k8s-[0-9a-f]{16}-)`)
-	gatewayName = regexp.MustCompile(`^(gkegw|gkemcg)\d+-`)
-)
-
-func backendOwner(o catalog.Object) string {
-	description := o.Data.Get("description").Text()
-	marked := func(key string) bool {
-		return strings.HasPrefix(description, "{") && strings.Contains(description, `"`+key+`"`)
-	}
-	switch name := o.ID.Name; {
-	case gatewayName.MatchString(name) || marked("k8sResource"):
-		return "GKE Gateway"
-	case ingressName.MatchString(name) || marked("kubernetes.io/service-port"):
-		return "GKE Ingress"
-	case serviceName.MatchString(name) || marked("networking.gke.io/service-name") || marked("kubernetes.io/service-name"):
-		return "a GKE Service"
-	default:
-		return ""
-	}
 }
 
 // groupKey drops the host, the API version and stray slashes.

@@ -23,13 +23,14 @@ var RegionBackendService = catalog.Definition{
 		Object:          "BackendService",
 	},
 	Attributes: backendServiceAttributes.With(catalog.Attributes{
-		"network":                catalog.Link(),
+		"network":                catalog.Link(NetworkID),
 		"ha_policy.fast_ip_move": {From: "fastIPMove"},
 	}),
 	Variants: backendServiceVariants,
 	Prepare:  iapBeforeProvider6,
 	Rules:    backendServiceRules,
-	Owner:    backendOwner,
+	Risks:    []catalog.Risk{armor, iap},
+	Owner:    loadBalancerOwner,
 	Audit:    catalog.Audit{LoggedAs: []string{"gce_backend_service", "audited_resource"}},
 	Code: catalog.Code{File: "backend_services", Tidy: func(d *catalog.Draft) {
 		tidyBackendService(d)

@@ -18,7 +18,7 @@ var Router = catalog.Definition{
 	Identity: catalog.Path("projects/{project}/regions/{region}/routers/{name}"),
 	Source:   catalog.Listed(routers, "Router"),
 	Attributes: catalog.Attributes{
-		"network":                  catalog.Link(),
+		"network":                  catalog.Link(NetworkID),
 		"params":                   catalog.SentOnCreation,
 		"md5_authentication_keys":  {Never: "the API does not return the keys", Masked: true},
 		"bgp.asn":                  {Accepts: isPrivateASN},

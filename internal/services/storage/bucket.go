@@ -170,15 +170,9 @@ func withoutNoAge(p normalize.Pair) normalize.Pair {
 }
 
 func tidyBucket(d *catalog.Draft) {
-	// These are what a new bucket gets.
-	for path, usual := range map[string]string{"public_access_prevention": "inherited", "rpo": "DEFAULT"} {
-		if d.At(path).Text() == usual {
-			d.Drop(path)
-		}
-	}
-	if d.At("logging.log_object_prefix").Text() == d.ID.Name {
-		d.Drop("logging.log_object_prefix")
-	}
+	d.DropIf("public_access_prevention", "inherited")
+	d.DropIf("rpo", "DEFAULT")
+	d.DropIf("logging.log_object_prefix", d.ID.Name)
 	hasZeroAge := func(rule value.Value) bool { return rule.At("condition.age").Text() == "0" }
 	if slices.ContainsFunc(d.Data.At("lifecycle.rule").Items(), hasZeroAge) {
 		d.Remark("lifecycle_rule", "A rule has the age 0, which an import cannot tell from no age. "+

@@ -1,0 +1,124 @@
+package compute
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"driftscan/internal/catalog"
+	"driftscan/internal/normalize"
+	"driftscan/internal/value"
+)
+
+var firewalls = collection("firewalls", "Firewall", catalog.Global, "compute.firewalls.list")
+
+const accountEmail = "google_service_account.email"
+
+// Firewall is a firewall rule of a VPC network.
+var Firewall = catalog.Definition{
+	Name:     "google_compute_firewall",
+	Identity: catalog.Path("projects/{project}/global/firewalls/{name}"),
+	Source:   catalog.Listed(firewalls, "Firewall"),
+	Attributes: catalog.Attributes{
+		"params":         catalog.SentOnCreation,
+		"enable_logging": {Never: "it is an older way to ask for log_config, which is compared"},
+		"network":        catalog.Link(NetworkID),
+		"log_config":     {Convert: unlessDisabled, Switch: true},
+		"allow":          {From: "allowed", Key: "protocol", KeyForm: strings.ToLower},
+		"deny":           {From: "denied", Key: "protocol", KeyForm: strings.ToLower},
+
+		"source_service_accounts": catalog.Refers(accountEmail),
+		"target_service_accounts": catalog.Refers(accountEmail),
+	}.With(catalog.Attributes{
+		"protocol": {From: "IPProtocol"},
+		"ports":    catalog.Unordered,
+	}.Under("allow", "deny")),
+	Rules: []normalize.Rule{
+		normalize.CaseRule("allow.protocol", "deny.protocol"),
+		{
+			Name:  "range-spelling",
+			Why:   "Two spellings of one address range are the same.",
+			Paths: []string{"source_ranges"},
+			Hides: normalize.EachString(sameRange),
+			Examples: []normalize.Example{
+				{State: `["2001:db8:0:0::/64"]`, Hidden: `["2001:db8::/64"]`, Drift: `["2001:db8::/48"]`},
+			},
+		},
+	},
+	Risks: []catalog.Risk{{
+		Phrase: "ingress is allowed from the whole internet",
+		Paths:  []string{"source_ranges", "allow", "disabled", "direction"},
+		When:   func(c catalog.Change) bool { return opensMore(c.Resource) },
+	}},
+	Owner: firewallOwner,
+	Audit: catalog.Audit{LoggedAs: []string{"gce_firewall_rule"}},
+	Code:  catalog.Code{File: "network", Tidy: tidyFirewall},
+}
+
+// opensMore reports whether a live rule lets in something from everywhere that the state's does not.
+func opensMore(rule normalize.Pair) bool {
+	if !isOpen(rule.Live) {
+		return false
+	}
+	if !isOpen(rule.State) || catalog.GainsTheWorld(rule.At("source_ranges")) {
+		return true
+	}
+	known := openings(rule.State)
+	return slices.ContainsFunc(openings(rule.Live), func(o opening) bool { return !slices.ContainsFunc(known, o.isWithin) })
+}
+
+func isOpen(rule value.Value) bool {
+	if rule.Get("direction").Text() == "EGRESS" || rule.Get("disabled").True() || rule.Get("allow").IsEmpty() {
+		return false
+	}
+	return catalog.GainsTheWorld(normalize.Pair{Live: rule.Get("source_ranges")})
+}
+
+// opening is a range of ports that a rule allows.
+type opening struct {
+	protocol    string
+	first, last int
+}
+
+func (o opening) isWithin(other opening) bool {
+	return (other.protocol == "all" || other.protocol == o.protocol) && other.first <= o.first && o.last <= other.last
+}
+
+func openings(rule value.Value) []opening {
+	var all []opening
+	for _, allow := range rule.Get("allow").Items() {
+		ports := allow.Get("ports").Texts()
+		if len(ports) == 0 {
+			ports = []string{"0-65535"}
+		}
+		for _, text := range ports {
+			ends := strings.Split(text, "-")
+			first, _ := strconv.Atoi(ends[0])
+			last, _ := strconv.Atoi(ends[len(ends)-1])
+			all = append(all, opening{strings.ToLower(allow.Get("protocol").Text()), first, last})
+		}
+	}
+	return all
+}
+
+var (
+	defaultRule   = regexp.MustCompile(`^default-allow-(icmp|internal|rdp|ssh)$`)
+	clusterRule   = regexp.MustCompile(`^(gke|gk3)-.+-[0-9a-f]{8}-(all|vms|master|ssh|mcsd|(in|ex)kubelet|ipv6-\w+)$`)
+	connectorRule = regexp.MustCompile(`^(aet|vpc-connector)-.+-(egrfw|earfw|hcfw|rsgfw|sbntfw|tagfw)$`)
+)
+
+func firewallOwner(o catalog.Object) string {
+	switch {
+	case defaultRule.MatchString(o.ID.Name) && isOnDefaultNetwork(o):
+		return catalog.Google
+	case clusterRule.MatchString(o.ID.Name):
+		return "GKE"
+	case connectorRule.MatchString(o.ID.Name):
+		return "Serverless VPC Access"
+	default:
+		return loadBalancerOwner(o)
+	}
+}
+
+func tidyFirewall(d *catalog.Draft) { d.DropIf("direction", "INGRESS") }

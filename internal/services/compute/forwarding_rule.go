@@ -1,0 +1,105 @@
+package compute
+
+import (
+	"strings"
+
+	"driftscan/internal/catalog"
+	"driftscan/internal/normalize"
+	"driftscan/internal/value"
+)
+
+// One aggregated list has the global and the regional ones.
+var forwardingRules = collection("forwardingRules", "ForwardingRule", catalog.Aggregated,
+	"compute.forwardingRules.list", "compute.globalForwardingRules.list")
+
+// GlobalForwardingRule is the front end of a global load balancer.
+var GlobalForwardingRule = catalog.Definition{
+	Name:     "google_compute_global_forwarding_rule",
+	Identity: catalog.Path("projects/{project}/global/forwardingRules/{name}"),
+	Source: catalog.Source{
+		Collection:      forwardingRules,
+		AssetType:       "compute.googleapis.com/GlobalForwardingRule",
+		OtherAssetTypes: []string{forwardingRules.AssetType},
+		Object:          "ForwardingRule",
+	},
+	Attributes: forwardingAttributes.With(catalog.Attributes{
+		"ip_address": {From: "IPAddress", RefersTo: []string{"google_compute_global_address.address"}},
+		"target": catalog.Refers(
+			"google_compute_target_http_proxy.id", "google_compute_target_https_proxy.id",
+		),
+		"metadata_filters":               catalog.Unordered,
+		"metadata_filters.filter_labels": catalog.Unordered,
+	}),
+	Labels:        "labels",
+	DefaultLabels: true,
+	Rules:         forwardingRuleRules,
+	Owner:         loadBalancerOwner,
+	Audit:         forwardingAudit,
+	Code:          catalog.Code{File: "load_balancing", Tidy: tidyForwardingRule},
+}
+
+// ForwardingRule is the front end of a regional load balancer, or an endpoint of Private Service Connect.
+var ForwardingRule = catalog.Definition{
+	Name:     "google_compute_forwarding_rule",
+	Identity: catalog.Path("projects/{project}/regions/{region}/forwardingRules/{name}"),
+	Source:   catalog.Listed(forwardingRules, "ForwardingRule"),
+	Attributes: forwardingAttributes.With(catalog.Attributes{
+		"ip_address":          {From: "IPAddress", RefersTo: []string{"google_compute_address.address"}},
+		"backend_service":     catalog.Link("google_compute_region_backend_service.id"),
+		"target":              {Replaces: movesBetweenAttachments},
+		"allow_global_access": {Replaces: isInternalManaged},
+		"recreate_closed_psc": catalog.ProviderOnly,
+	}),
+	Labels:        "labels",
+	DefaultLabels: true,
+	Rules:         append([]normalize.Rule{ipCollectionRule}, forwardingRuleRules...),
+	Owner:         loadBalancerOwner,
+	Audit:         forwardingAudit,
+	Code:          catalog.Code{File: "load_balancing", Tidy: tidyForwardingRule},
+}
+
+var forwardingAudit = catalog.Audit{LoggedAs: []string{"gce_forwarding_rule"}}
+
+var forwardingAttributes = catalog.Attributes{
+	"ip_protocol":           {From: "IPProtocol"},
+	"network":               catalog.Link(NetworkID),
+	"subnetwork":            catalog.Link(SubnetworkID),
+	"source_ip_ranges":      catalog.Unordered,
+	"no_automate_dns_zone":  catalog.NotReadBack,
+	"load_balancing_scheme": {Explicit: true}, // provider 8 is to change the default
+}
+
+var forwardingRuleRules = []normalize.Rule{
+	addressRule("ip_address"),
+	normalize.CaseRule("ip_protocol"),
+	{
+		Name:     "range-of-one-port",
+		Why:      "The API writes a single port as a range.",
+		Paths:    []string{"port_range"},
+		Hides:    normalize.EachString(func(a, b string) bool { return shortPortRange(a) == shortPortRange(b) }),
+		Examples: []normalize.Example{{State: `"443"`, Hidden: `"443-443"`, Drift: `"443-444"`}},
+	},
+}
+
+func shortPortRange(ports string) string {
+	if first, last, _ := strings.Cut(ports, "-"); first == last {
+		return first
+	}
+	return ports
+}
+
+func movesBetweenAttachments(c catalog.Change) bool {
+	const attachments = "/serviceAttachments/"
+	return strings.Contains(c.State.Text(), attachments) && strings.Contains(c.Live.Text(), attachments)
+}
+
+func isInternalManaged(c catalog.Change) bool {
+	return c.Resource.State.Get("load_balancing_scheme").Text() == "INTERNAL_MANAGED"
+}
+
+func tidyForwardingRule(d *catalog.Draft) {
+	d.DropIf("network_tier", "PREMIUM")
+	if ports := d.At("port_range"); ports.IsSet() {
+		d.Set("port_range", value.NewString(shortPortRange(ports.Text())))
+	}
+}

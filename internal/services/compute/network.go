@@ -1,0 +1,46 @@
+package compute
+
+import (
+	"driftscan/internal/catalog"
+)
+
+var networks = collection("networks", "Network", catalog.Global, "compute.networks.list")
+
+// defaultNetwork is the name of the network that a new project gets, and of its subnetworks.
+const defaultNetwork = "default"
+
+// Network is a VPC network.
+var Network = catalog.Definition{
+	Name:     "google_compute_network",
+	Identity: catalog.Path("projects/{project}/global/networks/{name}"),
+	Source:   catalog.Listed(networks, "Network"),
+	Attributes: catalog.Attributes{
+		"params":                          catalog.SentOnCreation,
+		"delete_default_routes_on_create": catalog.ProviderOnly,
+		"delete_bgp_always_compare_med":   catalog.ProviderOnly,
+
+		"routing_mode":                 routing("routingMode"),
+		"bgp_always_compare_med":       routing("bgpAlwaysCompareMed"),
+		"bgp_best_path_selection_mode": routing("bgpBestPathSelectionMode"),
+		"bgp_inter_region_cost":        routing("bgpInterRegionCost"),
+	},
+	Owner: networkOwner,
+	Audit: catalog.Audit{LoggedAs: []string{"gce_network"}},
+	Code:  catalog.Code{File: "network", Tidy: tidyNetwork},
+}
+
+func routing(field string) catalog.Attribute {
+	return catalog.Attribute{From: "routingConfig." + field, KeptWithout: "routingConfig"}
+}
+
+func networkOwner(o catalog.Object) string {
+	if o.ID.Name == defaultNetwork {
+		return catalog.Google
+	}
+	return ""
+}
+
+func tidyNetwork(d *catalog.Draft) {
+	d.DropIf("routing_mode", "REGIONAL")
+	d.DropIf("bgp_best_path_selection_mode", "LEGACY")
+}

@@ -1,0 +1,128 @@
+package compute
+
+import (
+	"net/netip"
+	"regexp"
+	"slices"
+
+	"driftscan/internal/catalog"
+	"driftscan/internal/normalize"
+	"driftscan/internal/resource"
+	"driftscan/internal/value"
+)
+
+var subnetworks = collection("subnetworks", "Subnetwork", catalog.Aggregated, "compute.subnetworks.list")
+
+// Subnetwork is a subnet of a VPC network.
+var Subnetwork = catalog.Definition{
+	Name:     "google_compute_subnetwork",
+	Identity: catalog.Path("projects/{project}/regions/{region}/subnetworks/{name}"),
+	Source:   catalog.Listed(subnetworks, "Subnetwork"),
+	Needs:    &catalog.Dependency{Collection: networks, Join: withNetworkMode},
+	Attributes: catalog.Attributes{
+		"params":                           catalog.SentOnCreation,
+		"send_secondary_ip_range_if_empty": catalog.ProviderOnly,
+
+		"network":                 catalog.Link(NetworkID),
+		"ip_cidr_range":           {Replaces: undoingShrinks},
+		"reserved_internal_range": catalog.Link(),
+
+		"log_config":                 {Convert: unlessDisabled},
+		"log_config.metadata_fields": {Convert: onlyIfCustom},
+
+		"secondary_ip_range":                         {From: "secondaryIpRanges", Key: "range_name", Unordered: true},
+		"secondary_ip_range.reserved_internal_range": catalog.Link(),
+	},
+	// Provider 6 takes ip_collection, but does not read it.
+	Variants: []catalog.Variant{
+		{Before: "resolve_subnet_mask", Attributes: catalog.Attributes{"ip_collection": catalog.NotReadBack}},
+	},
+	Rules: []normalize.Rule{
+		addressRule("internal_ipv6_prefix"),
+		{
+			Name:  "range-added-by-gke",
+			Why:   "GKE adds ranges for its pods and services, which Terraform leaves alone if the code sets none.",
+			Paths: []string{"secondary_ip_range"},
+			Hides: isRangeLeftToGKE,
+			Examples: []normalize.Example{{
+				State:  `[]`,
+				Hidden: `[{"range_name": "gke-web-pods-0a1b2c3d", "ip_cidr_range": "10.4.0.0/14"}]`,
+				Drift:  `[{"range_name": "pods", "ip_cidr_range": "10.4.0.0/14"}]`,
+			}},
+		},
+	},
+	Owner:    subnetworkOwner,
+	Implicit: func(o catalog.Object) bool { return o.Data.Get(ofAutoMode).True() && o.ID.Name != defaultNetwork },
+	Audit:    catalog.Audit{LoggedAs: []string{"gce_subnetwork"}},
+	Code:     catalog.Code{File: "network", Tidy: tidySubnetwork},
+}
+
+// ofAutoMode is the field that withNetworkMode adds.
+const ofAutoMode = "@ofAutoMode"
+
+var (
+	autoModeRanges = netip.MustParsePrefix("10.128.0.0/9")
+	gkeRange       = regexp.MustCompile(`^gke-.+-(pods|services)-[0-9a-f]{8}$`)
+	gkeSubnetwork  = regexp.MustCompile(`^(gke|gk3)-.+-(subnet-[0-9a-f]{8}|[0-9a-f]{8}-pe-subnet)$`)
+)
+
+// withNetworkMode marks the subnetworks that a network in auto mode makes in every region.
+func withNetworkMode(subnetwork value.Value, find func(link string) value.Value) (value.Value, bool) {
+	link := subnetwork.Get("network").Text()
+	addresses, err := netip.ParsePrefix(subnetwork.Get("ipCidrRange").Text())
+	if err != nil || !autoModeRanges.Contains(addresses.Addr()) {
+		return subnetwork, false
+	}
+	return subnetwork.With(ofAutoMode, value.NewBool(find(link).Get("autoCreateSubnetworks").True())), false
+}
+
+func subnetworkOwner(o catalog.Object) string {
+	switch {
+	case o.ID.Name == defaultNetwork && isOnDefaultNetwork(o):
+		return catalog.Google
+	case gkeSubnetwork.MatchString(o.ID.Name):
+		return "GKE"
+	default:
+		return ""
+	}
+}
+
+func isOnDefaultNetwork(o catalog.Object) bool {
+	return resource.LastSegment(o.Data.Get("network").Text()) == defaultNetwork
+}
+
+func isRangeLeftToGKE(d normalize.Difference) bool {
+	isOwn := func(item value.Value) bool { return !gkeRange.MatchString(item.Get("range_name").Text()) }
+	if slices.ContainsFunc(d.Resource.State.Get("secondary_ip_range").Items(), isOwn) {
+		return false
+	}
+	return d.Path == "secondary_ip_range" && (!isOwn(d.Live) || !isOwn(d.State))
+}
+
+// undoingShrinks reports whether the state's range lacks a part of the live one. A range can only grow in place.
+func undoingShrinks(c catalog.Change) bool {
+	state, stateErr := netip.ParsePrefix(c.State.Text())
+	live, liveErr := netip.ParsePrefix(c.Live.Text())
+	return stateErr == nil && liveErr == nil && (state.Bits() > live.Bits() || !state.Contains(live.Addr()))
+}
+
+// unlessDisabled drops a log configuration that says it is off.
+func unlessDisabled(config, _ value.Value) value.Value {
+	if enable := config.Get("enable"); enable.IsSet() && !enable.True() {
+		return value.Value{}
+	}
+	return config
+}
+
+func onlyIfCustom(fields, subnetwork value.Value) value.Value {
+	if subnetwork.At("logConfig.metadata").Text() != "CUSTOM_METADATA" {
+		return value.Value{}
+	}
+	return fields
+}
+
+func tidySubnetwork(d *catalog.Draft) {
+	d.DropIf("purpose", "PRIVATE")
+	d.DropIf("stack_type", "IPV4_ONLY")
+	d.DropIf("private_ipv6_google_access", "DISABLE_GOOGLE_ACCESS")
+}

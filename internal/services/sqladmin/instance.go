@@ -1,0 +1,185 @@
+// Package sqladmin defines Cloud SQL's instances.
+package sqladmin
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"driftscan/internal/catalog"
+	"driftscan/internal/convert"
+	"driftscan/internal/normalize"
+	"driftscan/internal/services/compute"
+	"driftscan/internal/value"
+)
+
+var instances = &catalog.Collection{
+	API: &catalog.API{
+		Name:             "sqladmin.googleapis.com",
+		EndpointVariable: "GOOGLE_SQL_CUSTOM_ENDPOINT",
+		Endpoint:         "https://sqladmin.googleapis.com/sql/v1beta4/",
+		Discovery:        "sqladmin/v1beta4",
+	},
+	Name:        "instances",
+	Permissions: []string{"cloudsql.instances.list"},
+	AssetType:   "sqladmin.googleapis.com/Instance",
+	Query:       url.Values{"maxResults": {"1000"}},
+	Items:       "items",
+	Unreached:   unreachedRegions,
+}
+
+const (
+	backups  = "settings.backup_configuration"
+	network  = "settings.ip_configuration"
+	readPool = "settings.read_pool_auto_scale_config"
+)
+
+// Instance is a Cloud SQL instance.
+var Instance = catalog.Definition{
+	Name:     "google_sql_database_instance",
+	Identity: catalog.Path("projects/{project}/instances/{name}"),
+	Source:   catalog.Listed(instances, "DatabaseInstance"),
+	Attributes: catalog.Attributes{
+		"deletion_protection":           catalog.ProviderOnly,
+		"final_backup_description":      catalog.ProviderOnly,
+		"root_password_wo_version":      catalog.ProviderOnly,
+		"backupdr_backup":               catalog.SentOnCreation,
+		"clone":                         catalog.SentOnCreation,
+		"restore_backup_context":        catalog.SentOnCreation,
+		"point_in_time_restore_context": catalog.SentOnCreation,
+		"root_password":                 catalog.WriteOnly,
+		"root_password_wo":              catalog.WriteOnly,
+
+		"encryption_key_name": {
+			From:        "diskEncryptionConfiguration.kmsKeyName",
+			KeptWithout: "diskEncryptionConfiguration",
+		},
+		"master_instance_name": {
+			Convert:  withoutOwnProject,
+			Replaces: unlessSwitchover,
+			RefersTo: []string{"google_sql_database_instance.name"},
+		},
+		"replica_names":       catalog.Unordered,
+		"replication_cluster": {Convert: convert.Always, OffIsAbsent: true},
+
+		"replica_configuration.cascadable_replica": {Replaces: unlessSwitchover},
+	}.With(replicaSource.Under("replica_configuration"), settings.Under("settings"), connectivity.Under(network)),
+	KeepsEmptyBlocks: true,
+	Labels:           "settings.user_labels",
+	Status:           catalog.Status{Field: "state", Steady: []string{"RUNNABLE"}},
+	Prepare:          withSSLMode,
+	Rules:            rules,
+	Risks: []catalog.Risk{
+		catalog.OpenToTheWorld("the database is open to the whole internet", network+".authorized_networks"),
+		catalog.Setting("backups are off", backups+".enabled"),
+		catalog.Setting("deletion protection is off", "settings.deletion_protection_enabled"),
+	},
+	Audit: catalog.Audit{LoggedAs: []string{"cloudsql_database"}},
+	Code:  catalog.Code{File: "databases", Tidy: tidyInstance},
+}
+
+// replicaSource says how a replica reaches a server outside Cloud SQL.
+var replicaSource = catalog.Attributes{
+	"ca_certificate":            catalog.SentOnCreation,
+	"client_certificate":        catalog.SentOnCreation,
+	"client_key":                catalog.WriteOnly,
+	"connect_retry_interval":    catalog.SentOnCreation,
+	"dump_file_path":            catalog.SentOnCreation,
+	"master_heartbeat_period":   catalog.SentOnCreation,
+	"password":                  catalog.WriteOnly,
+	"ssl_cipher":                catalog.SentOnCreation,
+	"username":                  catalog.SentOnCreation,
+	"verify_server_certificate": catalog.SentOnCreation,
+}
+
+var settings = catalog.Attributes{
+	"edition":               {Convert: convert.OrText("ENTERPRISE")},
+	"disk_type":             {From: "dataDiskType"},
+	"disk_size":             {From: "dataDiskSizeGb", Replaces: undoingShrinks},
+	"disk_autoresize":       {From: "storageAutoResize"},
+	"disk_autoresize_limit": {From: "storageAutoResizeLimit"},
+	"auto_upgrade_enabled":  {Replaces: func(c catalog.Change) bool { return c.Live.True() }},
+
+	"database_flags":               {Key: "name"},
+	"connection_pool_config.flags": {Key: "name"},
+	"deny_maintenance_period":      {From: "denyMaintenancePeriods"},
+	"data_cache_config":            {Convert: convert.Always, OffIsAbsent: true},
+
+	"read_pool_auto_scale_config":                {Convert: convert.Always, OffIsAbsent: true},
+	"read_pool_auto_scale_config.target_metrics": {Key: "metric"},
+}
+
+var connectivity = catalog.Attributes{
+	"authorized_networks": {Key: "value"},
+	"private_network": {
+		Replaces: func(c catalog.Change) bool { return c.State.IsEmpty() },
+		RefersTo: []string{compute.NetworkID},
+	},
+	"allocated_ip_range": catalog.Refers("google_compute_global_address.name"),
+
+	"psc_config.psc_auto_connections":                             {Key: "consumer_network", Unordered: true},
+	"psc_config.psc_auto_connections.consumer_service_project_id": {From: "consumerProject"},
+}
+
+func unreachedRegions(page value.Value) []string {
+	var regions []string
+	for _, warning := range page.Get("warnings").Items() {
+		if warning.Get("code").Text() == "REGION_UNREACHABLE" {
+			regions = append(regions, cmp.Or(warning.Get("region").Text(), "a region"))
+		}
+	}
+	return regions
+}
+
+func withoutOwnProject(name, instance value.Value) value.Value {
+	if !name.IsSet() {
+		return name
+	}
+	return value.NewString(strings.TrimPrefix(name.Text(), instance.Get("project").Text()+":"))
+}
+
+// unlessSwitchover knows the one way in which a primary becomes a replica in place.
+func unlessSwitchover(c catalog.Change) bool {
+	primary := c.Resource.State.Get("master_instance_name").Text()
+	return !slices.Contains(c.Resource.Live.Get("replica_names").Texts(), primary)
+}
+
+func undoingShrinks(c catalog.Change) bool { return c.State.Float() < c.Live.Float() }
+
+// withSSLMode is for providers before 6, which read ssl_mode only if the code sets it, and else have require_ssl.
+func withSSLMode(p normalize.Pair) normalize.Pair {
+	const path = network + ".ssl_mode"
+	required, live := p.State.At(network+".require_ssl"), p.Live.At(path)
+	if !required.Exists() || !p.State.At(path).IsEmpty() {
+		return p
+	}
+	strictest := "TRUSTED_CLIENT_CERTIFICATE_REQUIRED"
+	if strings.HasPrefix(p.Live.Get("database_version").Text(), "SQLSERVER") {
+		strictest = "ENCRYPTED_ONLY"
+	}
+	switch {
+	case live.IsEmpty() || required.True() == (live.Text() == strictest):
+		p.State = p.State.With(path, live)
+	case required.True():
+		p.State = p.State.With(path, value.NewString(strictest))
+	default:
+		p.State = p.State.With(path, value.NewString("ALLOW_UNENCRYPTED_AND_ENCRYPTED"))
+	}
+	return p
+}
+
+func tidyInstance(d *catalog.Draft) {
+	// Google moves these, or fills them in from other instances.
+	d.Drop("maintenance_version", "replica_names", "replication_cluster.psa_write_endpoint")
+	if d.At("settings.disk_autoresize").True() {
+		d.Drop("settings.disk_size")
+	}
+	if d.At(readPool + ".enabled").True() {
+		d.Drop("node_count")
+	}
+	d.DropIf("instance_type", "CLOUD_SQL_INSTANCE")
+	d.DropIf("settings.connector_enforcement", "NOT_REQUIRED")
+	d.DropIf(network+".server_ca_mode", "GOOGLE_MANAGED_INTERNAL_CA")
+	d.DropIf(network+".server_certificate_rotation_mode", "SERVER_CERTIFICATE_ROTATION_MODE_UNSPECIFIED")
+}

@@ -1,0 +1,143 @@
+package sqladmin
+
+import (
+	"strconv"
+	"strings"
+
+	"driftscan/internal/normalize"
+	"driftscan/internal/value"
+)
+
+var rules = []normalize.Rule{
+	{
+		Name:  "disk-grew",
+		Why:   "Under automatic resizing the disk grows by itself.",
+		Paths: []string{"settings.disk_size"},
+		Hides: func(d normalize.Difference) bool {
+			return d.Parent.Live.Get("disk_autoresize").True() && d.Live.Float() > d.State.Float()
+		},
+		Note: func(d normalize.Difference) string {
+			return "the disk grew from " + d.State.Text() + " to " + d.Live.Text() + " GB"
+		},
+		Examples: []normalize.Example{{
+			State:       `10`,
+			Hidden:      `15`,
+			Drift:       `5`,
+			Around:      normalize.Settings{"settings.disk_autoresize": `true`},
+			DriftAround: normalize.Settings{"settings.disk_autoresize": `false`},
+		}},
+	},
+	{
+		Name:  "maintenance",
+		Why:   "Google moves an instance to newer maintenance versions.",
+		Paths: []string{"maintenance_version"},
+		Hides: func(d normalize.Difference) bool { return releaseOf(d.Live.Text()) >= releaseOf(d.State.Text()) },
+		Note: func(d normalize.Difference) string {
+			return "maintenance moved it from " + d.State.Text() + " to " + d.Live.Text()
+		},
+		Examples: []normalize.Example{{
+			State:  `"POSTGRES_16_9.R20250302.00_31"`,
+			Hidden: `"POSTGRES_16_10.R20250727.00_14"`,
+			Drift:  `"POSTGRES_16_8.R20241208.01_02"`,
+		}},
+	},
+	{
+		Name:     "minor-upgrade",
+		Why:      "From 8.0.35 on, Google upgrades the minor version of MySQL 8.0.",
+		Paths:    []string{"database_version"},
+		Hides:    isMinorUpgrade,
+		Examples: []normalize.Example{{State: `"MYSQL_8_0"`, Hidden: `"MYSQL_8_0_40"`, Drift: `"MYSQL_8_4"`}},
+	},
+	{
+		Name:  "disk-type-spelling",
+		Why:   "A disk type may be in either case, with dashes or underscores.",
+		Paths: []string{"settings.disk_type"},
+		Hides: normalize.EachString(func(a, b string) bool {
+			return strings.EqualFold(strings.ReplaceAll(a, "-", "_"), strings.ReplaceAll(b, "-", "_"))
+		}),
+		Examples: []normalize.Example{{State: `"pd-ssd"`, Hidden: `"PD_SSD"`, Drift: `"PD_HDD"`}},
+	},
+	{
+		Name: "backups-by-backup-and-dr",
+		Why:  "Under enhanced backups, the Backup and DR service decides the settings.",
+		Paths: []string{
+			backups + ".enabled", backups + ".binary_log_enabled", backups + ".start_time",
+			backups + ".point_in_time_recovery_enabled", backups + ".transaction_log_retention_days",
+			backups + ".backup_retention_settings",
+		},
+		Hides: func(d normalize.Difference) bool {
+			return d.Resource.Live.At(backups+".backup_tier").Text() == "ENHANCED"
+		},
+		Examples: []normalize.Example{{
+			State:       `true`,
+			Hidden:      `false`,
+			Around:      normalize.Settings{backups + ".backup_tier": `"ENHANCED"`},
+			DriftAround: normalize.Settings{backups + ".backup_tier": `"STANDARD"`},
+		}},
+	},
+	{
+		Name:  "availability-of-a-read-pool",
+		Why:   "A read pool's availability follows from its number of nodes.",
+		Paths: []string{"settings.availability_type"},
+		Hides: func(d normalize.Difference) bool {
+			return d.Resource.Live.Get("instance_type").Text() == "READ_POOL_INSTANCE"
+		},
+		Examples: []normalize.Example{{
+			State:       `"ZONAL"`,
+			Hidden:      `"REGIONAL"`,
+			Around:      normalize.Settings{"instance_type": `"READ_POOL_INSTANCE"`},
+			DriftAround: normalize.Settings{"instance_type": `"CLOUD_SQL_INSTANCE"`},
+		}},
+	},
+	{
+		Name:  "autoscaled-read-pool",
+		Why:   "A read pool that scales by itself sets its own number of nodes.",
+		Paths: []string{"node_count"},
+		Hides: func(d normalize.Difference) bool { return d.Resource.Live.At(readPool + ".enabled").True() },
+		Examples: []normalize.Example{{
+			State:       `2`,
+			Hidden:      `5`,
+			Around:      normalize.Settings{readPool + ".enabled": `true`},
+			DriftAround: normalize.Settings{readPool + ".enabled": `false`},
+		}},
+	},
+	{
+		Name:     "replicas-made-later",
+		Why:      "A replica is a resource of its own, which its primary lists from the next refresh on.",
+		Paths:    []string{"replica_names"},
+		Hides:    normalize.Always,
+		Examples: []normalize.Example{{State: `[]`, Hidden: `["reader"]`}},
+	},
+	{
+		Name:  "replica-with-project",
+		Why:   "A replica's name is the same with or without its project.",
+		Paths: []string{"replication_cluster.failover_dr_replica_name"},
+		Hides: func(d normalize.Difference) bool {
+			return d.Either(func(a, b value.Value) bool {
+				return !a.IsEmpty() && strings.HasSuffix(b.Text(), ":"+a.Text())
+			})
+		},
+		Examples: []normalize.Example{{State: `"standby"`, Hidden: `"p:standby"`, Drift: `"p:other"`}},
+	},
+	{
+		Name:  "unspecified-rotation",
+		Why:   "An unspecified rotation mode is the same as none.",
+		Paths: []string{network + ".server_certificate_rotation_mode"},
+		Hides: normalize.UnspecifiedOrEmpty,
+		Examples: []normalize.Example{
+			{State: `""`, Hidden: `"SERVER_CERTIFICATE_ROTATION_MODE_UNSPECIFIED"`, Drift: `"NO_AUTOMATIC_ROTATION"`},
+		},
+	},
+}
+
+// releaseOf returns the date and build with which a maintenance version ends.
+func releaseOf(version string) string {
+	_, release, _ := strings.Cut(version, ".R")
+	return release
+}
+
+func isMinorUpgrade(d normalize.Difference) bool {
+	const firstUpgraded = 35
+	minor, _ := strconv.Atoi(strings.TrimPrefix(d.Live.Text(), "MYSQL_8_0_"))
+	return d.State.Text() == "MYSQL_8_0" && minor >= firstUpgraded
+}
