@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"driftscan/internal/catalog"
+	"driftscan/internal/value"
 )
 
 var (
@@ -47,4 +48,18 @@ func owner(o catalog.Object) string {
 	default:
 		return ""
 	}
+}
+
+// The references by which a function's code names other resources.
+const (
+	accountEmail = "google_service_account.email"
+	bucketName   = "google_storage_bucket.name"
+	secretID     = "google_secret_manager_secret.secret_id"
+)
+
+func ingressLimit(path string) catalog.Risk {
+	isLimited := func(function value.Value) bool {
+		return strings.HasPrefix(function.At(path).Text(), "ALLOW_INTERNAL")
+	}
+	return catalog.Protection("ingress is open to the internet", isLimited, path)
 }

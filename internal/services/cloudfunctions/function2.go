@@ -45,6 +45,16 @@ var Function2 = catalog.Definition{
 		"service_config.secret_environment_variables":      {Key: "key", Unordered: true},
 		"service_config.secret_volumes":                    {Key: "mount_path", Unordered: true},
 		"service_config.secret_volumes.versions":           {Key: "path", Unordered: true},
+
+		storageSource + ".bucket":             catalog.Refers(bucketName),
+		"build_config.docker_repository":      catalog.Refers("google_artifact_registry_repository.id"),
+		"build_config.service_account":        catalog.Refers("google_service_account.name"),
+		"event_trigger.pubsub_topic":          catalog.Refers("google_pubsub_topic.id"),
+		"event_trigger.service_account_email": catalog.Refers(accountEmail),
+
+		"service_config.service_account_email":               catalog.Refers(accountEmail),
+		"service_config.secret_environment_variables.secret": catalog.Refers(secretID),
+		"service_config.secret_volumes.secret":               catalog.Refers(secretID),
 	},
 	Labels:        "labels",
 	DefaultLabels: true,
@@ -63,6 +73,10 @@ var Function2 = catalog.Definition{
 		}},
 	},
 	Notes: noteNewBuild,
+	Risks: []catalog.Risk{
+		ingressLimit("service_config.ingress_settings"),
+		catalog.Setting("Binary Authorization is off", "service_config.binary_authorization_policy"),
+	},
 	Owner: owner,
 	Audit: audit,
 	Code:  catalog.Code{File: "functions", Tidy: tidyFunction2},

@@ -7,6 +7,8 @@ import (
 	"driftscan/internal/catalog"
 	"driftscan/internal/normalize"
 	"driftscan/internal/services/compute"
+	"driftscan/internal/services/owners"
+	"driftscan/internal/value"
 )
 
 var clusters = &catalog.Collection{
@@ -44,10 +46,11 @@ var Cluster = catalog.Definition{
 	Prepare:          oldCluster,
 	Rules:            slices.Concat(nodeConfigRules, clusterRules),
 	Notes:            noteUpgrade,
+	Risks:            clusterRisks,
 	Shorthand:        defaultPoolShorthand,
 	Claims:           claimPools,
 	Share:            withTrustedPools,
-	Owner:            clusterOwner,
+	Owner:            owners.ByLabels,
 	Audit:            catalog.Audit{LoggedAs: loggedAs},
 	Code:             catalog.Code{File: "clusters", Tidy: tidyCluster, Settle: settleLogsAndMetrics},
 }
@@ -60,11 +63,23 @@ func noteUpgrade(p normalize.Pair) []string {
 	return []string{"the control plane moved from " + from + " to " + to}
 }
 
-func clusterOwner(o catalog.Object) string {
-	for _, label := range o.Labels().Members() {
-		if strings.HasPrefix(label.Name, "goog-composer-") {
-			return "Cloud Composer"
-		}
-	}
-	return ""
+const (
+	authorizedNetworks = "master_authorized_networks_config"
+	publicNodes        = "nodes get public addresses"
+)
+
+var clusterRisks = []catalog.Risk{
+	catalog.Protection("authorized networks are off", limitsNetworks, authorizedNetworks),
+	catalog.OpenToTheWorld("the control plane is open to the whole internet", authorizedNetworks),
+	catalog.Setting(publicNodes, "private_cluster_config.enable_private_nodes"),
+	catalog.Protection("Binary Authorization is off", checksImages, "binary_authorization"),
+}
+
+func limitsNetworks(cluster value.Value) bool {
+	return len(cluster.Get(authorizedNetworks).Items()) > 0
+}
+
+func checksImages(cluster value.Value) bool {
+	settings := cluster.Get("binary_authorization")
+	return settings.At("enabled").True() || strings.HasSuffix(settings.At("evaluation_mode").Text(), "_ENFORCE")
 }

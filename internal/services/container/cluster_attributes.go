@@ -5,6 +5,7 @@ import (
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/convert"
+	"driftscan/internal/services/compute"
 	"driftscan/internal/value"
 )
 
@@ -67,8 +68,8 @@ var clusterAttributes = catalog.Attributes{
 const ipEndpoints = "/controlPlaneEndpointsConfig.ipEndpointsConfig"
 
 var clusterNetworkAttributes = catalog.Attributes{
-	"network":                               {From: "networkConfig.network"},
-	"subnetwork":                            {From: "networkConfig.subnetwork"},
+	"network":                               {From: "networkConfig.network", RefersTo: []string{compute.NetworkID}},
+	"subnetwork":                            {From: "networkConfig.subnetwork", RefersTo: []string{compute.SubnetworkID}},
 	"datapath_provider":                     {From: "networkConfig.datapathProvider"},
 	"default_snat_status":                   {From: "networkConfig.defaultSnatStatus"},
 	"disable_l4_lb_firewall_reconciliation": {From: "networkConfig.disableL4LbFirewallReconciliation"},

@@ -19,6 +19,7 @@ var loggingVariant = catalog.Attribute{From: "loggingConfig.variantConfig.varian
 var nodeConfigAttributes = catalog.Attributes{
 	"host_maintenance_policy": catalog.NotReadBack,
 	"logging_variant":         loggingVariant,
+	"service_account":         catalog.Refers("google_service_account.email"),
 	"metadata":                {MayHoldSecret: true},
 	"tags":                    catalog.Unordered,
 	"storage_pools":           catalog.Unordered,

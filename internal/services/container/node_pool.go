@@ -54,6 +54,7 @@ var NodePool = catalog.Definition{
 	Status:           status,
 	Prepare:          oldNodeConfig,
 	Rules:            slices.Concat(poolRules, nodeConfigRules),
+	Risks:            []catalog.Risk{catalog.Setting(publicNodes, "network_config.enable_private_nodes")},
 	Implicit:         isMadeByGKE,
 	Audit: catalog.Audit{
 		LoggedAs:      loggedAs,

@@ -7,6 +7,7 @@ import (
 	"driftscan/internal/catalog"
 	"driftscan/internal/convert"
 	"driftscan/internal/normalize"
+	"driftscan/internal/value"
 )
 
 var attachedClusters = &catalog.Collection{
@@ -53,6 +54,11 @@ var AttachedCluster = catalog.Definition{
 		normalize.ForeignEntries("annotation", "annotations", "effective_annotations"),
 		{Name: "logging-components-left-to-google", Paths: []string{"logging_config"}, Hides: normalize.Added},
 	},
+	Risks: []catalog.Risk{catalog.Protection("Binary Authorization is off", checksImages, "binary_authorization")},
 	Audit: catalog.Audit{LoggedAs: []string{"audited_resource"}},
 	Code:  catalog.Code{File: "clusters"},
+}
+
+func checksImages(cluster value.Value) bool {
+	return cluster.At("binary_authorization.evaluation_mode").Text() == "PROJECT_SINGLETON_POLICY_ENFORCE"
 }
