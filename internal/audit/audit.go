@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"driftscan/internal/catalog"
@@ -17,7 +16,6 @@ import (
 )
 
 const (
-	longestFilter = 20_000
 	// mostPages bounds the search for a resource that has no entry, since even an empty page can have a successor.
 	mostPages      = 20
 	projectsAtOnce = 8
@@ -73,33 +71,12 @@ func (r Reader) LatestChanges(ctx context.Context, subjects []Subject) (answers 
 }
 
 func (r Reader) searchProject(ctx context.Context, project string, search *search) error {
-	for _, filter := range filters(project, r.Since, search.logTypes(), search.names()) {
+	for _, filter := range filters(project, r.Since, search.logTypes(), search.terms()) {
 		if err := r.read(ctx, project, filter, search); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// filters returns as few as the limit on their length allows, which for most projects is one.
-func filters(project string, since time.Time, logTypes, names []string) []string {
-	log := "projects/" + project + "/logs/cloudaudit.googleapis.com%2Factivity"
-	start := fmt.Sprintf(`logName=%q AND timestamp>=%q AND `, log, since.UTC().Format(time.RFC3339))
-	if len(logTypes) > 0 { // the type is indexed, and spares Logging a search through every entry
-		start += `resource.type=("` + strings.Join(logTypes, `" OR "`) + `") AND `
-	}
-	start += "protoPayload.resourceName:("
-	var all []string
-	for _, name := range names {
-		term := value.NewString(name).String()
-		last := len(all) - 1
-		if last >= 0 && len(all[last])+len(" OR ")+len(term) <= longestFilter {
-			all[last] = strings.TrimSuffix(all[last], ")") + " OR " + term + ")"
-		} else {
-			all = append(all, start+term+")")
-		}
-	}
-	return all
 }
 
 func (r Reader) read(ctx context.Context, project, filter string, search *search) error {

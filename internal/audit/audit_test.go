@@ -29,7 +29,7 @@ func TestAClusterUpdateThatNamesAPoolIsThatPoolsChange(t *testing.T) {
 			t.Errorf("%s has the latest change %v", q.ID, q.change)
 		}
 	}
-	filter := filters("p", time.Unix(0, 0), search.logTypes(), search.names())[0]
+	filter := filters("p", time.Unix(0, 0), search.logTypes(), search.terms())[0]
 	if !strings.Contains(filter, ` AND resource.type=("gke_cluster" OR "gke_nodepool") AND `) {
 		t.Errorf("the filter is %s", filter)
 	}
@@ -38,7 +38,7 @@ func TestAClusterUpdateThatNamesAPoolIsThatPoolsChange(t *testing.T) {
 func TestManyNamesMakeFewFiltersOfAllowedLength(t *testing.T) {
 	names := make([]string, 1000)
 	for i := range names {
-		names[i] = fmt.Sprintf("/europe-west1/functions/function-%04d", i)
+		names[i] = fmt.Sprintf(`resourceName:"/europe-west1/functions/function-%04d"`, i)
 	}
 	all := filters("p", time.Unix(0, 0), nil, names)
 	for _, filter := range all {

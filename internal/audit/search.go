@@ -2,12 +2,12 @@ package audit
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/findings"
+	"driftscan/internal/iam"
 	"driftscan/internal/resource"
 	"driftscan/internal/value"
 )
@@ -23,9 +23,11 @@ type search struct {
 	questions []*question
 	// byName has the questions that an entry of that name may be about.
 	byName map[string][]*question
-	// parents has the resources that a call may be made to about one of their children, by name.
-	parents map[string]catalog.ID
-	left    int
+	// ids has the resources that those names stand for.
+	ids map[string]catalog.ID
+	// labelled has the types of those that entries name in a label.
+	labelled map[*catalog.Type]bool
+	left     int
 	// failed has the long operations whose last entry shows a failure. Their first entry shows none.
 	failed map[string]bool
 }
@@ -34,7 +36,8 @@ func newSearch(questions []*question) *search {
 	s := &search{
 		questions: questions,
 		byName:    map[string][]*question{},
-		parents:   map[string]catalog.ID{},
+		ids:       map[string]catalog.ID{},
+		labelled:  map[*catalog.Type]bool{},
 		left:      len(questions),
 		failed:    map[string]bool{},
 	}
@@ -42,7 +45,10 @@ func newSearch(questions []*question) *search {
 		for _, id := range loggedUnder(q.Subject) {
 			name := withoutProject(id.Path())
 			s.byName[name] = append(s.byName[name], q)
-			s.parents[name] = id
+			s.ids[name] = id
+			if id.Type.Audit.NameLabel != "" {
+				s.labelled[id.Type] = true
+			}
 		}
 	}
 	return s
@@ -67,6 +73,9 @@ func loggedUnder(subject Subject) []catalog.ID {
 	return ids
 }
 
+// theProject is what withoutProject leaves of a project's own name.
+const theProject = "/"
+
 // withoutProject drops what entries spell in more than one way: the project, and whether a location is a zone.
 func withoutProject(name string) string {
 	rest := resource.WithoutProject(name)
@@ -74,26 +83,6 @@ func withoutProject(name string) string {
 		_, rest, _ = strings.Cut(rest, "/")
 	}
 	return "/" + rest
-}
-
-// names returns what to search resource names for. The search is by substring, so a parent stands for its children.
-func (s *search) names() []string {
-	isChild := func(name, earlier string) bool { return strings.HasPrefix(name, earlier+"/") }
-	return slices.CompactFunc(slices.Sorted(maps.Keys(s.byName)), isChild)
-}
-
-// logTypes returns the values of resource.type to limit the search to. It is nil if some subject's is not known.
-func (s *search) logTypes() []string {
-	var all []string
-	for _, q := range s.questions {
-		loggedAs := q.ID.Type.Audit.LoggedAs
-		if loggedAs == nil {
-			return nil
-		}
-		all = append(all, loggedAs...)
-	}
-	slices.Sort(all)
-	return slices.Compact(all)
 }
 
 func (s *search) done() bool { return s.left == 0 }
@@ -111,9 +100,9 @@ func (s *search) see(entry value.Value) {
 	if s.failed[operation] || isNamedEarlier || strings.Contains(method, ".Generate") {
 		return
 	}
-	name := s.nameIn(call)
+	name := s.nameIn(entry)
 	for _, q := range s.byName[name] {
-		if q.change != nil || !concerns(q.ID, name, method) {
+		if q.change != nil || !concerns(q.ID, name, call) {
 			continue
 		}
 		s.left--
@@ -127,10 +116,28 @@ func (s *search) see(entry value.Value) {
 	}
 }
 
-// nameIn returns the name of the resource that a call is about, which may be a child of the one it was made to.
-func (s *search) nameIn(call value.Value) string {
-	name := withoutProject(call.Get("resourceName").Text())
-	parent, known := s.parents[name]
+// nameIn returns the name of the resource that an entry is about, which may be a child of the one that the call
+// was made to. It returns "" if the entry names none.
+func (s *search) nameIn(entry value.Value) string {
+	call, labels := entry.Get("protoPayload"), entry.At("resource.labels")
+	for t := range s.labelled {
+		own := labels.Get(t.Audit.NameLabel).Text()
+		if own != "" && slices.Contains(t.Audit.LoggedAs, entry.At("resource.type").Text()) {
+			id := catalog.ID{Type: t, Project: "-", Location: labels.Get("location").Text(), Name: own}
+			return withoutProject(id.Path())
+		}
+	}
+	// A call that creates a resource may be logged under the place that it is created in.
+	made := call.At("response.name").Text()
+	if strings.Contains(made, "projects/") && s.byName[withoutProject(made)] != nil {
+		return withoutProject(made)
+	}
+	called := call.Get("resourceName").Text()
+	if !strings.Contains(called, "projects/") {
+		return ""
+	}
+	name := withoutProject(called)
+	parent, known := s.ids[name]
 	if !known {
 		return name
 	}
@@ -138,7 +145,8 @@ func (s *search) nameIn(call value.Value) string {
 		if t.Audit.NameInRequest == nil {
 			continue
 		}
-		if child := t.Audit.NameInRequest(call.Get("methodName").Text(), call.Get("request")); child != "" {
+		child := t.Audit.NameInRequest(call.Get("methodName").Text(), call.Get("request"))
+		if child != "" {
 			return withoutProject(parent.Child(t, child).Path())
 		}
 	}
@@ -146,11 +154,14 @@ func (s *search) nameIn(call value.Value) string {
 }
 
 // concerns sorts out the calls that were made to a resource's parent, or to its policy.
-func concerns(id catalog.ID, name, method string) bool {
-	setsPolicy := strings.Contains(strings.ToLower(method), "setiam")
-	if id.Type.IsGrant() || setsPolicy {
-		return id.Type.IsGrant() && setsPolicy
+func concerns(id catalog.ID, name string, call value.Value) bool {
+	if iam.SetsPolicy(call) && !id.Type.IsGrant() {
+		return false
 	}
+	if id.Type.Audit.Changes != nil {
+		return id.Type.Audit.Changes(id, call)
+	}
+	method := call.Get("methodName").Text()
 	only := id.Type.Audit.ParentMethods
 	if len(only) == 0 || name == withoutProject(id.Path()) {
 		return true

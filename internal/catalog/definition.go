@@ -76,16 +76,6 @@ type Status struct {
 	Steady []string
 }
 
-// Audit says how Cloud Audit Logs record changes to the type.
-type Audit struct {
-	// LoggedAs has the values of the entries' resource.type.
-	LoggedAs []string
-	// ParentMethods has the ends of the methods on the parent that change this resource too. None means all.
-	ParentMethods []string
-	// NameInRequest returns the name of the resource that a call to its parent is about, or "".
-	NameInRequest func(method string, request value.Value) string
-}
-
 // Code says how the type's resources are written as Terraform code.
 type Code struct {
 	// File is the name of the file that they go in, without ".tf".

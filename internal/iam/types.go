@@ -69,7 +69,6 @@ func (f family) definition(suffix, idEnd string, pick func(catalog.ID, value.Val
 			Worldwide: f.holder.Identity.Worldwide,
 		},
 		Source: catalog.Source{Collection: f.policies, Parent: f.holder.Name, Parts: &catalog.Parts{Pick: pick}},
-		Audit:  catalog.Audit{LoggedAs: f.holder.Audit.LoggedAs},
 		Code:   catalog.Code{File: "iam"},
 	}
 }
@@ -99,6 +98,7 @@ func (f family) member() catalog.Definition {
 	}
 	member.Rules = []normalize.Rule{emailCase("member", `"user:Ada@example.com"`, `"user:ada@example.com"`)}
 	member.Risks = memberRisks
+	member.Audit = f.audit(isMembersGrant)
 	member.Claims = func(stake catalog.Stake) []catalog.Claim {
 		holder := stake.ID.ParentID()
 		return []catalog.Claim{{Object: grantIn(stake.State).id(holder.Type.Grants(), holder)}}
@@ -128,6 +128,7 @@ func (f family) binding() catalog.Definition {
 	}
 	binding.Rules = []normalize.Rule{emailCase("members", `["user:Ada@example.com"]`, `["user:ada@example.com"]`)}
 	binding.Risks = bindingRisks
+	binding.Audit = f.audit(isBindingsGrant)
 	binding.Claims = claimGrants(func(stake catalog.Stake, g grant) bool { return g.binding().is(stake.ID) })
 	return binding
 }
@@ -139,6 +140,7 @@ func (f family) policy() catalog.Definition {
 	}
 	policy.Attributes = catalog.Attributes{"policy_data": {Entries: policyEntries}}
 	policy.Risks = policyRisks
+	policy.Audit = f.policyAudit()
 	policy.Claims = claimGrants(func(catalog.Stake, grant) bool { return true })
 	return policy
 }

@@ -70,8 +70,7 @@ var Repository = catalog.Definition{
 		owners.Name{Owner: "App Engine", Pattern: `gae-(standard|flexible)`},
 		owners.Name{Owner: "Firebase App Hosting", Pattern: `firebaseapphosting-images`},
 	),
-	Audit: catalog.Audit{LoggedAs: []string{"audited_resource", "artifactregistry.googleapis.com/Repository"}},
-	Code:  catalog.Code{File: "repositories"},
+	Code: catalog.Code{File: "repositories"},
 }
 
 // inLowerCase is for code that gives a multi-region as "US", which the state then keeps.

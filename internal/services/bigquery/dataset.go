@@ -73,7 +73,6 @@ var Dataset = catalog.Definition{
 	),
 	// BigQuery keeps cached results in datasets that it hides.
 	Implicit: func(o catalog.Object) bool { return strings.HasPrefix(o.ID.Name, "_") },
-	Audit:    catalog.Audit{LoggedAs: []string{"bigquery_dataset", "bigquery_resource"}},
 	Code:     catalog.Code{File: "bigquery"},
 }
 

@@ -24,6 +24,10 @@ var Job = catalog.Definition{
 	Rules:         commonRules(jobMarks...),
 	Risks:         []catalog.Risk{binaryAuthorization},
 	Owner:         owners.ByLabels,
-	Audit:         catalog.Audit{LoggedAs: []string{"cloud_run_job", "audited_resource"}},
-	Code:          catalog.Code{File: "cloud_run", Tidy: ignoreMarks(jobMarks)},
+	Audit: catalog.Audit{
+		LoggedAs:  []string{"cloud_run_job", "audited_resource"},
+		NameLabel: "job_name",
+		Changes:   catalog.LoggedBy("run.googleapis.com").Changes,
+	},
+	Code: catalog.Code{File: "cloud_run", Tidy: ignoreMarks(jobMarks)},
 }

@@ -49,7 +49,7 @@ var Service = catalog.Definition{
 		{Name: "google_cloud_run_service", Path: "projects/{project}/locations/{location}/services/{name}"},
 	},
 	Owner: serviceOwner,
-	Audit: catalog.Audit{LoggedAs: []string{"cloud_run_revision", "audited_resource"}},
+	Audit: catalog.Audit{LoggedAs: []string{"cloud_run_revision", "audited_resource"}, NameLabel: "service_name"},
 	Code:  catalog.Code{File: "cloud_run", Tidy: tidyService},
 }
 

@@ -58,7 +58,7 @@ var Job = catalog.Definition{
 	Updated: "userUpdateTime",
 	Rules:   jobRules,
 	Owner:   owners.ByName(owners.Name{Owner: "Firebase", Pattern: `firebase-schedule-.+`}),
-	Audit:   catalog.Audit{LoggedAs: []string{"audited_resource", "cloud_scheduler_job"}},
+	Audit:   catalog.LoggedBy("cloudscheduler.googleapis.com"),
 	Code:    catalog.Code{File: "scheduler"},
 }
 

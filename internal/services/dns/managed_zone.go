@@ -48,6 +48,6 @@ var ManagedZone = catalog.Definition{
 	DefaultLabels: true,
 	Rules:         []normalize.Rule{normalize.CaseRule("visibility")},
 	Owner:         owners.ByName(owners.Name{Owner: "GKE", Pattern: `gke-.+-[0-9a-f]{8}-(dns|rp)(-.+)?`}),
-	Audit:         catalog.Audit{LoggedAs: []string{"dns_managed_zone"}},
+	Audit:         zoneAudit,
 	Code:          catalog.Code{File: "dns"},
 }

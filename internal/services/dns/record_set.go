@@ -79,7 +79,7 @@ var RecordSet = catalog.Definition{
 	},
 	Owner:    externalDNS,
 	Implicit: comesWithZone,
-	Audit:    catalog.Audit{LoggedAs: ManagedZone.Audit.LoggedAs},
+	Audit:    recordsAudit,
 	Code:     catalog.Code{File: "dns", Label: recordLabel},
 }
 

@@ -28,7 +28,6 @@ var CustomRole = catalog.Definition{
 	},
 	Attributes: catalog.Attributes{"permissions": {From: "includedPermissions"}},
 	Rules:      []normalize.Rule{normalize.DefaultRule("stage", firstStage)},
-	Audit:      catalog.Audit{LoggedAs: []string{"iam_role"}},
 	Code:       catalog.Code{File: "iam", Tidy: tidyRole},
 }
 

@@ -49,7 +49,7 @@ var ServiceAccount = catalog.Definition{
 		"member":                       {From: "email", Convert: asMember},
 	},
 	Owner: accountOwner,
-	Audit: catalog.Audit{LoggedAs: []string{"service_account"}},
+	Audit: catalog.Audit{LoggedAs: []string{"service_account"}, NameLabel: "email_id", Changes: changesAccount},
 	Code: catalog.Code{
 		File:  "service_accounts",
 		Label: func(o catalog.Object) string { return localPart(o.Data.Get("email"), o.Data).Text() },
@@ -98,4 +98,9 @@ func tidyAccount(d *catalog.Draft) {
 	if !strings.HasSuffix(d.ID.Name, customDomain) {
 		d.Unplannable = "it manages only the accounts that it could create, and Google made this one"
 	}
+}
+
+// changesAccount leaves out the calls that only use the account, or are about its keys.
+func changesAccount(_ catalog.ID, call value.Value) bool {
+	return strings.HasSuffix(call.Get("methodName").Text(), "ServiceAccount")
 }

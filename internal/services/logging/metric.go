@@ -37,6 +37,5 @@ var Metric = catalog.Definition{
 		"metric_descriptor.labels.value_type":    {Convert: convert.OrText("STRING")},
 	},
 	Updated: "updateTime",
-	Audit:   catalog.Audit{LoggedAs: []string{"metric", "audited_resource"}},
 	Code:    catalog.Code{File: "monitoring"},
 }

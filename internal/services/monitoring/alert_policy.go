@@ -56,7 +56,6 @@ var AlertPolicy = catalog.Definition{
 		normalize.DefaultRule(aggregations[1]+".cross_series_reducer", "REDUCE_NONE"),
 		normalize.DefaultRule(aggregations[2]+".cross_series_reducer", "REDUCE_NONE"),
 	},
-	Audit: catalog.Audit{LoggedAs: []string{"audited_resource"}},
 	Code: catalog.Code{
 		File:  "monitoring",
 		Label: func(o catalog.Object) string { return o.Data.Get("displayName").Text() }, // its name is a number

@@ -58,7 +58,6 @@ var Subscription = catalog.Definition{
 		},
 	},
 	Owner: subscriptionOwner,
-	Audit: catalog.Audit{LoggedAs: []string{"pubsub_subscription"}},
 	Code:  catalog.Code{File: "pubsub", Tidy: tidySubscription},
 }
 

@@ -50,6 +50,5 @@ var Topic = catalog.Definition{
 		owners.Name{Owner: "Firebase", Pattern: `firebase-schedule-.+`},
 		owners.Name{Owner: "Artifact Analysis", Pattern: `container-analysis-(notes|occurrences)-v1\w*`},
 	),
-	Audit: catalog.Audit{LoggedAs: []string{"pubsub_topic"}},
-	Code:  catalog.Code{File: "pubsub"},
+	Code: catalog.Code{File: "pubsub"},
 }

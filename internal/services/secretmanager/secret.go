@@ -52,8 +52,7 @@ var Secret = catalog.Definition{
 		Owner:   "Cloud Build",
 		Pattern: `.+-(github-oauthtoken|(gitlab|bitbucket)[a-z-]*|webhook-secret|(read-)?api-access-token)-[0-9a-f]{6}`,
 	}),
-	Audit: catalog.Audit{LoggedAs: []string{"audited_resource", "secretmanager.googleapis.com/Secret"}},
-	Code:  catalog.Code{File: "secrets"},
+	Code: catalog.Code{File: "secrets"},
 }
 
 func always(catalog.Change) bool { return true }

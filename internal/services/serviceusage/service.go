@@ -42,7 +42,6 @@ var Service = catalog.Definition{
 	},
 	// Google enables many with a project, and each API enables those that it needs.
 	NeverUnmanaged: true,
-	Audit:          catalog.Audit{LoggedAs: []string{"audited_resource", "api"}},
 	Code: catalog.Code{
 		File:  "apis",
 		Label: func(o catalog.Object) string { return strings.TrimSuffix(o.ID.Name, ".googleapis.com") },
