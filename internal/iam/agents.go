@@ -1,8 +1,10 @@
 package iam
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
+	"sync"
 
 	"driftscan/internal/catalog"
 )
@@ -23,12 +25,16 @@ func (f family) owner(o catalog.Object) string {
 func isServiceAgent(member string) bool {
 	email, isAccount := strings.CutPrefix(member, "serviceAccount:")
 	_, domain, _ := strings.Cut(strings.ToLower(email), "@")
-	return isAccount && slices.Contains(agentDomains, domain)
+	project, isOfProject := strings.CutSuffix(domain, ".iam.gserviceaccount.com")
+	return isAccount && (domain == "cloudservices.gserviceaccount.com" || isOfProject && isAgentProject(project))
 }
 
-var agentDomains = []string{
-	"cloudbuild.gserviceaccount.com",
-	"cloudservices.gserviceaccount.com",
-	"gcp-sa-pubsub.iam.gserviceaccount.com",
-	"serverless-robot-prod.iam.gserviceaccount.com",
-}
+// agentProjects has the projects in which Google keeps its service agents, one to a line. They are those of
+// Google's list of service agents, as Cloud Foundation Fabric had it in July 2026, and Firebase's own.
+//
+//go:embed agent_projects.txt
+var agentProjects string
+
+var agentProjectList = sync.OnceValue(func() []string { return strings.Fields(agentProjects) })
+
+func isAgentProject(project string) bool { return slices.Contains(agentProjectList(), project) }

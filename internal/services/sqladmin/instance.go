@@ -75,6 +75,7 @@ var Instance = catalog.Definition{
 		catalog.Setting("backups are off", backups+".enabled"),
 		catalog.Setting("deletion protection is off", "settings.deletion_protection_enabled"),
 	},
+	Share: withoutManagedReplicas,
 	Audit: catalog.Audit{LoggedAs: []string{"cloudsql_database"}},
 	Code:  catalog.Code{File: "databases", Tidy: tidyInstance},
 }
@@ -143,6 +144,22 @@ func withoutOwnProject(name, instance value.Value) value.Value {
 func unlessSwitchover(c catalog.Change) bool {
 	primary := c.Resource.State.Get("master_instance_name").Text()
 	return !slices.Contains(c.Resource.Live.Get("replica_names").Texts(), primary)
+}
+
+// withoutManagedReplicas is for the replicas that Terraform made or destroyed after it last read their primary.
+// Only a new one that no state has is the primary's drift.
+func withoutManagedReplicas(stake catalog.Stake, p normalize.Pair) normalize.Pair {
+	const path = "replica_names"
+	known := p.State.Get(path).Texts()
+	isStrange := func(name string) bool {
+		replica := stake.ID
+		replica.Name = name
+		return !slices.Contains(known, name) && !stake.Manages(replica)
+	}
+	if !slices.ContainsFunc(p.Live.Get(path).Texts(), isStrange) {
+		p.State, p.Live = p.State.Without(path), p.Live.Without(path)
+	}
+	return p
 }
 
 func undoingShrinks(c catalog.Change) bool { return c.State.Float() < c.Live.Float() }

@@ -1,6 +1,7 @@
 package sqladmin
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -29,9 +30,9 @@ var rules = []normalize.Rule{
 	},
 	{
 		Name:  "maintenance",
-		Why:   "Google moves an instance to newer maintenance versions.",
+		Why:   "Google moves an instance to newer maintenance versions of its major version.",
 		Paths: []string{"maintenance_version"},
-		Hides: func(d normalize.Difference) bool { return releaseOf(d.Live.Text()) >= releaseOf(d.State.Text()) },
+		Hides: isMaintenance,
 		Note: func(d normalize.Difference) string {
 			return "maintenance moved it from " + d.State.Text() + " to " + d.Live.Text()
 		},
@@ -102,13 +103,6 @@ var rules = []normalize.Rule{
 		}},
 	},
 	{
-		Name:     "replicas-made-later",
-		Why:      "A replica is a resource of its own, which its primary lists from the next refresh on.",
-		Paths:    []string{"replica_names"},
-		Hides:    normalize.Always,
-		Examples: []normalize.Example{{State: `[]`, Hidden: `["reader"]`}},
-	},
-	{
 		Name:  "replica-with-project",
 		Why:   "A replica's name is the same with or without its project.",
 		Paths: []string{"replication_cluster.failover_dr_replica_name"},
@@ -130,10 +124,13 @@ var rules = []normalize.Rule{
 	},
 }
 
-// releaseOf returns the date and build with which a maintenance version ends.
-func releaseOf(version string) string {
-	_, release, _ := strings.Cut(version, ".R")
-	return release
+// maintenanceVersion has the engine with its major version, and the date and build of the release.
+var maintenanceVersion = regexp.MustCompile(`^([A-Z]+_\d+)_.*\.R(\d{8}\..+)$`)
+
+func isMaintenance(d normalize.Difference) bool {
+	from := maintenanceVersion.FindStringSubmatch(d.State.Text())
+	to := maintenanceVersion.FindStringSubmatch(d.Live.Text())
+	return from != nil && to != nil && from[1] == to[1] && from[2] <= to[2]
 }
 
 func isMinorUpgrade(d normalize.Difference) bool {
