@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"maps"
+	"regexp"
 
 	"driftscan/internal/convert"
 	"driftscan/internal/value"
@@ -59,6 +60,12 @@ type Attribute struct {
 
 	// RefersTo has the attributes of other resources that its value may be, as "TYPE.ATTRIBUTE".
 	RefersTo []string
+	// RefersWithin finds, as its groups, the parts of a longer text that RefersTo is about.
+	RefersWithin *regexp.Regexp
+	// ShortLink marks a link that the provider takes for the same from "projects/" on. Code spells it so.
+	ShortLink bool
+	// Base64 marks a payload that the provider takes encoded.
+	Base64 bool
 	// Accepts stands for a validator of the provider's that a live value can fail, other than an enum's.
 	Accepts func(value.Value) bool
 	// Explicit is written even at its default: the default is about to change, or a new resource would differ.
@@ -82,10 +89,17 @@ var (
 )
 
 // Link is the entry for a Compute link, or a set of them, which code gives as one of the references.
-func Link(refersTo ...string) Attribute { return Attribute{Convert: convert.Link, RefersTo: refersTo} }
+func Link(refersTo ...string) Attribute {
+	return Attribute{Convert: convert.Link, RefersTo: refersTo, ShortLink: true}
+}
 
 // Refers is the entry for an attribute that code gives as one of the references.
 func Refers(to ...string) Attribute { return Attribute{RefersTo: to} }
+
+// Mentions is the entry for a text in which code gives the groups of a pattern as references.
+func Mentions(pattern string, to ...string) Attribute {
+	return Attribute{RefersTo: to, RefersWithin: regexp.MustCompile(pattern)}
+}
 
 // With returns the entries of all the tables. A later entry replaces an earlier one whole.
 func (a Attributes) With(more ...Attributes) Attributes {

@@ -34,8 +34,8 @@ func (t *Type) Check() []error {
 
 type checker struct {
 	*Type
-	root    *schema.Field
-	faults  []error
+	root   *schema.Field
+	faults []error
 }
 
 func (k *checker) fault(format string, args ...any) {
@@ -50,6 +50,7 @@ func (k *checker) checkPaths() {
 			paths = append(paths, p.text)
 		}
 	}
+	paths = slices.AppendSeq(append(paths, k.Code.NamedBy), maps.Keys(k.Code.Usual))
 	for _, variant := range k.Variants {
 		paths = slices.AppendSeq(append(paths, variant.Before), maps.Keys(variant.Attributes))
 	}

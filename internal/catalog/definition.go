@@ -82,6 +82,14 @@ type Code struct {
 	File string
 	// Label returns what to name a resource's block after, where its own name will not do.
 	Label func(Object) string
+	// Distinction returns what to add to a label that other resources in the same place have too.
+	Distinction func(Object) string
+	// NamedBy is the argument that people know a resource by, where that is not in its id. It is written first.
+	NamedBy string
+	// Usual has, by path, what the service fills in for a computed attribute. Code leaves that value out.
+	Usual map[string]string
+	// NeedsProviderProject is set if the provider reads the type only when it has a default project.
+	NeedsProviderProject bool
 	// Tidy takes out what must not be pinned or is said twice, before the schema decides on the rest.
 	Tidy func(*Draft)
 	// Settle has the last word, once it is known which arguments are written.
@@ -94,6 +102,8 @@ type Policy struct {
 	Attribute string
 	// ByWholeName is set if that attribute takes the identity's whole Path, and not just the name.
 	ByWholeName bool
+	// ImportLacksProject is set if those types' import leaves their project empty. Code then gives the whole name.
+	ImportLacksProject bool
 	// Resource is the template for the first word of a grant's id. It defaults to the identity's Path.
 	Resource   string
 	Permission string

@@ -15,8 +15,9 @@ import (
 
 // leadingArguments name or switch a block, and so come first in it.
 var leadingArguments = []string{
-	"name", "key", "group", "rule_number", "exclusion_name", "cidr_block", "range", "attribute", "resource_type", "mount_path",
-	"enabled", "enable", "description",
+	"name", "key", "id", "role", "group", "rule_number", "exclusion_name", "cidr_block", "range", "range_name",
+	"attribute", "resource_type", "mount_path", "image", "priority",
+	"display_name", "title", "enabled", "enable", "description",
 }
 
 // bodyWriter lays out a block: one-line arguments, then longer ones, then blocks, with a blank line between groups.
@@ -45,9 +46,10 @@ func (w *bodyWriter) write(body *hclwrite.Body, block *schema.Field, item value.
 		if field.Shape == schema.Set {
 			m.Value = m.Value.Sorted()
 		}
+		scalar := func(key string, v value.Value) hclwrite.Tokens { return w.scalar(field, item, key, v) }
 		argument := hclwrite.ObjectAttrTokens{
 			Name:  hclwrite.TokensForIdentifier(m.Name),
-			Value: expression(m.Value, func(key string, v value.Value) hclwrite.Tokens { return w.scalar(field, item, key, v) }),
+			Value: expression(m.Value, scalar),
 		}
 		if spansLines(argument.Value) {
 			long = append(long, argument)
@@ -94,7 +96,8 @@ func (w *bodyWriter) takeRemarks(at func(path string) bool) hclwrite.Tokens {
 }
 
 func appendArgument(body *hclwrite.Body, name, expression hclwrite.Tokens) {
-	body.AppendUnstructuredTokens(slices.Concat(name, hclwrite.Tokens{token(hclsyntax.TokenEqual, "=")}, expression, hclwrite.Tokens{newline()}))
+	equals, end := hclwrite.Tokens{token(hclsyntax.TokenEqual, "=")}, hclwrite.Tokens{newline()}
+	body.AppendUnstructuredTokens(slices.Concat(name, equals, expression, end))
 }
 
 func inReadingOrder(members []value.Member) []value.Member {

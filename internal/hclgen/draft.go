@@ -1,6 +1,7 @@
 package hclgen
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,6 +17,8 @@ type draft struct {
 	catalog.Draft
 	// name is that of its block.
 	name string
+	// live is all that the provider reads of it, computed attributes too.
+	live value.Value
 	// unmasked is set once the code passes a secret through nonsensitive().
 	unmasked bool
 }
@@ -23,11 +26,8 @@ type draft struct {
 func newDraft(o catalog.Object, name string, provider schema.Provider) *draft {
 	t := o.ID.Type
 	d := &draft{name: name, Draft: catalog.Draft{Object: o, Provider: provider, Schema: provider.Schema(t.Name)}}
-	if d.Schema == nil {
-		d.Schema = t.Schema()
-		d.Unplannable = fmt.Sprintf("version %d has no such type", provider.Major)
-	}
-	d.Values = flatten.Object(o, d.Schema.Has)
+	d.live = flatten.Object(o, d.Schema.Has)
+	d.Values = d.live
 	if t.DefaultLabels && d.Schema.Has("terraform_labels") { // such a provider adds it by itself
 		d.DropKeys(t.Labels, func(key string) bool { return key == catalog.AttributionLabel })
 	}
@@ -62,10 +62,12 @@ func (d *draft) attribute(field *schema.Field) *catalog.Attribute {
 
 func (d *draft) remarkOnNewerSettings(newest *schema.Field, item value.Value) {
 	for _, m := range item.Members() {
-		switch field := newest.Find(m.Name); {
+		field := newest.Find(m.Name)
+		switch {
 		case !d.Schema.Has(field.Path):
 			if field.Chosen(m.Value) {
-				d.Remark(newest.Path, fmt.Sprintf("%s is set live, but provider %d has no such argument.", field.Name, d.Provider.Major))
+				const remark = "%s is set live, but provider %d has no such argument."
+				d.Remark(newest.Path, fmt.Sprintf(remark, field.Name, d.Provider.Major))
 			}
 		case field.IsBlock():
 			for _, inner := range m.Value.Items() {
@@ -107,12 +109,17 @@ func (d *draft) arguments(block *schema.Field, item value.Value) value.Value {
 
 func (d *draft) attributeArgument(field *schema.Field, live value.Value) value.Value {
 	explicit := d.attribute(field).Explicit && live.IsSet()
+	isNeverRead := live.Kind() == value.Unknown && live.Doubt() == value.NeverRead
+	usual, hasUsual := d.ID.Type.Code.Usual[field.Path]
+	isUnspecified := strings.HasSuffix(live.Text(), "UNSPECIFIED")
 	switch {
-	case live.Kind() == value.Unknown && live.Doubt() == value.NeverRead && (!field.Required || !strings.Contains(field.Path, ".")):
+	case isNeverRead && (!field.Required || !strings.Contains(field.Path, ".")):
+		return value.Value{}
+	case hasUsual && field.Computed && live.Text() == usual:
 		return value.Value{}
 	case field.Deprecated && field.Computed, value.Equal(live, field.Default) && !explicit && !field.Required:
 		return value.Value{}
-	case strings.HasSuffix(live.Text(), "UNSPECIFIED") && !field.Required && (field.Computed || d.attribute(field).EmptyIsUnset):
+	case isUnspecified && !field.Required && (field.Computed || d.attribute(field).EmptyIsUnset):
 		return value.Value{}
 	case live.IsEmpty() && d.attribute(field).EmptyIsUnset:
 		return value.Value{}
@@ -142,8 +149,10 @@ func (d *draft) blockArgument(block *schema.Field, live value.Value) value.Value
 		arguments := d.arguments(block, item)
 		switch {
 		case !arguments.Exists():
-			if d.Ignored = d.Ignored[:ignored]; !block.Computed && !block.Required && !d.attribute(block).OffIsAbsent {
-				d.Ignore(block.Path, fmt.Sprintf("The provider would refuse the live %s: a required argument is empty, or has a value that it does not accept.", block.Name))
+			d.Ignored = d.Ignored[:ignored]
+			if !block.Computed && !block.Required && !d.attribute(block).OffIsAbsent {
+				d.Ignore(block.Path, "The provider would refuse the live "+block.Name+
+					": a required argument is empty, or has a value that it does not accept.")
 			}
 		case d.saysNothing(block, arguments):
 			d.Ignored = d.Ignored[:ignored]
@@ -162,14 +171,18 @@ func (d *draft) blockArgument(block *schema.Field, live value.Value) value.Value
 
 // inKeyOrder sorts a set's items by what names them, so that the API's order does not show in the code.
 func inKeyOrder(items []value.Value) []value.Value {
-	return slices.SortedStableFunc(slices.Values(items), func(a, b value.Value) int { return strings.Compare(sortKey(a), sortKey(b)) })
+	return slices.SortedStableFunc(slices.Values(items), func(a, b value.Value) int {
+		return cmp.Or(strings.Compare(sortKey(a), sortKey(b)), strings.Compare(a.String(), b.String()))
+	})
 }
 
 func sortKey(item value.Value) string {
 	for _, name := range leadingArguments {
-		if key := item.Get(name); key.Kind() == value.Number {
+		key := item.Get(name)
+		if key.Kind() == value.Number {
 			return fmt.Sprintf("%020s", key.Text())
-		} else if key.Kind() == value.String {
+		}
+		if key.Kind() == value.String {
 			return key.Text()
 		}
 	}
@@ -197,7 +210,8 @@ func (d *draft) matters(block *schema.Field, arguments value.Value) bool {
 func (d *draft) withOneOf(group []string, arguments value.Value) value.Value {
 	var candidates []*schema.Field
 	for _, path := range group {
-		if field := d.Schema.Find(path); field != nil && field.Settable() {
+		field := d.Schema.Find(path)
+		if field != nil && field.Settable() {
 			if arguments.Get(field.Name).Exists() {
 				return arguments
 			}
@@ -209,9 +223,11 @@ func (d *draft) withOneOf(group []string, arguments value.Value) value.Value {
 		func(f *schema.Field) bool { return f.Element == schema.Bool },
 		func(f *schema.Field) bool { return !f.IsBlock() && !f.RefusesEmpty },
 	} {
-		if i := slices.IndexFunc(candidates, wanted); i >= 0 && candidates[i].Default.Exists() {
+		i := slices.IndexFunc(candidates, wanted)
+		if i >= 0 && candidates[i].Default.Exists() {
 			return arguments.With(candidates[i].Name, candidates[i].Default)
-		} else if i >= 0 {
+		}
+		if i >= 0 {
 			return arguments.With(candidates[i].Name, candidates[i].Zero())
 		}
 	}
@@ -226,13 +242,13 @@ func (d *draft) withOneOf(group []string, arguments value.Value) value.Value {
 func (d *draft) settleConflicts() {
 	d.Schema.Walk(func(field *schema.Field) bool {
 		for _, path := range field.Conflicts {
-			if other := d.Schema.Find(path); d.At(field.Path).Exists() && d.At(path).Exists() {
-				loser := field
+			if d.At(field.Path).Exists() && d.At(path).Exists() {
+				loser, other := field, d.Schema.Find(path)
 				if !d.dispensable(field) && d.dispensable(other) {
 					loser = other
 				}
 				if !d.dispensable(loser) {
-					d.Ignore(loser.Path, fmt.Sprintf("The provider does not accept %s together with %s.", field.Name, other.Name))
+					d.Ignore(loser.Path, "The provider does not accept "+field.Name+" together with "+other.Name+".")
 				}
 				d.Drop(loser.Path)
 				d.dropEmptiedParent(loser)
@@ -243,7 +259,8 @@ func (d *draft) settleConflicts() {
 }
 
 func (d *draft) dropEmptiedParent(field *schema.Field) {
-	if parent := d.Schema.Find(parentPath(field.Path)); parent != nil && d.saysNothing(parent, d.At(parent.Path).First()) {
+	parent := d.Schema.Find(parentPath(field.Path))
+	if parent != nil && d.saysNothing(parent, d.At(parent.Path).First()) {
 		d.Drop(parent.Path)
 	}
 }

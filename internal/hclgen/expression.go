@@ -43,24 +43,45 @@ func reference(root string, attributes ...string) hclwrite.Tokens {
 	return hclwrite.TokensForTraversal(traversal)
 }
 
-// expression writes a scalar, a list or a map. scalar writes each single value, given its key in a map.
+// expression writes a scalar, a list or a map.
+// scalar writes each single value, given its key in a map, or the flag before it in a list of arguments.
 func expression(v value.Value, scalar func(key string, v value.Value) hclwrite.Tokens) hclwrite.Tokens {
+	inner := func(key string, v value.Value) hclwrite.Tokens {
+		if v.Kind() == value.List || v.Kind() == value.Object {
+			return expression(v, scalar)
+		}
+		return scalar(key, v)
+	}
 	switch v.Kind() {
 	case value.List:
 		var items []hclwrite.Tokens
+		flag := ""
 		for _, item := range v.Items() {
-			items = append(items, scalar("", item))
+			name := flagName(item.Text())
+			if name != "" {
+				flag = "" // the one before takes no value
+			}
+			items = append(items, inner(flag, item))
+			flag = name
 		}
 		return tuple(items)
 	case value.Object:
 		var entries []hclwrite.ObjectAttrTokens
 		for _, key := range value.Names(v) {
-			entries = append(entries, hclwrite.ObjectAttrTokens{Name: mapKey(key), Value: scalar(key, v.Get(key))})
+			entries = append(entries, hclwrite.ObjectAttrTokens{Name: mapKey(key), Value: inner(key, v.Get(key))})
 		}
 		return hclwrite.TokensForObject(entries)
 	default:
 		return scalar("", v)
 	}
+}
+
+// flagName returns NAME for an argument such as --NAME, whose value is the next one, or "".
+func flagName(argument string) string {
+	if !strings.HasPrefix(argument, "-") || strings.ContainsAny(argument, "= ") {
+		return ""
+	}
+	return strings.TrimLeft(argument, "-")
 }
 
 func mapKey(key string) hclwrite.Tokens {
@@ -81,16 +102,10 @@ func tuple(items []hclwrite.Tokens) hclwrite.Tokens {
 	return append(tokens, token(hclsyntax.TokenCBrack, "]"))
 }
 
-// prefixed writes "PREFIX${EXPRESSION}".
-func prefixed(prefix string, expression hclwrite.Tokens) hclwrite.Tokens {
-	quoted := literal(value.NewString(prefix))
-	end := len(quoted) - 1
-	return slices.Concat(quoted[:end], hclwrite.Tokens{token(hclsyntax.TokenTemplateInterp, "${")}, expression,
-		hclwrite.Tokens{token(hclsyntax.TokenTemplateSeqEnd, "}")}, quoted[end:])
-}
-
 func spansLines(tokens hclwrite.Tokens) bool {
-	return slices.ContainsFunc(tokens, func(t *hclwrite.Token) bool { return t.Type == hclsyntax.TokenNewline })
+	return slices.ContainsFunc(tokens, func(t *hclwrite.Token) bool {
+		return t.Type == hclsyntax.TokenNewline || t.Type == hclsyntax.TokenOHeredoc
+	})
 }
 
 func comment(text string) hclwrite.Tokens {

@@ -30,6 +30,11 @@ type Target struct {
 
 	imports   map[string]bool
 	gitignore string
+	// locals has the folder's local values, with the text of those that are plain strings.
+	locals map[string]string
+	// hasCode is set if the folder has any Terraform file.
+	hasCode            bool
+	providerHasProject bool
 }
 
 // Module is the generated code.
@@ -47,28 +52,36 @@ type Module struct {
 
 type generator struct {
 	Target
-	taken     map[string]bool
-	names     map[catalog.ID]string
+	taken      map[string]bool
+	references *references
+	// projects has the name of each project's local value.
+	projects  map[string]string
 	variables []variable
 	module    Module
 }
 
-// Generate returns the files for the objects, which are sorted. The same objects give the same bytes.
+// Generate returns the files for the objects, which are sorted, and of types that the target's provider has.
+// The same objects give the same bytes.
 func Generate(objects []catalog.Object, target Target) (*Module, error) {
 	g := &generator{Target: target, taken: map[string]bool{}, module: Module{Counts: map[string]int{}}}
 	maps.Copy(g.taken, target.Taken)
-	g.names = Names(objects, g.taken)
-	drafts := parallel.Map(objects, runtime.GOMAXPROCS(0), func(o catalog.Object) *draft { return newDraft(o, g.names[o.ID], g.Provider) })
+	names := Names(objects, g.taken)
+	drafts := parallel.Map(objects, runtime.GOMAXPROCS(0), func(o catalog.Object) *draft {
+		return newDraft(o, names[o.ID], g.Provider)
+	})
 	slices.SortStableFunc(drafts, inFileOrder)
+	g.references = newReferences(drafts)
+	g.nameProjects(drafts)
 
 	families, counts := map[string][][]byte{}, map[string]int{}
 	var imports [][]byte
 	for _, d := range drafts {
 		family := d.ID.Type.Code.File
+		g.remarkOnProviderProject(d)
 		if d.Unplannable != "" {
-			d.Remark("", "Commented out, since the provider cannot plan it as it is: "+d.Unplannable+". Change that live, then generate it again.")
+			d.Remark("", "Commented out, since the provider cannot plan it as it is: "+d.Unplannable+
+				". Change that live, then generate it again.")
 			families[family] = append(families[family], commentedOut(g.resourceCode(d)))
-			delete(g.names, d.ID) // its children come after it, and must name it literally
 		} else {
 			families[family] = append(families[family], g.resourceCode(d))
 			imports = append(imports, ImportBlock(d.ID, d.name))
@@ -82,7 +95,9 @@ func Generate(objects []catalog.Object, target Target) (*Module, error) {
 	for _, family := range slices.Sorted(maps.Keys(families)) {
 		g.module.Counts[g.add(family, ".tf", families[family]...)] = counts[family]
 	}
-	if g.module.Imports = len(imports); len(imports) > 0 {
+	g.addProjectFile(drafts)
+	g.module.Imports = len(imports)
+	if len(imports) > 0 {
 		g.add("imports", ".tf", imports...)
 	}
 	return &g.module, g.addSecrets()
@@ -99,7 +114,7 @@ func commentedOut(code []byte) []byte {
 	return out
 }
 
-// inFileOrder puts a cluster's pools right after it, and a router's NATs.
+// inFileOrder puts a resource's children and grants right after it.
 func inFileOrder(a, b *draft) int {
 	head := func(id catalog.ID) catalog.ID {
 		if id.Type.Parent != nil && id.Type.Parent.Code.File == id.Type.Code.File {
@@ -125,10 +140,12 @@ func (g *generator) summarize(d *draft) {
 func (g *generator) add(stem, extension string, blocks ...[]byte) string {
 	name := unique(stem, extension, func(name string) bool {
 		return slices.ContainsFunc(g.Files, func(existing string) bool {
-			return strings.EqualFold(existing, name) || strings.EqualFold(existing, stem+".tofu") && name == stem+".tf" // which would hide it
+			wouldHide := strings.EqualFold(existing, stem+".tofu") && name == stem+".tf"
+			return wouldHide || strings.EqualFold(existing, name)
 		})
 	})
-	g.module.Files = append(g.module.Files, textio.File{Name: name, Content: bytes.Join(blocks, []byte("\n")), Mode: 0o644})
+	file := textio.File{Name: name, Content: bytes.Join(blocks, []byte("\n")), Mode: 0o644}
+	g.module.Files = append(g.module.Files, file)
 	return name
 }
 
@@ -146,42 +163,9 @@ func (g *generator) versions() []byte {
 	body := file.Body().AppendNewBlock("terraform", nil).Body()
 	body.SetAttributeValue("required_version", cty.StringVal(">= 1.5")) // for import blocks
 	body.AppendNewline()
-	body.AppendNewBlock("required_providers", nil).Body().SetAttributeValue("google", cty.ObjectVal(map[string]cty.Value{
+	providers := body.AppendNewBlock("required_providers", nil).Body()
+	providers.SetAttributeValue("google", cty.ObjectVal(map[string]cty.Value{
 		"source": cty.StringVal("hashicorp/google"), "version": cty.StringVal(g.Provider.Constraint()),
 	}))
 	return file.Bytes()
-}
-
-func (g *generator) addSecrets() error {
-	if len(g.variables) == 0 {
-		return nil
-	}
-	var declarations [][]byte
-	values := hclwrite.NewEmptyFile()
-	values.Body().AppendUnstructuredTokens(comment("Live values that look like secrets. Never commit this file."))
-	for _, v := range g.variables {
-		file := hclwrite.NewEmptyFile()
-		body := file.Body().AppendNewBlock("variable", []string{v.name}).Body()
-		body.SetAttributeValue("description", cty.StringVal(v.description))
-		body.SetAttributeRaw("type", hclwrite.TokensForIdentifier("string"))
-		body.SetAttributeValue("sensitive", cty.True)
-		declarations = append(declarations, file.Bytes())
-		appendArgument(values.Body(), hclwrite.TokensForIdentifier(v.name), literal(v.value))
-	}
-	g.add("variables", ".tf", declarations...)
-	g.module.SecretsFile = g.add("secrets", ".auto.tfvars", values.Bytes())
-	g.module.Files[len(g.module.Files)-1].Mode = 0o600
-	return g.keepOutOfGit(g.module.SecretsFile)
-}
-
-// keepOutOfGit ignores that one file, since a pattern could hide the user's own.
-func (g *generator) keepOutOfGit(name string) error {
-	rule := "/" + name
-	if !slices.Contains(g.Files, ".gitignore") {
-		g.add(".gitignore", "", []byte("# Secret values\n"+rule+"\n"))
-	} else if !g.gitIgnores(name) {
-		return fmt.Errorf("the folder's .gitignore does not cover %s, which is to hold secrets: "+
-			"add the line %s to it, and run again", name, rule)
-	}
-	return nil
 }

@@ -69,18 +69,22 @@ func plainName(o catalog.Object) string {
 	return identifier(o.ID.Name)
 }
 
-// likeness is an address with the first few of a parent, a location and a project.
+// likeness is an address with the first few of a parent, a location, a project and its type's distinction.
 type likeness struct {
 	address string
-	parts   [3]string
+	parts   [4]string
 	length  int
 }
 
-func likenesses(o catalog.Object) (all [4]likeness) {
+func likenesses(o catalog.Object) (all [5]likeness) {
 	address := o.ID.Type.Name + "." + plainName(o)
+	parts := []string{o.ID.Parent, o.ID.Location, o.ID.Project, ""}
+	if distinction := o.ID.Type.Code.Distinction; distinction != nil {
+		parts[3] = distinction(o)
+	}
 	for n := range all {
 		all[n] = likeness{address: address, length: n}
-		copy(all[n].parts[:n], []string{o.ID.Parent, o.ID.Location, o.ID.Project})
+		copy(all[n].parts[:n], parts)
 	}
 	return all
 }

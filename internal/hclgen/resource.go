@@ -1,7 +1,6 @@
 package hclgen
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -9,7 +8,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"driftscan/internal/catalog"
-	"driftscan/internal/secret"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
@@ -19,13 +17,14 @@ func (g *generator) resourceCode(d *draft) []byte {
 	file := hclwrite.NewEmptyFile()
 	w := &bodyWriter{remarks: slices.Clone(d.Remarks)}
 	w.scalar = func(field *schema.Field, item value.Value, key string, v value.Value) hclwrite.Tokens {
-		return g.literalOrVariable(d, field, item, key, v)
+		return g.scalar(d, field, item, key, v)
 	}
 	// A remark whose block is not written goes to the top too.
-	file.Body().AppendUnstructuredTokens(w.takeRemarks(func(path string) bool { return path == "" || !d.At(path).Exists() }))
+	isForTop := func(path string) bool { return path == "" || !d.At(path).Exists() }
+	file.Body().AppendUnstructuredTokens(w.takeRemarks(isForTop))
 	body := file.Body().AppendNewBlock("resource", []string{d.ID.Type.Name, d.name}).Body()
-	g.writeIdentity(body, d)
-	w.write(body, d.Schema, d.Values, true)
+	rest := g.writeHead(body, d)
+	w.write(body, d.Schema, rest, true)
 	writeLifecycle(body, d)
 	if d.unmasked {
 		d.Remark("", unmaskedRemark)
@@ -34,30 +33,98 @@ func (g *generator) resourceCode(d *draft) []byte {
 	return file.Bytes()
 }
 
-func (g *generator) writeIdentity(body *hclwrite.Body, d *draft) {
-	for _, argument := range d.ID.Arguments() {
-		if field := d.Schema.Find(argument.Name); field == nil || !field.Settable() {
-			continue
+// writeHead writes the arguments that say which resource this is, and where. It returns the others.
+func (g *generator) writeHead(body *hclwrite.Body, d *draft) value.Value {
+	rest := d.Values
+	moveUp := func(name string) {
+		if v := rest.Get(name); v.Kind() == value.String {
+			body.SetAttributeRaw(name, g.scalar(d, d.Schema.Find(name), d.Values, "", v))
+			rest = rest.Without(name)
 		}
-		tokens := literal(value.NewString(argument.Value))
-		if argument.OfParent {
-			tokens = g.parentOf(d.ID)
-		}
-		body.SetAttributeRaw(argument.Name, tokens)
 	}
+	moveUp(d.ID.Type.Code.NamedBy)
+	for _, argument := range d.ID.Arguments() {
+		field := d.Schema.Find(argument.Name)
+		switch {
+		case field == nil || !field.Settable():
+		case argument.OfParent:
+			body.SetAttributeRaw(argument.Name, g.parentOf(d.ID))
+		case argument.Name != "project":
+			body.SetAttributeRaw(argument.Name, literal(value.NewString(argument.Value)))
+		case !namesHolderWhole(d.ID.Type):
+			body.SetAttributeRaw(argument.Name, g.project(argument.Value))
+		}
+	}
+	moveUp("location")
+	moveUp("region")
+	return rest
+}
+
+// namesHolderWhole reports whether a type is of grants that name their resource with its project.
+func namesHolderWhole(t *catalog.Type) bool {
+	return t.IsGrant() && (t.Parent.Policy.ByWholeName || t.Parent.Policy.ImportLacksProject)
 }
 
 // parentOf refers to a resource's parent if that is written too, and else names it.
 func (g *generator) parentOf(id catalog.ID) hclwrite.Tokens {
 	parent := id.ParentID()
 	name, attribute := parent.Name, parent.Arguments()[0].Name
-	if policy := parent.Type.Policy; id.Type.IsGrant() && policy.ByWholeName {
+	if namesHolderWhole(id.Type) {
 		name, attribute = parent.Path(), "id"
 	}
-	if block, written := g.names[parent]; written {
-		return reference(parent.Type.Name, block, attribute)
+	if written := g.references.byID[parent]; written != nil {
+		return reference(parent.Type.Name, written.name, attribute)
 	}
-	return literal(value.NewString(name))
+	return interpolated(name, insertionsAt(projectMention, name, g.project))
+}
+
+// scalar writes one value of a field. item is the block item that holds it, and key its key in a map.
+func (g *generator) scalar(d *draft, field *schema.Field, item value.Value, key string, v value.Value) hclwrite.Tokens {
+	if v.Kind() != value.String {
+		return literal(v)
+	}
+	text, attribute := v.Text(), d.attribute(field)
+	if found := g.references.find(d, attribute, text); found != nil {
+		return found
+	}
+	if key == "" { // the block around it may name it, as with an HTTP header
+		key = d.ID.Type.Attribute(parentPath(field.Path)).ItemKey(item)
+	}
+	if variable := g.secretIn(d, field, key, text); variable != nil {
+		return variable
+	}
+	if local := g.project(text); local != nil && strings.Contains(strings.ToLower(field.Name+key), "project") {
+		return local
+	}
+	if decoded, isText := decodedText(text); isText && attribute.Base64 {
+		return hclwrite.TokensForFunctionCall("base64encode", g.text(d, attribute, decoded))
+	}
+	if attribute.ShortLink {
+		text = shortLink(text)
+	}
+	if lines := heredoc(field, text); lines != nil {
+		return lines
+	}
+	return g.text(d, attribute, text)
+}
+
+// text writes a string that holds no secret, with references for the projects and resources that it mentions.
+func (g *generator) text(d *draft, attribute *catalog.Attribute, text string) hclwrite.Tokens {
+	if document, ok := jsonDocument(text); ok {
+		object := expression(document, func(_ string, v value.Value) hclwrite.Tokens {
+			if v.Kind() == value.String {
+				return g.text(d, attribute, v.Text())
+			}
+			return literal(v)
+		})
+		return hclwrite.TokensForFunctionCall("jsonencode", object)
+	}
+	var insertions []insertion
+	if attribute.RefersWithin != nil {
+		find := func(part string) hclwrite.Tokens { return g.references.find(d, attribute, part) }
+		insertions = insertionsAt(attribute.RefersWithin, text, find)
+	}
+	return interpolated(text, append(insertions, insertionsAt(projectMention, text, g.project)...))
 }
 
 func writeLifecycle(body *hclwrite.Body, d *draft) {
@@ -74,7 +141,8 @@ func writeLifecycle(body *hclwrite.Body, d *draft) {
 			hclwrite.Tokens{token(hclsyntax.TokenComma, ","), newline()})
 	}
 	body.AppendNewline()
-	body.AppendNewBlock("lifecycle", nil).Body().SetAttributeRaw("ignore_changes", append(list, token(hclsyntax.TokenCBrack, "]")))
+	list = append(list, token(hclsyntax.TokenCBrack, "]"))
+	body.AppendNewBlock("lifecycle", nil).Body().SetAttributeRaw("ignore_changes", list)
 }
 
 // ignorePath spells a dotted path for ignore_changes. It stops at a repeated block, whose items have no fixed place.
@@ -84,63 +152,4 @@ func ignorePath(block *schema.Field, path string) string {
 		return name + "[0]." + ignorePath(field, rest)
 	}
 	return name
-}
-
-// variable is a secret that the code takes as input.
-type variable struct {
-	name, description string
-	value             value.Value
-}
-
-func (g *generator) literalOrVariable(
-	d *draft, field *schema.Field, item value.Value, key string, v value.Value,
-) hclwrite.Tokens {
-	text := v.Text()
-	if key == "" { // the block around it may name it, as with an HTTP header
-		key = d.ID.Type.Attribute(parentPath(field.Path)).ItemKey(item)
-	}
-	start, isSecret := 0, secret.Evident(text) || field.Sensitive && text != ""
-	if d.attribute(field).MayHoldSecret && !field.Sensitive {
-		start, isSecret = secret.InSetting(cmp.Or(key, field.Name), text)
-	}
-	switch {
-	case v.Kind() != value.String || !isSecret:
-		return literal(v)
-	case start > 0:
-		header := strings.TrimRight(text[:start], ": \t")
-		return prefixed(text[:start], g.addVariable(d, field, header, value.NewString(text[start:])))
-	default:
-		return g.addVariable(d, field, key, v)
-	}
-}
-
-func (g *generator) addVariable(d *draft, field *schema.Field, key string, v value.Value) hclwrite.Tokens {
-	what := field.Name
-	if key != "" {
-		what = key + " in " + field.Name
-	}
-	name := unique(strings.ToLower(identifier(d.name, cmp.Or(key, field.Name))), "", func(name string) bool { return g.taken["var."+name] })
-	g.taken["var."+name] = true
-	g.variables = append(g.variables, variable{name: name, description: what + " of " + d.address(), value: v})
-	if d.adoptsLabels() {
-		return reference("var", name)
-	}
-	d.unmasked = true
-	return hclwrite.TokensForFunctionCall("nonsensitive", reference("var", name))
-}
-
-// Terraform plans an update merely to mark an imported value as sensitive. That costs nothing
-// where the import plans one anyway. Elsewhere the mark is taken off, so that the plan is clean.
-const unmaskedRemark = "nonsensitive() keeps the import from planning an update, but lets plans show the secret. Remove it after the first apply."
-
-func (d *draft) adoptsLabels() bool {
-	adopts := false
-	d.Schema.Walk(func(field *schema.Field) bool {
-		// A provider without terraform_labels reads all labels on import.
-		isReadOnImport := field.Path == d.ID.Type.Labels && !d.Schema.Has("terraform_labels")
-		isWritten := !d.At(field.Path).IsEmpty()
-		adopts = adopts || isWritten && d.attribute(field).Adopted && !isReadOnImport
-		return isWritten
-	})
-	return adopts
 }

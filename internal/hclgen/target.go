@@ -2,6 +2,7 @@ package hclgen
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -32,6 +33,8 @@ func Inspect(folder string, states []*tfstate.State, provider schema.Provider) (
 		target.Taken[address] = true
 	}
 	target.Files, target.HasTerraformBlock = module.Files, module.HasTerraformBlock
+	target.locals, target.hasCode = module.Locals, module.HasCode
+	target.providerHasProject = module.ProviderHasProject
 	target.imports = map[string]bool{}
 	for _, id := range module.Imports {
 		target.imports[id] = true
@@ -42,8 +45,17 @@ func Inspect(folder string, states []*tfstate.State, provider schema.Provider) (
 	return target, nil
 }
 
-// Imports reports whether the folder has an import block for the resource, as after an earlier run.
-func (t Target) Imports(id catalog.ID) bool { return t.imports[id.ImportID()] }
+// WhyNot says why a resource cannot join the module, or returns "".
+func (t Target) WhyNot(id catalog.ID) string {
+	switch {
+	case t.imports[id.ImportID()]: // as after an earlier run
+		return "named by an import block in --out"
+	case t.Provider.Schema(id.Type.Name) == nil:
+		return fmt.Sprintf("provider %d has no %s (see --provider-version)", t.Provider.Major, id.Type.Name)
+	default:
+		return ""
+	}
+}
 
 // gitIgnores reports whether the folder's .gitignore covers a file in that folder.
 func (t Target) gitIgnores(name string) bool {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"driftscan/internal/catalog"
-	"driftscan/internal/resource"
 	"driftscan/internal/value"
 )
 
@@ -14,6 +13,7 @@ func allGrants(t *catalog.Type, holder catalog.ID, policy value.Value) []catalog
 	for _, g := range grantsOf(policy) {
 		objects = append(objects, catalog.Object{ID: g.id(t, holder), Data: g.data()})
 	}
+	markNamesakes(objects)
 	return objects
 }
 
@@ -67,17 +67,4 @@ func policyEntries(policyData value.Value) value.Value {
 		members = append(members, value.Member{Name: name, Value: value.NewString(strings.Join(slices.Compact(texts), "; "))})
 	}
 	return value.NewObject(members...)
-}
-
-// label names a grant's block after its resource, role and member: assets_object_viewer_all_users.
-func label(o catalog.Object) string {
-	g := grantIn(o.Data)
-	holder, _, _ := strings.Cut(o.ID.Parent, "@")
-	role := resource.LastSegment(g.role)
-	if holder != "" { // the resource's type already says which service the role is of
-		role = role[strings.LastIndexByte(role, '.')+1:]
-	}
-	member := g.member[strings.LastIndexByte(g.member, ':')+1:]
-	member, _, _ = strings.Cut(member, "@")
-	return strings.Join([]string{holder, role, resource.LastSegment(member), g.condition.Get("title").Text()}, " ")
 }

@@ -69,7 +69,7 @@ func (f family) definition(suffix, idEnd string, pick func(catalog.ID, value.Val
 			Worldwide: f.holder.Identity.Worldwide,
 		},
 		Source: catalog.Source{Collection: f.policies, Parent: f.holder.Name, Parts: &catalog.Parts{Pick: pick}},
-		Code:   catalog.Code{File: "iam"},
+		Code:   catalog.Code{File: cmp.Or(f.holder.Code.File, "iam")},
 	}
 }
 
@@ -114,7 +114,8 @@ func (f family) member() catalog.Definition {
 		}
 		return ""
 	}
-	member.Code.Label = label
+	member.Code.Label, member.Code.Distinction, member.Code.Tidy = label, distinction, checkImportable
+	member.Code.NeedsProviderProject = f.holder.Policy.ImportLacksProject
 	return member
 }
 

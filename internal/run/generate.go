@@ -80,8 +80,17 @@ func Generate(ctx context.Context, outside Outside, options GenerateOptions) (*G
 }
 
 func (s *session) providerFor(options GenerateOptions) (schema.Provider, error) {
-	version := cmp.Or(options.ProviderVersion, tfconfig.LockedProvider(options.Out), schema.Releases[0])
+	locked := tfconfig.LockedProvider(options.Out)
+	if newer, ok := schema.ParseNewer(locked); ok && options.ProviderVersion == "" {
+		const warning = "the lock file has provider %s, but the code follows the schema of %s: read the plan with care"
+		s.Warn(fmt.Sprintf(warning, locked, newer.Release))
+		return newer, nil
+	}
+	version := cmp.Or(options.ProviderVersion, locked, schema.Releases[0])
 	provider, err := schema.ParseProvider(version)
+	if err != nil && options.ProviderVersion == "" {
+		return provider, fmt.Errorf("the lock file in --out: %w, in --provider-version", err)
+	}
 	if err != nil {
 		return provider, fmt.Errorf("--provider-version: %w", err)
 	}
@@ -159,10 +168,11 @@ func (s *session) whySkipped(o catalog.Object, pairing *drift.Pairing, includeOw
 	}
 }
 
-// narrow keeps the resources that ids name, less those that the folder imports already.
+// narrow keeps the resources that ids name, less those that the folder imports already or cannot hold.
 func (g *Generated) narrow(ids []string, target hclgen.Target) error {
 	if len(ids) > 0 {
-		g.objects = slices.DeleteFunc(g.objects, func(o catalog.Object) bool { return !slices.Contains(ids, o.ID.String()) })
+		isUnwanted := func(o catalog.Object) bool { return !slices.Contains(ids, o.ID.String()) }
+		g.objects = slices.DeleteFunc(g.objects, isUnwanted)
 		clear(g.Skipped)
 	}
 	for _, id := range ids {
@@ -171,10 +181,12 @@ func (g *Generated) narrow(ids []string, target hclgen.Target) error {
 				"it is gone, managed, ignored, owned (see --include-owned) or out of scope", id)
 		}
 	}
-	before := len(g.objects)
-	g.objects = slices.DeleteFunc(g.objects, func(o catalog.Object) bool { return target.Imports(o.ID) })
-	if imported := before - len(g.objects); imported > 0 {
-		g.Skipped["named by an import block in --out"] = imported
-	}
+	g.objects = slices.DeleteFunc(g.objects, func(o catalog.Object) bool {
+		reason := target.WhyNot(o.ID)
+		if reason != "" {
+			g.Skipped[reason]++
+		}
+		return reason != ""
+	})
 	return nil
 }

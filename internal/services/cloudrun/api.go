@@ -64,7 +64,11 @@ var commonAttributes = catalog.Attributes{
 }
 
 var (
-	secret = catalog.Refers("google_secret_manager_secret.secret_id", "google_secret_manager_secret.id")
+	secret = catalog.Refers(
+		"google_secret_manager_secret.secret_id",
+		"google_secret_manager_secret.id",
+		"google_secret_manager_secret.name", // which has the project's number
+	)
 	// probe is the entry for a block that chooses a kind of probe by being there.
 	probe        = catalog.Attribute{EvenEmpty: true, Switch: true}
 	probeHeaders = catalog.Attributes{

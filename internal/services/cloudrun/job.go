@@ -29,5 +29,14 @@ var Job = catalog.Definition{
 		NameLabel: "job_name",
 		Changes:   catalog.LoggedBy("run.googleapis.com").Changes,
 	},
-	Code: catalog.Code{File: "cloud_run", Tidy: ignoreMarks(jobMarks)},
+	Code: catalog.Code{
+		File: "cloud_run",
+		Tidy: ignoreMarks(jobMarks),
+		Usual: map[string]string{
+			"launch_stage":                            "GA",
+			"template.task_count":                     "1",
+			"template.template.execution_environment": "EXECUTION_ENVIRONMENT_GEN2",
+			"template.template.timeout":               "600s",
+		},
+	},
 }

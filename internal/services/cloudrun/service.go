@@ -50,7 +50,11 @@ var Service = catalog.Definition{
 	},
 	Owner: serviceOwner,
 	Audit: catalog.Audit{LoggedAs: []string{"cloud_run_revision", "audited_resource"}, NameLabel: "service_name"},
-	Code:  catalog.Code{File: "cloud_run", Tidy: tidyService},
+	Code: catalog.Code{
+		File:  "cloud_run",
+		Tidy:  tidyService,
+		Usual: map[string]string{"launch_stage": "GA", "template.timeout": "300s", "template.containers.ports.name": "http1"},
+	},
 }
 
 func limitsIngress(service value.Value) bool {

@@ -33,7 +33,8 @@ var jobs = &catalog.Collection{
 var (
 	account = catalog.Refers("google_service_account.email")
 	headers = catalog.Attribute{Convert: withoutAddedHeaders, MayHoldSecret: true}
-	payload = catalog.Attribute{MayHoldSecret: true}
+	payload = catalog.Attribute{MayHoldSecret: true, Base64: true}
+	address = catalog.Mentions(`^(https://[^/?]+)`, "google_cloud_run_v2_service.uri")
 )
 
 // Job is a job that runs on a schedule.
@@ -47,10 +48,12 @@ var Job = catalog.Definition{
 		"app_engine_http_target.body":    payload,
 		"http_target.headers":            headers,
 		"http_target.body":               payload,
+		"http_target.uri":                address,
 		"pubsub_target.topic_name":       catalog.Refers("google_pubsub_topic.id"),
-		"pubsub_target.attributes":       payload,
+		"pubsub_target.attributes":       {MayHoldSecret: true},
 		"pubsub_target.data":             payload,
 
+		"http_target.oidc_token.audience":               address,
 		"http_target.oauth_token.service_account_email": account,
 		"http_target.oidc_token.service_account_email":  account,
 	},

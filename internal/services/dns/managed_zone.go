@@ -25,7 +25,7 @@ var zones = &catalog.Collection{
 	OtherName:   func(zone value.Value) string { return zone.Get("id").Text() },
 }
 
-var network = catalog.Refers("google_compute_network.id")
+var network = catalog.Attribute{RefersTo: []string{"google_compute_network.id"}, ShortLink: true}
 
 // ManagedZone is a DNS zone.
 var ManagedZone = catalog.Definition{

@@ -28,7 +28,7 @@ var CustomRole = catalog.Definition{
 	},
 	Attributes: catalog.Attributes{"permissions": {From: "includedPermissions"}},
 	Rules:      []normalize.Rule{normalize.DefaultRule("stage", firstStage)},
-	Code:       catalog.Code{File: "iam", Tidy: tidyRole},
+	Code:       catalog.Code{File: "roles", Tidy: tidyRole},
 }
 
 // firstStage is the one that the API leaves out. The provider's default is another.

@@ -51,9 +51,10 @@ var ServiceAccount = catalog.Definition{
 	Owner: accountOwner,
 	Audit: catalog.Audit{LoggedAs: []string{"service_account"}, NameLabel: "email_id", Changes: changesAccount},
 	Code: catalog.Code{
-		File:  "service_accounts",
-		Label: func(o catalog.Object) string { return localPart(o.Data.Get("email"), o.Data).Text() },
-		Tidy:  tidyAccount,
+		File:    "service_accounts",
+		Label:   func(o catalog.Object) string { return localPart(o.Data.Get("email"), o.Data).Text() },
+		NamedBy: "account_id",
+		Tidy:    tidyAccount,
 	},
 }
 

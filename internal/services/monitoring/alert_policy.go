@@ -32,6 +32,8 @@ var aggregations = []string{
 
 const channelStrategy = "alert_strategy.notification_channel_strategy"
 
+var filter = catalog.Mentions(`logging\.googleapis\.com/user/([^"\s]+)`, "google_logging_metric.name")
+
 // AlertPolicy is a set of conditions, and whom to tell when they hold.
 var AlertPolicy = catalog.Definition{
 	Name:     "google_monitoring_alert_policy",
@@ -45,6 +47,10 @@ var AlertPolicy = catalog.Definition{
 		aggregations[1]:         catalog.Ordered,
 		aggregations[2]:         catalog.Ordered,
 
+		"conditions.condition_threshold.filter":             filter,
+		"conditions.condition_threshold.denominator_filter": filter,
+		"conditions.condition_absent.filter":                filter,
+
 		"alert_strategy.notification_prompts":           catalog.Unordered,
 		channelStrategy:                                 catalog.Unordered,
 		channelStrategy + ".notification_channel_names": catalog.Unordered,
@@ -57,7 +63,8 @@ var AlertPolicy = catalog.Definition{
 		normalize.DefaultRule(aggregations[2]+".cross_series_reducer", "REDUCE_NONE"),
 	},
 	Code: catalog.Code{
-		File:  "monitoring",
-		Label: func(o catalog.Object) string { return o.Data.Get("displayName").Text() }, // its name is a number
+		File:    "monitoring",
+		NamedBy: "display_name",
+		Label:   func(o catalog.Object) string { return o.Data.Get("displayName").Text() }, // its name is a number
 	},
 }

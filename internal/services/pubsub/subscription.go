@@ -24,7 +24,11 @@ var Subscription = catalog.Definition{
 	Name:     "google_pubsub_subscription",
 	Identity: catalog.Path("projects/{project}/subscriptions/{name}"),
 	Source:   catalog.Listed(subscriptions, "Subscription"),
-	Policy:   &catalog.Policy{Attribute: "subscription", Permission: "pubsub.subscriptions.getIamPolicy"},
+	Policy: &catalog.Policy{
+		Attribute:          "subscription",
+		ImportLacksProject: true,
+		Permission:         "pubsub.subscriptions.getIamPolicy",
+	},
 	Attributes: catalog.Attributes{
 		"topic":              catalog.Refers("google_pubsub_topic.id"),
 		"tags":               catalog.SentOnCreation,
@@ -39,6 +43,7 @@ var Subscription = catalog.Definition{
 		"cloud_storage_config.service_account_email":   account,
 		"cloud_storage_config.avro_config":             format,
 		"cloud_storage_config.text_config":             {EvenEmpty: true},
+		"push_config.push_endpoint":                    catalog.Mentions(`^(https://[^/?]+)`, "google_cloud_run_v2_service.uri"),
 		"push_config.no_wrapper":                       format,
 		"push_config.oidc_token.service_account_email": account,
 	},
@@ -58,7 +63,7 @@ var Subscription = catalog.Definition{
 		},
 	},
 	Owner: subscriptionOwner,
-	Code:  catalog.Code{File: "pubsub", Tidy: tidySubscription},
+	Code:  catalog.Code{File: "pubsub", Tidy: tidySubscription, Usual: map[string]string{"ack_deadline_seconds": "10"}},
 }
 
 var byName = owners.ByName(

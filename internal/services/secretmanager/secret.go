@@ -52,7 +52,7 @@ var Secret = catalog.Definition{
 		Owner:   "Cloud Build",
 		Pattern: `.+-(github-oauthtoken|(gitlab|bitbucket)[a-z-]*|webhook-secret|(read-)?api-access-token)-[0-9a-f]{6}`,
 	}),
-	Code: catalog.Code{File: "secrets"},
+	Code: catalog.Code{File: "secret_manager"},
 }
 
 func always(catalog.Change) bool { return true }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"driftscan/internal/catalog"
+	"driftscan/internal/value"
 )
 
 var enabled = &catalog.Collection{
@@ -58,6 +59,7 @@ var internal = []string{
 }
 
 func tidyService(d *catalog.Draft) {
+	d.Set("disable_on_destroy", value.NewBool(false)) // as an import leaves it; before provider 7 its default is true
 	if slices.Contains(internal, d.ID.Name) {
 		d.Unplannable = "it refuses this API, which is enabled together with another"
 	}

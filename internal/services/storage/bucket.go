@@ -104,7 +104,15 @@ var Bucket = catalog.Definition{
 		owners.Name{Owner: "Dataflow", Pattern: `dataflow-staging-` + owners.Region + `-\w+`},
 	),
 	Audit: catalog.Audit{LoggedAs: []string{"gcs_bucket"}},
-	Code:  catalog.Code{File: "storage", Tidy: tidyBucket},
+	Code: catalog.Code{
+		File: "storage",
+		Tidy: tidyBucket,
+		Usual: map[string]string{
+			"public_access_prevention": "inherited",
+			"rpo":                      "DEFAULT",
+			condition + ".with_state":  "ANY",
+		},
+	},
 }
 
 var bucketRules = []normalize.Rule{
@@ -170,8 +178,6 @@ func withoutNoAge(p normalize.Pair) normalize.Pair {
 }
 
 func tidyBucket(d *catalog.Draft) {
-	d.DropIf("public_access_prevention", "inherited")
-	d.DropIf("rpo", "DEFAULT")
 	d.DropIf("logging.log_object_prefix", d.ID.Name)
 	hasZeroAge := func(rule value.Value) bool { return rule.At("condition.age").Text() == "0" }
 	if slices.ContainsFunc(d.Data.At("lifecycle.rule").Items(), hasZeroAge) {

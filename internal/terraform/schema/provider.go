@@ -52,6 +52,14 @@ func ParseProvider(version string) (Provider, error) {
 		version, strings.Join(Releases, ", "))
 }
 
+// ParseNewer reads the version of a provider whose major is newer than any that we know.
+// The newest release stands for it.
+func ParseNewer(version string) (Provider, bool) {
+	provider := providerOf(version)
+	provider.Release = Releases[0]
+	return provider, versionPattern.MatchString(version) && provider.Major > Newest().Major
+}
+
 // Constraint admits this version, and later ones of its major.
 func (p Provider) Constraint() string { return fmt.Sprintf("~> %d.%d", p.Major, p.Minor) }
 

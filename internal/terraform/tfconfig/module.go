@@ -20,10 +20,17 @@ type Module struct {
 	Blocks map[string][]*hcl.Block
 	// Imports has the ids that import blocks name.
 	Imports []string
+	// Locals has the local values, with the text of those that are plain strings.
+	Locals map[string]string
+	// HasCode is set if there is any Terraform file.
+	HasCode bool
+	// ProviderHasProject is set if the default Google provider is given a project.
+	ProviderHasProject bool
 }
 
 var topLevel = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-	{Type: "terraform"}, {Type: "import"},
+	{Type: "terraform"}, {Type: "import"}, {Type: "locals"},
+	{Type: "provider", LabelNames: []string{"name"}},
 	{Type: "resource", LabelNames: []string{"type", "name"}},
 	{Type: "variable", LabelNames: []string{"name"}},
 	{Type: "module", LabelNames: []string{"name"}},
@@ -35,7 +42,7 @@ func LoadModule(folder string) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Module{Blocks: map[string][]*hcl.Block{}}
+	m := &Module{Blocks: map[string][]*hcl.Block{}, Locals: map[string]string{}}
 	var originals, overrides []string
 	shadowed := shadowedFiles(entries)
 	for _, entry := range entries {
@@ -81,6 +88,7 @@ func (m *Module) addFile(path string) error {
 	if err := firstProblem(problems); err != nil {
 		return err
 	}
+	m.HasCode = true
 	for _, block := range content.Blocks {
 		address := strings.Join(block.Labels, ".")
 		switch block.Type {
@@ -88,6 +96,15 @@ func (m *Module) addFile(path string) error {
 			m.HasTerraformBlock = true
 		case "import":
 			m.Imports = append(m.Imports, literalArgument(block, "id"))
+		case "locals":
+			locals, _ := block.Body.JustAttributes() // Terraform refuses a block in it
+			for name, local := range locals {
+				m.Locals[name] = constant(local.Expr)
+			}
+		case "provider":
+			if address == "google" && argument(block.Body, "alias") == nil && argument(block.Body, "project") != nil {
+				m.ProviderHasProject = true
+			}
 		case "resource":
 			m.Blocks[address] = append(m.Blocks[address], block)
 		case "variable":
