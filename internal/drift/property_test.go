@@ -71,7 +71,8 @@ func another(v value.Value) value.Value {
 	case value.Number:
 		return value.NewInt(int64(v.Float()) + 1)
 	case value.String:
-		if text := v.Text(); text != "" && text[0] >= '0' && text[0] <= '9' { // a number or a duration
+		text := v.Text()
+		if text != "" && text[0] >= '0' && text[0] <= '9' { // a number or a duration
 			return value.NewString("9" + text)
 		}
 		return value.NewString(v.Text() + "x")
@@ -118,7 +119,7 @@ func TestChangingAnAPIFieldGivesAFindingAtItsAttribute(t *testing.T) {
 				for _, attribute := range before.Differences(fixture.Read(f.Type, live)) {
 					proved[s.path] = true
 					if f.Type.Schema().Find(attribute).Settable() && !found.accountsFor(attribute) {
-						t.Errorf("%s%s went from %s to %s, with no finding at %s", o.Name, s.path, s, changed, attribute)
+						t.Errorf("%s%s became %s, with no finding at %s", o.Name, s.path, changed, attribute)
 					}
 				}
 			}
@@ -142,7 +143,8 @@ func TestReorderingAnAPIListIsAFindingOnlyWhereOrderCounts(t *testing.T) {
 				items := slices.Clone(s.Items())
 				slices.Reverse(items)
 				live := f.Live(fixture.Object{Name: o.Name, API: s.replaced(value.NewList(items...)), Needs: o.Needs})
-				if field := reordered(f.Type.Schema(), before, live); field != nil {
+				field := reordered(f.Type.Schema(), before, live)
+				if field != nil {
 					checkOrder(t, f.Type, field, judge(f, stored, live))
 				}
 			}
@@ -177,7 +179,8 @@ func reordered(block *schema.Field, before, after value.Value) *schema.Field {
 			return field
 		}
 		for i, item := range before.Get(field.Name).Items() {
-			if inner := reordered(field, item, after.Get(field.Name).Items()[i]); inner != nil {
+			inner := reordered(field, item, after.Get(field.Name).Items()[i])
+			if inner != nil {
 				return inner
 			}
 		}

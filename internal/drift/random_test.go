@@ -86,10 +86,12 @@ func TestAnythingIsInSyncWithItselfInAnyOrderOfItsSets(t *testing.T) {
 		for seed := range uint64(25) {
 			r := seeded(seed, 0.2)
 			state := r.item(resourceType.Schema())
-			if changes := changesOf(resourceType, state, state); len(changes) > 0 {
+			changes := changesOf(resourceType, state, state)
+			if len(changes) > 0 {
 				t.Fatalf("%s, seed %d, against itself: %v", resourceType, seed, changes)
 			}
-			if changes := changesOf(resourceType, state, r.shuffled(resourceType.Schema(), state)); len(changes) > 0 {
+			changes = changesOf(resourceType, state, r.shuffled(resourceType.Schema(), state))
+			if len(changes) > 0 {
 				t.Fatalf("%s, seed %d, shuffled: %v", resourceType, seed, changes)
 			}
 		}

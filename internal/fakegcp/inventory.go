@@ -23,7 +23,8 @@ func (v view) inventory(c call) value.Value {
 			continue
 		}
 		for _, a := range inventoried(stored) {
-			if entry := envelope(c, a, project); entry.Exists() {
+			entry := envelope(c, a, project)
+			if entry.Exists() {
 				listed = append(listed, entry)
 			}
 		}
@@ -82,7 +83,8 @@ func inventoried(a Asset) []Asset {
 		others = append(others, Asset{Type: secondType, Name: a.Name, Data: a.inSecondForm()})
 	}
 	for _, child := range t.Children {
-		if field := child.Source.Within; field != "" && child.AssetType() != "" {
+		field := child.Source.Within
+		if field != "" && child.AssetType() != "" {
 			for _, data := range a.Data.Get(field).Items() {
 				name := a.Name + "/" + field + "/" + data.Get("name").Text()
 				others = append(others, Asset{Type: child.AssetType(), Name: name, Data: data})

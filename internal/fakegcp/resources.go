@@ -13,7 +13,8 @@ import (
 // resources answers the calls that the catalog's types need: policies, single objects and lists.
 func (v view) resources(c call) value.Value {
 	c.path = v.withProjectID(c)
-	if found := v.single(c); found.Exists() && !c.isPost {
+	found := v.single(c)
+	if found.Exists() && !c.isPost {
 		return found
 	}
 	for _, r := range routes()[c.service] {
@@ -101,7 +102,8 @@ func listedAs(c call, r *route, a Asset) value.Value {
 func summary(r *route, data value.Value) value.Value {
 	name := r.NameOf(data)
 	for _, m := range data.Members() {
-		if less := data.Without(m.Name); r.NameOf(less) == name {
+		less := data.Without(m.Name)
+		if r.NameOf(less) == name {
 			data = less
 		}
 	}
@@ -155,7 +157,8 @@ func (v view) list(c call, r *route, parent string) value.Value {
 		if !inCollection || a.service() != c.service || !everywhere && scope != wanted || isCutOff {
 			continue
 		}
-		if data := listedAs(c, r, a); data.Exists() {
+		data := listedAs(c, r, a)
+		if data.Exists() {
 			items = append(items, item{scope, data})
 		}
 	}
@@ -216,7 +219,8 @@ func (v view) byScope(r *route, items []item) value.Value {
 func (v view) locations(c call, project string) value.Value {
 	regions := []string{"europe-west1", "us-central1"}
 	for _, a := range v.byProject[resource.Project(project)] {
-		if location := resource.Location(a.Name); a.service() == c.service && location != resource.Global {
+		location := resource.Location(a.Name)
+		if a.service() == c.service && location != resource.Global {
 			regions = append(regions, location)
 		}
 	}

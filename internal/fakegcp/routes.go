@@ -130,7 +130,8 @@ func (v view) target(r *route, c call) (string, bool) {
 		return "", false
 	}
 	part := func(name string) string {
-		if i := r.pattern.SubexpIndex(name); i >= 0 {
+		i := r.pattern.SubexpIndex(name)
+		if i >= 0 {
 			return match[i]
 		}
 		return ""

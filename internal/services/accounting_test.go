@@ -24,12 +24,13 @@ func (p place) follow(path string) fixture.Shape {
 	if path == "." {
 		return found
 	}
-	if rest, fromRoot := strings.CutPrefix(path, "/"); fromRoot {
+	if rest, ok := strings.CutPrefix(path, "/"); ok {
 		found, path = p.root, rest
 	}
 	for name := range strings.SplitSeq(path, ".") {
 		found = found.Field(name)
-		if element := found.Element(); element.Kind() == value.Object {
+		element := found.Element()
+		if element.Kind() == value.Object {
 			found = element
 		}
 	}
