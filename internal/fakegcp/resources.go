@@ -7,6 +7,7 @@ import (
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/resource"
+	"driftscan/internal/services"
 	"driftscan/internal/value"
 )
 
@@ -152,6 +153,7 @@ func (v view) list(c call, r *route, parent string) value.Value {
 	var items []item
 	for _, a := range v.byProject[resource.Project(parent)] {
 		holder, _, inCollection := strings.Cut(a.Name, "/"+r.Name+"/")
+		inCollection = inCollection && !isChildOfListed(r, a)
 		scope := scopeOf(holder)
 		isCutOff := v.Unreachable != "" && strings.Contains(scope, "/"+v.Unreachable)
 		if !inCollection || a.service() != c.service || !everywhere && scope != wanted || isCutOff {
@@ -174,6 +176,13 @@ func (v view) list(c call, r *route, parent string) value.Value {
 		objects[i] = found.data
 	}
 	return withList(v.withUnreachable(c, answer), itemsField(r), objects)
+}
+
+// isChildOfListed tells a zone's records, whose names start with the zone's, from the zones.
+func isChildOfListed(r *route, a Asset) bool {
+	return slices.ContainsFunc(services.All().TypesOfAsset(a.Type), func(t *catalog.Type) bool {
+		return t.Parent != nil && t.Parent.Source.Collection == r.Collection
+	})
 }
 
 func itemsField(r *route) string {

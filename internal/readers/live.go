@@ -45,8 +45,8 @@ type read struct {
 type job struct {
 	*catalog.Collection
 	types []*catalog.Type
-	// isDependency is set if those types only draw on it.
-	isDependency bool
+	// dependents are those of the types that only draw on it.
+	dependents []*catalog.Type
 	// parentType is for a collection that is read by parent. parents lists those, unless the expected ones will do.
 	parentType *catalog.Type
 	parents    *job
@@ -77,23 +77,40 @@ func (l Live) Read(ctx context.Context, request Request) *Inventory {
 		}
 		r.planFor(ctx, t.Listed(), t)
 		if t.Needs != nil {
-			r.jobFor(ctx, t.Needs.Collection, t).isDependency = true
+			needed := r.jobFor(ctx, t.Needs.Collection, t)
+			needed.dependents = append(needed.dependents, t)
 		}
 	}
 	inventory := &Inventory{Project: request.Project, Searched: map[string][]string{}}
 	for i, found := range parallel.Map(r.jobs, len(r.jobs), func(j *job) outcome { return j.result() }) {
 		inventory.Assets = append(inventory.Assets, found.assets...)
 		inventory.Exists = inventory.Exists || found.answered
-		if r.jobs[i].isDependency {
-			inventory.DependencyGaps = append(inventory.DependencyGaps, found.gaps...)
-			continue
-		}
-		inventory.Gaps = append(inventory.Gaps, found.gaps...)
-		for _, t := range r.jobs[i].types {
+		j := r.jobs[i]
+		own := slices.DeleteFunc(slices.Clone(j.types), func(t *catalog.Type) bool {
+			return slices.Contains(j.dependents, t)
+		})
+		inventory.DependencyGaps = append(inventory.DependencyGaps, gapsOf(j.dependents, found.gaps)...)
+		inventory.Gaps = append(inventory.Gaps, gapsOf(own, found.gaps)...)
+		for _, t := range own {
 			inventory.Searched[t.Name] = found.regions
 		}
 	}
 	return inventory
+}
+
+// gapsOf narrows gaps to some types. One collection may be a type's own, and another's dependency.
+func gapsOf(types []*catalog.Type, gaps []Gap) []Gap {
+	names := catalog.NamesOf(types)
+	var narrowed []Gap
+	for _, gap := range gaps {
+		gap.Types = slices.DeleteFunc(slices.Clone(gap.Types), func(name string) bool {
+			return !slices.Contains(names, name)
+		})
+		if len(gap.Types) > 0 {
+			narrowed = append(narrowed, gap)
+		}
+	}
+	return narrowed
 }
 
 // planFor makes a type wait for the collection of listed, and for those of the parents that it is read by.
