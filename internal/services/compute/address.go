@@ -28,7 +28,6 @@ var Address = catalog.Definition{
 	DefaultLabels: true,
 	Rules:         []normalize.Rule{normalize.DefaultRule("ip_version", "IPV4"), ipCollectionRule},
 	Owner:         addressOwner,
-	Audit:         addressAudit,
 	Code:          catalog.Code{File: "network", Tidy: tidyAddress},
 }
 
@@ -50,11 +49,8 @@ var GlobalAddress = catalog.Definition{
 		normalize.DefaultRule("address_type", "EXTERNAL"),
 	},
 	Owner: addressOwner,
-	Audit: addressAudit,
 	Code:  catalog.Code{File: "network", Tidy: tidyAddress},
 }
-
-var addressAudit = catalog.Audit{LoggedAs: []string{"gce_reserved_address"}}
 
 var ipCollectionRule = normalize.Rule{
 	Name:  "collection-without-project",

@@ -24,6 +24,5 @@ var BackendBucket = catalog.Definition{
 	}.With(cacheLifetimes),
 	Risks: []catalog.Risk{edgeArmor},
 	Owner: loadBalancerOwner,
-	Audit: catalog.Audit{LoggedAs: []string{"gce_backend_bucket"}},
 	Code:  catalog.Code{File: "load_balancing"},
 }

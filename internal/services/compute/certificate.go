@@ -28,7 +28,6 @@ var ManagedCertificate = catalog.Definition{
 		Examples: []normalize.Example{{State: `["example.com."]`, Hidden: `["example.com"]`, Drift: `["example.org"]`}},
 	}},
 	Owner: loadBalancerOwner,
-	Audit: catalog.Audit{LoggedAs: []string{"gce_ssl_certificate"}},
 	Code:  catalog.Code{File: "load_balancing"},
 }
 

@@ -24,6 +24,5 @@ var RegionEndpointGroup = catalog.Definition{
 		),
 	},
 	Owner: loadBalancerOwner,
-	Audit: catalog.Audit{LoggedAs: []string{"gce_network_endpoint_group", "audited_resource"}},
 	Code:  catalog.Code{File: "load_balancing"},
 }

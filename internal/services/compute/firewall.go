@@ -52,7 +52,6 @@ var Firewall = catalog.Definition{
 		When:   func(c catalog.Change) bool { return opensMore(c.Resource) },
 	}},
 	Owner: firewallOwner,
-	Audit: catalog.Audit{LoggedAs: []string{"gce_firewall_rule"}},
 	Code:  catalog.Code{File: "network", Tidy: tidyFirewall},
 }
 

@@ -34,7 +34,6 @@ var GlobalForwardingRule = catalog.Definition{
 	DefaultLabels: true,
 	Rules:         forwardingRuleRules,
 	Owner:         loadBalancerOwner,
-	Audit:         forwardingAudit,
 	Code:          catalog.Code{File: "load_balancing", Tidy: tidyForwardingRule},
 }
 
@@ -54,11 +53,8 @@ var ForwardingRule = catalog.Definition{
 	DefaultLabels: true,
 	Rules:         append([]normalize.Rule{ipCollectionRule}, forwardingRuleRules...),
 	Owner:         loadBalancerOwner,
-	Audit:         forwardingAudit,
 	Code:          catalog.Code{File: "load_balancing", Tidy: tidyForwardingRule},
 }
-
-var forwardingAudit = catalog.Audit{LoggedAs: []string{"gce_forwarding_rule"}}
 
 var forwardingAttributes = catalog.Attributes{
 	"ip_protocol":           {From: "IPProtocol"},

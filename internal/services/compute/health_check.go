@@ -20,7 +20,6 @@ var HealthCheck = catalog.Definition{
 	Attributes: healthCheckAttributes.With(catalog.Attributes{"source_regions": catalog.Unordered}),
 	Rules:      []normalize.Rule{usualPortRule},
 	Owner:      loadBalancerOwner,
-	Audit:      healthCheckAudit,
 	Code:       catalog.Code{File: "load_balancing"},
 }
 
@@ -32,11 +31,8 @@ var RegionHealthCheck = catalog.Definition{
 	Attributes: healthCheckAttributes,
 	Rules:      []normalize.Rule{usualPortRule},
 	Owner:      loadBalancerOwner,
-	Audit:      healthCheckAudit,
 	Code:       catalog.Code{File: "load_balancing"},
 }
-
-var healthCheckAudit = catalog.Audit{LoggedAs: []string{"gce_health_check"}}
 
 var healthCheckAttributes = catalog.Attributes{"log_config": {Convert: convert.Always, OffIsAbsent: true}}
 

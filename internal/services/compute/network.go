@@ -25,7 +25,6 @@ var Network = catalog.Definition{
 		"bgp_inter_region_cost":        routing("bgpInterRegionCost"),
 	},
 	Owner: networkOwner,
-	Audit: catalog.Audit{LoggedAs: []string{"gce_network"}},
 	Code:  catalog.Code{File: "network", Tidy: tidyNetwork},
 }
 

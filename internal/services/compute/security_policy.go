@@ -71,8 +71,7 @@ var SecurityPolicy = catalog.Definition{
 		Path:  "projects/{project}/global/securityPolicies/{security_policy}",
 		Claim: claimRule,
 	}},
-	Audit: catalog.Audit{LoggedAs: []string{"network_security_policy", "gce_security_policy", "audited_resource"}},
-	Code:  catalog.Code{File: "load_balancing", Tidy: tidySecurityPolicy},
+	Code: catalog.Code{File: "load_balancing", Tidy: tidySecurityPolicy},
 }
 
 var excludedField = catalog.Attributes{"operator": {From: "op"}, "value": {From: "val"}}

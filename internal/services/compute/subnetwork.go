@@ -53,7 +53,6 @@ var Subnetwork = catalog.Definition{
 	},
 	Owner:    subnetworkOwner,
 	Implicit: func(o catalog.Object) bool { return o.Data.Get(ofAutoMode).True() && o.ID.Name != defaultNetwork },
-	Audit:    catalog.Audit{LoggedAs: []string{"gce_subnetwork"}},
 	Code:     catalog.Code{File: "network", Tidy: tidySubnetwork},
 }
 

@@ -24,7 +24,6 @@ var TargetHTTPProxy = catalog.Definition{
 	Source:     catalog.Listed(httpProxies, "TargetHttpProxy"),
 	Attributes: catalog.Attributes{"url_map": catalog.Link(urlMapID)},
 	Owner:      loadBalancerOwner,
-	Audit:      catalog.Audit{LoggedAs: []string{"gce_target_http_proxy"}},
 	Code:       catalog.Code{File: "load_balancing"},
 }
 
@@ -59,7 +58,6 @@ var TargetHTTPSProxy = catalog.Definition{
 		}},
 	}},
 	Owner: loadBalancerOwner,
-	Audit: catalog.Audit{LoggedAs: []string{"gce_target_https_proxy"}},
 	Code: catalog.Code{File: "load_balancing", Tidy: func(d *catalog.Draft) {
 		d.DropIf("tls_early_data", "DISABLED")
 	}},

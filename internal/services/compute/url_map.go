@@ -56,7 +56,6 @@ var URLMap = catalog.Definition{
 		),
 	),
 	Owner: loadBalancerOwner,
-	Audit: catalog.Audit{LoggedAs: []string{"gce_url_map"}},
 	Code:  catalog.Code{File: "load_balancing"},
 }
 
