@@ -72,6 +72,12 @@ func cloud(ts *testscript.TestScript, _ bool, args []string) {
 		switch verb, args := args[0], args[1:]; verb {
 		case "set": // ASSET PATH JSON
 			c.Set(args[0], args[1], jsonArgument(args[2]))
+		case "add": // FILE
+			assets, err := fakegcp.ParseAssets([]byte(ts.ReadFile(args[0])))
+			ts.Check(err)
+			c.Assets = slices.Concat(c.Assets, assets)
+		case "policy": // ASSET PATH JSON
+			c.SetPolicy(args[0], args[1], jsonArgument(args[2]))
 		case "delete": // ASSET
 			c.Set(args[0], "", value.Value{})
 		case "copy": // ASSET OLD NEW [OLD NEW]...

@@ -18,6 +18,7 @@ func Of(result *drift.Result) Resource {
 		Status:         result.Status,
 		Type:           result.ID.Type.Name,
 		ID:             result.ID.String(),
+		Condition:      strings.Clone(secret.Hide(result.ID.Detail)),
 		Project:        result.ID.Project,
 		Location:       strings.Clone(result.ID.Location),
 		Address:        result.Address(),

@@ -179,14 +179,16 @@ type ProjectSummary struct {
 
 // Resource is the result for one resource.
 type Resource struct {
-	Status   drift.Status `json:"status"`
-	Type     string       `json:"type"`
-	ID       string       `json:"id"`
-	Project  string       `json:"project,omitempty"`
-	Location string       `json:"location,omitempty"`
-	Address  string       `json:"address,omitempty"`
-	State    string       `json:"state,omitempty"`
-	Reason   string       `json:"reason,omitempty"`
+	Status drift.Status `json:"status"`
+	Type   string       `json:"type"`
+	ID     string       `json:"id"`
+	// Condition is a grant's expression and description. Two grants may differ in nothing else.
+	Condition string `json:"condition,omitempty"`
+	Project   string `json:"project,omitempty"`
+	Location  string `json:"location,omitempty"`
+	Address   string `json:"address,omitempty"`
+	State     string `json:"state,omitempty"`
+	Reason    string `json:"reason,omitempty"`
 	// Risk says in a few words how a resource that no state has lets someone in.
 	Risk    string   `json:"risk,omitempty"`
 	Changes []Change `json:"changes,omitempty"`

@@ -95,12 +95,11 @@ func (b *Baseline) readResource(stream value.Stream) error {
 }
 
 // resourceKey has the type too, since functions of the two generations have ids of one form.
-type resourceKey struct{ typeName, id string }
+type resourceKey struct{ typeName, id, condition string }
 
-func keyOf(r *findings.Resource) resourceKey { return resourceKey{r.Type, r.ID} }
+func keyOf(r *findings.Resource) resourceKey { return resourceKey{r.Type, r.ID, r.Condition} }
 
 // earlier returns a resource's finding in the baseline, or nil.
-// A grant whose condition was edited has two under one id: one missing, and one unmanaged.
 func (b *Baseline) earlier(now *findings.Resource) *findings.Resource {
 	candidates := b.byID[keyOf(now)]
 	for _, candidate := range candidates {

@@ -38,6 +38,9 @@ func (r remark) String() string { return r.Label + ": " + r.Text }
 
 func remarks(r *findings.Resource) []remark {
 	var lines []remark
+	if r.Condition != "" && r.Status != drift.InSync {
+		lines = append(lines, remark{"condition", r.Condition})
+	}
 	if r.Reason != "" {
 		lines = append(lines, remark{"reason", r.Reason})
 	}
@@ -198,17 +201,28 @@ func remarkable(r *findings.Report) []*findings.Resource {
 
 // verdict is the first half of the closing line: what was found.
 func verdict(r *findings.Report) string {
-	if risky := len(riskList(r).Items); risky > 0 {
-		return fmt.Sprintf("%s Risky: %d.", statusVerdict(r), risky)
+	text := statusVerdict(r)
+	shared, risky := failingInSync(r), len(riskList(r).Items)
+	if shared > 0 {
+		text += fmt.Sprintf(" Failing the run: %d that several states manage.", shared)
 	}
-	return statusVerdict(r)
+	if risky > 0 {
+		text += fmt.Sprintf(" Risky: %d.", risky)
+	}
+	return text
+}
+
+// failingInSync counts what only --fail-on shared can fail.
+func failingInSync(r *findings.Report) int {
+	passes := func(resource *findings.Resource) bool { return !resource.Failing }
+	return len(slices.DeleteFunc(r.With(drift.InSync), passes))
 }
 
 func statusVerdict(r *findings.Report) string {
 	s := r.Summary
 	found := tally{{s.Changed, "changed"}, {s.Missing, "missing"}, {s.Unmanaged, "unmanaged"}}.String()
 	inSync := fmt.Sprintf("%d in sync", s.InSync)
-	total := s.Changed + s.Missing + s.Unmanaged
+	total, failing := s.Changed+s.Missing+s.Unmanaged, s.Failing-failingInSync(r)
 	switch {
 	case !r.Complete:
 		counts := strings.TrimPrefix(found+", "+inSync, ", ")
@@ -217,8 +231,8 @@ func statusVerdict(r *findings.Report) string {
 		return "Nothing was compared."
 	case total == 0:
 		return "No drift: " + inSync + "."
-	case s.Failing < total:
-		return fmt.Sprintf("Drift: %s (%d failing the run); %s.", found, s.Failing, inSync)
+	case failing < total:
+		return fmt.Sprintf("Drift: %s (%d failing the run); %s.", found, failing, inSync)
 	default:
 		return "Drift: " + found + "; " + inSync + "."
 	}

@@ -147,7 +147,9 @@ func newSession(outside Outside, scope Scope) *session {
 	return s
 }
 
-func (s *session) live() readers.Live { return readers.Live{Client: s.client, Catalog: s.scope.Catalog} }
+func (s *session) live() readers.Live {
+	return readers.Live{Client: s.client, Catalog: s.scope.Catalog}
+}
 
 // readInputs reports every bad input at once, and before the scan.
 // Without states named, it reads the working folder's if needsState is set.
@@ -181,7 +183,8 @@ func (s *session) readSnapshot(ctx context.Context, name string, scope Scope) er
 		return err
 	}
 	if len(scope.Types) > 0 {
-		store.Complete = scope.WantedTypes()
+		// Policies are exported apart from resources, so an export of the right types may still lack them all.
+		store.Complete = slices.DeleteFunc(scope.WantedTypes(), (*catalog.Type).IsGrant)
 	}
 	s.useSnapshot(name, store)
 	const day = 24 * time.Hour
