@@ -1,7 +1,6 @@
 package services_test
 
 import (
-	"strings"
 	"testing"
 
 	"driftscan/internal/services"
@@ -10,9 +9,7 @@ import (
 func TestDefinitionsFitTheSchemas(t *testing.T) {
 	for _, resourceType := range services.All().Types() {
 		for _, fault := range resourceType.Check() {
-			if !strings.Contains(fault.Error(), "needs a reason") {
-				t.Error(fault)
-			}
+			t.Error(fault)
 		}
 	}
 }

@@ -59,9 +59,17 @@ var Function = catalog.Definition{
 	DefaultLabels:    true,
 	Status:           catalog.Status{Field: "status", Steady: []string{"ACTIVE"}},
 	Updated:          "updateTime",
-	Rules: []normalize.Rule{
-		{Name: "trigger-resource-short-name", Paths: []string{"event_trigger.resource"}, Hides: sameTriggerResource},
-	},
+	Rules: []normalize.Rule{{
+		Name:  "trigger-resource-short-name",
+		Why:   "The API gives the whole name of the resource that triggers the function.",
+		Paths: []string{"event_trigger.resource"},
+		Hides: sameTriggerResource,
+		Examples: []normalize.Example{{
+			State:  `"carts/{id}"`,
+			Hidden: `"projects/p/databases/(default)/documents/carts/{id}"`,
+			Drift:  `"projects/p/databases/(default)/documents/orders/{id}"`,
+		}},
+	}},
 	Notes: noteNewVersion,
 	Risks: []catalog.Risk{ingressLimit("ingress_settings")},
 	Owner: owner,

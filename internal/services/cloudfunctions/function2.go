@@ -60,19 +60,8 @@ var Function2 = catalog.Definition{
 	DefaultLabels: true,
 	Status:        catalog.Status{Field: "state", Steady: []string{"ACTIVE"}},
 	Updated:       "updateTime",
-	Rules: []normalize.Rule{
-		{Name: "log-execution-id", Paths: []string{"service_config.environment_variables"}, Hides: func(d normalize.Difference) bool {
-			return d.Key == "LOG_EXECUTION_ID" && normalize.Added(d)
-		}},
-		{Name: "generation-never-read", Paths: []string{storageSource + ".generation"}, Hides: func(d normalize.Difference) bool {
-			return normalize.Added(d) && d.Parent.State.Exists()
-		}},
-		// Google builds from its own copy of the archive, and reports that one.
-		{Name: "source-copied-by-google", Paths: []string{storageSource}, Hides: func(d normalize.Difference) bool {
-			return !d.State.IsEmpty() && d.Parent.Live.Exists()
-		}},
-	},
-	Notes: noteNewBuild,
+	Rules:         function2Rules,
+	Notes:         noteNewBuild,
 	Risks: []catalog.Risk{
 		ingressLimit("service_config.ingress_settings"),
 		catalog.Setting("Binary Authorization is off", "service_config.binary_authorization_policy"),
@@ -80,6 +69,32 @@ var Function2 = catalog.Definition{
 	Owner: owner,
 	Audit: audit,
 	Code:  catalog.Code{File: "functions", Tidy: tidyFunction2},
+}
+
+var function2Rules = []normalize.Rule{
+	{
+		Name:  "log-execution-id",
+		Why:   "Google adds the variable LOG_EXECUTION_ID.",
+		Paths: []string{"service_config.environment_variables"},
+		Hides: func(d normalize.Difference) bool { return d.Key == "LOG_EXECUTION_ID" && normalize.Added(d) },
+		Examples: []normalize.Example{
+			{State: `{}`, Hidden: `{"LOG_EXECUTION_ID": "true"}`, Drift: `{"LOG_LEVEL": "1"}`},
+		},
+	},
+	{
+		Name:     "generation-never-read",
+		Why:      "Some providers did not read the archive's generation.",
+		Paths:    []string{storageSource + ".generation"},
+		Hides:    func(d normalize.Difference) bool { return normalize.Added(d) && d.Parent.State.Exists() },
+		Examples: []normalize.Example{{State: `0`, Hidden: `7`}},
+	},
+	{
+		Name:     "source-copied-by-google",
+		Why:      "Google builds from its own copy of the archive, and reports that one.",
+		Paths:    []string{storageSource},
+		Hides:    func(d normalize.Difference) bool { return !d.State.IsEmpty() && d.Parent.Live.Exists() },
+		Examples: []normalize.Example{{State: `[{"bucket": "mine"}]`, Hidden: `[{"bucket": "gcf-v2"}]`, Drift: `[]`}},
+	},
 }
 
 func noteNewBuild(p normalize.Pair) []string {

@@ -1,14 +1,11 @@
 package compute
 
 import (
-	"math"
 	"path"
-	"strings"
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/normalize"
 	"driftscan/internal/resource"
-	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
 
@@ -42,16 +39,11 @@ var BackendService = catalog.Definition{
 	}),
 	Variants: backendServiceVariants,
 	Prepare:  iapBeforeProvider6,
-	Rules: append([]normalize.Rule{
-		{Name: "tls-policy-project-number", Paths: []string{"security_settings.client_tls_policy"}, Hides: func(d normalize.Difference) bool {
-			_, _, ok := normalize.NumberAndID(d.Field, d.State.Text(), d.Live.Text())
-			return ok
-		}},
-	}, backendServiceRules...),
-	Risks: []catalog.Risk{armor, edgeArmor, iap},
-	Owner: loadBalancerOwner,
-	Audit: catalog.Audit{LoggedAs: []string{"gce_backend_service"}},
-	Code:  catalog.Code{File: "backend_services", Tidy: tidyBackendService},
+	Rules:    append([]normalize.Rule{tlsPolicyRule}, backendServiceRules...),
+	Risks:    []catalog.Risk{armor, edgeArmor, iap},
+	Owner:    loadBalancerOwner,
+	Audit:    catalog.Audit{LoggedAs: []string{"gce_backend_service"}},
+	Code:     catalog.Code{File: "backend_services", Tidy: tidyBackendService},
 }
 
 // backendServiceAttributes are those of both the global and the regional type.
@@ -102,40 +94,19 @@ var backendServiceVariants = []catalog.Variant{
 	{Before: "strong_session_affinity_cookie", Attributes: catalog.Attributes{"consistent_hash": {}}},
 }
 
-var backendServiceRules = []normalize.Rule{
-	{Name: "group-spelling", Paths: []string{"backend.group"}, Hides: func(d normalize.Difference) bool {
-		return strings.EqualFold(groupKey(d.State.Text()), groupKey(d.Live.Text()))
-	}},
-	{Name: "six-decimals", Paths: []string{"backend"}, Hides: func(d normalize.Difference) bool {
-		return d.Field.Element == schema.Number && math.Round(d.State.Float()*1e6) == math.Round(d.Live.Float()*1e6)
-	}},
-	{Name: "utilization-of-an-endpoint-group", Paths: []string{"backend.max_utilization"}, Hides: unusedUtilization},
-	{Name: "hash-settings-not-in-use", Paths: []string{"consistent_hash"}, Hides: func(d normalize.Difference) bool {
-		policy := d.Resource.Live.Get("locality_lb_policy").Text()
-		return d.Resource.State.Get("consistent_hash").IsEmpty() && policy != "" && policy != "MAGLEV" && policy != "RING_HASH"
-	}},
-	{Name: "blank-client-id", Paths: []string{"iap.oauth2_client_id"}, Hides: normalize.Synonyms("", " ")},
-	{Name: "sample-rate-while-logging-is-off", Paths: []string{"log_config.sample_rate"}, Hides: func(d normalize.Difference) bool {
-		return !d.Parent.Live.Get("enable").True()
-	}},
-}
-
 func onlyIfHashing(hash, service value.Value) value.Value {
-	if policy := service.Get("localityLbPolicy"); policy.IsSet() && policy.Text() != "MAGLEV" && policy.Text() != "RING_HASH" {
+	if ignoresHashes(service.Get("localityLbPolicy").Text()) {
 		return value.Value{}
 	}
 	return hash
 }
 
+func ignoresHashes(policy string) bool {
+	return policy != "" && policy != "MAGLEV" && policy != "RING_HASH"
+}
+
 // groupKey drops the host, the API version and stray slashes.
 func groupKey(link string) string { return resource.Relative(path.Clean("/" + link)) }
-
-// unusedUtilization is for global and regional endpoint groups, to which the setting does not
-// apply, so that the API drops or fills in what it is sent.
-func unusedUtilization(d normalize.Difference) bool {
-	group := d.Parent.Live.Get("group").Text()
-	return strings.Contains(group, "/networkEndpointGroups/") && !strings.Contains(group, "/zones/") && (d.State.IsEmpty() || d.Live.IsEmpty())
-}
 
 // iapBeforeProvider6 is for providers without iap.enabled, in which the block itself is the switch.
 func iapBeforeProvider6(p normalize.Pair) normalize.Pair {

@@ -40,8 +40,8 @@ var RouterNAT = catalog.Definition{
 	},
 	Variants: []catalog.Variant{{Before: "initial_nat_ips", Attributes: catalog.Attributes{"auto_network_tier": {}}}},
 	Rules: []normalize.Rule{{
-		// Provider 2 stored 0 for a timeout that the API omits, where later ones store the default.
 		Name: "default-timeout",
+		Why:  "Provider 2 stored 0 for a timeout that the API omits, where later ones store the default.",
 		Paths: []string{
 			"udp_idle_timeout_sec", "icmp_idle_timeout_sec", "tcp_established_idle_timeout_sec",
 			"tcp_transitory_idle_timeout_sec", "tcp_time_wait_timeout_sec",
@@ -49,6 +49,7 @@ var RouterNAT = catalog.Definition{
 		Hides: func(d normalize.Difference) bool {
 			return normalize.Added(d) && d.Live.Text() == d.Field.Default.Text()
 		},
+		Examples: []normalize.Example{{State: `0`, Hidden: `30`, Drift: `31`}},
 	}},
 	Claimants: []catalog.Claimant{{
 		Name: "google_compute_router_nat_address",

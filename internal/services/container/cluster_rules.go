@@ -2,68 +2,183 @@ package container
 
 import (
 	"slices"
-	"strings"
 
 	"driftscan/internal/normalize"
 	"driftscan/internal/value"
 )
 
+const (
+	controlPlaneRange = "private_cluster_config.master_ipv4_cidr_block"
+	exclusion         = "maintenance_policy.maintenance_exclusion"
+)
+
 var clusterRules = []normalize.Rule{
-	// The pool itself is judged, by its own auto-upgrade setting.
-	{Name: "copy-of-a-pools-version", Paths: []string{"node_version"}, Hides: normalize.Always, Note: upgradeNote},
-	{Name: "run-by-autopilot", Hides: runByAutopilot, Paths: []string{
-		"cluster_autoscaling.resource_limits", "cluster_autoscaling.autoscaling_profile",
-		poolDefaults + ".disk_size", poolDefaults + ".disk_type", poolDefaults + ".image_type", "dns_config",
-	}},
-	{Name: "range-by-size", Hides: sameRangeSize, Paths: []string{
-		"ip_allocation_policy.cluster_ipv4_cidr_block", "ip_allocation_policy.services_ipv4_cidr_block",
-	}},
-	{Name: "unspecified-is-empty", Hides: normalize.UnspecifiedOrEmpty, Paths: []string{
-		"network_policy.provider", "datapath_provider", "security_posture_config", "enterprise_config.desired_tier",
-		"dns_config.cluster_dns", "dns_config.cluster_dns_scope", "release_channel.channel", "node_pool_auto_config.linux_node_config",
-	}},
-	{Name: "automatic-cpu-platform", Paths: []string{poolDefaults + ".min_cpu_platform"}, Hides: normalize.Synonyms("", "automatic")},
-	{Name: "monitoring-scope-added-by-gke", Paths: []string{poolDefaults + ".oauth_scopes"}, Hides: func(d normalize.Difference) bool {
-		return slices.Equal(scopeURLs(d.State), scopeURLs(d.Live)) || slices.Equal(scopeURLs(d.State, "monitoring-write"), scopeURLs(d.Live))
-	}},
-	{Name: "disabled-is-absent", Paths: []string{"network_policy", "secret_manager_config", "secret_sync_config"}, Hides: disabledOrAbsent},
-	{Name: "public-cluster", Paths: []string{"private_cluster_config"}, Hides: publicOrAbsent},
-	{Name: "endpoint-subnetwork-made-by-gke", Paths: []string{"private_cluster_config.private_endpoint_subnetwork"}, Hides: func(d normalize.Difference) bool {
-		return normalize.Added(d) && !d.Parent.State.Get("master_ipv4_cidr_block").IsEmpty()
-	}},
-	{Name: "encryption-state-synonym", Paths: []string{"database_encryption.state"}, Hides: normalize.Synonyms("ENCRYPTED", "ALL_OBJECTS_ENCRYPTION_ENABLED")},
-	{Name: "leading-zero", Paths: []string{"maintenance_policy.daily_maintenance_window.start_time"}, Hides: func(d normalize.Difference) bool {
-		return d.Either(func(short, long value.Value) bool {
-			return len(short.Text()) == len("3:00") && "0"+short.Text() == long.Text()
-		})
-	}},
 	{
-		Name: "every-day-of-the-week", Paths: []string{"maintenance_policy.recurring_window.recurrence"},
-		Hides: normalize.Synonyms("FREQ=DAILY", "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR,SA,SU"),
+		Name:     "copy-of-a-pools-version",
+		Why:      "It is a copy of one pool's version, and that pool is judged by its own auto-upgrade setting.",
+		Paths:    []string{"node_version"},
+		Hides:    normalize.Always,
+		Note:     upgradeNote,
+		Examples: []normalize.Example{{State: `"1.9"`, Hidden: `"1.10"`}},
 	},
-	{Name: "end-time-worked-out-by-gke", Paths: []string{"maintenance_policy.maintenance_exclusion.end_time"}, Hides: func(d normalize.Difference) bool {
-		return normalize.Added(d) && !d.Parent.Live.At("exclusion_options.end_time_behavior").IsEmpty()
-	}},
-	{Name: "default-confidential-type", Paths: []string{"confidential_nodes.confidential_instance_type"}, Hides: defaultConfidentialType},
-	{Name: "fleet-registered-elsewhere", Paths: []string{"fleet"}, Hides: func(d normalize.Difference) bool {
-		return d.Parent.Live.Get("pre_registered").True() ||
-			d.Parent.Either(func(a, b value.Value) bool { return !a.Exists() && b.Get("project").IsEmpty() })
-	}},
+	{
+		Name: "run-by-autopilot",
+		Why:  "Autopilot sets these by itself.",
+		Paths: []string{
+			"dns_config", "cluster_autoscaling.resource_limits", "cluster_autoscaling.autoscaling_profile",
+			poolDefaults + ".disk_size", poolDefaults + ".disk_type", poolDefaults + ".image_type",
+		},
+		Hides: func(d normalize.Difference) bool {
+			return d.Resource.Live.Get("enable_autopilot").True() && d.Field.Name != "additive_vpc_scope_dns_domain"
+		},
+		Examples: []normalize.Example{{
+			State:       `[]`,
+			Hidden:      `[{"cluster_dns": "CLOUD_DNS"}]`,
+			Drift:       `[{"additive_vpc_scope_dns_domain": "a"}]`,
+			Around:      normalize.Settings{"enable_autopilot": `true`},
+			DriftAround: normalize.Settings{"enable_autopilot": `false`},
+		}},
+	},
+	rangeBySize("ip_allocation_policy.cluster_ipv4_cidr_block", "ip_allocation_policy.services_ipv4_cidr_block"),
+	{
+		Name: "unspecified-is-empty",
+		Why:  unspecifiedIsEmpty,
+		Paths: []string{
+			"datapath_provider", "network_policy.provider", "security_posture_config", "enterprise_config.desired_tier",
+			"dns_config.cluster_dns", "dns_config.cluster_dns_scope", "release_channel.channel",
+			"node_pool_auto_config.linux_node_config",
+		},
+		Hides: normalize.UnspecifiedOrEmpty,
+		Examples: []normalize.Example{
+			{State: `""`, Hidden: `"DATAPATH_PROVIDER_UNSPECIFIED"`, Drift: `"ADVANCED_DATAPATH"`},
+		},
+	},
+	{
+		Name:  "automatic-cpu-platform",
+		Why:   "The API reports the automatic platform as none.",
+		Paths: []string{poolDefaults + ".min_cpu_platform"},
+		Hides: normalize.Synonyms("", "automatic"),
+		Examples: []normalize.Example{
+			{State: `"automatic"`, Hidden: `""`, Drift: `"AMD Rome"`, Around: withAutoProvisioning},
+		},
+	},
+	{
+		Name:  "monitoring-scope-added-by-gke",
+		Why:   "GKE adds the scope for writing metrics, and spells out the short names of scopes.",
+		Paths: []string{poolDefaults + ".oauth_scopes"},
+		Hides: func(d normalize.Difference) bool {
+			return sameScopes(d) || slices.Equal(scopeURLs(d.State, "monitoring-write"), scopeURLs(d.Live))
+		},
+		Examples: []normalize.Example{{
+			State:  `["sql"]`,
+			Hidden: `["` + scopePrefix + `monitoring.write", "` + scopePrefix + `sqlservice"]`,
+			Drift:  `["` + scopePrefix + `monitoring", "` + scopePrefix + `sqlservice"]`,
+			Around: withAutoProvisioning,
+		}},
+	},
+	{
+		Name:  "disabled-is-absent",
+		Why:   "A block that is switched off is the same as none.",
+		Paths: []string{"network_policy", "secret_manager_config", "secret_sync_config"},
+		Hides: normalize.DisabledIsAbsent,
+		Examples: []normalize.Example{
+			{State: `[]`, Hidden: `[{"provider": "CALICO"}]`, Drift: `[{"provider": "CALICO", "enabled": true}]`},
+		},
+	},
+	{
+		Name:  "public-cluster",
+		Why:   "A block in which nothing is private is the same as none.",
+		Paths: []string{"private_cluster_config"},
+		Hides: publicOrAbsent,
+		Examples: []normalize.Example{{
+			State:  `[]`,
+			Hidden: `[{"master_ipv4_cidr_block": "10.0.0.0/28"}]`,
+			Drift:  `[{"enable_private_nodes": true}]`,
+		}},
+	},
+	{
+		Name:  "endpoint-subnetwork-made-by-gke",
+		Why:   "GKE makes a subnetwork of the range that the code gives the control plane.",
+		Paths: []string{"private_cluster_config.private_endpoint_subnetwork"},
+		Hides: func(d normalize.Difference) bool {
+			return normalize.Added(d) && !d.Resource.State.At(controlPlaneRange).IsEmpty()
+		},
+		Examples: []normalize.Example{{
+			State:       `""`,
+			Hidden:      `"gke-web-pe-subnet"`,
+			Around:      normalize.Settings{controlPlaneRange: `"10.0.0.0/28"`},
+			DriftAround: normalize.Settings{controlPlaneRange: `""`},
+		}},
+	},
+	{
+		Name:  "encryption-state-synonym",
+		Why:   "The API has two names for encryption that is on.",
+		Paths: []string{"database_encryption.state"},
+		Hides: normalize.Synonyms("ENCRYPTED", "ALL_OBJECTS_ENCRYPTION_ENABLED"),
+		Examples: []normalize.Example{
+			{State: `"ENCRYPTED"`, Hidden: `"ALL_OBJECTS_ENCRYPTION_ENABLED"`, Drift: `"DECRYPTED"`},
+		},
+	},
+	{
+		Name:  "leading-zero",
+		Why:   "The API writes an hour with two digits.",
+		Paths: []string{"maintenance_policy.daily_maintenance_window.start_time"},
+		Hides: func(d normalize.Difference) bool {
+			return d.Either(func(short, long value.Value) bool {
+				return len(short.Text()) == len("3:00") && "0"+short.Text() == long.Text()
+			})
+		},
+		Examples: []normalize.Example{{State: `"3:00"`, Hidden: `"03:00"`, Drift: `"13:00"`}},
+	},
+	{
+		Name:  "every-day-of-the-week",
+		Why:   "The API writes a daily window as a weekly one on all seven days.",
+		Paths: []string{"maintenance_policy.recurring_window.recurrence"},
+		Hides: normalize.Synonyms("FREQ=DAILY", "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR,SA,SU"),
+		Examples: []normalize.Example{{
+			State:  `"FREQ=DAILY"`,
+			Hidden: `"FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR,SA,SU"`,
+			Drift:  `"FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR,SA"`,
+		}},
+	},
+	{
+		Name:  "end-time-worked-out-by-gke",
+		Why:   "GKE works out the end of an exclusion that lasts until the end of support.",
+		Paths: []string{exclusion + ".end_time"},
+		Hides: func(d normalize.Difference) bool {
+			return normalize.Added(d) && !d.Parent.Live.At("exclusion_options.end_time_behavior").IsEmpty()
+		},
+		Examples: []normalize.Example{{
+			State:       `""`,
+			Hidden:      `"2027-03-01T00:00:00Z"`,
+			Around:      normalize.Settings{exclusion + ".exclusion_options.end_time_behavior": `"UNTIL_END_OF_SUPPORT"`},
+			DriftAround: normalize.Settings{exclusion + ".exclusion_options.end_time_behavior": `""`},
+		}},
+	},
+	defaultConfidentialType("confidential_nodes"),
+	{
+		Name:  "fleet-registered-elsewhere",
+		Why:   "A cluster may be registered through the fleet's own API, which the cluster's code leaves alone.",
+		Paths: []string{"fleet"},
+		Hides: func(d normalize.Difference) bool {
+			return d.Parent.Live.Get("pre_registered").True() ||
+				d.Parent.Either(func(a, b value.Value) bool { return !a.Exists() && b.Get("project").IsEmpty() })
+		},
+		Examples: []normalize.Example{
+			{State: `[]`, Hidden: `[{"project": "q", "pre_registered": true}]`, Drift: `[{"project": "q"}]`},
+		},
+	},
 }
 
-func runByAutopilot(d normalize.Difference) bool {
-	return d.Resource.Live.Get("enable_autopilot").True() && d.Field.Name != "additive_vpc_scope_dns_domain"
-}
+var withAutoProvisioning = normalize.Settings{"cluster_autoscaling.enabled": `true`}
 
-func disabledOrAbsent(d normalize.Difference) bool {
-	block, _, _ := strings.Cut(d.Path, ".")
-	return d.Resource.At(block).Either(func(a, b value.Value) bool { return len(a.Items()) == 0 && !b.At("enabled").True() })
+var privateSettings = []string{
+	"enable_private_nodes", "enable_private_endpoint", "private_endpoint_subnetwork", "master_global_access_config",
 }
 
 func publicOrAbsent(d normalize.Difference) bool {
 	return d.Resource.At("private_cluster_config").Either(func(a, b value.Value) bool {
-		return len(a.Items()) == 0 && !slices.ContainsFunc(
-			[]string{"enable_private_nodes", "enable_private_endpoint", "private_endpoint_subnetwork", "master_global_access_config"},
-			func(setting string) bool { return !b.At(setting).IsEmpty() })
+		isSet := func(setting string) bool { return !b.At(setting).IsEmpty() }
+		return len(a.Items()) == 0 && !slices.ContainsFunc(privateSettings, isSet)
 	})
 }

@@ -1,14 +1,8 @@
 package container
 
 import (
-	"cmp"
-	"fmt"
-	"slices"
-	"strings"
-
 	"driftscan/internal/catalog"
 	"driftscan/internal/convert"
-	"driftscan/internal/normalize"
 	"driftscan/internal/value"
 )
 
@@ -61,69 +55,4 @@ func boolAsWord(flag, _ value.Value) value.Value {
 		return value.NewString("TRUE")
 	}
 	return value.NewString("FALSE")
-}
-
-var nodeConfigRules = []normalize.Rule{
-	{Name: "image-type-case", Paths: []string{"node_config.image_type"}, Hides: normalize.SameButForCase},
-	{Name: "scope-alias", Paths: []string{"node_config.oauth_scopes"}, Hides: func(d normalize.Difference) bool {
-		return slices.Equal(scopeURLs(d.State), scopeURLs(d.Live))
-	}},
-	{Name: "sandbox-label", Paths: []string{"node_config.labels"}, Hides: func(d normalize.Difference) bool {
-		return strings.HasPrefix(d.Key, "sandbox.gke.io/") && normalize.Added(d)
-	}},
-	{Name: "label-set-by-gke", Paths: []string{"node_config.resource_labels"}, Hides: func(d normalize.Difference) bool {
-		return strings.HasPrefix(d.Key, "goog-gke")
-	}},
-	{Name: "no-accelerators", Paths: []string{"node_config.guest_accelerator"}, Hides: func(d normalize.Difference) bool {
-		return d.Path == "node_config.guest_accelerator" && d.Either(func(item, other value.Value) bool {
-			return item.Kind() == value.Object && item.Get("count").IsEmpty() && !other.Exists()
-		})
-	}},
-	{Name: "default-confidential-type", Paths: []string{"node_config.confidential_nodes.confidential_instance_type"}, Hides: defaultConfidentialType},
-	{Name: "unspecified-is-empty", Hides: normalize.UnspecifiedOrEmpty, Paths: []string{
-		"node_config.linux_node_config.cgroup_mode", "node_config.linux_node_config.transparent_hugepage_enabled",
-		"node_config.linux_node_config.transparent_hugepage_defrag", "node_config.linux_node_config.node_kernel_module_loading.policy",
-		"node_config.windows_node_config.osversion",
-	}},
-	{Name: "foreign-taint", Paths: []string{"node_config.taint"}, Hides: foreignTaint, Note: func(d normalize.Difference) string {
-		if slices.ContainsFunc(d.Parent.State.Get("effective_taints").Items(), func(known value.Value) bool { return value.Equal(known, d.Live) }) {
-			return ""
-		}
-		return fmt.Sprintf("taint %q was set outside Terraform, which leaves it alone", d.Live.Get("key").Text())
-	}},
-}
-
-// foreignTaint is for providers from 5 on, which own only the taints whose keys the configuration has.
-func foreignTaint(d normalize.Difference) bool {
-	config := d.Parent.State
-	return d.Path == "node_config.taint" && !d.State.Exists() && config.Get("effective_taints").Exists() &&
-		!slices.ContainsFunc(config.Get("taint").Items(), func(own value.Value) bool { return value.Equal(own.Get("key"), d.Live.Get("key")) })
-}
-
-func defaultConfidentialType(d normalize.Difference) bool {
-	return d.Parent.Live.Get("enabled").True() && normalize.Synonyms("", "SEV")(d)
-}
-
-// scopeAliases are gcloud's short names for OAuth scopes, where they are not the URL's last part.
-var scopeAliases = map[string]string{
-	"compute-ro": "compute.readonly", "compute-rw": "compute", "logging-write": "logging.write",
-	"monitoring-read": "monitoring.read", "monitoring-write": "monitoring.write",
-	"cloud-source-repos": "source.full_control", "cloud-source-repos-ro": "source.read_only",
-	"service-control": "servicecontrol", "service-management": "service.management.readonly",
-	"sql": "sqlservice", "sql-admin": "sqlservice.admin",
-	"storage-full": "devstorage.full_control", "storage-ro": "devstorage.read_only", "storage-rw": "devstorage.read_write",
-	"trace": "trace.append", "trace-append": "trace.append", "trace-ro": "trace.readonly",
-	"useraccounts-ro": "cloud.useraccounts.readonly", "useraccounts-rw": "cloud.useraccounts", "userinfo-email": "userinfo.email",
-}
-
-const scopePrefix = "https://www.googleapis.com/auth/"
-
-func scopeURLs(scopes value.Value, more ...string) []string {
-	urls := append(scopes.Texts(), more...)
-	for i, scope := range urls {
-		if !strings.Contains(scope, "/") {
-			urls[i] = scopePrefix + cmp.Or(scopeAliases[scope], scope)
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(urls)))
 }

@@ -2,15 +2,11 @@ package container
 
 import (
 	"cmp"
-	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/convert"
-	"driftscan/internal/normalize"
 	"driftscan/internal/services/compute"
 	"driftscan/internal/value"
 )
@@ -64,19 +60,6 @@ var NodePool = catalog.Definition{
 	Code: catalog.Code{File: "clusters", Tidy: tidyPool},
 }
 
-var poolRules = []normalize.Rule{
-	{Name: "automatic-upgrade", Paths: []string{"version"}, Hides: upgradedByGKE, Note: upgradeNote},
-	{Name: "autoscaled-size", Paths: []string{"node_count"}, Hides: func(d normalize.Difference) bool {
-		// Either side: a pool that has just left autoscaling keeps whatever size it had.
-		return d.Resource.Either(func(pool, _ value.Value) bool { return !pool.Get("autoscaling").IsEmpty() })
-	}},
-	{Name: "rewritten-by-a-resize", Paths: []string{"initial_node_count"}, Hides: normalize.Always, Note: func(d normalize.Difference) string {
-		return fmt.Sprintf("initial_node_count moved from %.0f to %.0f, as a resize can make it: if the code sets it, a plan would replace the pool",
-			d.State.Float(), d.Live.Float())
-	}},
-	{Name: "range-by-size", Paths: []string{"network_config.pod_ipv4_cidr_block"}, Hides: sameRangeSize},
-}
-
 // isMadeByGKE knows the pools of Autopilot and of auto-provisioning.
 func isMadeByGKE(pool catalog.Object) bool {
 	inAutopilot := pool.Parent != nil && pool.Parent.Data.At("autopilot.enabled").True()
@@ -119,41 +102,4 @@ func poolInRequest(method string, request value.Value) string {
 	}
 	_, inName, _ := strings.Cut(request.Get("name").Text(), "/nodePools/")
 	return cmp.Or(request.At("nodePool.name").Text(), request.Get("nodePoolId").Text(), inName)
-}
-
-// sameRangeSize takes "/14" for any range of that size.
-func sameRangeSize(d normalize.Difference) bool {
-	return d.Either(func(size, cidr value.Value) bool {
-		return strings.HasPrefix(size.Text(), "/") && strings.HasSuffix(cidr.Text(), size.Text())
-	})
-}
-
-func upgradedByGKE(d normalize.Difference) bool {
-	management := d.Resource.Live.Get("management")
-	if management.Kind() == value.Unknown {
-		management = d.Resource.State.Get("management")
-	}
-	return management.At("auto_upgrade").True() && movedForward(d.Pair)
-}
-
-func upgradeNote(d normalize.Difference) string {
-	if !movedForward(d.Pair) {
-		return ""
-	}
-	return fmt.Sprintf("GKE upgraded %s from %s to %s", d.Path, d.State.Text(), d.Live.Text())
-}
-
-var digits = regexp.MustCompile(`\d{1,9}`)
-
-// movedForward compares versions such as 1.33.5-gke.1080000 number by number.
-func movedForward(p normalize.Pair) bool {
-	numbers := func(version value.Value) []int {
-		var parts []int
-		for _, part := range digits.FindAllString(version.Text(), -1) {
-			n, _ := strconv.Atoi(part)
-			parts = append(parts, n)
-		}
-		return parts
-	}
-	return slices.Compare(numbers(p.State), numbers(p.Live)) < 0
 }

@@ -52,7 +52,15 @@ var AttachedCluster = catalog.Definition{
 	Updated: "updateTime",
 	Rules: []normalize.Rule{
 		normalize.ForeignEntries("annotation", "annotations", "effective_annotations"),
-		{Name: "logging-components-left-to-google", Paths: []string{"logging_config"}, Hides: normalize.Added},
+		{
+			Name:  "logging-components-left-to-google",
+			Why:   "Google picks the components to log if the code names none.",
+			Paths: []string{"logging_config"},
+			Hides: normalize.Added,
+			Examples: []normalize.Example{
+				{Path: "logging_config.component_config.enable_components", State: `[]`, Hidden: `["WORKLOADS"]`},
+			},
+		},
 	},
 	Risks: []catalog.Risk{catalog.Protection("Binary Authorization is off", checksImages, "binary_authorization")},
 	Audit: catalog.Audit{LoggedAs: []string{"audited_resource"}},
