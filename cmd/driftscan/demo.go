@@ -48,7 +48,7 @@ func (a *app) demo(ctx context.Context, flags *outputFlags) error {
 	a.say("That was a made-up project; on a real one this report would exit 2.")
 	a.say("To scan yours, in its Terraform folder:")
 	a.say("  gcloud auth application-default login")
-	a.say("  driftscan report")
+	a.say("  driftscan report --all")
 	return nil
 }
 
@@ -58,7 +58,7 @@ func (a *app) writeDemo(folder string) error {
 	}
 	a.say("Wrote the example to %s. Try:", filepath.Clean(folder))
 	a.say("  cd %s", terminal.ShellQuote(folder))
-	a.say("  driftscan report --state %s --snapshot %s", demo.StateFile, demo.SnapshotFile)
-	a.say("  driftscan generate --snapshot %s --out imported", demo.SnapshotFile)
+	a.say("  driftscan report --all --state %s --snapshot %s", demo.StateFile, demo.SnapshotFile)
+	a.say("  driftscan generate --all --snapshot %s --out imported", demo.SnapshotFile)
 	return nil
 }

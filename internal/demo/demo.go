@@ -36,7 +36,7 @@ func Files() []textio.File {
 // Report runs the real pipeline on the example.
 func Report(ctx context.Context, withSteps bool) (*findings.Report, error) {
 	options := run.ReportOptions{
-		Scope:  run.Scope{Concurrency: 1},
+		Scope:  run.Scope{All: true, Concurrency: 1},
 		Inputs: run.Inputs{Snapshot: SnapshotFile},
 		FailOn: gate.FailOn{Statuses: drift.Findings},
 		Advise: withSteps,
