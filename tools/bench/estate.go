@@ -8,41 +8,57 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"driftscan/internal/fakegcp"
 	"driftscan/internal/value"
 )
 
-const copiesPerProject = 10
+// sample is some live resources, and the same as entries of a state.
+type sample struct{ cloud, resources string }
 
-// build fills the cloud and writes its state: the ten resources of testdata, ten times over in
-// each project. The state gets resources of other types until it has atLeast bytes. It returns the projects.
-func (b *bench) build(projects int, atLeast int) string {
-	cloud := string(must(os.ReadFile("testdata/cloud.json")))
-	resources := value.MustParse(string(must(os.ReadFile("testdata/states/provider-7.json")))).Get("resources")
+func readSample(cloudFile, stateFile string) sample {
+	resources := value.MustParse(string(must(os.ReadFile(stateFile)))).Get("resources")
 	indented := string(must(json.MarshalIndent(resources, "  ", "  "))) // as Terraform writes it
-	indented = indented[1 : len(indented)-1]
+	return sample{cloud: string(must(os.ReadFile(cloudFile))), resources: indented[1 : len(indented)-1]}
+}
 
+// samplesOfAProject returns 100 resources. The stack has 20, and comes once since it holds the project's policy.
+func (b *bench) samplesOfAProject() []sample {
+	ten := []sample{readSample("testdata/cloud.json", "testdata/states/provider-7.json")}
+	if b.withStack {
+		return append(slices.Repeat(ten, 8), readSample("testdata/stack/cloud.json", "testdata/stack/state.json"))
+	}
+	return slices.Repeat(ten, 10)
+}
+
+// build fills the cloud and writes its state, which gets resources of other types until it has atLeast bytes.
+// It returns the projects.
+func (b *bench) build(projects int, atLeast int) string {
+	samples := b.samplesOfAProject()
 	file := must(os.Create(filepath.Join(b.folder, "terraform.tfstate")))
 	state := bufio.NewWriter(file)
-	size := must(state.WriteString(`{"version": 4, "terraform_version": "1.15.5", "serial": 1, "lineage": "bench", "resources": [`))
+	const start = `{"version": 4, "terraform_version": "1.15.5", "serial": 1, "lineage": "bench", "resources": [`
+	size := must(state.WriteString(start))
 	var assets []fakegcp.Asset
 	var names []string
 	for p := range projects {
 		names = append(names, fmt.Sprint("project-", p))
-		for n := range copiesPerProject {
+		for n, s := range samples {
 			rename := renamer(names[p], n)
-			assets = append(assets, must(fakegcp.ParseAssets([]byte(rename.Replace(cloud))))...)
-			module := fmt.Sprintf(`"module": "module.copy_%d_%d", "mode":`, p, n)
+			assets = append(assets, must(fakegcp.ParseAssets([]byte(rename.Replace(s.cloud))))...)
+			inModule := fmt.Sprintf(`"module": "module.copy_%d_%d", "mode": "managed"`, p, n)
 			if p+n > 0 {
 				check(state.WriteByte(','))
 			}
-			size += must(state.WriteString(strings.ReplaceAll(rename.Replace(indented), `"mode": "managed"`, module+` "managed"`)))
+			resources := strings.ReplaceAll(rename.Replace(s.resources), `"mode": "managed"`, inModule)
+			size += must(state.WriteString(resources))
 		}
 	}
 	for n := 0; size < atLeast; n++ { // as wordy as ours, under types that driftscan does not support
-		size += must(state.WriteString("," + strings.ReplaceAll(indented, `"type": "google_`, fmt.Sprintf(`"module": "module.other_%d", "type": "other_`, n))))
+		otherType := fmt.Sprintf(`"module": "module.other_%d", "type": "other_`, n)
+		size += must(state.WriteString("," + strings.ReplaceAll(samples[0].resources, `"type": "google_`, otherType)))
 	}
 	must(state.WriteString("]}\n"))
 	check(state.Flush())

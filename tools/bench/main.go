@@ -50,6 +50,12 @@ func main() {
 	b.row("`generate`, 10,000 resources", 3, b.driftscan, "generate", "--out="+filepath.Join(folder, "out"), "--project="+projects)
 	b.build(1000, 0)
 	b.row("`report`, 100,000 resources", 3, b.driftscan, report...)
+
+	b.withStack = true
+	b.build(100, 0)
+	b.row("`report --all`, 10,000 resources", 3, b.driftscan, append(report, "--all")...)
+	b.build(1000, 0)
+	b.row("`report --all`, 100,000 resources", 3, b.driftscan, append(report, "--all")...)
 	fmt.Printf("\nOn 1,000 resources, driftscan is %.0f times as fast as Terraform.\n", theirs.Seconds()/ours.Seconds())
 }
 
@@ -57,6 +63,8 @@ type bench struct {
 	folder, driftscan string
 	cloud             *fakegcp.Server
 	env               []string
+	// withStack gives each project grants, and types that need --all.
+	withStack bool
 }
 
 // row prints the median of some runs of a command, and returns its time.
