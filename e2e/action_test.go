@@ -44,7 +44,8 @@ func TestTheActionsScript(t *testing.T) {
 	step(0, "result=clean in_sync=10 changed=0", "No drift") // builds its own binary
 	w.cloud.Update(func(c *fakegcp.Cloud) { c.Set("backendServices/gallery", "timeoutSec", value.NewInt(5)) })
 	step(2, "result=drift changed=1 failing=1", "timeout_sec", "INPUT_BINARY="+binary)
-	step(0, "result=drift", "timeout_sec", "INPUT_FAIL_ON_DRIFT=false")
+	step(2, "result=drift changed=1", "timeout_sec", "INPUT_ALL=true")
+	step(0, "result=drift", "timeout_sec", "INPUT_FAIL_ON_DRIFT=false", "INPUT_ALL=")
 	step(0, "result=clean changed=1 failing=0", "timeout_sec", "INPUT_ARGS=--fail-on\nmissing")
 	w.cloud.Update(func(c *fakegcp.Cloud) { c.Unreachable = "us-central1" })
 	step(1, "result=error", "Incomplete scan")

@@ -23,6 +23,7 @@ jobs:
         uses: ./.driftscan
         with:
           state: gs://${{ vars.STATE_BUCKET }}/
+          all: true
           args: --timeout=10m
       - if: ${{ !cancelled() && steps.scan.outputs.reports != '' }}
         uses: actions/upload-artifact@v4
