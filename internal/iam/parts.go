@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"driftscan/internal/catalog"
+	"driftscan/internal/normalize"
 	"driftscan/internal/value"
 )
 
@@ -41,6 +42,32 @@ func pickPolicy(_ catalog.ID, policy value.Value) value.Value {
 	return value.NewObject().With("policyData", value.NewString(policy.String()))
 }
 
+// withHiddenConditions is for the kinds whose policy the provider reads in version 1. That version has a
+// conditional binding as ROLE_withcond_HASH, so the live condition of that role and member stands in.
+func withHiddenConditions(p normalize.Pair) normalize.Pair {
+	const marker = "_withcond_"
+	stored := p.State.Get("policy_data").Text()
+	if !strings.Contains(stored, marker) {
+		return p
+	}
+	state, _ := value.Parse([]byte(stored))
+	live, _ := value.Parse([]byte(p.Live.Get("policy_data").Text()))
+	unmatched := slices.DeleteFunc(grantsOf(live), func(g grant) bool { return !g.condition.IsSet() })
+	var bindings []value.Value
+	for _, g := range grantsOf(state) {
+		role, _, isHidden := strings.Cut(g.role, marker)
+		isIt := func(other grant) bool { return other.role == role && other.member == g.member }
+		i := slices.IndexFunc(unmatched, isIt)
+		if isHidden && i >= 0 {
+			g = unmatched[i]
+			unmatched = slices.Delete(unmatched, i, i+1)
+		}
+		bindings = append(bindings, g.data().With("members", value.NewList(value.NewString(g.member))))
+	}
+	p.State = p.State.With("policy_data", value.NewString(state.With("bindings", value.NewList(bindings...)).String()))
+	return p
+}
+
 // policyEntries has an entry for each grant and each kind of audit log, so that a report shows just what changed.
 func policyEntries(policyData value.Value) value.Value {
 	policy, _ := value.Parse([]byte(policyData.Text())) // the provider validates it, and an empty one grants nothing
@@ -64,7 +91,8 @@ func policyEntries(policyData value.Value) value.Value {
 	members := make([]value.Member, 0, len(entries))
 	for name, texts := range entries {
 		slices.Sort(texts)
-		members = append(members, value.Member{Name: name, Value: value.NewString(strings.Join(slices.Compact(texts), "; "))})
+		text := strings.Join(slices.Compact(texts), "; ")
+		members = append(members, value.Member{Name: name, Value: value.NewString(text)})
 	}
 	return value.NewObject(members...)
 }

@@ -140,6 +140,7 @@ func (f family) policy() catalog.Definition {
 		return f.placed(id).Child(id.Type, "policy")
 	}
 	policy.Attributes = catalog.Attributes{"policy_data": {Entries: policyEntries}}
+	policy.Prepare = withHiddenConditions
 	policy.Risks = policyRisks
 	policy.Audit = f.policyAudit()
 	policy.Claims = claimGrants(func(catalog.Stake, grant) bool { return true })

@@ -91,29 +91,3 @@ func TestFlatten(t *testing.T) {
 		}
 	}
 }
-
-func TestOwners(t *testing.T) {
-	for _, test := range []struct {
-		resourceType     *catalog.Type
-		name, api, owner string
-	}{
-		{servicestest.Backend, "k8s-be-30080--0123abcd", `{}`, "GKE Ingress"},
-		{
-			servicestest.Backend, "web",
-			`{"description": "{\"kubernetes.io/service-name\":\"a/b\",\"kubernetes.io/service-port\":\"80\"}"}`,
-			"GKE Ingress",
-		},
-		{servicestest.RegionBackend, "a0123456789abcdef0123456789abcde", `{}`, "a GKE Service"},
-		{servicestest.RegionBackend, "k8s2-abcd1234-ns-svc-hash", `{}`, "a GKE Service"},
-		{servicestest.Backend, "k8s-dashboard", `{"description": "replaces kubernetes.io/service-name"}`, ""},
-		{servicestest.Function2, "f", `{"labels": {"deployment-tool": "cli-firebase--hosting"}}`, "Firebase"},
-		{servicestest.Function, "f", `{"labels": {"deployment-tool": "cli-gcloud"}}`, ""},
-		{servicestest.Cluster, "c", `{"resourceLabels": {"goog-composer-environment": "e"}}`, "Cloud Composer"},
-	} {
-		o := catalog.Object{ID: catalog.ID{Type: test.resourceType, Name: test.name}, Data: value.MustParse(test.api)}
-		got := o.Owner()
-		if got != test.owner {
-			t.Errorf("%s %s is owned by %q, want %q", test.name, test.api, got, test.owner)
-		}
-	}
-}

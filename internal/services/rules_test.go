@@ -164,3 +164,21 @@ func TestOldStatesAreReadInTheirProvidersTerms(t *testing.T) {
 		}
 	}
 }
+
+func TestAPolicyThatWasReadWithoutItsConditions(t *testing.T) {
+	policy := func(bindings string) value.Value {
+		return value.NewObject().With("policy_data", value.NewString(`{"bindings": [`+bindings+`]}`))
+	}
+	const condition = `"condition": {"title": "t", "expression": "true"}`
+	state := policy(`{"role": "roles/run.invoker_withcond_0a1b", "members": ["user:a@example.com"]}`)
+	for live, want := range map[string]int{
+		`{"role": "roles/run.invoker", "members": ["user:a@example.com"], ` + condition + `}`:             0,
+		`{"role": "roles/run.invoker", "members": ["user:a@example.com", "allUsers"], ` + condition + `}`: 1,
+		`{"role": "roles/run.invoker", "members": ["user:a@example.com"]}`:                                2,
+	} {
+		changes := compare(named("cloud_run_v2_service_iam_policy"), state, policy(live)).Changes
+		if len(changes) != want {
+			t.Errorf("against %s: changes %v, want %d", live, changes, want)
+		}
+	}
+}

@@ -26,7 +26,11 @@ var repositories = &catalog.Collection{
 	Permissions: []string{"artifactregistry.repositories.list"},
 	AssetType:   "artifactregistry.googleapis.com/Repository",
 	Query:       url.Values{"pageSize": {"1000"}},
-	Locations:   &catalog.Collection{API: api, Name: "locations", Permissions: []string{"artifactregistry.locations.list"}},
+	Locations: &catalog.Collection{
+		API:         api,
+		Name:        "locations",
+		Permissions: []string{"artifactregistry.locations.list"},
+	},
 }
 
 const upstreams = "virtual_repository_config.upstream_policies"

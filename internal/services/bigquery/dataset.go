@@ -50,11 +50,13 @@ var Dataset = catalog.Definition{
 	Rules: []normalize.Rule{
 		normalize.CaseRule("location", "access.user_by_email", "access.group_by_email"),
 		{
-			Name:     "basic-role",
-			Why:      "BigQuery returns its three predefined data roles under their older names.",
-			Paths:    []string{"access.role"},
-			Hides:    normalize.EachString(func(a, b string) bool { return basicRole(a) == basicRole(b) }),
-			Examples: []normalize.Example{{State: `"roles/bigquery.dataViewer"`, Hidden: `"READER"`, Drift: `"WRITER"`}},
+			Name:  "basic-role",
+			Why:   "BigQuery returns its three predefined data roles under their older names.",
+			Paths: []string{"access.role"},
+			Hides: normalize.EachString(func(a, b string) bool { return basicRole(a) == basicRole(b) }),
+			Examples: []normalize.Example{
+				{State: `"roles/bigquery.dataViewer"`, Hidden: `"READER"`, Drift: `"WRITER"`},
+			},
 		},
 	},
 	Risks: []catalog.Risk{
@@ -68,7 +70,8 @@ var Dataset = catalog.Definition{
 		claimant("google_bigquery_dataset_iam_policy", func(_, _ value.Value) bool { return true }),
 	},
 	Owner: owners.ByName(
-		owners.Name{Owner: "Firebase", Pattern: `firebase_(crashlytics|performance|messaging|sessions|imported_segments)`},
+		owners.Name{Owner: "Firebase", Pattern: `firebase_(crashlytics|performance|messaging|sessions)`},
+		owners.Name{Owner: "Firebase", Pattern: `firebase_imported_segments`},
 		owners.Name{Owner: "Google Analytics", Pattern: `analytics_\d{6,}`},
 	),
 	// BigQuery keeps cached results in datasets that it hides.

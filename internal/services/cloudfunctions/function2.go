@@ -102,7 +102,8 @@ func noteNewBuild(p normalize.Pair) []string {
 	if !moved {
 		return nil
 	}
-	return []string{"the function was redeployed, perhaps with other code: its build is now " + resource.LastSegment(to)}
+	build := resource.LastSegment(to)
+	return []string{"the function was redeployed, perhaps with other code: its build is now " + build}
 }
 
 func tidyFunction2(d *catalog.Draft) {

@@ -105,10 +105,14 @@ var runtimeAttributes = catalog.Attributes{
 		RefersTo:  []string{"google_sql_database_instance.connection_name"},
 	},
 
-	"vpc_access.network_interfaces":            catalog.Ordered,
-	"vpc_access.network_interfaces.tags":       catalog.Unordered,
-	"vpc_access.network_interfaces.network":    catalog.Refers("google_compute_network.name", "google_compute_network.id"),
-	"vpc_access.network_interfaces.subnetwork": catalog.Refers("google_compute_subnetwork.name", "google_compute_subnetwork.id"),
+	"vpc_access.network_interfaces":      catalog.Ordered,
+	"vpc_access.network_interfaces.tags": catalog.Unordered,
+	"vpc_access.network_interfaces.network": catalog.Refers(
+		"google_compute_network.name", "google_compute_network.id",
+	),
+	"vpc_access.network_interfaces.subnetwork": catalog.Refers(
+		"google_compute_subnetwork.name", "google_compute_subnetwork.id",
+	),
 }.With(probeHeaders.Under("containers.startup_probe"))
 
 func commonRules(marks ...string) []normalize.Rule {

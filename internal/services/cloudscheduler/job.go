@@ -27,7 +27,11 @@ var jobs = &catalog.Collection{
 	AssetType:      "cloudscheduler.googleapis.com/Job",
 	NotInInventory: true,
 	Query:          url.Values{"pageSize": {"500"}},
-	Locations:      &catalog.Collection{API: api, Name: "locations", Permissions: []string{"cloudscheduler.locations.list"}},
+	Locations: &catalog.Collection{
+		API:         api,
+		Name:        "locations",
+		Permissions: []string{"cloudscheduler.locations.list"},
+	},
 }
 
 var (
@@ -94,7 +98,7 @@ var jobRules = []normalize.Rule{
 		Paths: []string{"app_engine_http_target.app_engine_routing"},
 		Hides: func(d normalize.Difference) bool {
 			target := d.Resource.At("app_engine_http_target")
-			return target.State.First().Exists() && target.Live.At("app_engine_routing").Exists()
+			return target.State.First().Exists() && target.Live.At("app_engine_routing").IsSet()
 		},
 		Examples: []normalize.Example{{State: `[{"service": "a"}]`, Hidden: `[{"service": "b"}]`, Drift: `null`}},
 	},

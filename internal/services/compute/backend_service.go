@@ -137,7 +137,8 @@ func tidyBackendService(d *catalog.Draft) {
 	}
 	tidyIAP(d)
 	if d.At("security_settings.aws_v4_authentication").Exists() {
-		d.Remark("security_settings.aws_v4_authentication", "access_key cannot be read back. Add it, as a sensitive variable, before you change this block.")
+		d.Remark("security_settings.aws_v4_authentication", "access_key cannot be read back. "+
+			"Add it, as a sensitive variable, before you change this block.")
 	}
 }
 
@@ -149,10 +150,12 @@ func tidyIAP(d *catalog.Draft) {
 		secret := d.Schema.Find("iap.oauth2_client_secret")
 		d.Set(secret.Path, value.NewString("unknown"))
 		d.Drop("iap.enabled")
-		d.Remark("iap", "oauth2_client_secret cannot be read back, but provider 5 requires one. Put the real one in, as a sensitive variable, before you change this service.")
+		d.Remark("iap", "oauth2_client_secret cannot be read back, but provider 5 requires one. "+
+			"Put the real one in, as a sensitive variable, before you change this service.")
 		d.Ignore(secret.Path, "The value above is a placeholder.")
 	case !d.At("iap.oauth2_client_id").IsEmpty() && d.At("iap.oauth2_client_id").Text() != " ":
-		d.Remark("iap", "oauth2_client_secret cannot be read back. Add it, as a sensitive variable, before you change this service.")
+		d.Remark("iap", "oauth2_client_secret cannot be read back. "+
+			"Add it, as a sensitive variable, before you change this service.")
 	default:
 		d.Drop("iap.oauth2_client_id")
 	}

@@ -64,7 +64,8 @@ func opensMore(rule normalize.Pair) bool {
 		return true
 	}
 	known := openings(rule.State)
-	return slices.ContainsFunc(openings(rule.Live), func(o opening) bool { return !slices.ContainsFunc(known, o.isWithin) })
+	isNew := func(o opening) bool { return !slices.ContainsFunc(known, o.isWithin) }
+	return slices.ContainsFunc(openings(rule.Live), isNew)
 }
 
 func isOpen(rule value.Value) bool {

@@ -46,9 +46,12 @@ func tidyRegionalBackends(d *catalog.Draft) {
 			return (m.Name == "capacity_scaler" || strings.HasPrefix(m.Name, "max_")) && !m.Value.IsEmpty()
 		})
 	})
-	scales := slices.ContainsFunc(backends, func(backend value.Value) bool { return !backend.Get("capacity_scaler").IsEmpty() })
+	scales := slices.ContainsFunc(backends, func(backend value.Value) bool {
+		return !backend.Get("capacity_scaler").IsEmpty()
+	})
 	passthrough := scheme.Text() == "INTERNAL" || scheme.Text() == "EXTERNAL"
-	if passthrough && hasCapacity || !passthrough && scheme.Text() != "INTERNAL_MANAGED" && len(backends) > 0 && !scales {
+	mustScale := !passthrough && scheme.Text() != "INTERNAL_MANAGED" && len(backends) > 0
+	if passthrough && hasCapacity || mustScale && !scales {
 		d.Unplannable = "it refuses the live backends' capacity settings under this load_balancing_scheme"
 	}
 }

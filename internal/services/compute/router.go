@@ -60,7 +60,8 @@ func tidyRouter(d *catalog.Draft) {
 		d.Set(ranges, value.NewList(slices.SortedStableFunc(slices.Values(d.At(ranges).Items()), byRange)...))
 	}
 	if !d.Data.Get("md5AuthenticationKeys").IsEmpty() {
-		d.Remark("", "The router has MD5 authentication keys, which cannot be read back. Add them before you recreate it.")
+		d.Remark("", "The router has MD5 authentication keys, which cannot be read back. "+
+			"Add them before you recreate it.")
 	}
 	if !d.Data.Get("bgpPeers").IsEmpty() || !d.Data.Get("interfaces").IsEmpty() {
 		d.Remark("", "The router has interfaces or BGP peers. "+

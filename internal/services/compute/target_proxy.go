@@ -50,7 +50,9 @@ var TargetHTTPSProxy = catalog.Definition{
 		Name:  "certificate-by-name",
 		Why:   "The provider compares Certificate Manager's certificates by their names alone.",
 		Paths: []string{"certificate_manager_certificates"},
-		Hides: normalize.EachString(func(a, b string) bool { return resource.LastSegment(a) == resource.LastSegment(b) }),
+		Hides: normalize.EachString(func(a, b string) bool {
+			return resource.LastSegment(a) == resource.LastSegment(b)
+		}),
 		Examples: []normalize.Example{{
 			State:  `["projects/p/locations/global/certificates/a"]`,
 			Hidden: `["//certificatemanager.googleapis.com/projects/1/locations/global/certificates/a"]`,

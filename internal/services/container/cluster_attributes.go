@@ -18,13 +18,23 @@ var clusterAttributes = catalog.Attributes{
 	"node_locations":           {From: "locations", Convert: withoutOwnZone},
 	"node_pool":                {From: "nodePools", Holds: NodePool.Name, Key: "name", Unordered: true},
 
-	"enable_autopilot":                {From: "autopilot.enabled", KeptWithout: "autopilot"},
-	"allow_net_admin":                 {From: "autopilot.workloadPolicyConfig.allowNetAdmin", KeptWithout: "autopilot.workloadPolicyConfig"},
-	"autopilot_privileged_admission":  {Unordered: true, From: "autopilot.privilegedAdmissionConfig.allowlistPaths", KeptWithout: "autopilot.privilegedAdmissionConfig"},
+	"enable_autopilot": {From: "autopilot.enabled", KeptWithout: "autopilot"},
+	"allow_net_admin": {
+		From:        "autopilot.workloadPolicyConfig.allowNetAdmin",
+		KeptWithout: "autopilot.workloadPolicyConfig",
+	},
+	"autopilot_privileged_admission": {
+		Unordered:   true,
+		From:        "autopilot.privilegedAdmissionConfig.allowlistPaths",
+		KeptWithout: "autopilot.privilegedAdmissionConfig",
+	},
 	"autopilot_cluster_policy_config": {From: "autopilot.clusterPolicyConfig"},
 	"enable_legacy_abac":              {From: "legacyAbac.enabled"},
 	"enable_shielded_nodes":           {From: "shieldedNodes.enabled", KeptWithout: "shieldedNodes"},
-	"default_max_pods_per_node":       {From: "defaultMaxPodsConstraint.maxPodsPerNode", KeptWithout: "defaultMaxPodsConstraint"},
+	"default_max_pods_per_node": {
+		From:        "defaultMaxPodsConstraint.maxPodsPerNode",
+		KeptWithout: "defaultMaxPodsConstraint",
+	},
 
 	"addons_config.cloudrun_config":                    {From: "cloudRunConfig"},
 	"addons_config.cloudrun_config.load_balancer_type": {Convert: onlyInternal},
@@ -47,7 +57,9 @@ var clusterAttributes = catalog.Attributes{
 
 	"resource_usage_export_config.enable_resource_consumption_metering": {From: "consumptionMeteringConfig.enabled"},
 
-	"node_pool_auto_config.resource_manager_tags":                                      {From: "resourceManagerTags.tags"},
+	"node_pool_auto_config.resource_manager_tags": {
+		From: "resourceManagerTags.tags",
+	},
 	"node_pool_auto_config.node_kubelet_config.insecure_kubelet_readonly_port_enabled": {Convert: boolAsWord},
 	"node_pool_defaults.node_config_defaults.logging_variant":                          loggingVariant,
 	"node_pool_defaults.node_config_defaults.insecure_kubelet_readonly_port_enabled": {
@@ -68,36 +80,61 @@ var clusterAttributes = catalog.Attributes{
 const ipEndpoints = "/controlPlaneEndpointsConfig.ipEndpointsConfig"
 
 var clusterNetworkAttributes = catalog.Attributes{
-	"network":                               {From: "networkConfig.network", RefersTo: []string{compute.NetworkID}},
-	"subnetwork":                            {From: "networkConfig.subnetwork", RefersTo: []string{compute.SubnetworkID}},
-	"datapath_provider":                     {From: "networkConfig.datapathProvider"},
-	"default_snat_status":                   {From: "networkConfig.defaultSnatStatus"},
-	"disable_l4_lb_firewall_reconciliation": {From: "networkConfig.disableL4LbFirewallReconciliation"},
-	"dns_config":                            {From: "networkConfig.dnsConfig"},
+	"network": {From: "networkConfig.network", RefersTo: []string{compute.NetworkID}},
+	"subnetwork": {
+		From:     "networkConfig.subnetwork",
+		RefersTo: []string{compute.SubnetworkID},
+	},
+	"datapath_provider":                        {From: "networkConfig.datapathProvider"},
+	"default_snat_status":                      {From: "networkConfig.defaultSnatStatus"},
+	"disable_l4_lb_firewall_reconciliation":    {From: "networkConfig.disableL4LbFirewallReconciliation"},
+	"dns_config":                               {From: "networkConfig.dnsConfig"},
 	"enable_cilium_clusterwide_network_policy": {From: "networkConfig.enableCiliumClusterwideNetworkPolicy"},
-	"enable_fqdn_network_policy":               {Replaces: cannotBeTurnedOff, From: "networkConfig.enableFqdnNetworkPolicy"},
-	"enable_intranode_visibility":              {From: "networkConfig.enableIntraNodeVisibility"},
-	"enable_l4_ilb_subsetting":                 {Replaces: cannotBeTurnedOff, From: "networkConfig.enableL4ilbSubsetting"},
-	"enable_multi_networking":                  {From: "networkConfig.enableMultiNetworking"},
-	"gateway_api_config":                       {From: "networkConfig.gatewayApiConfig"},
-	"in_transit_encryption_config":             {From: "networkConfig.inTransitEncryptionConfig"},
-	"network_performance_config":               {From: "networkConfig.networkPerformanceConfig"},
-	"private_ipv6_google_access":               {From: "networkConfig.privateIpv6GoogleAccess"},
-	"service_external_ips_config":              {From: "networkConfig.serviceExternalIpsConfig"},
-	"network_policy":                           {OffIsAbsent: true, Convert: networkPolicy},
+	"enable_fqdn_network_policy": {
+		Replaces: cannotBeTurnedOff,
+		From:     "networkConfig.enableFqdnNetworkPolicy",
+	},
+	"enable_intranode_visibility": {From: "networkConfig.enableIntraNodeVisibility"},
+	"enable_l4_ilb_subsetting": {
+		Replaces: cannotBeTurnedOff,
+		From:     "networkConfig.enableL4ilbSubsetting",
+	},
+	"enable_multi_networking":      {From: "networkConfig.enableMultiNetworking"},
+	"gateway_api_config":           {From: "networkConfig.gatewayApiConfig"},
+	"in_transit_encryption_config": {From: "networkConfig.inTransitEncryptionConfig"},
+	"network_performance_config":   {From: "networkConfig.networkPerformanceConfig"},
+	"private_ipv6_google_access":   {From: "networkConfig.privateIpv6GoogleAccess"},
+	"service_external_ips_config":  {From: "networkConfig.serviceExternalIpsConfig"},
+	"network_policy":               {OffIsAbsent: true, Convert: networkPolicy},
 
-	"networking_mode":                                             {From: "ipAllocationPolicy.useIpAliases", Convert: networkingMode},
-	"ip_allocation_policy":                                        {Convert: convert.OnlyIf("useIpAliases")},
-	"ip_allocation_policy.stack_type":                             {Convert: convert.OrText("IPV4")},
-	"ip_allocation_policy.additional_ip_ranges_config":            {Key: "subnetwork", Unordered: true, From: "additionalIpRangesConfigs"},
+	"networking_mode": {
+		From:    "ipAllocationPolicy.useIpAliases",
+		Convert: networkingMode,
+	},
+	"ip_allocation_policy":            {Convert: convert.OnlyIf("useIpAliases")},
+	"ip_allocation_policy.stack_type": {Convert: convert.OrText("IPV4")},
+	"ip_allocation_policy.additional_ip_ranges_config": {
+		Key:       "subnetwork",
+		Unordered: true,
+		From:      "additionalIpRangesConfigs",
+	},
 	"ip_allocation_policy.additional_pod_ranges_config":           {Convert: convert.DropIfEmpty},
 	"ip_allocation_policy.pod_cidr_overprovision_config.disabled": {From: "disable"},
 
-	"master_authorized_networks_config": {Switch: true, Explicit: true, From: ipEndpoints + ".authorizedNetworksConfig", Convert: convert.OnlyIf("enabled"), KeptWithout: ipEndpoints},
+	"master_authorized_networks_config": {
+		Switch:      true,
+		Explicit:    true,
+		From:        ipEndpoints + ".authorizedNetworksConfig",
+		Convert:     convert.OnlyIf("enabled"),
+		KeptWithout: ipEndpoints,
+	},
 
-	"private_cluster_config":                                     {From: "."},
-	"private_cluster_config.enable_private_nodes":                {From: "/networkConfig.defaultEnablePrivateNodes"},
-	"private_cluster_config.enable_private_endpoint":             {From: ipEndpoints + ".enablePublicEndpoint", Convert: privateEndpointOnly},
+	"private_cluster_config":                      {From: "."},
+	"private_cluster_config.enable_private_nodes": {From: "/networkConfig.defaultEnablePrivateNodes"},
+	"private_cluster_config.enable_private_endpoint": {
+		From:    ipEndpoints + ".enablePublicEndpoint",
+		Convert: privateEndpointOnly,
+	},
 	"private_cluster_config.private_endpoint_subnetwork":         {From: ipEndpoints + ".privateEndpointSubnetwork"},
 	"private_cluster_config.master_ipv4_cidr_block":              {From: "/privateClusterConfig.masterIpv4CidrBlock"},
 	"private_cluster_config.master_global_access_config":         {From: ipEndpoints},
@@ -134,7 +171,11 @@ var maintenanceAttributes = catalog.Attributes{
 	"maintenance_policy.recurring_window.start_time": {From: "window.startTime"},
 	"maintenance_policy.recurring_window.end_time":   {From: "window.endTime"},
 
-	"maintenance_policy.maintenance_exclusion":                         {Key: "exclusion_name", From: "window.maintenanceExclusions", Convert: exclusions},
+	"maintenance_policy.maintenance_exclusion": {
+		Key:     "exclusion_name",
+		From:    "window.maintenanceExclusions",
+		Convert: exclusions,
+	},
 	"maintenance_policy.maintenance_exclusion.exclusion_name":          {From: convert.MapKey},
 	"maintenance_policy.maintenance_exclusion.exclusion_options":       {From: "maintenanceExclusionOptions"},
 	"maintenance_policy.maintenance_exclusion.exclusion_options.scope": {Convert: convert.OrText("NO_UPGRADES")},

@@ -2,7 +2,6 @@ package container
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"driftscan/internal/catalog"
@@ -23,14 +22,16 @@ func tidyCluster(d *catalog.Draft) {
 	if d.At("release_channel.channel").Text() == "UNSPECIFIED" && d.At("enable_autopilot").True() {
 		d.Drop("release_channel")
 	}
-	if d.At("database_encryption.state").Text() == "DECRYPTED" && d.At("database_encryption.key_name").IsEmpty() { // the API's default
+	encryption := d.At("database_encryption")
+	if encryption.At("state").Text() == "DECRYPTED" && encryption.At("key_name").IsEmpty() { // the API's default
 		d.Drop("database_encryption")
 	}
 	if d.At("fleet.pre_registered").True() {
 		d.Drop("fleet")
 	}
 	if !d.At("enable_autopilot").True() && d.At("initial_node_count").IsEmpty() {
-		d.Remarks = append(d.Remarks, catalog.Remark{Routine: true, Text: "To create this cluster anew, add initial_node_count = 1 and " +
+		d.Remarks = append(d.Remarks, catalog.Remark{Routine: true, Text: "To create this cluster anew, " +
+			"add initial_node_count = 1 and " +
 			"remove_default_node_pool = true. On the imported cluster they would replace it."})
 	}
 }
@@ -81,7 +82,10 @@ func tidyAutoscaling(d *catalog.Draft) {
 	case d.At("enable_autopilot").True():
 		// Autopilot sets these, and the provider hides whatever they are.
 		d.Drop(autoscaling+".enabled", autoscaling+".resource_limits")
-		for _, path := range []string{autoscaling + ".autoscaling_profile", poolDefaults + ".disk_size", poolDefaults + ".disk_type", poolDefaults + ".image_type"} {
+		for _, path := range []string{
+			autoscaling + ".autoscaling_profile",
+			poolDefaults + ".disk_size", poolDefaults + ".disk_type", poolDefaults + ".image_type",
+		} {
 			if d.At(path[:strings.LastIndexByte(path, '.')]).Exists() {
 				d.Set(path, value.Unread())
 			}
@@ -91,7 +95,8 @@ func tidyAutoscaling(d *catalog.Draft) {
 		}
 	case !d.At(autoscaling + ".enabled").True():
 		d.Drop(poolDefaults, autoscaling+".resource_limits", autoscaling+".auto_provisioning_locations")
-		if d.At(autoscaling+".autoscaling_profile").IsEmpty() && !d.At(autoscaling+".default_compute_class_enabled").True() {
+		hasComputeClass := d.At(autoscaling + ".default_compute_class_enabled").True()
+		if d.At(autoscaling+".autoscaling_profile").IsEmpty() && !hasComputeClass {
 			d.Drop(autoscaling)
 		}
 	}
@@ -104,10 +109,11 @@ func tidyUpgradeSettings(d *catalog.Draft, settings string) {
 	if strategy != "BLUE_GREEN" {
 		d.Drop(settings + ".blue_green_settings")
 	}
-	surges := slices.ContainsFunc([]string{".max_surge", ".max_unavailable"}, func(name string) bool { return !d.At(settings + name).IsEmpty() })
+	surges := !d.At(settings+".max_surge").IsEmpty() || !d.At(settings+".max_unavailable").IsEmpty()
 	if field := d.Schema.Find(settings + ".max_surge"); surges && strategy != "SURGE" && !field.Computed {
 		if d.Drop(settings); strategy != "" { // being computed, the block as a whole can stay unsaid
-			d.Unplannable = "it refuses the live surge settings of auto-provisioned pools under the strategy " + strategy
+			d.Unplannable = "it refuses the live surge settings of auto-provisioned pools " +
+				"under the strategy " + strategy
 		}
 	} else if strategy != "SURGE" && strategy != "" {
 		d.Drop(settings+".max_surge", settings+".max_unavailable")

@@ -10,6 +10,7 @@ import (
 const (
 	controlPlaneRange = "private_cluster_config.master_ipv4_cidr_block"
 	exclusion         = "maintenance_policy.maintenance_exclusion"
+	endOfExclusion    = exclusion + ".exclusion_options.end_time_behavior"
 )
 
 var clusterRules = []normalize.Rule{
@@ -151,8 +152,8 @@ var clusterRules = []normalize.Rule{
 		Examples: []normalize.Example{{
 			State:       `""`,
 			Hidden:      `"2027-03-01T00:00:00Z"`,
-			Around:      normalize.Settings{exclusion + ".exclusion_options.end_time_behavior": `"UNTIL_END_OF_SUPPORT"`},
-			DriftAround: normalize.Settings{exclusion + ".exclusion_options.end_time_behavior": `""`},
+			Around:      normalize.Settings{endOfExclusion: `"UNTIL_END_OF_SUPPORT"`},
+			DriftAround: normalize.Settings{endOfExclusion: `""`},
 		}},
 	},
 	defaultConfidentialType("confidential_nodes"),

@@ -36,7 +36,8 @@ func dropInherited(d *catalog.Draft, cluster value.Value) {
 		"network_config.enable_private_nodes": "networkConfig.defaultEnablePrivateNodes",
 	} {
 		mine, clusters := d.At(own), cluster.At(inherited)
-		if value.Equal(mine, clusters) || mine.Kind() == value.List && slices.Equal(sortedTexts(mine), sortedTexts(clusters)) {
+		sameItems := mine.Kind() == value.List && slices.Equal(sortedTexts(mine), sortedTexts(clusters))
+		if value.Equal(mine, clusters) || sameItems {
 			d.Drop(own)
 		}
 	}

@@ -21,11 +21,15 @@ func oldCluster(p normalize.Pair) normalize.Pair {
 		}
 	}
 	if pools := p.State.Get("node_pool"); pools.IsSet() {
-		p.State = p.State.With("node_pool", pools.Map(func(pool value.Value) value.Value { return upgradeNodeConfig(pool, isProvider2) }))
+		upgrade := func(pool value.Value) value.Value { return upgradeNodeConfig(pool, isProvider2) }
+		p.State = p.State.With("node_pool", pools.Map(upgrade))
 	}
 	// These were computed, were only sent on creation, or stood for features that GKE has removed.
-	p.State = p.State.Without("instance_group_urls", "master_auth.username", "master_auth.password", "addons_config.kubernetes_dashboard",
-		"ip_allocation_policy.use_ip_aliases", "ip_allocation_policy.create_subnetwork", "ip_allocation_policy.subnetwork_name")
+	p.State = p.State.Without(
+		"instance_group_urls", "master_auth.username", "master_auth.password", "addons_config.kubernetes_dashboard",
+		"ip_allocation_policy.use_ip_aliases", "ip_allocation_policy.create_subnetwork",
+		"ip_allocation_policy.subnetwork_name",
+	)
 	return p
 }
 
@@ -54,7 +58,9 @@ func upgradeNodeConfig(pool value.Value, isProvider2 bool) value.Value {
 
 // oldAutoscaling is for providers that read nothing more of cluster_autoscaling while auto-provisioning is off.
 func oldAutoscaling(p normalize.Pair) normalize.Pair {
-	details := []string{poolDefaults, "cluster_autoscaling.resource_limits", "cluster_autoscaling.auto_provisioning_locations"}
+	details := []string{
+		poolDefaults, "cluster_autoscaling.resource_limits", "cluster_autoscaling.auto_provisioning_locations",
+	}
 	readsWhileOff := p.State.Get("deletion_policy").Exists() || !p.State.At("cluster_autoscaling.enabled").True() &&
 		slices.ContainsFunc(details, func(path string) bool { return !p.State.At(path).IsEmpty() })
 	if !readsWhileOff && !p.Live.At("cluster_autoscaling.enabled").True() {
@@ -67,7 +73,7 @@ func oldAutoscaling(p normalize.Pair) normalize.Pair {
 func oldBinaryAuthorization(p normalize.Pair) normalize.Pair {
 	flag := p.State.Get("enable_binary_authorization")
 	if flag.True() || flag.IsSet() && !p.State.Get("binary_authorization").Exists() {
-		p.State = p.State.With("binary_authorization", value.NewList(value.NewObject(value.Member{Name: "enabled", Value: flag})))
+		p.State = p.State.With("binary_authorization", value.NewList(value.NewObject().With("enabled", flag)))
 	}
 	p.State = p.State.Without("enable_binary_authorization")
 	return p

@@ -17,7 +17,9 @@ var recordSets = &catalog.Collection{
 	Layout:      catalog.ByParent,
 	Permissions: []string{"dns.resourceRecordSets.list"},
 	AssetType:   "dns.googleapis.com/ResourceRecordSet",
-	ItemName:    func(records value.Value) string { return records.Get("name").Text() + "/" + records.Get("type").Text() },
+	ItemName: func(records value.Value) string {
+		return records.Get("name").Text() + "/" + records.Get("type").Text()
+	},
 }
 
 const (
@@ -70,7 +72,12 @@ var RecordSet = catalog.Definition{
 			Paths: []string{"rrdatas"},
 			Hides: sameRecords,
 			Examples: []normalize.Example{
-				{State: `["2001:DB8:0::1"]`, Hidden: `["2001:db8::1"]`, Drift: `["2001:db8::2"]`, Around: ofType("AAAA")},
+				{
+					State:  `["2001:DB8:0::1"]`,
+					Hidden: `["2001:db8::1"]`,
+					Drift:  `["2001:db8::2"]`,
+					Around: ofType("AAAA"),
+				},
 				{State: `["v=spf1"]`, Hidden: `["\"v=spf1\""]`, Drift: `["\"v=spf2\""]`, Around: ofType("TXT")},
 				{State: `["10 MX.a."]`, Hidden: `["10 mx.a."]`, Drift: `["20 mx.a."]`, Around: ofType("MX")},
 			},

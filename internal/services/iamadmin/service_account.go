@@ -88,7 +88,8 @@ func accountOwner(o catalog.Object) string {
 	switch {
 	case !strings.HasSuffix(o.ID.Name, customDomain):
 		return catalog.Google
-	case strings.HasPrefix(o.ID.Name, "firebase-adminsdk-"), strings.HasPrefix(o.ID.Name, "firebase-app-hosting-compute@"):
+	case strings.HasPrefix(o.ID.Name, "firebase-adminsdk-"),
+		strings.HasPrefix(o.ID.Name, "firebase-app-hosting-compute@"):
 		return "Firebase"
 	default:
 		return ""

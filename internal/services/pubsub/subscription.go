@@ -56,7 +56,9 @@ var Subscription = catalog.Definition{
 			Name:  "push-version",
 			Why:   "Pub/Sub drops the attribute `x-goog-version` or fills it in, where it has the default.",
 			Paths: []string{"push_config.attributes"},
-			Hides: func(d normalize.Difference) bool { return d.Key == "x-goog-version" && normalize.Synonyms("", "v1")(d) },
+			Hides: func(d normalize.Difference) bool {
+				return d.Key == "x-goog-version" && normalize.Synonyms("", "v1")(d)
+			},
 			Examples: []normalize.Example{
 				{State: `{"x-goog-version": "v1"}`, Hidden: `{}`, Drift: `{"x-goog-version": "v1beta1"}`},
 			},
