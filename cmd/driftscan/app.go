@@ -51,7 +51,8 @@ Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan.`,
 	root.SetErr(a.stderr)
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
-		completion.Example = "  source <(driftscan completion bash)\n  driftscan completion zsh > \"${fpath[1]}/_driftscan\""
+		completion.Example = "  source <(driftscan completion bash)\n" +
+			"  driftscan completion zsh > \"${fpath[1]}/_driftscan\""
 	}
 	err := root.ExecuteContext(ctx)
 	if ctx.Err() != nil {

@@ -16,10 +16,12 @@ func (a *app) demoCommand() *cobra.Command {
 	var out string
 	var outputs outputFlags
 	command := &cobra.Command{
-		Use:     "demo",
-		Short:   "Run a report on a built-in example, with no credentials",
-		Example: "  driftscan demo\n  driftscan demo --next-steps=always --output html=report.html\n  driftscan demo --out example",
-		Args:    cobra.NoArgs,
+		Use:   "demo",
+		Short: "Run a report on a built-in example, with no credentials",
+		Example: `  driftscan demo
+  driftscan demo --next-steps=always --output html=report.html
+  driftscan demo --out example`,
+		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if out != "" {
 				return a.writeDemo(out)
@@ -27,7 +29,8 @@ func (a *app) demoCommand() *cobra.Command {
 			return a.demo(command.Context(), &outputs)
 		},
 	}
-	command.Flags().StringVar(&out, "out", "", "write the example's files to this `folder`, to try the other commands on")
+	command.Flags().StringVar(&out, "out", "",
+		"write the example's files to this `folder`, to try the other commands on")
 	outputs.register(command)
 	return command
 }

@@ -14,9 +14,12 @@ type gateFlags struct {
 
 func (f *gateFlags) register(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringSliceVar(&f.failOn, "fail-on", []string{"changed", "missing", "unmanaged"}, "`findings` that make the exit code 2, or none")
-	flags.StringArrayVar(&f.configs, "config", nil, "root module's `folder`, for files and lines, and for ignore_changes; FOLDER=GLOB names its states; repeats")
+	flags.StringSliceVar(&f.failOn, "fail-on", []string{"changed", "missing", "unmanaged"},
+		"`findings` that make the exit code 2, or none")
+	flags.StringArrayVar(&f.configs, "config", nil,
+		"root module's `folder`, for files and lines, and for ignore_changes; FOLDER=GLOB names its states; repeats")
 	flags.StringVar(&f.baseline, "baseline", "", "earlier JSON report `file`, whose findings do not fail the run")
-	flags.StringVar(&f.plan, "plan", "", "`file` of terraform show -json PLAN; findings that the plan resolves do not fail the run")
+	flags.StringVar(&f.plan, "plan", "",
+		"`file` of terraform show -json PLAN; findings that the plan resolves do not fail the run")
 	complete(command, "fail-on", gate.FailOnChoices)
 }

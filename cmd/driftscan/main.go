@@ -41,7 +41,9 @@ func main() {
 func exitCode(stderr io.Writer, command func() error) (code int) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			fmt.Fprintf(stderr, "driftscan: internal error, which is a bug in driftscan and says nothing about drift: %v\n%s", cause, debug.Stack())
+			fmt.Fprintf(stderr,
+				"driftscan: internal error, which is a bug in driftscan and says nothing about drift: %v\n%s", cause,
+				debug.Stack())
 			code = exitFailure
 		}
 	}()

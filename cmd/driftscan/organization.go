@@ -41,7 +41,8 @@ func (f *hierarchyFlags) check() error {
 	var problems []error
 	for _, parent := range f.parents() {
 		if kind, number, _ := strings.Cut(parent, "s/"); !resource.IsProjectNumber(number) {
-			problems = append(problems, fmt.Errorf("--%s: %q is not a number: see `gcloud projects get-ancestors PROJECT`", kind, number))
+			const problem = "--%s: %q is not a number: see `gcloud projects get-ancestors PROJECT`"
+			problems = append(problems, fmt.Errorf(problem, kind, number))
 		}
 	}
 	for _, glob := range slices.Concat(f.include, f.exclude) {
@@ -51,4 +52,3 @@ func (f *hierarchyFlags) check() error {
 	}
 	return errors.Join(problems...)
 }
-

@@ -23,9 +23,12 @@ type outputFlags struct {
 }
 
 func (f *outputFlags) register(command *cobra.Command) {
-	command.Flags().StringVar(&f.format, "format", "table", "`format` of the report: "+strings.Join(report.FormatNames(), ", "))
-	command.Flags().StringArrayVarP(&f.files, "output", "o", nil, "write the report to `FILE` instead of the screen, or with FORMAT=FILE write one more; repeats")
-	command.Flags().StringVar(&f.nextSteps, "next-steps", "auto", "`when` to say what to do about findings: always, never, or auto (on a terminal, only for a few)")
+	command.Flags().StringVar(&f.format, "format", "table",
+		"`format` of the report: "+strings.Join(report.FormatNames(), ", "))
+	command.Flags().StringArrayVarP(&f.files, "output", "o", nil,
+		"write the report to `FILE` instead of the screen, or with FORMAT=FILE write one more; repeats")
+	command.Flags().StringVar(&f.nextSteps, "next-steps", "auto",
+		"`when` to say what to do about findings: always, never, or auto (on a terminal, only for a few)")
 	complete(command, "next-steps", nextStepChoices)
 	complete(command, "format", report.FormatNames())
 }
@@ -47,7 +50,8 @@ func (f *outputFlags) parse(inputs overwrite.Inputs) ([]output, error) {
 	for _, file := range f.files {
 		o := output{name: f.format, path: file}
 		// A name like "date=2026/report.json" is a file, but "jsno=report" is a slip.
-		if name, path, ok := strings.Cut(file, "="); ok && (slices.Contains(report.FormatNames(), name) || !strings.ContainsAny(file, `/\`)) {
+		name, path, ok := strings.Cut(file, "=")
+		if ok && (slices.Contains(report.FormatNames(), name) || !strings.ContainsAny(file, `/\`)) {
 			o.name, o.path = name, path
 		} else {
 			onScreen = false
@@ -59,7 +63,8 @@ func (f *outputFlags) parse(inputs overwrite.Inputs) ([]output, error) {
 	}
 	var problems []error
 	if !slices.Contains(nextStepChoices, f.nextSteps) {
-		problems = append(problems, fmt.Errorf("--next-steps: %q is not one of %s", f.nextSteps, strings.Join(nextStepChoices, ", ")))
+		problems = append(problems,
+			fmt.Errorf("--next-steps: %q is not one of %s", f.nextSteps, strings.Join(nextStepChoices, ", ")))
 	}
 	for i := range outputs {
 		o := &outputs[i]
@@ -68,7 +73,8 @@ func (f *outputFlags) parse(inputs overwrite.Inputs) ([]output, error) {
 		if o.format, err = report.FormatNamed(o.name); err == nil && o.path != "-" {
 			err = overwrite.Check(o.path, o.name, inputs)
 		}
-		if slices.ContainsFunc(outputs[:i], func(earlier output) bool { return filepath.Clean(earlier.path) == filepath.Clean(o.path) }) {
+		isSameFile := func(earlier output) bool { return filepath.Clean(earlier.path) == filepath.Clean(o.path) }
+		if slices.ContainsFunc(outputs[:i], isSameFile) {
 			err = fmt.Errorf("--output names %s twice", o.path)
 		}
 		problems = append(problems, err)
@@ -82,7 +88,9 @@ func (a *app) writeOutputs(outputs []output, result *findings.Report) error {
 	for _, o := range outputs {
 		options := report.Options{Version: version(), AllSteps: o.allSteps}
 		if o.path != "-" {
-			problems = append(problems, textio.WriteFile(o.path, 0o644, func(file io.Writer) error { return o.format.Write(file, result, options) }))
+			problems = append(problems, textio.WriteFile(o.path, 0o644, func(file io.Writer) error {
+				return o.format.Write(file, result, options)
+			}))
 			continue
 		}
 		options.Screen = terminal.ScreenOf(a.stdout, a.getenv)

@@ -50,9 +50,11 @@ Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan, whatever else
 	f.outputs.register(command)
 	f.gate.register(command)
 	flags := command.Flags()
-	flags.BoolVar(&f.managedOnly, "managed-only", false, "read only the types that the states have, and leave unmanaged resources out")
+	flags.BoolVar(&f.managedOnly, "managed-only", false,
+		"read only the types that the states have, and leave unmanaged resources out")
 	flags.BoolVar(&f.explain, "explain", false, "list each difference that was suppressed, with its rule")
-	flags.StringVar(&f.source, "source", "live", "`where` to read from: live, or assets for Cloud Asset Inventory with findings confirmed live")
+	flags.StringVar(&f.source, "source", "live",
+		"`where` to read from: live, or assets for Cloud Asset Inventory with findings confirmed live")
 	flags.BoolVar(&f.who, "who", false, "add each finding's latest change from Cloud Audit Logs")
 	flags.IntVar(&f.whoDays, "who-days", 90, "how many `days` back --who looks")
 	complete(command, "source", []string{"live", "assets"})
@@ -76,7 +78,8 @@ func (a *app) report(ctx context.Context, f *reportFlags) error {
 	failOn, gateErr := gate.ParseFailOn(f.gate.failOn)
 	outputs, outputsErr := f.outputs.parse(overwrite.Inputs{
 		Baseline: f.gate.baseline,
-		Files:    append([]string{f.inputs.Snapshot, f.gate.plan, f.inputs.IgnoreFile, f.scope.settingsFile}, f.inputs.States...),
+		Files: append([]string{f.inputs.Snapshot, f.gate.plan, f.inputs.IgnoreFile, f.scope.settingsFile},
+			f.inputs.States...),
 	})
 	if err := errors.Join(f.scope.check(), f.check(), gateErr, outputsErr); err != nil {
 		return err

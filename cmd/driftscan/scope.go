@@ -35,7 +35,8 @@ type scopeFlags struct {
 
 func (f *scopeFlags) register(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringSliceVar(&f.projects, "project", nil, "`project` to scan; repeats (default: those of the states, else GOOGLE_PROJECT)")
+	flags.StringSliceVar(&f.projects, "project", nil,
+		"`project` to scan; repeats (default: those of the states, else GOOGLE_PROJECT)")
 	f.hierarchy.register(command)
 	f.registerTypes(command)
 	flags.StringSliceVar(&f.regions, "region", nil, "only this `region` and its zones, or \"global\"; repeats")
@@ -54,7 +55,8 @@ func (f *scopeFlags) registerSettings(command *cobra.Command) {
 }
 
 func (f *scopeFlags) registerTypes(command *cobra.Command) {
-	command.Flags().BoolVar(&f.all, "all", false, "every type that driftscan can read, IAM included, and not only the default ones")
+	command.Flags().BoolVar(&f.all, "all", false,
+		"every type that driftscan can read, IAM included, and not only the default ones")
 	command.Flags().StringSliceVar(&f.types, "type", nil, "only this resource `type`, default or not; repeats")
 	complete(command, "type", catalog.NamesOf(services.All().Types()))
 }
@@ -83,7 +85,9 @@ func (f *scopeFlags) check() error {
 	}
 	for _, region := range f.regions {
 		if !resource.IsRegion(region) && !slices.Contains(wideLocations, region) {
-			problems = append(problems, fmt.Errorf("--region: %q is not a region: give one like europe-west1, which includes its zones, or global", region))
+			const problem = "--region: %q is not a region: " +
+				"give one like europe-west1, which includes its zones, or global"
+			problems = append(problems, fmt.Errorf(problem, region))
 		}
 	}
 	if f.concurrency < 1 || f.concurrency > maxConcurrency {
@@ -125,8 +129,11 @@ type inputFlags struct{ run.Inputs }
 
 func (f *inputFlags) register(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringArrayVar(&f.States, "state", nil, "state `source`: a file, -, a folder, a glob, gs://, s3://, azblob://, https:// or tfc://; repeats")
-	flags.StringArrayVar(&f.ExcludeStates, "exclude-state", nil, "leave states that match this `glob` out of folders and globs; repeats")
-	flags.StringVar(&f.Snapshot, "snapshot", "", "read live data from this snapshot or asset export, a `file` or gs://, and call no other API")
+	flags.StringArrayVar(&f.States, "state", nil,
+		"state `source`: a file, -, a folder, a glob, gs://, s3://, azblob://, https:// or tfc://; repeats")
+	flags.StringArrayVar(&f.ExcludeStates, "exclude-state", nil,
+		"leave states that match this `glob` out of folders and globs; repeats")
+	flags.StringVar(&f.Snapshot, "snapshot", "",
+		"read live data from this snapshot or asset export, a `file` or gs://, and call no other API")
 	flags.StringVar(&f.IgnoreFile, "ignore-file", "", "`file` of ignore rules (default: .driftignore, if there is one)")
 }

@@ -37,11 +37,14 @@ func TestScripts(t *testing.T) {
 			server := fakegcp.Start(fakegcp.Cloud{Assets: assets})
 			env.Defer(server.Close)
 			env.Values["server"] = server
-			env.Vars = append(append(env.Vars, server.Environ()...), "ROOT="+root, "SERVER="+server.URL, "NUMBER="+fakegcp.ProjectNumber("lantern-prod"))
-			return errors.Join(readErr, parseErr, stateErr, os.WriteFile(filepath.Join(env.WorkDir, "main.tfstate"), state, 0o600))
+			env.Vars = append(append(env.Vars, server.Environ()...), "ROOT="+root, "SERVER="+server.URL,
+				"NUMBER="+fakegcp.ProjectNumber("lantern-prod"))
+			return errors.Join(readErr, parseErr, stateErr,
+				os.WriteFile(filepath.Join(env.WorkDir, "main.tfstate"), state, 0o600))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "cloud": cloud, "requests": requests, "state": editState, "pick": pick, "resave": resave, "mode": mode, "valid": valid,
+			"exits": exits, "cloud": cloud, "requests": requests, "state": editState, "pick": pick, "resave": resave,
+			"mode": mode, "valid": valid,
 		},
 	})
 }
@@ -81,15 +84,19 @@ func cloud(ts *testscript.TestScript, _ bool, args []string) {
 		case "delete": // ASSET
 			c.Set(args[0], "", value.Value{})
 		case "copy": // ASSET OLD NEW [OLD NEW]...
-			a := c.Assets[slices.IndexFunc(c.Assets, func(a fakegcp.Asset) bool { return strings.HasSuffix(a.Name, args[0]) })]
+			a := c.Assets[slices.IndexFunc(c.Assets,
+				func(a fakegcp.Asset) bool { return strings.HasSuffix(a.Name, args[0]) })]
 			rename := strings.NewReplacer(args[1:]...).Replace
-			c.Assets = append(c.Assets, fakegcp.Asset{Type: a.Type, Name: rename(a.Name), Data: value.MustParse(rename(a.Data.String()))})
+			c.Assets = append(c.Assets,
+				fakegcp.Asset{Type: a.Type, Name: rename(a.Name), Data: value.MustParse(rename(a.Data.String()))})
 		case "fail": // PATTERN STATUS REASON MESSAGE [TIMES]
 			status, _ := strconv.Atoi(args[1])
 			times, _ := strconv.Atoi(args[len(args)-1])
-			c.Faults = append(c.Faults, &fakegcp.Fault{Match: regexp.MustCompile(args[0]), Status: status, Body: fakegcp.Error(status, args[2], args[3]), Times: times})
+			c.Faults = append(c.Faults, &fakegcp.Fault{Match: regexp.MustCompile(args[0]), Status: status,
+				Body: fakegcp.Error(status, args[2], args[3]), Times: times})
 		case "disable": // PATTERN CONSUMER
-			c.Faults = append(c.Faults, &fakegcp.Fault{Match: regexp.MustCompile(args[0]), Status: 403, Body: fakegcp.Disabled(args[1])})
+			c.Faults = append(c.Faults,
+				&fakegcp.Fault{Match: regexp.MustCompile(args[0]), Status: 403, Body: fakegcp.Disabled(args[1])})
 		case "hang": // PATTERN
 			c.Faults = append(c.Faults, &fakegcp.Fault{Match: regexp.MustCompile(args[0]), Hang: true})
 		case "mend":
@@ -135,7 +142,9 @@ func requests(ts *testscript.TestScript, _ bool, _ []string) {
 // with "/" in front below the resource. "/" alone is the resource.
 func editState(ts *testscript.TestScript, _ bool, args []string) {
 	state := value.MustParse(ts.ReadFile(args[0]))
-	i := slices.IndexFunc(state.Get("resources").Items(), func(r value.Value) bool { return r.Get("name").Text() == args[1] })
+	i := slices.IndexFunc(state.Get("resources").Items(), func(r value.Value) bool {
+		return r.Get("name").Text() == args[1]
+	})
 	path, ok := strings.CutPrefix(args[2], "/")
 	if !ok {
 		path = "instances.0.attributes." + path
@@ -148,7 +157,9 @@ func editState(ts *testscript.TestScript, _ bool, args []string) {
 func pick(ts *testscript.TestScript, _ bool, args []string) {
 	found, path, want := value.MustParse(ts.ReadFile(args[0])), args[len(args)-2], jsonArgument(args[len(args)-1])
 	if len(args) == 4 {
-		found = found.Get("resources").Filter(func(r value.Value) bool { return strings.HasSuffix(r.Get("id").Text(), args[1]) }).First()
+		found = found.Get("resources").Filter(func(r value.Value) bool {
+			return strings.HasSuffix(r.Get("id").Text(), args[1])
+		}).First()
 	}
 	for step := range strings.SplitSeq(path, ".") {
 		if i, err := strconv.Atoi(step); err == nil && i < len(found.Items()) {

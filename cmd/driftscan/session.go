@@ -21,7 +21,8 @@ const timeToFinish = 2 * time.Second
 func withinTime(ctx context.Context, timeout time.Duration, work func(context.Context) error) error {
 	if timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, timeout, fmt.Errorf("the run took longer than --timeout %s", timeout))
+		ctx, cancel = context.WithTimeoutCause(ctx, timeout,
+			fmt.Errorf("the run took longer than --timeout %s", timeout))
 		defer cancel()
 	}
 	patience, giveUp := context.WithCancelCause(context.WithoutCancel(ctx))

@@ -46,7 +46,8 @@ func (f *scopeFlags) applySettings(command *cobra.Command) error {
 		if _, repeats := flag.Value.(pflag.SliceValue); flag.Changed && !repeats {
 			problems = append(problems, fmt.Errorf("%s takes one value, not a list", setting.Origin))
 		} else if command.Flags().Set(setting.Name, setting.Value) != nil {
-			problems = append(problems, fmt.Errorf("%s: %q is not a valid %s", setting.Origin, setting.Value, flag.Value.Type()))
+			const problem = "%s: %q is not a valid %s"
+			problems = append(problems, fmt.Errorf(problem, setting.Origin, setting.Value, flag.Value.Type()))
 		}
 	}
 	return errors.Join(problems...)

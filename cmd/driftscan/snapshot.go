@@ -35,7 +35,8 @@ func (a *app) snapshot(ctx context.Context, scope *scopeFlags, output string) er
 	if output == "" || output == "-" {
 		return errors.New("--output is required: name the file to write")
 	}
-	if err := errors.Join(scope.check(), overwrite.Check(output, overwrite.Snapshot, overwrite.Inputs{Files: []string{scope.settingsFile}})); err != nil {
+	inputs := overwrite.Inputs{Files: []string{scope.settingsFile}}
+	if err := errors.Join(scope.check(), overwrite.Check(output, overwrite.Snapshot, inputs)); err != nil {
 		return err
 	}
 	var saved run.Saved
@@ -47,7 +48,8 @@ func (a *app) snapshot(ctx context.Context, scope *scopeFlags, output string) er
 	if err != nil {
 		return err
 	}
-	a.say("Wrote %s to %s. It may hold secrets: do not commit it.", terminal.Plural(saved.Resources, "resource"), output)
+	a.say("Wrote %s to %s. It may hold secrets: do not commit it.", terminal.Plural(saved.Resources, "resource"),
+		output)
 	if len(saved.Errors) > 0 {
 		return errors.New("the snapshot is incomplete, and records what it lacks")
 	}

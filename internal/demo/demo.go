@@ -30,7 +30,10 @@ var (
 
 // Files returns the example's files.
 func Files() []textio.File {
-	return []textio.File{{Name: StateFile, Content: state, Mode: 0o644}, {Name: SnapshotFile, Content: live, Mode: 0o644}}
+	return []textio.File{
+		{Name: StateFile, Content: state, Mode: 0o644},
+		{Name: SnapshotFile, Content: live, Mode: 0o644},
+	}
 }
 
 // Report runs the real pipeline on the example.

@@ -75,7 +75,8 @@ func writeHTML(out *bufio.Writer, r *findings.Report, options Options) error {
 	style, script := strings.ReplaceAll(pageCSS, "\r", ""), strings.ReplaceAll(pageJS, "\r", "")
 	_, err = strings.NewReplacer(
 		"{{policy}}", "default-src 'none'; style-src "+policyHash(style)+"; script-src "+policyHash(script),
-		"{{style}}", style, "{{script}}", script, "{{verdict}}", data.Verdict+" "+data.Unchecked, "{{data}}", terminal.Inert(string(encoded)),
+		"{{style}}", style, "{{script}}", script, "{{verdict}}", data.Verdict+" "+data.Unchecked,
+		"{{data}}", terminal.Inert(string(encoded)),
 	).WriteString(out, pageHTML)
 	return err
 }
@@ -87,12 +88,15 @@ func policyHash(source string) string {
 
 func newPageResource(r *findings.Resource) pageResource {
 	shown := pageResource{
-		Status: r.Status, Name: terminal.Inert(r.Name()), Type: r.Type, Project: r.Project, Where: terminal.Inert(whereabouts(r)),
-		Marks: append(riskMarks(risksOf(r)...), marks(r.Standing, r.Replaces())...), Risky: hasRisk(r), Steps: r.NextSteps,
+		Status: r.Status, Name: terminal.Inert(r.Name()), Type: r.Type, Project: r.Project,
+		Where: terminal.Inert(whereabouts(r)),
+		Marks: append(riskMarks(risksOf(r)...), marks(r.Standing, r.Replaces())...), Risky: hasRisk(r),
+		Steps: r.NextSteps,
 	}
 	add := func(values findings.Values, marks []mark) {
 		state, live := sides(values)
-		shown.Changes = append(shown.Changes, pageChange{terminal.Inert(values.Path.String()), terminal.Inert(state), terminal.Inert(live), marks})
+		shown.Changes = append(shown.Changes,
+			pageChange{terminal.Inert(values.Path.String()), terminal.Inert(state), terminal.Inert(live), marks})
 	}
 	for _, change := range r.Changes {
 		words := changeMarks(change)

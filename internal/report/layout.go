@@ -59,9 +59,11 @@ func (w *tableWriter) table(indent int, header []string, rows [][]string) {
 	if w.grid == nil { // making one costs far more than rendering with it
 		w.grid = tablewriter.NewTable(&w.rendered,
 			tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
-				Borders: tw.BorderNone, Symbols: tw.NewSymbols(tw.StyleNone), Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
+				Borders: tw.BorderNone, Symbols: tw.NewSymbols(tw.StyleNone),
+				Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
 			})),
-			tablewriter.WithRowAutoWrap(tw.WrapNone), tablewriter.WithPadding(tw.Padding{Right: strings.Repeat(" ", columnGap), Overwrite: true}))
+			tablewriter.WithRowAutoWrap(tw.WrapNone),
+			tablewriter.WithPadding(tw.Padding{Right: strings.Repeat(" ", columnGap), Overwrite: true}))
 	}
 	w.grid.Reset()
 	w.rendered.Reset()

@@ -54,11 +54,12 @@ func writeMarkdown(out *bufio.Writer, r *findings.Report, _ Options) error {
 	w.projects(r)
 	w.section(section{Title: "Notes", Meaning: "in sync, but worth knowing"}, remarkable(r), false)
 	w.list(list{"Warnings", r.Warnings})
+	const elsewhere = "The JSON and HTML reports have everything."
 	switch {
 	case w.omitted > 0:
-		fmt.Fprintf(&w.text, "_Shortened to fit a comment: %d more entries are left out. The JSON and HTML reports have everything._\n", w.omitted)
+		fmt.Fprintf(&w.text, "_Shortened to fit a comment: %d more entries are left out. %s_\n", w.omitted, elsewhere)
 	case w.shortened:
-		w.text.WriteString("_Shortened to fit a comment. The JSON and HTML reports have everything._\n")
+		w.text.WriteString("_Shortened to fit a comment. " + elsewhere + "_\n")
 	}
 	_, err := out.WriteString(w.text.String())
 	return err
@@ -131,7 +132,8 @@ func nextSteps(r *findings.Resource) string {
 			language = "sh"
 		}
 		fence := strings.Repeat("`", max(3, longestBacktickRun(code)+1))
-		text += step.Text + "\n\n" + fence + language + "\n" + inertLinesOf(strings.Split(code, "\n")) + "\n" + fence + "\n\n"
+		block := fence + language + "\n" + inertLinesOf(strings.Split(code, "\n")) + "\n" + fence
+		text += step.Text + "\n\n" + block + "\n\n"
 	}
 	return text + "</details>\n\n"
 }
@@ -151,7 +153,8 @@ func (w *markdownWriter) projects(r *findings.Report) {
 	if len(r.Projects) < 2 {
 		return
 	}
-	table := "### Projects\n\n| " + strings.Join(projectHeader, " | ") + " |\n|---" + strings.Repeat("|--:", len(projectHeader)-1) + "|\n"
+	table := "### Projects\n\n| " + strings.Join(projectHeader, " | ") + " |\n|---" +
+		strings.Repeat("|--:", len(projectHeader)-1) + "|\n"
 	for _, p := range first(w, r.Projects, 2*mostListItems) {
 		row := projectRow(p)
 		table += "| " + w.cell(row[0]) + " | " + strings.Join(row[1:], " | ") + " |\n"
@@ -207,5 +210,7 @@ func (w *markdownWriter) prose(text string) string {
 	escaped := markup.ReplaceAllStringFunc(w.clip(text, 3*longestValue), func(found string) string {
 		return found[:len(found)-1] + `\` + found[len(found)-1:]
 	})
-	return linkStarts.ReplaceAllStringFunc(escaped, func(found string) string { return found[:1] + "&#8203;" + found[1:] })
+	return linkStarts.ReplaceAllStringFunc(escaped, func(found string) string {
+		return found[:1] + "&#8203;" + found[1:]
+	})
 }

@@ -30,7 +30,8 @@ type Options struct {
 type Format func(out *bufio.Writer, report *findings.Report, options Options) error
 
 var formats = map[string]Format{
-	"table": writeTable, "json": writeJSON, "markdown": writeMarkdown, "sarif": writeSARIF, "junit": writeJUnit, "html": writeHTML,
+	"table": writeTable, "json": writeJSON, "markdown": writeMarkdown, "sarif": writeSARIF, "junit": writeJUnit,
+	"html": writeHTML,
 }
 
 // FormatNames lists the formats.

@@ -19,15 +19,19 @@ import (
 	"driftscan/internal/value"
 )
 
-const hostile = "::warning::x <img src=x> ]]> `` \\| | @team #1 [a](https://example.com) \x1b[2J \u009b \u202e ##[error]\n::error::y ```"
+const hostile = "::warning::x <img src=x> ]]> `` \\| | @team #1 [a](https://example.com) \x1b[2J \u009b \u202e " +
+	"##[error]\n::error::y ```"
 
 func reportOf(count int, text string) *findings.Report {
-	r := &findings.Report{FormatVersion: findings.FormatVersion, Errors: []findings.Error{{Message: text}}, Unsupported: map[string]int{text: 1}, States: []string{text}}
+	r := &findings.Report{FormatVersion: findings.FormatVersion, Errors: []findings.Error{{Message: text}},
+		Unsupported: map[string]int{text: 1}, States: []string{text}}
 	for i := range count {
 		path := value.Path{{Name: "labels", Key: value.NewString(text)}}
 		r.Resources = append(r.Resources, findings.Resource{
-			Status: drift.Changed, Failing: true, Type: servicestest.Router.Name, ID: fmt.Sprint(i, text), Address: text, State: text, Notes: []string{text},
-			Changes:   []findings.Change{{Values: findings.Values{Path: path, State: value.NewString(text), Live: value.NewString("日本語の長い説明")}, ForcesReplacement: true}},
+			Status: drift.Changed, Failing: true, Type: servicestest.Router.Name, ID: fmt.Sprint(i, text),
+			Address: text, State: text, Notes: []string{text},
+			Changes: []findings.Change{{Values: findings.Values{Path: path, State: value.NewString(text),
+				Live: value.NewString("日本語の長い説明")}, ForcesReplacement: true}},
 			NextSteps: []findings.Step{{Action: "keep", Text: "Keep:", HCL: text}},
 		})
 	}
@@ -48,12 +52,14 @@ func TestOutsideTextStaysTextInEveryFormat(t *testing.T) {
 	acts := regexp.MustCompile(`(?m)^\s*::|##\w*\[|[\x00-\x09\x0b-\x1f\x{7f}-\x{9f}\x{202e}]`)
 	for _, name := range FormatNames() {
 		for _, width := range []int{0, 23, 24, 25, 40} {
-			if found := acts.FindString(render(t, name, reportOf(1, hostile), terminal.Screen{Width: width})); found != "" {
+			found := acts.FindString(render(t, name, reportOf(1, hostile), terminal.Screen{Width: width}))
+			if found != "" {
 				t.Errorf("%s at width %d has %q", name, width, found)
 			}
 		}
 	}
-	if got := value.MustParse(render(t, "json", reportOf(1, hostile), terminal.Screen{})).At("resources.address").Text(); got != hostile {
+	got := value.MustParse(render(t, "json", reportOf(1, hostile), terminal.Screen{})).At("resources.address").Text()
+	if got != hostile {
 		t.Errorf("JSON changed the text to %q", got)
 	}
 	if strings.Contains(render(t, "html", reportOf(1, hostile), terminal.Screen{}), "<img") {
@@ -64,18 +70,21 @@ func TestOutsideTextStaysTextInEveryFormat(t *testing.T) {
 func TestMarkdownRendersAsTextInATableOfThreeColumns(t *testing.T) {
 	var page strings.Builder
 	converter := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe()))
-	if err := converter.Convert([]byte(render(t, "markdown", reportOf(1, hostile), terminal.Screen{})), &page); err != nil {
+	err := converter.Convert([]byte(render(t, "markdown", reportOf(1, hostile), terminal.Screen{})), &page)
+	if err != nil {
 		t.Fatal(err)
 	}
 	outsideCode := regexp.MustCompile(`(?s)<code.*?</code>`).ReplaceAllString(page.String(), "")
-	if found := regexp.MustCompile(`<img|<a |@team|#1`).FindString(outsideCode); found != "" || !strings.Contains(page.String(), "<td><code>&quot;日本語") {
+	found := regexp.MustCompile(`<img|<a |@team|#1`).FindString(outsideCode)
+	if found != "" || !strings.Contains(page.String(), "<td><code>&quot;日本語") {
 		t.Errorf("%q in\n%s", found, &page)
 	}
 }
 
 func TestMarkdownFitsACommentAndSaysWhatIsLeftOut(t *testing.T) {
 	for _, r := range []*findings.Report{reportOf(3000, "a"), reportOf(2, strings.Repeat("é", 100_000))} {
-		if out := render(t, "markdown", r, terminal.Screen{}); len(out) > 65_536 || !strings.Contains(out, "Shortened") || !strings.Contains(out, "Changed (") {
+		out := render(t, "markdown", r, terminal.Screen{})
+		if len(out) > 65_536 || !strings.Contains(out, "Shortened") || !strings.Contains(out, "Changed (") {
 			t.Errorf("%d bytes, ending %q", len(out), out[len(out)-100:])
 		}
 	}
@@ -91,7 +100,8 @@ func TestTheTableFitsATerminalAndIsWholeOffOne(t *testing.T) {
 			}
 		}
 	}
-	if out := render(t, "table", r, terminal.Screen{}); !strings.Contains(out, `"`+long+`"  "日本語の長い説明"  ! forces replacement`) || !strings.Contains(out, "WHAT TO DO") {
+	out := render(t, "table", r, terminal.Screen{})
+	if !strings.Contains(out, `"`+long+`"  "日本語の長い説明"  ! forces replacement`) || !strings.Contains(out, "WHAT TO DO") {
 		t.Error(out)
 	}
 	if !strings.Contains(render(t, "table", r, terminal.Screen{Width: 80, Color: true}), "\x1b[1;33mCHANGED") {
@@ -101,13 +111,15 @@ func TestTheTableFitsATerminalAndIsWholeOffOne(t *testing.T) {
 
 func TestJUnitCounts(t *testing.T) {
 	r := reportOf(4, hostile)
-	r.Resources[1].Status, r.Resources[2].Status, r.Resources[3].Changes[0].Baseline = drift.InSync, drift.Unknown, findings.Known
+	r.Resources[1].Status, r.Resources[2].Status = drift.InSync, drift.Unknown
+	r.Resources[3].Changes[0].Baseline = findings.Known
 	for i := range r.Resources {
 		resource := &r.Resources[i]
 		resource.Failing = resource.Status.IsFinding() && !resource.Excused()
 	}
 	var got junitSuites
-	if err := xml.Unmarshal([]byte(render(t, "junit", r, terminal.Screen{})), &got); err != nil || got.junitCounts != (junitCounts{Tests: 5, Failures: 1, Errors: 2, Skipped: 1}) {
+	err := xml.Unmarshal([]byte(render(t, "junit", r, terminal.Screen{})), &got)
+	if err != nil || got.junitCounts != (junitCounts{Tests: 5, Failures: 1, Errors: 2, Skipped: 1}) {
 		t.Errorf("got %+v, %v", got.junitCounts, err)
 	}
 }
@@ -115,7 +127,9 @@ func TestJUnitCounts(t *testing.T) {
 func TestSARIFFingerprintsSurviveANewValueAndAddress(t *testing.T) {
 	fingerprints := func(r *findings.Report) []string {
 		results := value.MustParse(render(t, "sarif", r, terminal.Screen{})).At("runs.results")
-		return results.Map(func(result value.Value) value.Value { return result.Get("partialFingerprints").Get("driftscan/v1") }).Texts()
+		return results.Map(func(result value.Value) value.Value {
+			return result.Get("partialFingerprints").Get("driftscan/v1")
+		}).Texts()
 	}
 	r := reportOf(2, "a")
 	before := fingerprints(r)

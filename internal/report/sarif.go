@@ -146,7 +146,8 @@ func writeSARIF(out *bufio.Writer, r *findings.Report, options Options) error {
 
 func newSARIFResult(report *findings.Report, r *findings.Resource, finding sarifFinding) sarifResult {
 	// The fingerprint has no value in it, and survives a move of the code or of the address.
-	sum := sha256.Sum256([]byte(strings.Join([]string{string(r.Status), r.Type, r.ID + r.Condition, finding.path}, "\n")))
+	identity := []string{string(r.Status), r.Type, r.ID + r.Condition, finding.path}
+	sum := sha256.Sum256([]byte(strings.Join(identity, "\n")))
 	result := sarifResult{
 		RuleID: string(r.Status), Level: sarifLevelOf(r, finding), BaselineState: sarifBaselineStates[finding.Baseline],
 		Message: sarifMessage(append([]string{r.Name() + ": " + finding.sentence + "."}, details(r)...)...),

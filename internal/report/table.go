@@ -15,7 +15,8 @@ import (
 )
 
 var statusStyles = map[drift.Status]terminal.Style{
-	drift.Changed: terminal.Yellow, drift.Missing: terminal.Red, drift.Unmanaged: terminal.Cyan, drift.Unknown: terminal.Red,
+	drift.Changed: terminal.Yellow, drift.Missing: terminal.Red, drift.Unmanaged: terminal.Cyan,
+	drift.Unknown: terminal.Red,
 }
 
 // riskyMark says which of several changes a risk is about.
@@ -35,7 +36,8 @@ func writeTable(out *bufio.Writer, r *findings.Report, options Options) error {
 	for _, s := range sections {
 		resources := riskyFirst(r, s.Status)
 		if len(resources) > 0 {
-			w.line(0, statusStyles[s.Status], fmt.Sprintf("%s (%d): %s", strings.ToUpper(s.Title), len(resources), s.Meaning))
+			w.line(0, statusStyles[s.Status],
+				fmt.Sprintf("%s (%d): %s", strings.ToUpper(s.Title), len(resources), s.Meaning))
 			w.resources(resources)
 		}
 	}
@@ -112,7 +114,9 @@ func (w *tableWriter) nextSteps(r *findings.Report, all bool) {
 	const fitOnAScreen = 2
 	var advised []*findings.Resource
 	for _, s := range sections {
-		advised = append(advised, slices.DeleteFunc(r.With(s.Status), func(r *findings.Resource) bool { return len(r.NextSteps) == 0 })...)
+		advised = append(advised, slices.DeleteFunc(r.With(s.Status), func(r *findings.Resource) bool {
+			return len(r.NextSteps) == 0
+		})...)
 	}
 	switch {
 	case len(advised) == 0:

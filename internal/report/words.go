@@ -168,9 +168,10 @@ type list struct {
 // closingLists leaves out those with nothing in them.
 func closingLists(r *findings.Report) []list {
 	var lists []list
-	if b := r.Baseline; b != nil {
-		lists = append(lists, list{"Mended since the baseline", vanished(b.Mended)},
-			list{"Absorbed into state: the state took the live value, and the cloud is as it was", vanished(b.Absorbed)})
+	b := r.Baseline
+	if b != nil {
+		const absorbed = "Absorbed into state: the state took the live value, and the cloud is as it was"
+		lists = []list{{"Mended since the baseline", vanished(b.Mended)}, {absorbed, vanished(b.Absorbed)}}
 	}
 	lists = append(lists, list{"Not checked", uncheckedDetails(r)})
 	return slices.DeleteFunc(lists, func(l list) bool { return len(l.Items) == 0 })

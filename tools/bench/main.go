@@ -27,9 +27,11 @@ func main() {
 	}
 	folder := must(os.MkdirTemp("", "driftscan-bench"))
 	defer os.RemoveAll(folder)
-	b := bench{folder: folder, driftscan: must(toolchain.BuildDriftscan(folder)), cloud: fakegcp.Start(fakegcp.Cloud{Latency: latency})}
+	b := bench{folder: folder, driftscan: must(toolchain.BuildDriftscan(folder)),
+		cloud: fakegcp.Start(fakegcp.Cloud{Latency: latency})}
 	defer b.cloud.Close()
-	fmt.Printf("%d cores, %s to each answer.\n\n| Run | Time | Peak memory | Requests |\n|---|--:|--:|--:|\n", runtime.NumCPU(), latency)
+	fmt.Printf("%d cores, %s to each answer.\n\n| Run | Time | Peak memory | Requests |\n|---|--:|--:|--:|\n",
+		runtime.NumCPU(), latency)
 
 	b.row("`driftscan version`", 21, b.driftscan, "version")
 
@@ -39,7 +41,8 @@ func main() {
 	b.env = terraform.Env
 	terraform.Env = slices.Concat(terraform.Env, b.cloud.Environ())
 	check(terraform.InitEmpty(folder))
-	theirs := b.row("`terraform plan -refresh-only`, 1,000 resources", 3, terraform.Binary, "plan", "-refresh-only", "-lock=false")
+	theirs := b.row("`terraform plan -refresh-only`, 1,000 resources", 3, terraform.Binary, "plan", "-refresh-only",
+		"-lock=false")
 	ours := b.row("`report`, 1,000 resources", 5, b.driftscan, report...)
 	b.build(10, 200<<20)
 	b.row("`report`, the same in a 200 MiB state of other types", 3, b.driftscan, report...)
@@ -47,7 +50,8 @@ func main() {
 	projects := b.build(100, 0)
 	b.row("`report`, 10,000 resources", 3, b.driftscan, report...)
 	b.row("`report --source=assets`, 10,000 resources", 3, b.driftscan, append(report, "--source=assets")...)
-	b.row("`generate`, 10,000 resources", 3, b.driftscan, "generate", "--out="+filepath.Join(folder, "out"), "--project="+projects)
+	b.row("`generate`, 10,000 resources", 3, b.driftscan, "generate", "--out="+filepath.Join(folder, "out"),
+		"--project="+projects)
 	b.build(1000, 0)
 	b.row("`report`, 100,000 resources", 3, b.driftscan, report...)
 
