@@ -10,6 +10,7 @@ import (
 	"driftscan/internal/drift"
 	"driftscan/internal/findings"
 	"driftscan/internal/hclgen"
+	"driftscan/internal/terraform/schema"
 	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/value"
 )
@@ -97,7 +98,7 @@ func importInline(id catalog.ID, block string) findings.Step {
 	name := hclgen.Names([]catalog.Object{{ID: id}}, nil)[id]
 	return findings.Step{
 		Action: "adopt",
-		HCL:    hint + strings.TrimSpace(string(hclgen.ImportBlock(id, name))),
+		HCL:    hint + strings.TrimSpace(string(hclgen.ImportBlock(id, name, schema.Newest()))),
 		Text: "The code has no block for " + id.Name + ", so an apply only writes the live value into the state. " +
 			"A " + block + " block would replace the resource, so import it as a resource of its own:",
 	}

@@ -96,6 +96,9 @@ func Link(refersTo ...string) Attribute {
 // Refers is the entry for an attribute that code gives as one of the references.
 func Refers(to ...string) Attribute { return Attribute{RefersTo: to} }
 
+// RefersByLink is Link for an attribute that the provider reads as the API spells it.
+func RefersByLink(to ...string) Attribute { return Attribute{RefersTo: to, ShortLink: true} }
+
 // Mentions is the entry for a text in which code gives the groups of a pattern as references.
 func Mentions(pattern string, to ...string) Attribute {
 	return Attribute{RefersTo: to, RefersWithin: regexp.MustCompile(pattern)}

@@ -50,7 +50,7 @@ func (k *checker) checkPaths() {
 			paths = append(paths, p.text)
 		}
 	}
-	paths = slices.AppendSeq(append(paths, k.Code.NamedBy), maps.Keys(k.Code.Usual))
+	paths = append(paths, k.Code.NamedBy)
 	for _, variant := range k.Variants {
 		paths = slices.AppendSeq(append(paths, variant.Before), maps.Keys(variant.Attributes))
 	}

@@ -86,8 +86,8 @@ type Code struct {
 	Distinction func(Object) string
 	// NamedBy is the argument that people know a resource by, where that is not in its id. It is written first.
 	NamedBy string
-	// Usual has, by path, what the service fills in for a computed attribute. Code leaves that value out.
-	Usual map[string]string
+	// OlderImport is the template for the import id before provider 7, where that differs from the Identity's.
+	OlderImport string
 	// NeedsProviderProject is set if the provider reads the type only when it has a default project.
 	NeedsProviderProject bool
 	// Tidy takes out what must not be pinned or is said twice, before the schema decides on the rest.

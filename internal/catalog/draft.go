@@ -44,7 +44,9 @@ func (d *Draft) Drop(paths ...string) { d.Values = d.Values.Without(paths...) }
 
 // DropIf leaves a value out if it is the one that a new resource gets anyway.
 func (d *Draft) DropIf(path, usual string) {
-	if d.At(path).Text() == usual {
+	// Beside a default in the schema, a value that is gone would be written as empty.
+	field := d.Schema.Find(path)
+	if field != nil && !field.Default.Exists() && d.At(path).Text() == usual {
 		d.Drop(path)
 	}
 }
@@ -66,7 +68,10 @@ func (d *Draft) EachItem(path string, change func(item value.Value) value.Value)
 
 // Remark puts a comment at a block, and into the closing summary.
 func (d *Draft) Remark(path, text string) {
-	d.Remarks = append(d.Remarks, Remark{Path: path, Text: text})
+	remark := Remark{Path: path, Text: text}
+	if !slices.Contains(d.Remarks, remark) {
+		d.Remarks = append(d.Remarks, remark)
+	}
 }
 
 // Ignore puts a path into ignore_changes. It is the last resort, for a live value that no code can match.

@@ -16,7 +16,7 @@ import (
 // leadingArguments name or switch a block, and so come first in it.
 var leadingArguments = []string{
 	"name", "key", "id", "role", "group", "rule_number", "exclusion_name", "cidr_block", "range", "range_name",
-	"attribute", "resource_type", "mount_path", "image", "priority",
+	"attribute", "resource_type", "mount_path", "image", "priority", "protocol", "tier",
 	"display_name", "title", "enabled", "enable", "description",
 }
 

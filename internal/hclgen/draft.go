@@ -28,7 +28,8 @@ func newDraft(o catalog.Object, name string, provider schema.Provider) *draft {
 	d := &draft{name: name, Draft: catalog.Draft{Object: o, Provider: provider, Schema: provider.Schema(t.Name)}}
 	d.live = flatten.Object(o, d.Schema.Has)
 	d.Values = d.live
-	if t.DefaultLabels && d.Schema.Has("terraform_labels") { // such a provider adds it by itself
+	// A provider with default labels adds this one by itself, and one with no labels at all cannot.
+	if t.DefaultLabels && (d.Schema.Has("terraform_labels") || !d.Schema.Has(t.Labels)) {
 		d.DropKeys(t.Labels, func(key string) bool { return key == catalog.AttributionLabel })
 	}
 	if t.Code.Tidy != nil {
@@ -64,6 +65,7 @@ func (d *draft) remarkOnNewerSettings(newest *schema.Field, item value.Value) {
 	for _, m := range item.Members() {
 		field := newest.Find(m.Name)
 		switch {
+		case field == nil: // a Tidy function set it for an older provider
 		case !d.Schema.Has(field.Path):
 			if field.Chosen(m.Value) {
 				const remark = "%s is set live, but provider %d has no such argument."
@@ -110,12 +112,9 @@ func (d *draft) arguments(block *schema.Field, item value.Value) value.Value {
 func (d *draft) attributeArgument(field *schema.Field, live value.Value) value.Value {
 	explicit := d.attribute(field).Explicit && live.IsSet()
 	isNeverRead := live.Kind() == value.Unknown && live.Doubt() == value.NeverRead
-	usual, hasUsual := d.ID.Type.Code.Usual[field.Path]
 	isUnspecified := strings.HasSuffix(live.Text(), "UNSPECIFIED")
 	switch {
 	case isNeverRead && (!field.Required || !strings.Contains(field.Path, ".")):
-		return value.Value{}
-	case hasUsual && field.Computed && live.Text() == usual:
 		return value.Value{}
 	case field.Deprecated && field.Computed, value.Equal(live, field.Default) && !explicit && !field.Required:
 		return value.Value{}

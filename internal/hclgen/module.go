@@ -84,7 +84,7 @@ func Generate(objects []catalog.Object, target Target) (*Module, error) {
 			families[family] = append(families[family], commentedOut(g.resourceCode(d)))
 		} else {
 			families[family] = append(families[family], g.resourceCode(d))
-			imports = append(imports, ImportBlock(d.ID, d.name))
+			imports = append(imports, ImportBlock(d.ID, d.name, g.Provider))
 			counts[family]++
 		}
 		g.summarize(d)
@@ -150,12 +150,19 @@ func (g *generator) add(stem, extension string, blocks ...[]byte) string {
 }
 
 // ImportBlock returns the block that imports a resource under a name.
-func ImportBlock(id catalog.ID, name string) []byte {
+func ImportBlock(id catalog.ID, name string, provider schema.Provider) []byte {
 	file := hclwrite.NewEmptyFile()
 	body := file.Body().AppendNewBlock("import", nil).Body()
 	body.SetAttributeRaw("to", reference(id.Type.Name, name))
-	body.SetAttributeValue("id", cty.StringVal(id.ImportID()))
+	body.SetAttributeValue("id", cty.StringVal(importID(id, provider)))
 	return file.Bytes()
+}
+
+func importID(id catalog.ID, provider schema.Provider) string {
+	if older := id.Type.Code.OlderImport; older != "" && provider.Major < 7 {
+		return id.Fill(older)
+	}
+	return id.ImportID()
 }
 
 func (g *generator) versions() []byte {

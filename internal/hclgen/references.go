@@ -141,9 +141,9 @@ func (d *draft) imported(attribute string) string {
 	return d.live.Get(attribute).Text()
 }
 
-// shortLink returns an API's link from "projects/" on, and any other text as it is.
+// shortLink returns a Compute link from "projects/" on, and any other text as it is.
 func shortLink(text string) string {
-	if !strings.HasPrefix(text, "https://") {
+	if !strings.Contains(text, "://") || !strings.Contains(text, "/compute/") {
 		return text
 	}
 	return resource.Relative(text)

@@ -44,7 +44,7 @@ func (g *generator) secretIn(d *draft, field *schema.Field, key, text string) hc
 func (g *generator) addVariable(d *draft, field *schema.Field, key string, v value.Value) hclwrite.Tokens {
 	what := field.Name
 	if key != "" {
-		what = key + " in " + field.Name
+		what = key + " in " + field.Path
 	}
 	isTaken := func(name string) bool { return g.taken["var."+name] }
 	name := unique(strings.ToLower(identifier(d.name, cmp.Or(key, field.Name))), "", isTaken)

@@ -235,3 +235,63 @@ func TestSecretsStayOutOfTheCode(t *testing.T) {
 	s.lacks("hush", "eyJwYXNz")
 	s.has(`value = "full"`, `"--since"`, `"24h"`, "var.export_password", "var.call_body", "var.push_push_endpoint")
 }
+
+func TestLinksAreReferencesOrShort(t *testing.T) {
+	const api = "https://www.googleapis.com/compute/v1/projects/"
+	s := generate(t,
+		object("compute_network", "shop/global/networks/main", `{"selfLink": "`+api+`shop/global/networks/main"}`),
+		object("compute_router", "shop/regions/us-east1/routers/own", `{"network": "`+api+`shop/global/networks/main"}`),
+		object("compute_router", "shop/regions/us-east1/routers/far", `{"network": "`+api+`host/global/networks/main"}`),
+		object("storage_bucket", "shop/buckets/b", `{"location": "EU", "ipFilter": {"mode": "Enabled",
+			"vpcNetworkSources": [{"allowedIpCidrRanges": ["10.0.0.0/8"],
+				"network": "`+api+`shop/global/networks/main"}]}}`),
+	)
+	s.has(
+		`network = google_compute_network.main.id`,
+		`network = "projects/host/global/networks/main"`,
+		`network = google_compute_network.main.self_link`, // which the provider compares letter by letter
+	)
+}
+
+func TestTheLoadBalancingSchemeIsWrittenAtItsDefault(t *testing.T) {
+	for _, resourceType := range services.All().Types() {
+		field := resourceType.Schema().Find("load_balancing_scheme")
+		if field != nil && field.Default.Exists() {
+			data := value.NewObject().With("loadBalancingScheme", field.Default)
+			if code := codeFor(t, resourceType, "7", data); !strings.Contains(code, "load_balancing_scheme") {
+				t.Errorf("it is left out of:\n%s", code)
+			}
+		}
+	}
+}
+
+func TestCodeFollowsTheProvidersVersion(t *testing.T) {
+	const instance = `{"databaseVersion": "POSTGRES_16", "settings": {"tier": "t", "dataDiskType": "PD_SSD",
+		"ipConfiguration": {"requireSsl": true, "sslMode": "TRUSTED_CLIENT_CERTIFICATE_REQUIRED"}}}`
+	for _, test := range []struct{ typeName, version, api, written, notWritten string }{
+		{"sql_database_instance", "5", instance, "require_ssl", "ssl_mode"},
+		{"sql_database_instance", "5", instance, "tier", "disk_type"},
+		{"sql_database_instance", "7", instance, "ssl_mode", "require_ssl"},
+		{"project_service", "6", `{}`, "disable_on_destroy = false", "true"},
+		{"project_service", "7", `{}`, "service", "disable_on_destroy"},
+		{"pubsub_subscription", "5", `{"topic": "t", "retryPolicy": {}}`, "does not read it", "retry_policy {"},
+		{"pubsub_subscription", "7", `{"topic": "t", "expirationPolicy": {}}`, `ttl = ""`, "retry_policy"},
+		{
+			"storage_bucket", "7",
+			`{"location": "EU", "lifecycle": {"rule": [{"action": {"type": "Delete"}, "condition": {"age": 0}}]}}`,
+			"age = 0", "with_state",
+		},
+	} {
+		code := codeFor(t, services.All().Find("google_"+test.typeName), test.version, value.MustParse(test.api))
+		if !strings.Contains(code, test.written) || strings.Contains(code, test.notWritten) {
+			t.Errorf("want %q and not %q in:\n%s", test.written, test.notWritten, code)
+		}
+	}
+
+	policy := object("monitoring_alert_policy", "shop/alertPolicies/1", `{}`).ID
+	for major, want := range map[int]string{6: "shop projects/shop/alertPolicies/1", 7: policy.Path()} {
+		if got := importID(policy, schema.Provider{Major: major}); got != want {
+			t.Errorf("provider %d imports %q, want %q", major, got, want)
+		}
+	}
+}

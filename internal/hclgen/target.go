@@ -48,7 +48,7 @@ func Inspect(folder string, states []*tfstate.State, provider schema.Provider) (
 // WhyNot says why a resource cannot join the module, or returns "".
 func (t Target) WhyNot(id catalog.ID) string {
 	switch {
-	case t.imports[id.ImportID()]: // as after an earlier run
+	case t.imports[id.ImportID()], t.imports[importID(id, t.Provider)]: // as after an earlier run
 		return "named by an import block in --out"
 	case t.Provider.Schema(id.Type.Name) == nil:
 		return fmt.Sprintf("provider %d has no %s (see --provider-version)", t.Provider.Major, id.Type.Name)

@@ -43,6 +43,7 @@ var Dataset = catalog.Definition{
 		"access.user_by_email":        email,
 		"access.group_by_email":       {Convert: inLowerCase},
 		"access.dataset.target_types": catalog.Unordered,
+		"access.iam_member":           catalog.Refers("google_service_account.member"),
 	},
 	Labels:        "labels",
 	DefaultLabels: true,

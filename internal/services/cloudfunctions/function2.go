@@ -49,6 +49,7 @@ var Function2 = catalog.Definition{
 		storageSource + ".bucket":             catalog.Refers(bucketName),
 		"build_config.docker_repository":      catalog.Refers("google_artifact_registry_repository.id"),
 		"build_config.service_account":        catalog.Refers("google_service_account.name"),
+		"event_trigger.event_filters.value":   catalog.Refers(bucketName),
 		"event_trigger.pubsub_topic":          catalog.Refers("google_pubsub_topic.id"),
 		"event_trigger.service_account_email": catalog.Refers(accountEmail),
 

@@ -69,6 +69,7 @@ var (
 		"google_secret_manager_secret.id",
 		"google_secret_manager_secret.name", // which has the project's number
 	)
+	image = catalog.Mentions(`^([\w-]+\.pkg\.dev/[^/]+/[^/]+)/`, "google_artifact_registry_repository.registry_uri")
 	// probe is the entry for a block that chooses a kind of probe by being there.
 	probe        = catalog.Attribute{EvenEmpty: true, Switch: true}
 	probeHeaders = catalog.Attributes{
@@ -87,6 +88,7 @@ var runtimeAttributes = catalog.Attributes{
 	"containers.depends_on":    catalog.Unordered,
 	"containers.env":           {Key: "name"},
 	"containers.env.value":     {Masked: true, MayHoldSecret: true},
+	"containers.image":         image,
 	"containers.volume_mounts": {Key: "mount_path", Unordered: true},
 
 	"containers.env.value_source.secret_key_ref.secret": secret,
@@ -135,13 +137,11 @@ var binaryAuthorization = catalog.Protection("Binary Authorization is off", func
 }, "binary_authorization")
 
 // ignoreMarks keeps what the next deploy will rewrite out of the code.
-func ignoreMarks(marks []string) func(*catalog.Draft) {
-	return func(d *catalog.Draft) {
-		for _, mark := range marks {
-			if !d.At(mark).IsEmpty() {
-				d.Drop(mark)
-				d.Ignore(mark, "Each deploy outside Terraform rewrites it.")
-			}
+func ignoreMarks(d *catalog.Draft, marks []string) {
+	for _, mark := range marks {
+		if !d.At(mark).IsEmpty() {
+			d.Drop(mark)
+			d.Ignore(mark, "Each deploy outside Terraform rewrites it.")
 		}
 	}
 }

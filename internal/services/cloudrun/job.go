@@ -29,14 +29,13 @@ var Job = catalog.Definition{
 		NameLabel: "job_name",
 		Changes:   catalog.LoggedBy("run.googleapis.com").Changes,
 	},
-	Code: catalog.Code{
-		File: "cloud_run",
-		Tidy: ignoreMarks(jobMarks),
-		Usual: map[string]string{
-			"launch_stage":                            "GA",
-			"template.task_count":                     "1",
-			"template.template.execution_environment": "EXECUTION_ENVIRONMENT_GEN2",
-			"template.template.timeout":               "600s",
-		},
-	},
+	Code: catalog.Code{File: "cloud_run", Tidy: tidyJob},
+}
+
+func tidyJob(d *catalog.Draft) {
+	ignoreMarks(d, jobMarks)
+	d.DropIf("launch_stage", "GA")
+	d.DropIf("template.task_count", "1")
+	d.DropIf("template.template.execution_environment", "EXECUTION_ENVIRONMENT_GEN2")
+	d.DropIf("template.template.timeout", "600s")
 }

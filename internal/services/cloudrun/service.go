@@ -50,11 +50,7 @@ var Service = catalog.Definition{
 	},
 	Owner: serviceOwner,
 	Audit: catalog.Audit{LoggedAs: []string{"cloud_run_revision", "audited_resource"}, NameLabel: "service_name"},
-	Code: catalog.Code{
-		File:  "cloud_run",
-		Tidy:  tidyService,
-		Usual: map[string]string{"launch_stage": "GA", "template.timeout": "300s", "template.containers.ports.name": "http1"},
-	},
+	Code:  catalog.Code{File: "cloud_run", Tidy: tidyService},
 }
 
 func limitsIngress(service value.Value) bool {
@@ -75,7 +71,9 @@ func serviceOwner(o catalog.Object) string {
 var allToLatest = value.MustParse(`[{"type": "TRAFFIC_TARGET_ALLOCATION_TYPE_LATEST", "percent": 100}]`)
 
 func tidyService(d *catalog.Draft) {
-	ignoreMarks(serviceMarks)(d)
+	ignoreMarks(d, serviceMarks)
+	d.DropIf("launch_stage", "GA")
+	d.DropIf("template.timeout", "300s")
 	if value.Equal(d.At("traffic"), allToLatest) { // what a new service gets
 		d.Drop("traffic")
 	}

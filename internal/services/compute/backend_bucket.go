@@ -14,7 +14,7 @@ var BackendBucket = catalog.Definition{
 	Attributes: catalog.Attributes{
 		"params":                  catalog.SentOnCreation,
 		"bucket_name":             catalog.Refers("google_storage_bucket.name"),
-		"edge_security_policy":    catalog.Refers(securityPolicyID),
+		"edge_security_policy":    catalog.RefersByLink(securityPolicyID),
 		"custom_response_headers": {MayHoldSecret: true, Unordered: true},
 
 		"cdn_policy.bypass_cache_on_request_headers":         {Key: "header_name", Unordered: true},

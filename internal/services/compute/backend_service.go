@@ -27,8 +27,8 @@ var BackendService = catalog.Definition{
 		"custom_request_headers":  {MayHoldSecret: true},
 		"custom_response_headers": {MayHoldSecret: true},
 		"locality_lb_policies":    catalog.Ordered,
-		"security_policy":         catalog.Refers(securityPolicyID),
-		"edge_security_policy":    catalog.Refers(securityPolicyID),
+		"security_policy":         catalog.RefersByLink(securityPolicyID),
+		"edge_security_policy":    catalog.RefersByLink(securityPolicyID),
 
 		"cdn_policy.request_coalescing":                    {Explicit: true},
 		"cdn_policy.bypass_cache_on_request_headers":       {Key: "header_name", Unordered: true},

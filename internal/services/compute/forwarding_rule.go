@@ -24,7 +24,7 @@ var GlobalForwardingRule = catalog.Definition{
 	},
 	Attributes: forwardingAttributes.With(catalog.Attributes{
 		"ip_address": {From: "IPAddress", RefersTo: []string{"google_compute_global_address.address"}},
-		"target": catalog.Refers(
+		"target": catalog.RefersByLink(
 			"google_compute_target_http_proxy.id", "google_compute_target_https_proxy.id",
 		),
 		"metadata_filters":               catalog.Unordered,
@@ -45,7 +45,7 @@ var ForwardingRule = catalog.Definition{
 	Attributes: forwardingAttributes.With(catalog.Attributes{
 		"ip_address":          {From: "IPAddress", RefersTo: []string{"google_compute_address.address"}},
 		"backend_service":     catalog.Link("google_compute_region_backend_service.id"),
-		"target":              {Replaces: movesBetweenAttachments},
+		"target":              {Replaces: movesBetweenAttachments, ShortLink: true},
 		"allow_global_access": {Replaces: isInternalManaged},
 		"recreate_closed_psc": catalog.ProviderOnly,
 	}),
@@ -95,6 +95,7 @@ func isInternalManaged(c catalog.Change) bool {
 
 func tidyForwardingRule(d *catalog.Draft) {
 	d.DropIf("network_tier", "PREMIUM")
+	d.DropIf("ip_protocol", "TCP")
 	if ports := d.At("port_range"); ports.IsSet() {
 		d.Set("port_range", value.NewString(shortPortRange(ports.Text())))
 	}

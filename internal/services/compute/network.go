@@ -16,6 +16,7 @@ var Network = catalog.Definition{
 	Source:   catalog.Listed(networks, "Network"),
 	Attributes: catalog.Attributes{
 		"params":                          catalog.SentOnCreation,
+		"network_profile":                 catalog.RefersByLink(),
 		"delete_default_routes_on_create": catalog.ProviderOnly,
 		"delete_bgp_always_compare_med":   catalog.ProviderOnly,
 

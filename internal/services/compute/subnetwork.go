@@ -91,11 +91,10 @@ func isOnDefaultNetwork(o catalog.Object) bool {
 }
 
 func isRangeLeftToGKE(d normalize.Difference) bool {
-	isOwn := func(item value.Value) bool { return !gkeRange.MatchString(item.Get("range_name").Text()) }
-	if slices.ContainsFunc(d.Resource.State.Get("secondary_ip_range").Items(), isOwn) {
+	if slices.ContainsFunc(d.Resource.State.Get("secondary_ip_range").Items(), isOwnRange) {
 		return false
 	}
-	return d.Path == "secondary_ip_range" && (!isOwn(d.Live) || !isOwn(d.State))
+	return d.Path == "secondary_ip_range" && (!isOwnRange(d.Live) || !isOwnRange(d.State))
 }
 
 // undoingShrinks reports whether the state's range lacks a part of the live one. A range can only grow in place.
@@ -121,7 +120,13 @@ func onlyIfCustom(fields, subnetwork value.Value) value.Value {
 }
 
 func tidySubnetwork(d *catalog.Draft) {
+	// Beside other ranges GKE's must stay, or the provider would plan to remove them.
+	if !slices.ContainsFunc(d.At("secondary_ip_range").Items(), isOwnRange) {
+		d.Drop("secondary_ip_range")
+	}
 	d.DropIf("purpose", "PRIVATE")
 	d.DropIf("stack_type", "IPV4_ONLY")
 	d.DropIf("private_ipv6_google_access", "DISABLE_GOOGLE_ACCESS")
 }
+
+func isOwnRange(item value.Value) bool { return !gkeRange.MatchString(item.Get("range_name").Text()) }

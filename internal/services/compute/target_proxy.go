@@ -40,9 +40,10 @@ var TargetHTTPSProxy = catalog.Definition{
 
 		// The first certificate serves the clients that name no host.
 		"ssl_certificates": {
-			Convert:  computeCertificates,
-			Ordered:  true,
-			RefersTo: []string{"google_compute_managed_ssl_certificate.id"},
+			Convert:   computeCertificates,
+			Ordered:   true,
+			RefersTo:  []string{"google_compute_managed_ssl_certificate.id"},
+			ShortLink: true,
 		},
 		"certificate_manager_certificates": {From: "sslCertificates", Convert: managerCertificates, Ordered: true},
 	},

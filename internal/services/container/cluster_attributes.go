@@ -69,6 +69,7 @@ var clusterAttributes = catalog.Attributes{
 	"logging_config":                                      {Explicit: true},
 	"binary_authorization":                                {OffIsAbsent: true},
 	"enable_k8s_beta_apis.enabled_apis":                   {Replaces: anAPICannotBeTurnedOff},
+	"notification_config.pubsub.topic":                    catalog.Refers("google_pubsub_topic.id"),
 	"notification_config.pubsub.filter.event_type":        catalog.Unordered,
 	"addons_config.ray_operator_config":                   catalog.Unordered,
 	"addons_config.gce_persistent_disk_csi_driver_config": {Explicit: true},
@@ -159,6 +160,7 @@ var clusterAutoscalingAttributes = catalog.Attributes{
 	"cluster_autoscaling.auto_provisioning_defaults.disk_size": {From: "diskSizeGb"},
 
 	"cluster_autoscaling.resource_limits":     {Key: "resource_type", Unordered: true},
+	poolDefaults + ".service_account":         catalog.Refers("google_service_account.email"),
 	poolDefaults + ".oauth_scopes":            catalog.Unordered,
 	poolDefaults + ".management.auto_repair":  {Explicit: true},
 	poolDefaults + ".management.auto_upgrade": {Explicit: true},

@@ -25,7 +25,7 @@ var zones = &catalog.Collection{
 	OtherName:   func(zone value.Value) string { return zone.Get("id").Text() },
 }
 
-var network = catalog.Attribute{RefersTo: []string{"google_compute_network.id"}, ShortLink: true}
+var network = catalog.RefersByLink("google_compute_network.id")
 
 // ManagedZone is a DNS zone.
 var ManagedZone = catalog.Definition{

@@ -37,25 +37,27 @@ var targetBlocks = []string{
 	failover + ".primary",
 }
 
+var records = catalog.Attribute{
+	Unordered: true,
+	RefersTo:  []string{"google_compute_global_address.address", "google_compute_address.address"},
+}
+
 // RecordSet is the records of one name and type.
 var RecordSet = catalog.Definition{
 	Name:     "google_dns_record_set",
 	Identity: catalog.Path("projects/{project}/managedZones/{managed_zone}/rrsets/{name...}/{type}"),
 	Source:   catalog.Source{Collection: recordSets, Parent: ManagedZone.Name, Object: "ResourceRecordSet"},
 	Attributes: catalog.Attributes{
-		"rrdatas": {
-			Unordered: true,
-			RefersTo:  []string{"google_compute_global_address.address", "google_compute_address.address"},
-		},
+		"rrdatas":                           records,
 		"routing_policy.enable_geo_fencing": {From: "geo.enableFencing"},
 		"routing_policy.health_check":       catalog.Refers("google_compute_health_check.id"),
 
 		weighted:              {From: "wrr.items", Unordered: true},
-		weighted + ".rrdatas": catalog.Unordered,
+		weighted + ".rrdatas": records,
 		byPlace:               {From: "geo.items", Key: "location", Unordered: true},
-		byPlace + ".rrdatas":  catalog.Unordered,
+		byPlace + ".rrdatas":  records,
 		backups:               {From: "backupGeoTargets.items", Key: "location", Unordered: true},
-		backups + ".rrdatas":  catalog.Unordered,
+		backups + ".rrdatas":  records,
 
 		failover + ".primary":                        {From: "primaryTargets"},
 		failover + ".trickle_ratio":                  {From: "trickleTraffic"},
@@ -63,6 +65,9 @@ var RecordSet = catalog.Definition{
 	}.With(catalog.Attributes{
 		"external_endpoints":      catalog.Unordered,
 		"internal_load_balancers": {Key: "ip_address", Unordered: true},
+
+		"internal_load_balancers.ip_address":  catalog.Refers("google_compute_forwarding_rule.ip_address"),
+		"internal_load_balancers.network_url": network,
 	}.Under(targetBlocks...)),
 	KeepsEmptyBlocks: true,
 	Rules: []normalize.Rule{

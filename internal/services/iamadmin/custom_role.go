@@ -28,7 +28,11 @@ var CustomRole = catalog.Definition{
 	},
 	Attributes: catalog.Attributes{"permissions": {From: "includedPermissions"}},
 	Rules:      []normalize.Rule{normalize.DefaultRule("stage", firstStage)},
-	Code:       catalog.Code{File: "roles", Tidy: tidyRole},
+	Code: catalog.Code{
+		File:  "roles",
+		Label: func(o catalog.Object) string { return o.ID.Name }, // so that it is in snake case
+		Tidy:  tidyRole,
+	},
 }
 
 // firstStage is the one that the API leaves out. The provider's default is another.

@@ -63,8 +63,9 @@ var AlertPolicy = catalog.Definition{
 		normalize.DefaultRule(aggregations[2]+".cross_series_reducer", "REDUCE_NONE"),
 	},
 	Code: catalog.Code{
-		File:    "monitoring",
-		NamedBy: "display_name",
-		Label:   func(o catalog.Object) string { return o.Data.Get("displayName").Text() }, // its name is a number
+		File:        "monitoring",
+		NamedBy:     "display_name",
+		OlderImport: "{project} projects/{project}/alertPolicies/{name}",
+		Label:       func(o catalog.Object) string { return o.Data.Get("displayName").Text() }, // its name is a number
 	},
 }

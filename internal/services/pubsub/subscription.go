@@ -65,7 +65,7 @@ var Subscription = catalog.Definition{
 		},
 	},
 	Owner: subscriptionOwner,
-	Code:  catalog.Code{File: "pubsub", Tidy: tidySubscription, Usual: map[string]string{"ack_deadline_seconds": "10"}},
+	Code:  catalog.Code{File: "pubsub", Tidy: tidySubscription},
 }
 
 var byName = owners.ByName(
@@ -88,5 +88,15 @@ func tidySubscription(d *catalog.Draft) {
 	const thirtyOneDays = "2678400s"
 	if d.At("expiration_policy.ttl").Text() == thirtyOneDays {
 		d.Drop("expiration_policy")
+	}
+	d.DropIf("ack_deadline_seconds", "10")
+	if d.Provider.Major > 5 {
+		return
+	}
+	for _, block := range []string{"retry_policy", "cloud_storage_config.avro_config"} {
+		if item := d.At(block).First(); item.Exists() && len(item.Members()) == 0 {
+			d.Drop(block)
+			d.Remark("", block+" is set live, but provider 5 does not read it while it is empty.")
+		}
 	}
 }

@@ -114,8 +114,9 @@ var settings = catalog.Attributes{
 var connectivity = catalog.Attributes{
 	"authorized_networks": {Key: "value"},
 	"private_network": {
-		Replaces: func(c catalog.Change) bool { return c.State.IsEmpty() },
-		RefersTo: []string{compute.NetworkID},
+		Replaces:  func(c catalog.Change) bool { return c.State.IsEmpty() },
+		RefersTo:  []string{compute.NetworkID},
+		ShortLink: true,
 	},
 	"allocated_ip_range": catalog.Refers("google_compute_global_address.name"),
 
@@ -195,8 +196,32 @@ func tidyInstance(d *catalog.Draft) {
 	if d.At(readPool + ".enabled").True() {
 		d.Drop("node_count")
 	}
+	if d.Schema.Has(network + ".require_ssl") {
+		useRequireSSL(d)
+	}
+	if !d.At(backups+".enabled").True() && !d.At(backups+".binary_log_enabled").True() {
+		d.Drop(backups) // its schedule means nothing
+	}
+	if d.At("settings.availability_type").Text() == "REGIONAL" {
+		d.Drop("settings.location_preference") // a failover moves it
+	}
+	d.DropIf("instance_type", "READ_REPLICA_INSTANCE")
+	d.DropIf("settings.disk_type", "PD_SSD")
 	d.DropIf("instance_type", "CLOUD_SQL_INSTANCE")
 	d.DropIf("settings.connector_enforcement", "NOT_REQUIRED")
 	d.DropIf(network+".server_ca_mode", "GOOGLE_MANAGED_INTERNAL_CA")
 	d.DropIf(network+".server_certificate_rotation_mode", "SERVER_CERTIFICATE_ROTATION_MODE_UNSPECIFIED")
+}
+
+// useRequireSSL is for provider 5, whose import reads only the older of the two settings.
+func useRequireSSL(d *catalog.Draft) {
+	mode := d.At(network + ".ssl_mode").Text()
+	d.Drop(network + ".ssl_mode")
+	switch {
+	case d.Data.At("settings.ipConfiguration.requireSsl").True():
+		d.Set(network+".require_ssl", value.NewBool(true))
+	case mode == "ENCRYPTED_ONLY":
+		d.Remark(network, `ssl_mode is "ENCRYPTED_ONLY" live, but this provider's import does not read it. `+
+			"Add it with the next change.")
+	}
 }

@@ -70,9 +70,11 @@ var Bucket = catalog.Definition{
 		"ip_filter.public_network_source":                        {Convert: convert.DropIfEmpty},
 		"ip_filter.public_network_source.allowed_ip_cidr_ranges": catalog.Unordered,
 		"ip_filter.vpc_network_sources":                          {Key: "network", Unordered: true},
+		"ip_filter.vpc_network_sources.network":                  catalog.Refers("google_compute_network.id"),
 		"ip_filter.vpc_network_sources.allowed_ip_cidr_ranges":   catalog.Unordered,
 
 		"lifecycle_rule":                                       {From: "lifecycle.rule", Unordered: true},
+		condition + ".age":                                     {Explicit: true},
 		condition + ".with_state":                              {From: "isLive", Convert: withState},
 		condition + ".matches_prefix":                          catalog.Unordered,
 		condition + ".matches_suffix":                          catalog.Unordered,
@@ -104,15 +106,7 @@ var Bucket = catalog.Definition{
 		owners.Name{Owner: "Dataflow", Pattern: `dataflow-staging-` + owners.Region + `-\w+`},
 	),
 	Audit: catalog.Audit{LoggedAs: []string{"gcs_bucket"}},
-	Code: catalog.Code{
-		File: "storage",
-		Tidy: tidyBucket,
-		Usual: map[string]string{
-			"public_access_prevention": "inherited",
-			"rpo":                      "DEFAULT",
-			condition + ".with_state":  "ANY",
-		},
-	},
+	Code:  catalog.Code{File: "storage", Tidy: tidyBucket, Settle: dropAnyState},
 }
 
 var bucketRules = []normalize.Rule{
@@ -177,12 +171,24 @@ func withoutNoAge(p normalize.Pair) normalize.Pair {
 	return p
 }
 
+// dropAnyState leaves out the default state beside other conditions. Without any, the provider would plan a change.
+func dropAnyState(d *catalog.Draft) {
+	d.EachItem("lifecycle_rule", func(rule value.Value) value.Value {
+		if rule.At("condition.with_state").Text() == "ANY" && len(rule.Get("condition").First().Members()) > 1 {
+			return rule.Without("condition.with_state")
+		}
+		return rule
+	})
+}
+
 func tidyBucket(d *catalog.Draft) {
+	d.DropIf("public_access_prevention", "inherited")
+	d.DropIf("rpo", "DEFAULT")
 	d.DropIf("logging.log_object_prefix", d.ID.Name)
 	hasZeroAge := func(rule value.Value) bool { return rule.At("condition.age").Text() == "0" }
 	if slices.ContainsFunc(d.Data.At("lifecycle.rule").Items(), hasZeroAge) {
-		d.Remark("lifecycle_rule", "A rule has the age 0, which an import cannot tell from no age. "+
-			"Add age = 0 and send_age_if_zero = true to it before you change the rules.")
+		d.Remark("", "A lifecycle rule has the age 0, which an import cannot tell from no age. "+
+			"Add send_age_if_zero = true to it before you change the rules.")
 	}
 }
 
