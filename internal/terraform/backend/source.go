@@ -21,10 +21,12 @@ import (
 type Loader struct {
 	// Catalog has the types whose resources are kept.
 	Catalog *catalog.Catalog
-	Env     gcp.Env
-	Stdin   io.Reader
-	Log     *slog.Logger
-	Google  *gcp.Client
+	// KeepsAll also keeps the resources of other types and the data sources, in State.Objects.
+	KeepsAll bool
+	Env      gcp.Env
+	Stdin    io.Reader
+	Log      *slog.Logger
+	Google   *gcp.Client
 	// Exclude has globs for the states to leave out of a search.
 	Exclude []string
 	Warn    func(message string)
@@ -175,12 +177,16 @@ type fetched struct {
 }
 
 func (l *Loader) fetch(ctx context.Context, p place) fetched {
+	parse := tfstate.Parse
+	if l.KeepsAll {
+		parse = tfstate.ParseAll
+	}
 	state, err := parallel.Await(ctx, func() (state *tfstate.State, err error) {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
 		err = p.read(ctx, func(content io.Reader) (err error) {
-			state, err = tfstate.Parse(l.Catalog, p.name, content)
+			state, err = parse(l.Catalog, p.name, content)
 			return err
 		})
 		return state, err

@@ -29,7 +29,7 @@ var (
 // parser streams a state, so that resources of other types cost no memory.
 type parser struct {
 	value.Stream
-	types *catalog.Catalog
+	types   *catalog.Catalog
 	state   *State
 	seen    map[string]bool // top-level keys
 	version value.Value
@@ -38,10 +38,18 @@ type parser struct {
 	unreadable error
 }
 
-// Parse reads a state of format 3 or 4, or the output of `terraform show -json`. 
+// Parse reads a state of format 3 or 4, or the output of `terraform show -json`.
 // It keeps the resources of the catalog's types, and counts the others. The caller names the source in errors.
 func Parse(types *catalog.Catalog, source string, r io.Reader) (*State, error) {
-	state := &State{Source: source, Unsupported: map[string]int{}}
+	return parseInto(&State{Source: source, Unsupported: map[string]int{}}, types, r)
+}
+
+// ParseAll is Parse, but it also fills in Objects.
+func ParseAll(types *catalog.Catalog, source string, r io.Reader) (*State, error) {
+	return parseInto(&State{Source: source, Unsupported: map[string]int{}, Objects: map[string]*Object{}}, types, r)
+}
+
+func parseInto(state *State, types *catalog.Catalog, r io.Reader) (*State, error) {
 	if err := parse(types, state, r); err != nil {
 		return nil, err
 	}
@@ -151,12 +159,13 @@ type object struct {
 	Instance
 	// naming has the attributes that its id may be read from.
 	naming []value.Member
-	key      value.Value
+	key    value.Value
 }
 
 // wanted reports whether attributes of the type must be kept. JSON tools sort keys, so the type may come last.
 func (p *parser) wanted(resourceType string) bool {
-	return resourceType == "" || p.types.Find(resourceType) != nil || p.types.Claimant(resourceType) != nil
+	keepsAll := p.state.Objects != nil
+	return keepsAll || resourceType == "" || p.types.Find(resourceType) != nil || p.types.Claimant(resourceType) != nil
 }
 
 func (p *parser) attributes(o *object, resourceType string, encoding encoding) error {
@@ -188,6 +197,9 @@ var keyEscaper = strings.NewReplacer("${", "$${", "%{", "%%{")
 
 func (p *parser) add(o *object, module, mode, resourceType, name string) {
 	address := resourceType + "." + name
+	if mode == "data" {
+		address = "data." + address
+	}
 	if module != "" {
 		address = module + "." + address
 	}
@@ -197,6 +209,12 @@ func (p *parser) add(o *object, module, mode, resourceType, name string) {
 	t, claimant := p.types.Find(resourceType), p.types.Claimant(resourceType)
 	instance, naming := o.Instance, value.NewObject(o.naming...)
 	instance.Address, instance.State = address, p.state
+	if p.state.Objects != nil && !o.Deposed {
+		p.state.Objects[address] = &Object{
+			Type: resourceType, IsData: mode == "data", Sensitive: o.Sensitive,
+			attributes: o.attributes, encoding: o.encoding,
+		}
+	}
 	switch {
 	case mode == "data" || mode == "ephemeral":
 	case resourceType == "" || mode != "managed" && mode != "":

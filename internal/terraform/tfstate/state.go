@@ -24,6 +24,8 @@ type State struct {
 	Claimants []*Instance
 	// Unsupported counts the managed instances of other types.
 	Unsupported map[string]int
+	// Objects has every resource and data source of any type, by address. Only ParseAll fills it in.
+	Objects map[string]*Object
 }
 
 // Instance is one managed object of a supported type.
@@ -34,7 +36,7 @@ type Instance struct {
 	State   *State
 	// Claimant is set for one of State.Claimants.
 	Claimant *catalog.Claimant
-	Tainted bool
+	Tainted  bool
 	// Deposed marks an object that was replaced, and that the next apply destroys.
 	Deposed bool
 	// Sensitive has the dotted paths that the configuration marks as secret.
