@@ -153,10 +153,11 @@ func (c *Catalog) Types() []*Type {
 
 // Find returns the type of that name, or nil if it cannot be checked.
 func (c *Catalog) Find(name string) *Type {
-	if t := c.byName[name]; t != nil && !t.HolderOnly {
-		return t
+	t := c.byName[name]
+	if t == nil || t.HolderOnly {
+		return nil
 	}
-	return nil
+	return t
 }
 
 // Claimant returns the claimant of that name, or nil.
@@ -224,7 +225,8 @@ func (t *Type) Child(name string) *Type {
 
 // Grants returns the type as which the unclaimed grants on a resource of this type are reported, or nil.
 func (t *Type) Grants() *Type {
-	i := slices.IndexFunc(t.Children, func(child *Type) bool { return child.IsGrant() && child.Source.Parts.All != nil })
+	listsAllGrants := func(child *Type) bool { return child.IsGrant() && child.Source.Parts.All != nil }
+	i := slices.IndexFunc(t.Children, listsAllGrants)
 	if i < 0 {
 		return nil
 	}
@@ -259,7 +261,8 @@ func CamelCase(snake string) string {
 
 // Accepts reports whether code may give an attribute of the type a value. field may be of any provider's schema.
 func (t *Type) Accepts(field *schema.Field, v value.Value) bool {
-	if accepts := t.Attribute(field.Path).Accepts; accepts != nil && !v.IsEmpty() {
+	accepts := t.Attribute(field.Path).Accepts
+	if accepts != nil && !v.IsEmpty() {
 		return accepts(v)
 	}
 	return field.Accepts(v)
@@ -278,7 +281,8 @@ func (t *Type) CopiesOf(path string) []string {
 	var copies []string
 	top, _, _ := strings.Cut(path, ".")
 	for holder, inline := range t.inline {
-		if block := inline.Schema().Find(top); block != nil && block.IsBlock() {
+		block := inline.Schema().Find(top)
+		if block != nil && block.IsBlock() {
 			copies = append(copies, holder+"."+path)
 		}
 	}

@@ -84,7 +84,8 @@ func (k *checker) checkAttribute(path string, attribute Attribute) {
 	}
 	for _, reference := range attribute.RefersTo {
 		name, target, _ := strings.Cut(reference, ".")
-		if other := schema.Of(name); other == nil || !other.Has(target) {
+		other := schema.Of(name)
+		if other == nil || !other.Has(target) {
 			k.fault("%s refers to %s, which is in no schema", path, reference)
 		}
 	}

@@ -55,13 +55,15 @@ func (d *Draft) DropIf(path, usual string) {
 func (d *Draft) DropKeys(path string, unwanted func(key string) bool) {
 	entries := slices.Clone(d.At(path).Members())
 	if len(entries) > 0 {
-		d.Set(path, value.NewObject(slices.DeleteFunc(entries, func(m value.Member) bool { return unwanted(m.Name) })...))
+		kept := slices.DeleteFunc(entries, func(m value.Member) bool { return unwanted(m.Name) })
+		d.Set(path, value.NewObject(kept...))
 	}
 }
 
 // EachItem changes every item of a repeated block.
 func (d *Draft) EachItem(path string, change func(item value.Value) value.Value) {
-	if items := d.At(path); items.Kind() == value.List {
+	items := d.At(path)
+	if items.Kind() == value.List {
 		d.Set(path, items.Map(change))
 	}
 }

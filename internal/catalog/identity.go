@@ -37,7 +37,8 @@ var otherNames = []string{"id", "self_link", "project", "location", "zone", "reg
 // What they leave open is empty.
 func (t *Type) Identify(attributes value.Value) ID { return t.identify(t.path, attributes) }
 
-// A refresh never rewrites `id`, so forms from provider 2 outlive upgrades, and no one attribute is enough.
+// identify pieces an id together from several attributes. No one of them is enough: a refresh never rewrites `id`,
+// so the short forms that provider 2 wrote there outlive upgrades.
 func (t *Type) identify(names *template, attributes value.Value) ID {
 	id := t.fromPlaceholders(names, attributes)
 	written := attributes.Get("id").Text()

@@ -53,7 +53,8 @@ func (o Object) UpdateTime() string { return o.Data.At(o.ID.Type.Updated).Clone(
 // Owner names who made the object or its parent, and will keep changing it. It returns "" for none.
 func (o Object) Owner() string {
 	if o.ID.Type.Owner != nil {
-		if owner := o.ID.Type.Owner(o); owner != "" {
+		owner := o.ID.Type.Owner(o)
+		if owner != "" {
 			return owner
 		}
 	}

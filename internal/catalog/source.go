@@ -186,7 +186,8 @@ func (t *Type) Collections() []*Collection {
 	}
 	for parent := listed.Parent; parent != nil; parent = parent.Parent {
 		all = append(all, parent.Source.Collection)
-		if locations := parent.Source.Collection.Locations; locations != nil {
+		locations := parent.Source.Collection.Locations
+		if locations != nil {
 			all = append(all, locations)
 		}
 	}
