@@ -13,12 +13,14 @@ func (c *comparison) differs(field *schema.Field, values normalize.Pair) {
 	if c.hiddenByRule(field, values) {
 		return
 	}
-	if rule := c.ignoreRule(); rule != "" {
+	rule := c.ignoreRule()
+	if rule != "" {
 		c.IgnoredChanges++
 		c.excuse("ignore rule "+rule, field, values)
 		return
 	}
-	if where, covered := c.code.IgnoresChanges(c.path); covered {
+	where, covered := c.code.IgnoresChanges(c.path)
+	if covered {
 		c.excuse("ignore_changes", field, values)
 		c.noteHere("differs, but ignore_changes at " + where.String() + " covers it, so Terraform would not undo it")
 		return
@@ -47,7 +49,8 @@ func (c *comparison) hiddenByRule(field *schema.Field, values normalize.Pair) bo
 	if rule.Note == nil {
 		return true
 	}
-	if text := rule.Note(difference); text != "" {
+	text := rule.Note(difference)
+	if text != "" {
 		note := Note{Text: text, Rule: rule.Name, Field: field}
 		if c.prefix != "" { // say which of the inline resources it is about
 			note.Path = slices.Clone(c.path[:1])
@@ -59,7 +62,8 @@ func (c *comparison) hiddenByRule(field *schema.Field, values normalize.Pair) bo
 
 func (c *comparison) noteDoubtedProjects() {
 	for _, id := range c.projects.Doubted {
-		if _, lookedUp := c.options.Numbers[id]; !lookedUp {
+		_, lookedUp := c.options.Numbers[id]
+		if !lookedUp {
 			c.NeedsNumbers = append(c.NeedsNumbers, id)
 		}
 	}

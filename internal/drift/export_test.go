@@ -16,7 +16,8 @@ func RandomlyChanged(t *catalog.Type, seed uint64) *Result {
 
 func (r random) altered(block *schema.Field, item value.Value) value.Value {
 	for _, field := range block.Fields {
-		switch v := item.Get(field.Name); {
+		v := item.Get(field.Name)
+		switch {
 		case r.IntN(5) == 0:
 			item = item.With(field.Name, r.field(field))
 		case field.IsBlock() && v.Kind() == value.List:

@@ -25,7 +25,8 @@ func (item pairedItem) step(field *schema.Field, attribute *catalog.Attribute) v
 		side, position = item.Live, item.liveIndex
 	}
 	step := value.Step{Name: field.Name, Key: value.NewInt(int64(position)), Position: position}
-	if key := attribute.ItemKey(side); key != "" {
+	key := attribute.ItemKey(side)
+	if key != "" {
 		step.Key = value.NewString(key)
 	}
 	return step
@@ -58,7 +59,8 @@ func (c *comparison) repeatedBlock(field *schema.Field, lists normalize.Pair) {
 // itemOrResource switches to another type's rules if the item is a resource of that type.
 func (c *comparison) itemOrResource(field *schema.Field, item normalize.Pair) {
 	outer := c.scope
-	if inline := c.ID.Type.Inline(field.Path); inline != nil {
+	inline := c.ID.Type.Inline(field.Path)
+	if inline != nil {
 		c.scope = scope{rulesOf: inline, prefix: field.Path + ".", resource: item}
 	}
 	c.item(field, item)
@@ -123,7 +125,8 @@ func (p *itemPairing) pairBy(describe func(value.Value) string) {
 			continue
 		}
 		description := describe(item.State)
-		if twins := candidates[description]; len(twins) > 0 {
+		twins := candidates[description]
+		if len(twins) > 0 {
 			item.Live, item.liveIndex = p.live[twins[0]], twins[0]
 			p.taken[twins[0]] = true
 			candidates[description] = twins[1:]

@@ -34,16 +34,19 @@ func (p *Pairing) Judge(id catalog.ID, options Options) (*Result, *readers.Gap) 
 	canCompare := isLive && live.Unreadable == ""
 	if !options.Request.Covers(id) {
 		reason := "left out by --type or --region"
-		if rule := options.Ignore.CoversType(id.Type.Name); rule != "" {
+		rule := options.Ignore.CoversType(id.Type.Name)
+		if rule != "" {
 			reason = "ignore rule " + rule
 		}
 		return Unjudged(instances[0], Ignored, reason), nil
 	}
 	subject := p.subjectOf(id, options.Ignore)
-	if rule := options.Ignore.Match(subject, nil); rule != "" {
+	rule := options.Ignore.Match(subject, nil)
+	if rule != "" {
 		// A later rule may take single attributes back.
 		if canCompare && options.Ignore.Negates() {
-			if result := p.compareAll(subject, id, options); result.Status == Changed {
+			result := p.compareAll(subject, id, options)
+			if result.Status == Changed {
 				return result, nil
 			}
 		}
@@ -127,12 +130,14 @@ func (p *Pairing) compare(subject ignore.Subject, instance *tfstate.Instance, op
 	if err != nil {
 		return Unjudged(instance, Unknown, err.Error())
 	}
-	values, setBy, err := p.ownShare(id, normalize.Pair{State: state, Live: flatten.Object(live, flatten.DialectOf(state))})
+	whole := normalize.Pair{State: state, Live: flatten.Object(live, flatten.DialectOf(state))}
+	values, setBy, err := p.ownShare(id, whole)
 	if err != nil {
 		return Unjudged(instance, Unknown, err.Error())
 	}
 	result := &Result{ID: id, Instance: instance, Updated: live.UpdateTime(), MarkedSensitive: p.sensitivePaths(id)}
-	c := comparison{Result: result, options: options, subject: subject, code: options.Code.Find(instance), stored: state}
+	code := options.Code.Find(instance)
+	c := comparison{Result: result, options: options, subject: subject, code: code, stored: state}
 	c.run(values)
 
 	for i, change := range result.Changes {
@@ -149,7 +154,8 @@ func (p *Pairing) compare(subject ignore.Subject, instance *tfstate.Instance, op
 }
 
 func (r *Result) noteTrouble(o catalog.Object) {
-	if status := o.Trouble(); status != "" {
+	status := o.Trouble()
+	if status != "" {
 		r.note("its status is " + status)
 	}
 }

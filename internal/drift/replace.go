@@ -36,7 +36,8 @@ func (c *comparison) asWritten(field *schema.Field) []*schema.Field {
 	var versions []*schema.Field
 	for _, root := range c.Writers {
 		for _, path := range paths {
-			if version := root.Find(path); version != nil {
+			version := root.Find(path)
+			if version != nil {
 				versions = append(versions, version)
 			}
 		}
@@ -46,7 +47,8 @@ func (c *comparison) asWritten(field *schema.Field) []*schema.Field {
 
 // replaces takes a block's values as one item, which one side lacks.
 func (c *comparison) replaces(field *schema.Field, values normalize.Pair) bool {
-	if decide := c.attribute(field).Replaces; decide != nil {
+	decide := c.attribute(field).Replaces
+	if decide != nil {
 		return decide(catalog.Change{Pair: values, Resource: c.Values})
 	}
 	if field.ForceNew || !field.IsBlock() {

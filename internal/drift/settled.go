@@ -20,7 +20,8 @@ func (r *Result) Settled(paths []value.Path) []Difference {
 		if differing.Overlaps(path) {
 			continue
 		}
-		if found := w.follow(path); found.Field != nil && found.Live.Kind() != value.Unknown {
+		found := w.follow(path)
+		if found.Field != nil && found.Live.Kind() != value.Unknown {
 			settled = append(settled, found)
 		}
 	}

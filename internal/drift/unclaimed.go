@@ -13,7 +13,8 @@ import (
 func (p *Pairing) JudgeDeposed(options Options) []*Result {
 	var results []*Result
 	for id, instance := range p.deposed {
-		if _, isLive := p.live[id]; isLive && !p.Manages(id) && options.Request.Covers(id) {
+		_, isLive := p.live[id]
+		if isLive && !p.Manages(id) && options.Request.Covers(id) {
 			results = append(results, Unjudged(instance, Ignored, "deposed: the next apply destroys it"))
 		}
 	}
@@ -62,13 +63,16 @@ func (p *Pairing) judgeUnclaimed(o catalog.Object, options Options) *Result {
 
 // whyIgnored returns why it is no finding that no state has a resource, or "".
 func whyIgnored(o catalog.Object, options Options) string {
-	if owner := o.Owner(); owner != "" {
+	owner := o.Owner()
+	if owner != "" {
 		return "owned by " + owner
 	}
-	if moot := o.Moot(); moot != "" {
+	moot := o.Moot()
+	if moot != "" {
 		return moot
 	}
-	if rule := options.Ignore.Match(IgnoreSubject(o), nil); rule != "" {
+	rule := options.Ignore.Match(IgnoreSubject(o), nil)
+	if rule != "" {
 		return "ignore rule " + rule
 	}
 	return ""
