@@ -167,7 +167,8 @@ func (m masker) text(field *schema.Field, name, text string) string {
 	if !m.ID.Type.Attribute(field.Path).MayHoldSecret {
 		return secret.Hide(text)
 	}
-	if start, found := secret.InSetting(name, text); found {
+	start, found := secret.InSetting(name, text)
+	if found {
 		return text[:start] + secret.Mask
 	}
 	return text

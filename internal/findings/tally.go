@@ -16,7 +16,8 @@ func (r *Report) Tally(sawAll map[string]bool) {
 		if resource.Failing {
 			r.Summary.Failing++
 		}
-		if project := projects[resource.Project]; project != nil {
+		project := projects[resource.Project]
+		if project != nil {
 			*project.Of(resource.Status)++
 		}
 	}
