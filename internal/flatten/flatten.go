@@ -28,12 +28,15 @@ func Object(o catalog.Object, dialect Dialect) value.Value {
 }
 
 // Omitted is the value of an attribute whose API object is left out.
-var Omitted = value.NewUnknown(value.Omitted, "the API does not return it, and the provider then keeps the state's value")
+var Omitted = value.NewUnknown(value.Omitted, whyOmitted)
+
+const whyOmitted = "the API does not return it, and the provider then keeps the state's value"
 
 func readItem(steps []Step, object, root value.Value) value.Value {
 	members := make([]value.Member, 0, min(len(steps), len(object.Members())+2))
 	for i := range steps {
-		if v := steps[i].read(object, root); v.Exists() {
+		v := steps[i].read(object, root)
+		if v.Exists() {
 			members = append(members, value.Member{Name: steps[i].Field.Name, Value: v})
 		}
 	}
