@@ -78,15 +78,23 @@ func (index changeIndex) does(r *drift.Result, actions ...string) bool {
 func (p *Plan) review(result *drift.Result, r *findings.Resource, block *tfconfig.Resource) {
 	switch result.Status {
 	case drift.Unmanaged:
-		if _, found := p.changes.find(result, func(c plannedChange) bool { return c.imports }); found {
-			r.ResolvedByPlan = "imports it"
-		} else if result.ID.Type.IsGrant() && p.changes.does(result, "create") { // granting again does no harm
-			r.ResolvedByPlan = "adopts it"
-		}
+		r.ResolvedByPlan = p.forUnmanaged(result)
 	case drift.Missing:
 		r.ResolvedByPlan = p.forMissing(result)
 	case drift.Changed:
 		p.reviewChanges(result, r, block)
+	}
+}
+
+func (p *Plan) forUnmanaged(r *drift.Result) string {
+	_, isImported := p.changes.find(r, func(c plannedChange) bool { return c.imports })
+	switch {
+	case isImported:
+		return "imports it"
+	case r.ID.Type.IsGrant() && p.changes.does(r, "create"): // granting again does no harm
+		return "adopts it"
+	default:
+		return ""
 	}
 }
 
@@ -116,7 +124,8 @@ func (p *Plan) reviewChanges(result *drift.Result, r *findings.Resource, block *
 	var outcomes []string
 	for i, change := range result.Changes {
 		if reviews[change.SetBy] == nil {
-			reviews[change.SetBy] = &review{plan: p, result: result, planned: p.changeOf(result, change.SetBy), block: block}
+			planned := p.changeOf(result, change.SetBy)
+			reviews[change.SetBy] = &review{plan: p, result: result, planned: planned, block: block}
 		}
 		r.Changes[i].ResolvedByPlan = reviews[change.SetBy].resolution(change)
 		outcomes = append(outcomes, r.Changes[i].ResolvedByPlan)
@@ -133,7 +142,8 @@ func (p *Plan) changeOf(r *drift.Result, setBy string) plannedChange {
 		own, _ := p.changes.find(r, func(c plannedChange) bool { return c.before.IsSet() })
 		return own
 	}
-	if setter := p.claimants[setBy]; mayBe(setter.id, r.ID) {
+	setter := p.claimants[setBy]
+	if mayBe(setter.id, r.ID) {
 		return setter
 	}
 	return plannedChange{}
@@ -145,11 +155,12 @@ type review struct {
 	result  *drift.Result
 	planned plannedChange
 	block   *tfconfig.Resource
-	// Each of these has the paths at which the planned values are not some others. It is nil until needed.
+	// These have the paths at which the planned values differ from those before the plan, from the live ones, and
+	// from the live ones in a shorthand's place. Each is nil until it is needed.
 	unlikeBefore, unlikeLive, unlikeShorthand *value.PathSet
 }
 
-// differs reports whether the planned value at a path is not the one in other, which it compares once.
+// differs reports whether the planned value at a path is not the one in other. paths remembers the comparison.
 func (v *review) differs(paths **value.PathSet, other value.Value, path value.Path) bool {
 	if *paths == nil {
 		*paths = new(value.PathSet)
@@ -161,9 +172,11 @@ func (v *review) differs(paths **value.PathSet, other value.Value, path value.Pa
 	return (*paths).Overlaps(path)
 }
 
+// resolution says what the plan does about one change, or returns "" if it leaves the drift as it is.
 func (v *review) resolution(change drift.Change) string {
 	t, code := v.result.ID.Type, v.plan.code[tfstate.BlockAddress(v.planned.address)]
 	path, live, unlike := change.Path, v.result.Values.Live, &v.unlikeLive
+	// The code may set the attribute through a shorthand, as a cluster's node_config does for its default pool.
 	if short, ok := t.ShortPath(path); ok && code.Get("expressions").Get(short[0].Name).Exists() {
 		holder := change.Within[len(path)-len(short)-1].Live
 		path, live, unlike = short, live.With(short[0].Name, holder.Get(short[0].Name)), &v.unlikeShorthand

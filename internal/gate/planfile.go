@@ -51,7 +51,8 @@ type planFile struct {
 
 func readPlan(types *catalog.Catalog, file io.Reader) (*Plan, error) {
 	text := textio.Decode(file, maxFileSize)
-	if start, _ := text.Peek(2); bytes.Equal(start, []byte("PK")) {
+	start, _ := text.Peek(2)
+	if bytes.Equal(start, []byte("PK")) {
 		return nil, errors.New("it is a binary plan")
 	}
 	plan := &Plan{
@@ -130,9 +131,10 @@ func (f *planFile) resourceChange() error {
 	f.plan.refreshOnly = false
 	entry, err := f.entry()
 	name := entry.Get("type").Text()
-	if t := f.types.Find(name); t != nil {
+	t, claimant := f.types.Find(name), f.types.Claimant(name)
+	if t != nil {
 		f.changes = append(f.changes, newPlannedChange(t.Identify, entry))
-	} else if claimant := f.types.Claimant(name); claimant != nil {
+	} else if claimant != nil {
 		f.plan.claimants[entry.Get("address").Text()] = newPlannedChange(claimant.Identify, entry)
 	}
 	return err
@@ -140,7 +142,8 @@ func (f *planFile) resourceChange() error {
 
 func (f *planFile) resourceDrift() error {
 	entry, err := f.entry()
-	if t := f.types.Find(entry.Get("type").Text()); t != nil {
+	t := f.types.Find(entry.Get("type").Text())
+	if t != nil {
 		f.plan.dropped.add(newPlannedChange(t.Identify, entry))
 	}
 	return err

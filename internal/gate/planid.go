@@ -27,6 +27,7 @@ func newIdentifier(changes []plannedChange, code map[string]plannedBlock, provid
 	return ids
 }
 
+// complete returns the id of a change, with the parts filled in that the code shows.
 func (ids identifier) complete(change plannedChange) catalog.ID {
 	id := change.id
 	parentArgument, locationArgument := id.Type.ParentArgument(), id.Type.LocationArgument()
@@ -51,26 +52,36 @@ func (ids identifier) complete(change plannedChange) catalog.ID {
 	}
 
 	provider := ids.providers.Get(block.Get("provider_config_key").Text())
+	// An argument that the code has, but the plan does not know, is settled only if it copies the parent's.
 	given := func(argument, fromProvider string, ofParent func(catalog.ID) string) string {
 		if !arguments.Get(argument).Exists() {
 			return fromProvider
 		}
-		if parent, attribute := ids.parentIn(change, arguments.Get(argument)); attribute == argument {
-			return ofParent(parent)
+		parent, attribute := ids.parentIn(change, arguments.Get(argument))
+		if attribute != argument {
+			return ""
 		}
-		return ""
+		return ofParent(parent)
 	}
-	location := ids.setting(provider, "zone")
-	if locationArgument == "region" {
-		location = resource.Region(location)
-		if provider.At("expressions.region").Exists() {
-			location = ids.setting(provider, "region")
-		}
-	}
-	project := given("project", ids.setting(provider, "project"), func(p catalog.ID) string { return p.Project })
-	location = given(locationArgument, location, func(p catalog.ID) string { return p.Location })
+	projectOf := func(parent catalog.ID) string { return parent.Project }
+	locationOf := func(parent catalog.ID) string { return parent.Location }
+	project := given("project", ids.setting(provider, "project"), projectOf)
+	location := given(locationArgument, ids.defaultLocation(provider, locationArgument), locationOf)
 	id.Project, id.Location = cmp.Or(id.Project, project), cmp.Or(id.Location, location)
 	return id
+}
+
+// defaultLocation returns what a provider block gives a resource that leaves out its region, zone or location.
+func (ids identifier) defaultLocation(provider value.Value, argument string) string {
+	zone := ids.setting(provider, "zone")
+	switch {
+	case argument != "region":
+		return zone
+	case provider.At("expressions.region").Exists():
+		return ids.setting(provider, "region")
+	default:
+		return resource.Region(zone)
+	}
 }
 
 // parentIn returns the resource of the parent's type that is all an expression refers to, and which attribute of it.

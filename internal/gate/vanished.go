@@ -65,5 +65,11 @@ func (b *Baseline) Gone(report *findings.Report, covers func(catalog.ID) bool) f
 }
 
 func vanished(earlier *findings.Resource, path value.Path) findings.Vanished {
-	return findings.Vanished{Was: earlier.Status, Type: earlier.Type, ID: earlier.ID, Address: earlier.Address, Path: path}
+	return findings.Vanished{
+		Was:     earlier.Status,
+		Type:    earlier.Type,
+		ID:      earlier.ID,
+		Address: earlier.Address,
+		Path:    path,
+	}
 }
