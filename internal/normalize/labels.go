@@ -26,7 +26,12 @@ func ForeignEntries(noun, own, effective string) Rule {
 			return fmt.Sprintf("%s %q was set outside Terraform, which leaves it alone", noun, d.Key)
 		},
 		Examples: []Example{
-			{State: `{"a": "1"}`, Hidden: `{"a": "1", "b": "2"}`, Drift: `{"b": "2"}`, Around: Settings{effective: "{}"}},
+			{
+				State:  `{"a": "1"}`,
+				Hidden: `{"a": "1", "b": "2"}`,
+				Drift:  `{"b": "2"}`,
+				Around: Settings{effective: "{}"},
+			},
 		},
 	}
 }
