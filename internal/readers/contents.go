@@ -87,13 +87,15 @@ func (u *unpacking) add(types *catalog.Catalog, asset catalog.Asset) {
 	if !asset.Data.Exists() {
 		return
 	}
-	if collection := o.ID.Type.Source.Collection; collection != nil && collection.OtherName != nil {
+	collection := o.ID.Type.Source.Collection
+	if collection != nil && collection.OtherName != nil {
 		other := o.ID
 		other.Name = collection.OtherName(o.Data)
 		o.ID.Name = cmp.Or(strings.Clone(collection.NameOf(o.Data)), o.ID.Name)
 		u.ownNames[other] = o.ID.Name
 	}
-	if _, known := u.objects[o.ID]; !known || o.Unreadable == "" {
+	_, known := u.objects[o.ID]
+	if !known || o.Unreadable == "" {
 		u.objects[o.ID] = o
 	}
 }
@@ -108,7 +110,8 @@ func (u *unpacking) useOwnNames() {
 		}
 	}
 	for id, policy := range u.policies {
-		if own := u.Canonical(id); own != id {
+		own := u.Canonical(id)
+		if own != id {
 			delete(u.policies, id)
 			u.policies[own] = policy
 		}
@@ -123,7 +126,8 @@ func (u *unpacking) putChildrenInside() {
 		if field == "" || !hasParent {
 			continue
 		}
-		others := parent.Data.Get(field).Filter(func(item value.Value) bool { return item.Get("name").Text() != id.Name })
+		isAnother := func(item value.Value) bool { return item.Get("name").Text() != id.Name }
+		others := parent.Data.Get(field).Filter(isAnother)
 		parent.Data = parent.Data.With(field, value.NewList(append(others.Items(), child.Data)...))
 		u.objects[parent.ID] = parent
 		delete(u.objects, id)
@@ -131,7 +135,8 @@ func (u *unpacking) putChildrenInside() {
 }
 
 func (u *unpacking) addWithChildren(o catalog.Object) {
-	if parent, hasParent := u.objects[o.ID.ParentID()]; hasParent {
+	parent, hasParent := u.objects[o.ID.ParentID()]
+	if hasParent {
 		o.Parent = &parent
 	}
 	if o.ID.Type.Needs != nil {
@@ -148,7 +153,8 @@ func (u *unpacking) addWithChildren(o catalog.Object) {
 func (u *unpacking) joined(o catalog.Object) value.Value {
 	var failure Gap
 	data, incomplete := o.ID.Type.Needs.Join(o.Data, func(link string) value.Value {
-		if found := u.others[resource.WithoutProject(link)]; found.Exists() {
+		found := u.others[resource.WithoutProject(link)]
+		if found.Exists() {
 			return found
 		}
 		for _, gap := range u.DependencyGaps {
@@ -199,7 +205,8 @@ func (u *unpacking) addGrants() {
 			continue
 		}
 		holder.ID = id
-		if t := id.Type.Grants(); t != nil {
+		t := id.Type.Grants()
+		if t != nil {
 			for _, grant := range t.Source.Parts.All(t, id, policy) {
 				grant.Parent = &holder
 				u.Objects = append(u.Objects, grant)
@@ -222,7 +229,8 @@ func (u *unpacking) addPart(id catalog.ID) {
 	if !wasRead && (!isLive || u.GapAt(id) != nil) {
 		return
 	}
-	if data := id.Type.Source.Parts.Pick(id, policy); data.Exists() {
+	data := id.Type.Source.Parts.Pick(id, policy)
+	if data.Exists() {
 		u.Objects = append(u.Objects, catalog.Object{ID: id, Data: data, Parent: &holder})
 	}
 }

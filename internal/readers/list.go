@@ -191,7 +191,8 @@ func (l *listing) addItems(path string, items value.Value) error {
 	}
 	for _, item := range items.Items() {
 		parent := path
-		if start, isWildcard := strings.CutSuffix(path, "/locations/-"); isWildcard {
+		start, isWildcard := strings.CutSuffix(path, "/locations/-")
+		if isWildcard {
 			parent = start + "/locations/" + locationOf(item)
 		}
 		name := parent + "/" + l.collection.Name + "/" + l.collection.NameOf(item)
@@ -199,7 +200,8 @@ func (l *listing) addItems(path string, items value.Value) error {
 			return fmt.Errorf("the answer has an item whose name or location cannot be read: %s", name)
 		}
 		asset := catalog.Asset{Type: l.collection.AssetType, Name: name, Data: item}
-		if o, isOurs := l.read.Catalog.Object(asset); isOurs && o.ID.Type.Source.Collection == l.collection {
+		o, isOurs := l.read.Catalog.Object(asset)
+		if isOurs && o.ID.Type.Source.Collection == l.collection {
 			asset.Type = o.ID.Type.AssetType()
 		}
 		l.assets = append(l.assets, asset)
@@ -208,7 +210,8 @@ func (l *listing) addItems(path string, items value.Value) error {
 }
 
 func locationOf(item value.Value) string {
-	if inName := resource.Location(item.Get("name").Text()); inName != resource.Global {
+	inName := resource.Location(item.Get("name").Text())
+	if inName != resource.Global {
 		return inName
 	}
 	return cmp.Or(item.Get("location").Text(), item.Get("zone").Text())

@@ -141,7 +141,8 @@ func (r *read) newJob(ctx context.Context, collection *catalog.Collection) *job 
 	j := &job{Collection: collection}
 	j.result = sync.OnceValue(func() outcome { return r.run(ctx, j) })
 	r.openings[collection.API] = newOpening()
-	if locations := collection.Locations; locations != nil {
+	locations := collection.Locations
+	if locations != nil {
 		r.openings[locations.API] = newOpening()
 		r.locations[locations] = sync.OnceValue(func() listed { return r.listLocations(ctx, locations) })
 	}
@@ -170,12 +171,13 @@ func (j *job) gap(location, cause string) Gap {
 // failure returns the gap that an error leaves. A disabled API leaves one everywhere.
 func (r *read) failure(ctx context.Context, j *job, location string, err error) Gap {
 	gap := j.gap(location, err.Error())
-	if _, bad := errors.AsType[*gcp.CredentialsError](err); bad {
+	if _, ok := errors.AsType[*gcp.CredentialsError](err); ok {
 		gap.Location, gap.InEveryProject = "", true
 	}
 	if refusal, ok := errors.AsType[*gcp.Refusal](err); ok && refusal.Disabled() {
 		gap.Location = ""
-		if doubt := r.Client.ConfirmDisabled(ctx, refusal); doubt != nil {
+		doubt := r.Client.ConfirmDisabled(ctx, refusal)
+		if doubt != nil {
 			gap.Cause = doubt.Error()
 		} else {
 			gap.Vacant = !j.API.ResourcesOutliveIt

@@ -37,7 +37,8 @@ func (r *read) readByLocation(ctx context.Context, j *job) outcome {
 		found.assets = append(found.assets, slices.DeleteFunc(result.assets, r.isOutOfScope)...)
 		for _, location := range slices.Compact(slices.Sorted(slices.Values(result.unreachable))) {
 			if location == everywhere || r.coversLocation(location) {
-				found.gaps = append(found.gaps, j.gap(location, "Google could not reach this location. Try again later"))
+				unreachable := j.gap(location, "Google could not reach this location. Try again later")
+				found.gaps = append(found.gaps, unreachable)
 			}
 		}
 		switch {
