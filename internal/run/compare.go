@@ -65,7 +65,8 @@ func (r *reporting) scan(ctx context.Context) (*outcome, error) {
 		all.errors = append(all.errors, found.errors...)
 		maps.Copy(all.unfamiliar, found.unfamiliar)
 		maps.Copy(all.uncovered, found.uncovered)
-		all.projects = append(all.projects, findings.ProjectSummary{Project: project.Name, Complete: len(found.errors) == 0})
+		summary := findings.ProjectSummary{Project: project.Name, Complete: len(found.errors) == 0}
+		all.projects = append(all.projects, summary)
 		all.requests[project.Name] = project.Request
 		all.sawAll[project.Name] = !project.Request.OnlyExpected && len(r.unreadStates) == 0
 	}
@@ -132,7 +133,8 @@ func (r *reporting) confirm(ctx context.Context, project *scan.Project, lagging 
 		}
 	}
 	for _, t := range project.Request.Types { // a resource and the grants that it speaks for go together
-		if grants := t.Grants(); grants != nil && (doubted[t] || doubted[grants]) {
+		grants := t.Grants()
+		if grants != nil && (doubted[t] || doubted[grants]) {
 			doubted[t], doubted[grants] = true, true
 		}
 	}

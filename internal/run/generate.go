@@ -55,7 +55,8 @@ func Generate(ctx context.Context, outside Outside, options GenerateOptions) (*G
 	}
 	// The resources of a state that cannot be read would be imported twice.
 	err = s.readInputs(ctx, options.Inputs, options.Scope, false)
-	if err = errors.Join(append(s.unreadStates, err)...); err != nil {
+	err = errors.Join(append(s.unreadStates, err)...)
+	if err != nil {
 		return nil, err
 	}
 	target, err := hclgen.Inspect(options.Out, s.states, provider)

@@ -160,7 +160,8 @@ func (r *reporting) addLatestChanges(ctx context.Context, entries []entry) {
 	var subjects []audit.Subject
 	var about []*entry
 	for i := range entries {
-		if e := &entries[i]; e.Status.IsFinding() {
+		e := &entries[i]
+		if e.Status.IsFinding() {
 			subjects = append(subjects, audit.Subject{ID: e.id, Changes: e.Changes})
 			about = append(about, e)
 		}

@@ -188,8 +188,10 @@ func (s *session) readSnapshot(ctx context.Context, name string, scope Scope) er
 	}
 	s.useSnapshot(name, store)
 	const day = 24 * time.Hour
-	if taken, err := time.Parse(time.RFC3339, store.Taken); err == nil && time.Since(taken) > day {
-		s.Warn(fmt.Sprintf("the snapshot %s is older than a day: what has changed since %s goes unseen", name, store.Taken))
+	taken, err := time.Parse(time.RFC3339, store.Taken)
+	if err == nil && time.Since(taken) > day {
+		const warning = "the snapshot %s is older than a day: what has changed since %s goes unseen"
+		s.Warn(fmt.Sprintf(warning, name, store.Taken))
 	}
 	return nil
 }

@@ -37,7 +37,8 @@ func (r *reporting) settledScan(ctx context.Context, states watcher) (*outcome, 
 		return nil, err
 	}
 	suspects := r.suspects(scanned)
-	locks := parallel.Map(suspects, statesAtOnce, func(state *tfstate.State) *tfstate.Lock { return states.Lock(ctx, state) })
+	lockOf := func(state *tfstate.State) *tfstate.Lock { return states.Lock(ctx, state) }
+	locks := parallel.Map(suspects, statesAtOnce, lockOf)
 	for i, lock := range locks {
 		if lock != nil {
 			markLocked(scanned.entries, suspects[i], *lock)
@@ -102,7 +103,8 @@ func markLocked(entries []entry, state *tfstate.State, lock tfstate.Lock) {
 		if e.Status != drift.Unmanaged {
 			continue
 		}
-		if _, known := gains[e.Project]; !known {
+		_, known := gains[e.Project]
+		if !known {
 			gains[e.Project] = mayGain(state, map[string]bool{e.Project: true})
 		}
 		if gains[e.Project] {

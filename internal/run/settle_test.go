@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -25,8 +26,12 @@ func (*applying) Lock(context.Context, *tfstate.State) *tfstate.Lock { return ni
 
 func TestAStateThatMovedDuringTheScanIsReadAgain(t *testing.T) {
 	stateWith := func(description string) *tfstate.State {
-		state, _ := tfstate.Parse(servicestest.Catalog, "s", strings.NewReader(`{"version": 4, "resources": [{"type": "google_compute_router", "instances": [
-			{"attributes": {"id": "projects/p/regions/r/routers/n", "description": "`+description+`"}}]}]}`))
+		const form = `{"version": 4, "resources": [{"type": "google_compute_router", "instances": [
+			{"attributes": {"id": "projects/p/regions/r/routers/n", "description": %q}}]}]}`
+		state, err := tfstate.Parse(servicestest.Catalog, "s", strings.NewReader(fmt.Sprintf(form, description)))
+		if err != nil {
+			t.Fatal(err)
+		}
 		return state
 	}
 	store := snapshot.NewStore(servicestest.Catalog)
