@@ -31,7 +31,9 @@ type Unplaced struct {
 	Why string
 }
 
-func (u Unplaced) Error() string { return fmt.Sprintf("%s in %s: %s", u.Address, u.State.Source, u.Why) }
+func (u Unplaced) Error() string {
+	return fmt.Sprintf("%s in %s: %s", u.Address, u.State.Source, u.Why)
+}
 
 const (
 	unnamedPlace = "the state does not say which project and location it is in: " +
@@ -75,7 +77,8 @@ func NewEstate(ctx context.Context, scope Scope, states []*tfstate.State, source
 		strayIn:   map[*Project][]catalog.ID{},
 	}
 	owned, visited := s.projectsInStates()
-	s.names = lookUpIDs(ctx, source, scope.Concurrency, slices.Concat(scope.Projects, scope.SourceProjects, owned, visited))
+	mentioned := slices.Concat(scope.Projects, scope.SourceProjects, owned, visited)
+	s.names = lookUpIDs(ctx, source, scope.Concurrency, mentioned)
 	narrow, err := s.chooseProjects(owned, visited)
 	if err != nil {
 		return nil, err

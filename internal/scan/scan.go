@@ -54,7 +54,8 @@ func (s Scope) newRequest(p *Project, onlyExpected bool) readers.Request {
 	}
 	// A grant that was added to a state's own resource is that state's drift.
 	for _, instance := range slices.Concat(p.Managed.Instances, p.Managed.Claimants) {
-		if grants := instance.ID.Type.Grants(); grants != nil && slices.Contains(s.Types, grants) {
+		grants := instance.ID.Type.Grants()
+		if grants != nil && slices.Contains(s.Types, grants) {
 			expect(instance.ID.Child(grants, ""))
 		}
 	}
