@@ -18,7 +18,8 @@ func (s *Store) add(envelope value.Value, where place, read time.Time) {
 	asset := assetIn(envelope)
 	isWorldwide := s.nameInFull(&asset, envelope)
 	s.learnNumber(asset, envelope)
-	if project := resource.Project(asset.Name); project != "" && project != "_" {
+	project := resource.Project(asset.Name)
+	if project != "" && project != "_" {
 		s.project(project)
 	}
 	if asset.Type == "" {
@@ -115,7 +116,8 @@ func (s *Store) nameInFull(asset *catalog.Asset, envelope value.Value) (isWorldw
 	if len(types) == 0 || !types[0].Identity.Worldwide {
 		return false
 	}
-	if project := resource.Project(asset.Name); project == "" || project == "_" {
+	project := resource.Project(asset.Name)
+	if project == "" || project == "_" {
 		number := cmp.Or(projectAbove(envelope), asset.Data.Get("projectNumber").Text())
 		asset.Name = catalog.ID{Type: types[0], Project: number, Name: resource.LastSegment(asset.Name)}.Path()
 	}
@@ -139,11 +141,12 @@ func (s *Store) holdsPolicy(assetType string) bool {
 
 // entry returns where the copies of an asset go.
 func (s *Store) entry(name assetName, isWorldwide bool) *storedAsset {
-	if stored := s.byName[name]; stored != nil {
+	stored := s.byName[name]
+	if stored != nil {
 		return stored
 	}
 	name.assetType, name.name = strings.Clone(name.assetType), strings.Clone(name.name)
-	stored := &storedAsset{assetName: name}
+	stored = &storedAsset{assetName: name}
 	p := s.project(resource.Project(name.name))
 	s.byName[name] = stored
 	s.assets = append(s.assets, stored)

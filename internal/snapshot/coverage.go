@@ -20,14 +20,15 @@ func (s *Store) Read(_ context.Context, request readers.Request) *readers.Invent
 		inventory.Exists = true
 		inventory.Gaps = append(inventory.Gaps, p.malformed...)
 		inventory.Assets = appendAssets(inventory.Assets, p.assets)
-		if c := p.coverage; c != nil {
-			inventory.Searched, inventory.DependencyGaps = c.Searched, c.DependencyGaps
-			inventory.Gaps = append(inventory.Gaps, c.Gaps...)
+		if p.coverage != nil {
+			inventory.Searched, inventory.DependencyGaps = p.coverage.Searched, p.coverage.DependencyGaps
+			inventory.Gaps = append(inventory.Gaps, p.coverage.Gaps...)
 		}
 	}
 	types := catalog.NamesOf(request.Types)
 	if !inventory.Exists {
-		inventory.Gaps = append(inventory.Gaps, readers.Gap{Types: types, Cause: "the snapshot has nothing of this project"})
+		absent := readers.Gap{Types: types, Cause: "the snapshot has nothing of this project"}
+		inventory.Gaps = append(inventory.Gaps, absent)
 	} else if inventory.Searched == nil {
 		s.inferCoverage(inventory)
 	}

@@ -63,7 +63,8 @@ func (inv *Inventory) Read(ctx context.Context, request readers.Request) *reader
 	} else {
 		store, err = inv.list(ctx, "projects/"+request.Project, request.Types)
 		// Whatever number the names have, it is this project's.
-		numbers := slices.DeleteFunc(store.Projects(), func(name string) bool { return !resource.IsProjectNumber(name) })
+		isID := func(name string) bool { return !resource.IsProjectNumber(name) }
+		numbers := slices.DeleteFunc(store.Projects(), isID)
 		store.expect(request.Project, cmp.Or(numbers...))
 	}
 	inventory := store.Read(ctx, request)
@@ -97,7 +98,8 @@ func (inv *Inventory) list(ctx context.Context, parent string, types []*catalog.
 	if err == nil {
 		err = inv.listContent(ctx, store, parent, policyContent, policies)
 	}
-	if _, badCredentials := errors.AsType[*gcp.CredentialsError](err); err != nil && !badCredentials {
+	_, badCredentials := errors.AsType[*gcp.CredentialsError](err)
+	if err != nil && !badCredentials {
 		err = fmt.Errorf("listing the assets of %s: %w", parent, err)
 	}
 	return store, err
@@ -109,7 +111,9 @@ var permissions = map[string]string{
 	policyContent:   "cloudasset.assets.listIamPolicy",
 }
 
-func (inv *Inventory) listContent(ctx context.Context, store *Store, parent, content string, assetTypes []string) error {
+func (inv *Inventory) listContent(
+	ctx context.Context, store *Store, parent, content string, assetTypes []string,
+) error {
 	if len(assetTypes) == 0 {
 		return nil
 	}
@@ -118,7 +122,11 @@ func (inv *Inventory) listContent(ctx context.Context, store *Store, parent, con
 		Service:    gcp.CloudAsset,
 		Path:       parent + "/assets",
 		Permission: permissions[content],
-		Query:      url.Values{"contentType": {content}, "pageSize": {"1000"}, "assetTypes": slices.Compact(assetTypes)},
+		Query: url.Values{
+			"contentType": {content},
+			"pageSize":    {"1000"},
+			"assetTypes":  slices.Compact(assetTypes),
+		},
 	}
 	count := 0
 	return inv.Client.Pages(ctx, call, func(page value.Value) error {

@@ -19,7 +19,7 @@ import (
 func Open(ctx context.Context, types *catalog.Catalog, name string, client *gcp.Client) (*Store, error) {
 	store, err := parallel.Await(ctx, func() (*Store, error) {
 		store := NewStore(types)
-		if path, remote := strings.CutPrefix(name, "gs://"); remote {
+		if path, ok := strings.CutPrefix(name, "gs://"); ok {
 			return store, store.download(ctx, client, path)
 		}
 		file, err := textio.Open(name, MaxSize)
@@ -42,7 +42,8 @@ func (s *Store) download(ctx context.Context, client *gcp.Client, path string) e
 	bucket, prefix, _ := strings.Cut(path, "/")
 	load := func(object string) error {
 		// A second attempt passes over the assets that the first has added.
-		return client.ReadObject(ctx, bucket, object, "", func(content io.Reader) error { return s.Load("gs://"+bucket+"/"+object, content) })
+		read := func(content io.Reader) error { return s.Load("gs://"+bucket+"/"+object, content) }
+		return client.ReadObject(ctx, bucket, object, "", read)
 	}
 	if prefix != "" && !strings.HasSuffix(prefix, "/") {
 		err := load(prefix)
@@ -52,17 +53,18 @@ func (s *Store) download(ctx context.Context, client *gcp.Client, path string) e
 		prefix += "/"
 	}
 	objects, err := client.ListObjects(ctx, bucket, prefix)
-	objects = slices.DeleteFunc(objects, func(object string) bool { return strings.HasSuffix(object, "/") })
-	if err == nil && len(objects) == 0 {
+	if err != nil {
+		return err
+	}
+	isFolder := func(object string) bool { return strings.HasSuffix(object, "/") }
+	objects = slices.DeleteFunc(objects, isFolder)
+	if len(objects) == 0 {
 		return errors.New("there is no such object, and none below it")
 	}
 	for _, object := range objects {
-		if err != nil {
-			break
-		}
-		if err = load(object); err != nil {
-			err = fmt.Errorf("%s: %w", object, err)
+		if err := load(object); err != nil {
+			return fmt.Errorf("%s: %w", object, err)
 		}
 	}
-	return err
+	return nil
 }

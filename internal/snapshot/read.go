@@ -19,15 +19,19 @@ import (
 // MaxSize is the largest snapshot or export that is read, in bytes.
 const MaxSize = 4 << 30
 
-const exportAdvice = "make one with `driftscan snapshot`, or with `gcloud asset list --content-type=resource --format=json`"
+const (
+	exportAdvice = "make one with `driftscan snapshot`, " +
+		"or with `gcloud asset list --content-type=resource --format=json`"
+	retakeAdvice = "take it again with `driftscan snapshot`"
+)
 
 // file is the reading of one snapshot or export into a Store.
 type file struct {
 	store   *Store
 	name    string
 	records int
-	own     bool
-	ended   bool
+	// own is set for a snapshot of ours, and ended once its closing line has been read.
+	own, ended bool
 
 	// entries counts all that stands for an asset, assets those with a type, and bodies those with data.
 	entries, assets, bodies int
@@ -42,7 +46,8 @@ func (s *Store) Load(name string, r io.Reader) error {
 func (f *file) read(text *bufio.Reader) error {
 	var err error
 	// In a file of one asset to a line, a bad line costs only itself.
-	if start, _ := text.Peek(text.Size()); startsWithLine(start) {
+	start, _ := text.Peek(text.Size())
+	if startsWithLine(start) {
 		err = f.readLines(text)
 	} else {
 		err = f.readDocuments(text)
@@ -51,7 +56,7 @@ func (f *file) read(text *bufio.Reader) error {
 	case err != nil:
 		return err
 	case f.own && !f.ended:
-		return errors.New("it was cut short, since its closing line is missing: take it again with `driftscan snapshot`")
+		return errors.New("it was cut short, since its closing line is missing: " + retakeAdvice)
 	case !f.own && f.assets == 0:
 		return errors.New("it holds no assets: " + exportAdvice)
 	case !f.own && f.bodies == 0:
@@ -76,7 +81,8 @@ func (f *file) readLines(text io.Reader) error {
 	lines := bufio.NewScanner(text)
 	lines.Buffer(nil, value.MaxChunk)
 	for number := 1; lines.Scan() && lines.Err() == nil; number++ {
-		if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
+		line := bytes.TrimSpace(lines.Bytes())
+		if len(line) > 0 {
 			if err := f.record(line, fmt.Sprintf("line %d", number)); err != nil {
 				return err
 			}
@@ -125,10 +131,10 @@ func (f *file) record(raw []byte, within string) error {
 	case f.ended:
 		return errors.New("more follows its closing line: take one snapshot of all projects")
 	case err != nil && f.own:
-		return fmt.Errorf("%s is damaged or cut short: take it again with `driftscan snapshot`", within)
+		return fmt.Errorf("%s is damaged or cut short: %s", within, retakeAdvice)
 	case err != nil:
 		f.store.malformed(place{f.name, within}, "", value.Explain(err).Error())
-	case line.Get("driftscan_snapshot").Exists() || line.Get("driftscan_coverage").Exists() || line.Get("driftscan_end").Exists():
+	case isOwnRecord(line):
 		return f.ownRecord(raw, line)
 	case line.Get("terraform_version").Exists() || line.Get("lineage").Exists():
 		return errors.New("it is a Terraform state, which goes to --state: " + exportAdvice)
@@ -160,12 +166,22 @@ func (f *file) asset(asset value.Value, within string, read time.Time) {
 	}
 }
 
+// isOwnRecord tells a snapshot's header, coverage and closing line from an asset.
+func isOwnRecord(line value.Value) bool {
+	return line.Get("driftscan_snapshot").Exists() ||
+		line.Get("driftscan_coverage").Exists() ||
+		line.Get("driftscan_end").Exists()
+}
+
 func (f *file) ownRecord(raw []byte, line value.Value) error {
-	if version := line.At("driftscan_snapshot.format_version"); version.Float() > FormatVersion {
-		return fmt.Errorf("it has format %.0f, and this driftscan reads up to %d: upgrade driftscan", version.Float(), FormatVersion)
+	version := line.At("driftscan_snapshot.format_version").Float()
+	if version > FormatVersion {
+		const tooNew = "it has format %.0f, and this driftscan reads up to %d: upgrade driftscan"
+		return fmt.Errorf(tooNew, version, FormatVersion)
 	}
 	var r record
-	switch err := json.Unmarshal(raw, &r, value.Lenient...); {
+	err := json.Unmarshal(raw, &r, value.Lenient...)
+	switch {
 	case err == nil && r.Header != nil && f.records == 1:
 		f.own = true
 		taken, _ := time.Parse(time.RFC3339, r.Header.Taken) // a time that is not known is zero
@@ -176,7 +192,7 @@ func (f *file) ownRecord(raw []byte, line value.Value) error {
 	case err == nil && r.End != nil && f.own && r.End.Lines == f.records-1:
 		f.ended = true
 	default:
-		return errors.New("lines were removed, added or moved, so what it covers is not known: take it again with `driftscan snapshot`")
+		return errors.New("lines were removed, added or moved, so what it covers is not known: " + retakeAdvice)
 	}
 	return nil
 }

@@ -69,7 +69,13 @@ func NewWriter(out io.Writer, taken time.Time) *Writer {
 
 // Add writes one project. Its number may be "".
 func (w *Writer) Add(inventory *readers.Inventory, number string) {
-	w.write(record{Coverage: &coverage{inventory.Project, number, inventory.Searched, inventory.Gaps, inventory.DependencyGaps}})
+	w.write(record{Coverage: &coverage{
+		Project:        inventory.Project,
+		Number:         number,
+		Searched:       inventory.Searched,
+		Gaps:           inventory.Gaps,
+		DependencyGaps: inventory.DependencyGaps,
+	}})
 	for _, asset := range inventory.Assets {
 		service, _, _ := strings.Cut(asset.Type, "/")
 		line := record{Name: "//" + service + "/" + asset.Name, AssetType: asset.Type, Policy: asset.Policy}
@@ -90,7 +96,8 @@ func (w *Writer) write(line record) {
 	if w.err == nil {
 		w.err = json.MarshalWrite(w.out, line, append([]json.Options{json.Deterministic(true)}, value.Lenient...)...)
 	}
-	if w.lines++; w.err == nil {
+	w.lines++
+	if w.err == nil {
 		_, w.err = io.WriteString(w.out, "\n")
 	}
 }
