@@ -47,7 +47,8 @@ func (p *Progress) draw(out io.Writer, width int, after time.Duration) {
 	for frame, wait := 0, after; ; frame, wait = frame+1, 100*time.Millisecond {
 		select {
 		case <-time.After(wait):
-			line := fmt.Sprintf("%c %s (%.0f s)", frames[frame%len(frames)], *p.status.Load(), time.Since(started).Seconds())
+			spinner, elapsed := frames[frame%len(frames)], time.Since(started)
+			line := fmt.Sprintf("%c %s (%.0f s)", spinner, *p.status.Load(), elapsed.Seconds())
 			fmt.Fprint(out, "\r"+runewidth.FillRight(runewidth.Truncate(line, width, ""), width))
 		case <-p.stop:
 			if frame > 0 {
