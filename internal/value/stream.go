@@ -45,7 +45,8 @@ type readError struct{ error }
 
 func (e readError) Unwrap() error { return e.error }
 
-// Members calls read for each member of the next value, which is an object or null. read must consume the member's value.
+// Members calls read for each member of the next value, which is an object or null.
+// read must consume the member's value.
 func (s Stream) Members(read func(name string) error) error {
 	return s.each('{', '}', "an object", func() error {
 		name, err := s.ReadToken()
@@ -115,7 +116,8 @@ func (s Stream) AtEnd() bool {
 // AppendCompact appends valid JSON without its white space, which is half of a state.
 func AppendCompact(out, valid []byte) []byte {
 	for i := 0; i < len(valid); i++ {
-		switch c := valid[i]; {
+		c := valid[i]
+		switch {
 		case c == '"':
 			start := i
 			for i++; valid[i] != '"'; i++ {

@@ -162,7 +162,8 @@ func (v Value) With(path string, to Value) Value {
 		to = NewList(append(items, block.items[min(1, len(block.items)):]...)...)
 	}
 	members := slices.Clone(v.members)
-	switch i := slices.IndexFunc(members, func(m Member) bool { return m.Name == name }); {
+	i := slices.IndexFunc(members, func(m Member) bool { return m.Name == name })
+	switch {
 	case i >= 0 && to.Exists():
 		members[i].Value = to
 	case i >= 0:
@@ -258,5 +259,6 @@ func (v Value) Without(paths ...string) Value {
 
 // Sorted returns a list's scalars in the order of their text.
 func (v Value) Sorted() Value {
-	return NewList(slices.SortedFunc(slices.Values(v.Items()), func(a, b Value) int { return strings.Compare(a.Text(), b.Text()) })...)
+	byText := func(a, b Value) int { return strings.Compare(a.Text(), b.Text()) }
+	return NewList(slices.SortedFunc(slices.Values(v.Items()), byText)...)
 }

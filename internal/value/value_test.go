@@ -10,11 +10,19 @@ func TestEqual(t *testing.T) {
 		a, b string
 		want bool
 	}{
-		{`null`, `""`, true}, {`0`, `false`, true}, {`[{"a": []}]`, `{}`, true}, {`1.50`, `15e-1`, true}, {`"3"`, `3`, true},
+		{`null`, `""`, true},
+		{`0`, `false`, true},
+		{`[{"a": []}]`, `{}`, true},
+		{`1.50`, `15e-1`, true},
+		{`"3"`, `3`, true},
 		{`{"a": 1, "b": ""}`, `{"a": 1}`, true},
-		{`[""]`, `[]`, false}, {`[1, 2]`, `[2, 1]`, false}, {`9007199254740993`, `9007199254740992`, false}, {`{"a": 1}`, `[1]`, false},
+		{`[""]`, `[]`, false},
+		{`[1, 2]`, `[2, 1]`, false},
+		{`9007199254740993`, `9007199254740992`, false},
+		{`{"a": 1}`, `[1]`, false},
 	} {
-		if got := Equal(MustParse(test.a), MustParse(test.b)); got != test.want {
+		got := Equal(MustParse(test.a), MustParse(test.b))
+		if got != test.want {
 			t.Errorf("Equal(%s, %s) = %v", test.a, test.b, got)
 		}
 	}
@@ -23,7 +31,8 @@ func TestEqual(t *testing.T) {
 func TestWithLeavesTheOriginalAlone(t *testing.T) {
 	const original = `{"a":[{"b":1},{"b":2}]}`
 	v := MustParse(original)
-	if got := v.With("a.b", Value{}).With("c.d", NewInt(3)).String(); got != `{"a":[{},{"b":2}],"c":[{"d":3}]}` || v.String() != original {
+	got := v.With("a.b", Value{}).With("c.d", NewInt(3)).String()
+	if got != `{"a":[{},{"b":2}],"c":[{"d":3}]}` || v.String() != original {
 		t.Errorf("got %s from %s", got, v)
 	}
 }
@@ -36,7 +45,9 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		compact, compactErr := Parse(AppendCompact(nil, []byte(text)))
-		if !json.Valid([]byte(text)) || compactErr != nil || compact.String() != v.String() || MustParse(v.String()).String() != v.String() {
+		compactsAlike := compactErr == nil && compact.String() == v.String()
+		readsBack := MustParse(v.String()).String() == v.String()
+		if !json.Valid([]byte(text)) || !compactsAlike || !readsBack {
 			t.Errorf("%q was read as %s, and compacted as %s", text, v, compact)
 		}
 	})
@@ -49,7 +60,8 @@ func FuzzPath(f *testing.F) {
 		var read Path
 		_ = read.UnmarshalText([]byte(key)) // must end, and not panic
 		path := Path{{Name: "a", Key: NewInt(0)}, {Name: "b", Key: NewString(key)}, {Name: "c"}}
-		if err := read.UnmarshalText([]byte(path.String())); err != nil || read.String() != path.String() || len(read) != len(path) {
+		err := read.UnmarshalText([]byte(path.String()))
+		if err != nil || read.String() != path.String() || len(read) != len(path) {
 			t.Errorf("%s was read as %s, %v", path, read, err)
 		}
 	})
