@@ -19,7 +19,8 @@ func Decode(r io.Reader, limit int64) *bufio.Reader {
 	buffered := bufio.NewReaderSize(Limit(r, limit), bufferSize)
 	// Every format that we read starts in ASCII, so a zero byte shows UTF-16 that has no mark.
 	var unmarked transform.Transformer = transform.Nop
-	switch start, _ := buffered.Peek(2); {
+	start, _ := buffered.Peek(2)
+	switch {
 	case len(start) < 2 || start[0] != 0 && start[0] < 0x80 && start[1] != 0:
 		return buffered
 	case start[0] == 0:
@@ -47,7 +48,8 @@ type limited struct {
 
 func (l *limited) Read(p []byte) (int, error) {
 	n, err := l.Reader.Read(p)
-	if l.left -= int64(n); l.left < 0 {
+	l.left -= int64(n)
+	if l.left < 0 {
 		return 0, TooLarge(l.limit)
 	}
 	return n, err
