@@ -22,7 +22,8 @@ type Group struct {
 func (g *Group) Go(task func()) {
 	g.running.Go(func() {
 		defer func() {
-			if cause := recover(); cause != nil {
+			cause := recover()
+			if cause != nil {
 				report := fmt.Sprintf("%v\n%s", cause, debug.Stack())
 				g.panicked.CompareAndSwap(nil, &report)
 			}
@@ -34,7 +35,8 @@ func (g *Group) Go(task func()) {
 // Wait returns when all tasks have ended, and panics if one of them did.
 func (g *Group) Wait() {
 	g.running.Wait()
-	if report := g.panicked.Load(); report != nil {
+	report := g.panicked.Load()
+	if report != nil {
 		panic(*report)
 	}
 }
