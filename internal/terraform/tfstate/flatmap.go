@@ -40,7 +40,8 @@ func unflattenField(field *schema.Field, entries []value.Member, depth int) valu
 	delete(groups, "#")
 	var items []value.Value
 	for _, index := range slices.SortedFunc(maps.Keys(groups), byNumber) {
-		if item := groups[index]; item[0].Name == "" {
+		item := groups[index]
+		if item[0].Name == "" {
 			items = append(items, typed(field, item[0].Value))
 		} else {
 			items = append(items, unflatten(field, item, depth))

@@ -120,7 +120,8 @@ func recognizeStart(start []byte, whole bool) error {
 	case start[0] == '<':
 		return errors.New("it is a web page or XML, such as a sign-in or error page, not a state: " + pullAdvice)
 	case has("::debug::") || has("[command]"):
-		return errors.New("it holds the log of setup-terraform's wrapper: set `terraform_wrapper: false`, then " + pullAdvice)
+		return errors.New("it holds the log of setup-terraform's wrapper: " +
+			"set `terraform_wrapper: false`, then " + pullAdvice)
 	case has(`resource "`) || has(`module "`) || has(`provider "`) || has(`variable "`) || has("terraform {"):
 		return errors.New("it is Terraform code or a plain `terraform show`, not a state: " + pullAdvice)
 	default:
@@ -139,19 +140,32 @@ func (p *parser) recognizeKeys(whole bool) error {
 	case p.seen["driftscan_snapshot"] || p.seen["asset_type"]:
 		return errors.New("it is a snapshot or an asset export, not a state: give it to --snapshot, and " + pullAdvice)
 	case p.version.Kind() == value.Number && version != "3" && version != "4":
-		return fmt.Errorf("it has state format %s, and driftscan reads 3 and 4: upgrade driftscan, or give it the output of `terraform show -json`", version)
+		return fmt.Errorf("it has state format %s, and driftscan reads 3 and 4: "+
+			"upgrade driftscan, or give it the output of `terraform show -json`", version)
 	case !whole:
 		return nil
 	case p.seen["backend"] && len(p.state.Instances)+len(p.state.Unsupported) == 0:
 		return ErrBackendPointer
-	case p.version.Kind() == value.Number && (version == "4" && !p.seen["modules"] || version == "3" && !p.seen["resources"]) &&
-		(p.seen["lineage"] || p.seen["serial"] || p.seen["resources"] || p.seen["modules"]):
-		return nil
-	case p.seen["format_version"] && !p.seen["summary"] && !p.seen["provider_schemas"] && (p.seen["values"] || !p.seen["other"]):
+	case p.isStateFile(), p.isShownState():
 		return nil
 	default:
 		return errors.New("it is JSON, but not a Terraform state: " + pullAdvice)
 	}
+}
+
+// isStateFile reports whether the keys are those of a state as Terraform stores it.
+func (p *parser) isStateFile() bool {
+	version := p.version.Text()
+	fitsItsFormat := version == "4" && !p.seen["modules"] || version == "3" && !p.seen["resources"]
+	hasMoreThanAVersion := p.seen["lineage"] || p.seen["serial"] || p.seen["resources"] || p.seen["modules"]
+	return p.version.Kind() == value.Number && fitsItsFormat && hasMoreThanAVersion
+}
+
+// isShownState reports whether the keys are those that `terraform show -json` prints. An empty state has no values.
+func (p *parser) isShownState() bool {
+	isReportOrSchema := p.seen["summary"] || p.seen["provider_schemas"]
+	hasValuesOrNothing := p.seen["values"] || !p.seen["other"]
+	return p.seen["format_version"] && !isReportOrSchema && hasValuesOrNothing
 }
 
 // object is an instance as it is read, before its resource's type is sure to be known.

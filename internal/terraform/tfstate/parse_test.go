@@ -14,27 +14,38 @@ import (
 const (
 	formatFour = `{"version": 4, "resources": [
 		{"instances": [
-			{"index_key": "eu", "attributes": {"id": "europe-west1/edge/out", "name": "out", "project": "p", "router": "https://h/projects/p/regions/europe-west1/routers/edge"},
-			 "sensitive_attributes": [[{"type": "get_attr", "value": "rules"}, {"type": "index", "value": {"value": 0}}, {"type": "get_attr", "value": "match"}]]},
+			{"index_key": "eu", "attributes": {"id": "europe-west1/edge/out", "name": "out", "project": "p",
+				"router": "https://h/projects/p/regions/europe-west1/routers/edge"},
+			 "sensitive_attributes": [[{"type": "get_attr", "value": "rules"},
+				{"type": "index", "value": {"value": 0}}, {"type": "get_attr", "value": "match"}]]},
 			{"index_key": "eu", "deposed": "00a", "attributes_flat": {"id": "p/europe-west1/edge/old"}}],
 		 "mode": "managed", "module": "module.net[0]", "name": "this", "type": "google_compute_router_nat"},
 		{"mode": "data", "type": "google_compute_router", "name": "d", "instances": [{"attributes": {"id": "x"}}]},
 		{"mode": "managed", "type": "google_container_node_pool", "name": "n", "instances": [
-			{"attributes": {"name": "a", "project": "other", "cluster": "projects/p/locations/us-east1-b/clusters/c"}}]},
-		{"mode": "managed", "type": "random_id", "name": "r", "instances": [{"attributes": {}}, {"attributes": {}}, {"deposed": "1"}]}]}`
+			{"attributes": {"name": "a", "project": "other",
+				"cluster": "projects/p/locations/us-east1-b/clusters/c"}}]},
+		{"mode": "managed", "type": "random_id", "name": "r", "instances": [
+			{"attributes": {}}, {"attributes": {}}, {"deposed": "1"}]}]}`
 
 	formatThree = `{"version": 3, "backend": {"type": "gcs"}, "modules": [{"path": ["root", "gke"], "resources": {
-		"google_container_cluster.c.1": {"type": "google_container_cluster", "primary": {"id": "c", "tainted": true, "attributes": {
-			"name": "c", "zone": "us-east1-b", "initial_node_count": "3", "enable_legacy_abac": "true", "resource_labels.%": "1", "resource_labels.a.b": "c",
-			"node_pool.#": "2", "node_pool.10.name": "later", "node_pool.2.name": "sooner", "network_policy.#": "0", "network_policy.0.enabled": "true",
+		"google_container_cluster.c.1": {"type": "google_container_cluster",
+			"primary": {"id": "c", "tainted": true, "attributes": {
+			"name": "c", "zone": "us-east1-b", "initial_node_count": "3", "enable_legacy_abac": "true",
+			"resource_labels.%": "1", "resource_labels.a.b": "c",
+			"node_pool.#": "2", "node_pool.10.name": "later", "node_pool.2.name": "sooner",
+			"network_policy.#": "0", "network_policy.0.enabled": "true",
 			"node_locations.#": "1", "node_locations.3391": "us-east1-c", "master_authorized_networks_config.#": "1"}}},
-		"google_compute_backend_service.b": {"primary": {"id": "web", "attributes": {"self_link": "https://h/projects/p/global/backendServices/web"}},
+		"google_compute_backend_service.b": {"primary": {"id": "web",
+			"attributes": {"self_link": "https://h/projects/p/global/backendServices/web"}},
 			"deposed": [{"id": "old", "attributes": {"project": "p"}}]},
 		"data.google_compute_router.d": {"primary": {"id": "d"}}}}]}`
 
-	shownState = `{"format_version": "1.0", "values": {"root_module": {"child_modules": [{"address": "module.m", "resources": [
-		{"address": "google_compute_router.r", "mode": "managed", "type": "google_compute_router", "name": "r", "index": 0,
-		 "values": {"id": "projects/p/regions/r1/routers/r", "description": null, "params": null, "bgp": [{"keepalive_interval": null}]},
+	shownState = `{"format_version": "1.0", "values": {"root_module": {"child_modules": [{"address": "module.m",
+		"resources": [
+		{"address": "google_compute_router.r", "mode": "managed", "type": "google_compute_router",
+		 "name": "r", "index": 0,
+		 "values": {"id": "projects/p/regions/r1/routers/r", "description": null, "params": null,
+			"bgp": [{"keepalive_interval": null}]},
 		 "sensitive_values": {"bgp": [{"asn": true}], "params": []}}]}]}}}`
 )
 
@@ -48,10 +59,11 @@ func mustParse(t *testing.T, content string) *State {
 }
 
 func TestAddressesAndIDsInEveryFormat(t *testing.T) {
+	const nat = `module.net[0].google_compute_router_nat.this["eu"]`
 	for content, want := range map[string][]string{
 		formatFour: {
-			`module.net[0].google_compute_router_nat.this["eu"] projects/p/regions/europe-west1/routers/edge/out [rules.match] false`,
-			`module.net[0].google_compute_router_nat.this["eu"] projects/p/regions/europe-west1/routers/edge/old [] true`,
+			nat + ` projects/p/regions/europe-west1/routers/edge/out [rules.match] false`,
+			nat + ` projects/p/regions/europe-west1/routers/edge/old [] true`,
 			`google_container_node_pool.n projects/p/locations/us-east1-b/clusters/c/nodePools/a [] false`,
 		},
 		formatThree: {
@@ -69,24 +81,29 @@ func TestAddressesAndIDsInEveryFormat(t *testing.T) {
 			t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 		}
 	}
-	if got := mustParse(t, formatFour).Unsupported; len(got) != 1 || got["random_id"] != 2 {
+	got := mustParse(t, formatFour).Unsupported
+	if len(got) != 1 || got["random_id"] != 2 {
 		t.Errorf("unsupported: %v", got)
 	}
 }
 
 func TestAttributes(t *testing.T) {
 	for content, want := range map[string]string{
-		formatThree: `{"enable_legacy_abac":true,"initial_node_count":3,"master_authorized_networks_config":[{}],"name":"c","network_policy":[],` +
-			`"node_locations":["us-east1-c"],"node_pool":[{"name":"sooner"},{"name":"later"}],"resource_labels":{"a.b":"c"},"zone":"us-east1-b"}`,
+		formatThree: `{"enable_legacy_abac":true,"initial_node_count":3,` +
+			`"master_authorized_networks_config":[{}],"name":"c","network_policy":[],` +
+			`"node_locations":["us-east1-c"],"node_pool":[{"name":"sooner"},{"name":"later"}],` +
+			`"resource_labels":{"a.b":"c"},"zone":"us-east1-b"}`,
 		// A null block and a null default may be an older provider's; a null description is known.
 		shownState: `{"id":"projects/p/regions/r1/routers/r","description":null,"bgp":[{}]}`,
 	} {
-		if got, err := mustParse(t, content).Instances[0].Attributes(); err != nil || got.String() != want {
+		got, err := mustParse(t, content).Instances[0].Attributes()
+		if err != nil || got.String() != want {
 			t.Errorf("got %s, %v\nwant %s", got, err, want)
 		}
 	}
 }
 
+// wrongFiles has what each error must say. None may repeat "hush", which stands for a secret.
 var wrongFiles = map[string]string{
 	" \n":                          "it is empty",
 	`resource "a" "b" {}`:          "Terraform code",
@@ -110,7 +127,8 @@ var wrongFiles = map[string]string{
 
 func TestWrongFilesAreRefusedByCause(t *testing.T) {
 	for content, want := range wrongFiles {
-		if _, err := Parse(servicestest.Catalog, "s", strings.NewReader(content)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
+		_, err := Parse(servicestest.Catalog, "s", strings.NewReader(content))
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%.60q: got %v, want %q", content, err, want)
 		}
 	}
@@ -126,7 +144,8 @@ func (e endless) Read(p []byte) (int, error) {
 }
 
 func TestAnEndlessValueIsRefused(t *testing.T) {
-	_, err := Parse(servicestest.Catalog, "s", io.MultiReader(strings.NewReader(`{"version": 4, "outputs": "`), endless('a')))
+	content := io.MultiReader(strings.NewReader(`{"version": 4, "outputs": "`), endless('a'))
+	_, err := Parse(servicestest.Catalog, "s", content)
 	if err == nil || !strings.Contains(err.Error(), fmt.Sprintf("limit of %d MiB", value.MaxChunk>>20)) {
 		t.Errorf("got %v", err)
 	}
@@ -142,7 +161,8 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		for _, instance := range state.Instances {
-			if attributes, err := instance.Attributes(); err == nil && attributes.Kind() != value.Object || instance.ID.Name == "" {
+			attributes, err := instance.Attributes()
+			if err == nil && attributes.Kind() != value.Object || instance.ID.Name == "" {
 				t.Errorf("%s has attributes %s", instance.ID, attributes)
 			}
 		}

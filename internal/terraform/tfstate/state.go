@@ -107,7 +107,8 @@ func isBlank(v value.Value) bool { return v.IsEmpty() && v.Kind() != value.Bool 
 func doubtNulls(block *schema.Field, item value.Value) value.Value {
 	members := make([]value.Member, 0, len(item.Members()))
 	for _, m := range item.Members() {
-		switch field := block.Find(m.Name); {
+		field := block.Find(m.Name)
+		switch {
 		case field == nil:
 		case m.Value.Kind() == value.Null && (field.IsBlock() || field.Computed || field.Default.Exists()):
 			continue
