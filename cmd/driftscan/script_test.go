@@ -27,26 +27,39 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"driftscan": 
 
 // Each script starts with a fake cloud that holds testdata/cloud.json, and its state in main.tfstate.
 func TestScripts(t *testing.T) {
-	root, _ := filepath.Abs("../..")
 	testscript.Run(t, testscript.Params{
-		Dir: "../../testdata/script", UpdateScripts: *update,
-		Setup: func(env *testscript.Env) error {
-			content, readErr := os.ReadFile("../../testdata/cloud.json")
-			assets, parseErr := fakegcp.ParseAssets(content)
-			state, stateErr := os.ReadFile("../../testdata/states/provider-7.json")
-			server := fakegcp.Start(fakegcp.Cloud{Assets: assets})
-			env.Defer(server.Close)
-			env.Values["server"] = server
-			env.Vars = append(append(env.Vars, server.Environ()...), "ROOT="+root, "SERVER="+server.URL,
-				"NUMBER="+fakegcp.ProjectNumber("lantern-prod"))
-			return errors.Join(readErr, parseErr, stateErr,
-				os.WriteFile(filepath.Join(env.WorkDir, "main.tfstate"), state, 0o600))
-		},
+		Dir:           "../../testdata/script",
+		UpdateScripts: *update,
+		Setup:         setUpScript,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "cloud": cloud, "requests": requests, "state": editState, "pick": pick, "resave": resave,
-			"mode": mode, "valid": valid,
+			"exits":    exits,
+			"cloud":    cloud,
+			"requests": requests,
+			"state":    editState,
+			"pick":     pick,
+			"resave":   resave,
+			"mode":     mode,
+			"valid":    valid,
 		},
 	})
+}
+
+func setUpScript(env *testscript.Env) error {
+	root, rootErr := filepath.Abs("../..")
+	content, readErr := os.ReadFile("../../testdata/cloud.json")
+	assets, parseErr := fakegcp.ParseAssets(content)
+	state, stateErr := os.ReadFile("../../testdata/states/provider-7.json")
+	if err := errors.Join(rootErr, readErr, parseErr, stateErr); err != nil {
+		return err
+	}
+	server := fakegcp.Start(fakegcp.Cloud{Assets: assets})
+	env.Defer(server.Close)
+	env.Values["server"] = server
+	env.Vars = append(env.Vars, server.Environ()...)
+	env.Setenv("ROOT", root)
+	env.Setenv("SERVER", server.URL)
+	env.Setenv("NUMBER", fakegcp.ProjectNumber("lantern-prod"))
+	return os.WriteFile(filepath.Join(env.WorkDir, "main.tfstate"), state, 0o600)
 }
 
 // exits CODE PROGRAM ARGS... runs a program that must end with that exit code.
@@ -72,7 +85,8 @@ func jsonArgument(text string) value.Value {
 // cloud changes the fake cloud. Assets are named by the end of their names.
 func cloud(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Value("server").(*fakegcp.Server).Update(func(c *fakegcp.Cloud) {
-		switch verb, args := args[0], args[1:]; verb {
+		verb, args := args[0], args[1:]
+		switch verb {
 		case "set": // ASSET PATH JSON
 			c.Set(args[0], args[1], jsonArgument(args[2]))
 		case "add": // FILE
@@ -84,21 +98,16 @@ func cloud(ts *testscript.TestScript, _ bool, args []string) {
 		case "delete": // ASSET
 			c.Set(args[0], "", value.Value{})
 		case "copy": // ASSET OLD NEW [OLD NEW]...
-			a := c.Assets[slices.IndexFunc(c.Assets,
-				func(a fakegcp.Asset) bool { return strings.HasSuffix(a.Name, args[0]) })]
-			rename := strings.NewReplacer(args[1:]...).Replace
-			c.Assets = append(c.Assets,
-				fakegcp.Asset{Type: a.Type, Name: rename(a.Name), Data: value.MustParse(rename(a.Data.String()))})
+			c.Assets = append(c.Assets, renamedCopy(c.Assets, args[0], strings.NewReplacer(args[1:]...)))
 		case "fail": // PATTERN STATUS REASON MESSAGE [TIMES]
 			status, _ := strconv.Atoi(args[1])
 			times, _ := strconv.Atoi(args[len(args)-1])
-			c.Faults = append(c.Faults, &fakegcp.Fault{Match: regexp.MustCompile(args[0]), Status: status,
-				Body: fakegcp.Error(status, args[2], args[3]), Times: times})
+			body := fakegcp.Error(status, args[2], args[3])
+			addFault(c, args[0], &fakegcp.Fault{Status: status, Body: body, Times: times})
 		case "disable": // PATTERN CONSUMER
-			c.Faults = append(c.Faults,
-				&fakegcp.Fault{Match: regexp.MustCompile(args[0]), Status: 403, Body: fakegcp.Disabled(args[1])})
+			addFault(c, args[0], &fakegcp.Fault{Status: 403, Body: fakegcp.Disabled(args[1])})
 		case "hang": // PATTERN
-			c.Faults = append(c.Faults, &fakegcp.Fault{Match: regexp.MustCompile(args[0]), Hang: true})
+			addFault(c, args[0], &fakegcp.Fault{Hang: true})
 		case "mend":
 			c.Faults, c.Unreachable = nil, ""
 		case "unreachable": // REGION
@@ -113,7 +122,8 @@ func cloud(ts *testscript.TestScript, _ bool, args []string) {
 			if c.Parents == nil {
 				c.Parents = map[string]string{}
 			}
-			if c.Parents[args[0]] = args[1]; len(args) > 2 {
+			c.Parents[args[0]] = args[1]
+			if len(args) > 2 {
 				c.Deleted = append(c.Deleted, filepath.Base(args[0]))
 			}
 		case "upload": // BUCKET/NAME FILE
@@ -129,6 +139,20 @@ func cloud(ts *testscript.TestScript, _ bool, args []string) {
 	})
 }
 
+func renamedCopy(assets []fakegcp.Asset, suffix string, rename *strings.Replacer) fakegcp.Asset {
+	i := slices.IndexFunc(assets, func(a fakegcp.Asset) bool { return strings.HasSuffix(a.Name, suffix) })
+	return fakegcp.Asset{
+		Type: assets[i].Type,
+		Name: rename.Replace(assets[i].Name),
+		Data: value.MustParse(rename.Replace(assets[i].Data.String())),
+	}
+}
+
+func addFault(c *fakegcp.Cloud, pattern string, fault *fakegcp.Fault) {
+	fault.Match = regexp.MustCompile(pattern)
+	c.Faults = append(c.Faults, fault)
+}
+
 // requests prints those that the cloud got since the last time, and the most that were in flight.
 func requests(ts *testscript.TestScript, _ bool, _ []string) {
 	server := ts.Value("server").(*fakegcp.Server)
@@ -142,9 +166,8 @@ func requests(ts *testscript.TestScript, _ bool, _ []string) {
 // with "/" in front below the resource. "/" alone is the resource.
 func editState(ts *testscript.TestScript, _ bool, args []string) {
 	state := value.MustParse(ts.ReadFile(args[0]))
-	i := slices.IndexFunc(state.Get("resources").Items(), func(r value.Value) bool {
-		return r.Get("name").Text() == args[1]
-	})
+	hasName := func(r value.Value) bool { return r.Get("name").Text() == args[1] }
+	i := slices.IndexFunc(state.Get("resources").Items(), hasName)
 	path, ok := strings.CutPrefix(args[2], "/")
 	if !ok {
 		path = "instances.0.attributes." + path
@@ -157,9 +180,8 @@ func editState(ts *testscript.TestScript, _ bool, args []string) {
 func pick(ts *testscript.TestScript, _ bool, args []string) {
 	found, path, want := value.MustParse(ts.ReadFile(args[0])), args[len(args)-2], jsonArgument(args[len(args)-1])
 	if len(args) == 4 {
-		found = found.Get("resources").Filter(func(r value.Value) bool {
-			return strings.HasSuffix(r.Get("id").Text(), args[1])
-		}).First()
+		hasID := func(r value.Value) bool { return strings.HasSuffix(r.Get("id").Text(), args[1]) }
+		found = found.Get("resources").Filter(hasID).First()
 	}
 	for step := range strings.SplitSeq(path, ".") {
 		if i, err := strconv.Atoi(step); err == nil && i < len(found.Items()) {
@@ -192,7 +214,8 @@ func resave(ts *testscript.TestScript, _ bool, args []string) {
 func mode(ts *testscript.TestScript, _ bool, args []string) {
 	info, err := os.Stat(ts.MkAbs(args[0]))
 	ts.Check(err)
-	if got := fmt.Sprintf("%04o", info.Mode().Perm()); got != args[1] {
+	got := fmt.Sprintf("%04o", info.Mode().Perm())
+	if got != args[1] {
 		ts.Fatalf("%s has mode %s, want %s", args[0], got, args[1])
 	}
 }
