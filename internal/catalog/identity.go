@@ -66,6 +66,7 @@ func (t *Type) fromPlaceholders(names *template, attributes value.Value) ID {
 	text := func(attribute string) string { return attributes.Get(attribute).Text() }
 	id := ID{Type: t}
 	var parentLink string
+	lacksPartOfName := false
 	for _, p := range names.pieces {
 		switch {
 		case p.slot == literal:
@@ -79,6 +80,12 @@ func (t *Type) fromPlaceholders(names *template, attributes value.Value) ID {
 		if p.slot == parentSlot {
 			parentLink = text(p.text)
 		}
+		if p.slot == nameSlot && text(p.text) == "" {
+			lacksPartOfName = true
+		}
+	}
+	if lacksPartOfName { // half of a record set's name and type is no name
+		id.Name = ""
 	}
 	if t.Parent == nil {
 		return id
