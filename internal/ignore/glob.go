@@ -64,9 +64,12 @@ type globTree struct {
 	children []*globTree
 	// rules are those whose glob ends here.
 	rules []*compiled
+	// furtherLabels is set where a glob for a label's value ends.
+	furtherLabels *labelTree
 }
 
-func (t *globTree) add(symbols []rune, rule *compiled) {
+// placeFor returns where a glob ends, and adds the way there.
+func (t *globTree) placeFor(symbols []rune) *globTree {
 	for _, symbol := range symbols {
 		i := slices.IndexFunc(t.children, func(child *globTree) bool { return child.symbol == symbol })
 		if i < 0 {
@@ -75,7 +78,7 @@ func (t *globTree) add(symbols []rune, rule *compiled) {
 		}
 		t = t.children[i]
 	}
-	t.rules = append(t.rules, rule)
+	return t
 }
 
 // cursor is every place in a globTree that the text so far leads to.

@@ -42,19 +42,21 @@ type compiled struct {
 	isLiteral bool
 	// namesField is set for "*.labels", which must not hide a resource or a module that is called labels.
 	namesField bool
-	labels     map[string]cursor
 	matched    atomic.Bool
+	// byLabels is set on a stand-in for all the rules that have one pattern, and labels besides.
+	byLabels *labelTree
 }
 
 // Rules are applied in order, and the last that matches wins. The zero value ignores nothing.
 type Rules struct {
 	rules []*compiled
 	// literal has the rules without a wildcard, which take far less memory here than in the tree.
-	literal    map[string][]*compiled
-	globs      globTree
-	negates    bool
-	usesLabels bool
-	expired    []string
+	literal map[string][]*compiled
+	globs   globTree
+	// labelled has the rules with labels, by their pattern. Only their stand-ins are in literal and globs.
+	labelled map[string]*labelTree
+	negates  bool
+	expired  []string
 }
 
 var fieldOfAnyResource = regexp.MustCompile(`^\*\.\w+(\.?\*)?$`)
@@ -68,21 +70,42 @@ func (r *Rules) Add(rule Rule, today time.Time) {
 		return
 	}
 	pattern, negated := strings.CutPrefix(rule.Pattern, "!")
-	symbols := parseGlob(pattern)
-	c := &compiled{Rule: rule, order: len(r.rules), negated: negated, labels: map[string]cursor{}}
-	c.prefix, c.isLiteral = literalPrefix(symbols)
-	c.namesField = fieldOfAnyResource.MatchString(pattern)
-	for key, glob := range rule.Labels {
-		tree := new(globTree)
-		tree.add(parseGlob(glob), c)
-		c.labels[key] = tree.start()
-	}
-
+	c := compile(pattern)
+	c.Rule, c.order, c.negated = rule, len(r.rules), negated
 	r.rules = append(r.rules, c)
 	r.negates = r.negates || negated
-	r.usesLabels = r.usesLabels || len(rule.Labels) > 0
+	if len(rule.Labels) > 0 {
+		r.labelledWith(pattern).add(c)
+	} else {
+		r.index(pattern, c)
+	}
+}
+
+func compile(pattern string) *compiled {
+	c := &compiled{namesField: fieldOfAnyResource.MatchString(pattern)}
+	c.prefix, c.isLiteral = literalPrefix(parseGlob(pattern))
+	return c
+}
+
+// labelledWith returns the rules that have a pattern and labels, and gives them a stand-in the first time.
+func (r *Rules) labelledWith(pattern string) *labelTree {
+	if r.labelled == nil {
+		r.labelled = map[string]*labelTree{}
+	}
+	if r.labelled[pattern] == nil {
+		standIn := compile(pattern)
+		standIn.byLabels = new(labelTree)
+		r.labelled[pattern] = standIn.byLabels
+		r.index(pattern, standIn)
+	}
+	return r.labelled[pattern]
+}
+
+// index puts a rule where matching finds it.
+func (r *Rules) index(pattern string, c *compiled) {
 	if !c.isLiteral {
-		r.globs.add(symbols, c)
+		end := r.globs.placeFor(parseGlob(pattern))
+		end.rules = append(end.rules, c)
 		return
 	}
 	if r.literal == nil {
@@ -95,7 +118,7 @@ func (r *Rules) Add(rule Rule, today time.Time) {
 func (r *Rules) Negates() bool { return r.negates }
 
 // UsesLabels reports whether any rule needs a resource's labels.
-func (r *Rules) UsesLabels() bool { return r.usesLabels }
+func (r *Rules) UsesLabels() bool { return len(r.labelled) > 0 }
 
 // Match returns the place and reason of the rule that ignores a resource (path is nil) or one of its attributes.
 // It returns "" if none does.
@@ -117,10 +140,7 @@ func (r *Rules) Match(subject Subject, path value.Path) string {
 	byAddress = slices.DeleteFunc(byAddress, func(rule *compiled) bool { return rule.namesField })
 
 	var last *compiled
-	for _, rule := range append(byID, byAddress...) {
-		if !rule.hasLabels(subject.Labels) {
-			continue
-		}
+	for _, rule := range withLabels(append(byID, byAddress...), subject.Labels) {
 		rule.matched.Store(true)
 		if last == nil || rule.order > last.order {
 			last = rule
@@ -149,7 +169,7 @@ func (r *Rules) CoversType(resourceType string) (rule string) {
 			covering = append(covering, place.rules...)
 		}
 	}
-	covering = slices.DeleteFunc(covering, func(c *compiled) bool { return c.negated || len(c.labels) > 0 })
+	covering = slices.DeleteFunc(covering, func(c *compiled) bool { return c.negated || c.byLabels != nil })
 	if len(covering) == 0 {
 		return ""
 	}
@@ -178,14 +198,17 @@ func (c *compiled) mayMatch(resourceType string) bool {
 	return false
 }
 
-func (c *compiled) hasLabels(labels value.Value) bool {
-	for key, glob := range c.labels {
-		label := labels.Get(key)
-		if !label.Exists() || len(glob.read(label.Text(), false).rules()) == 0 {
-			return false
+// withLabels replaces each stand-in with those of its rules that a resource's labels satisfy.
+func withLabels(matching []*compiled, labels value.Value) []*compiled {
+	var rules []*compiled
+	for _, rule := range matching {
+		if rule.byLabels == nil {
+			rules = append(rules, rule)
+		} else {
+			rules = append(rules, rule.byLabels.satisfiedBy(labels)...)
 		}
 	}
-	return true
+	return rules
 }
 
 func (c *compiled) verdict() string {

@@ -1,7 +1,6 @@
 package ignore
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -140,22 +139,36 @@ func TestCoversType(t *testing.T) {
 	}
 }
 
-func BenchmarkAGlobForEachResource(b *testing.B) {
-	for _, count := range []int{1000, 10000} {
-		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			for b.Loop() {
-				var rules Rules
-				for i := range count {
-					rules.Add(Rule{Pattern: fmt.Sprintf("*/p-%d/*/web-%d.*", i%100, i/100), Origin: "f"}, time.Time{})
-				}
-				for i := range count {
-					id := fmt.Sprintf("projects/p-%d/x/web-%d", i%100, i/100)
-					if rules.Match(Subject{Type: "google_x", ID: id}, value.Path{{Name: "size"}}) == "" {
-						b.Fatal("no match for", id)
-					}
-				}
-			}
-		})
+func TestTheLastRuleWhoseLabelsAllMatchWins(t *testing.T) {
+	var rules Rules
+	for _, rule := range []Rule{
+		{Origin: "dev", Pattern: "*", Labels: map[string]string{"env": "dev"}},
+		{Origin: "dev web", Pattern: "*", Labels: map[string]string{"env": "d*", "team": "web-?"}},
+		{Origin: "any owner", Pattern: "*", Labels: map[string]string{"owner": "*"}},
+		{Origin: "other type", Pattern: "google_y.*", Labels: map[string]string{"env": "dev"}},
+		{Origin: "taken back", Pattern: "!*", Labels: map[string]string{"env": "dev", "watch": ""}},
+	} {
+		rules.Add(rule, time.Time{})
+	}
+	for labels, want := range map[string]string{
+		`{}`:                               "",
+		`{"env": "dev"}`:                   "dev",
+		`{"env": "devel"}`:                 "",
+		`{"team": "web-1"}`:                "",
+		`{"team": "web-1", "env": "dev"}`:  "dev web",
+		`{"team": "web-10", "env": "dev"}`: "dev",
+		`{"owner": "", "env": "dev"}`:      "any owner",
+		`{"watch": "", "env": "dev"}`:      "",
+		`{"watch": "no", "env": "dev"}`:    "dev",
+	} {
+		got := rules.Match(Subject{Type: "google_x", ID: "id", Labels: value.MustParse(labels)}, nil)
+		if got != want {
+			t.Errorf("%s: got %q, want %q", labels, got, want)
+		}
+	}
+	warnings := rules.Warnings()
+	if len(warnings) != 1 || !strings.HasPrefix(warnings[0], "other type:") {
+		t.Errorf("got the warnings %q", warnings)
 	}
 }
 
