@@ -16,9 +16,10 @@ import (
 
 	"driftscan/internal/fakegcp"
 	"driftscan/internal/toolchain"
+	"driftscan/internal/value"
 )
 
-var update = flag.Bool("update", false, "write the states under testdata again")
+var update = flag.Bool("update", false, "write the states and plans under testdata again")
 
 var binary string
 
@@ -63,6 +64,10 @@ func newWorld(t *testing.T, cloudFile string) *world {
 
 func (w *world) path(name string) string { return filepath.Join(w.folder, name) }
 
+func readFile(path string) string { return string(must(os.ReadFile(path))) }
+
+func (w *world) read(name string) string { return readFile(w.path(name)) }
+
 func (w *world) write(name, content string) {
 	check(os.WriteFile(w.path(name), []byte(content), 0o600))
 }
@@ -71,6 +76,12 @@ func (w *world) write(name, content string) {
 func (w *world) driftscan(wantCode int, args ...string) string {
 	w.Helper()
 	return w.run(wantCode, binary, args...)
+}
+
+// report runs `driftscan report`, and returns its JSON.
+func (w *world) report(wantCode int, flags ...string) value.Value {
+	w.Helper()
+	return value.MustParse(w.driftscan(wantCode, append([]string{"report", "--format=json"}, flags...)...))
 }
 
 func (w *world) run(wantCode int, program string, args ...string) string {

@@ -31,8 +31,13 @@ func (w *world) open(name string) browser {
 	if err != nil {
 		w.Fatal("make e2e needs chromium on PATH: on Debian, apt-get install chromium")
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.WindowSize(1200, 1000),
-		chromedp.ProxyServer(w.cloud.URL), chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(chromium),
+		chromedp.WindowSize(1200, 1000),
+		chromedp.ProxyServer(w.cloud.URL),
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-component-update", true),
+	)
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}
@@ -54,7 +59,8 @@ func (b browser) do(actions ...chromedp.Action[chromedp.Void]) {
 
 func (b browser) want(expression, want string) {
 	b.Helper()
-	if got := must(chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))); !strings.Contains(got, want) {
+	got := must(chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")")))
+	if !strings.Contains(got, want) {
 		b.Errorf("%s is %q, want %q", expression, got, want)
 	}
 }
@@ -93,14 +99,16 @@ func TestThePageInLightAndDark(t *testing.T) {
 
 func TestThePageAtTenThousandResourcesByKeyboard(t *testing.T) {
 	w := newWorld(t, everydayCloud)
-	w.write("main.tfstate", string(must(os.ReadFile(savedState))))
+	w.write("main.tfstate", readFile(savedState))
 	flags := []string{"report", "--state=main.tfstate", "--output=html=report.html", "--project=lantern-prod"}
 	w.cloud.Update(func(c *fakegcp.Cloud) {
-		c.Set("backendServices/gallery", "description", value.NewString(`</script><img src=x onerror="document.title='run'">`))
+		const markup = `</script><img src=x onerror="document.title='run'">`
+		c.Set("backendServices/gallery", "description", value.NewString(markup))
 		for i := range 9990 {
 			project := fmt.Sprint("team-", i%20)
 			c.Assets = append(c.Assets, fakegcp.Asset{
-				Type: "compute.googleapis.com/Router", Name: fmt.Sprintf("projects/%s/regions/us-east1/routers/r%d-x", project, i),
+				Type: "compute.googleapis.com/Router",
+				Name: fmt.Sprintf("projects/%s/regions/us-east1/routers/r%d-x", project, i),
 				Data: value.MustParse(fmt.Sprintf(`{"name": "r%d-x"}`, i)),
 			})
 			if i < 20 {
@@ -119,12 +127,15 @@ func TestThePageAtTenThousandResourcesByKeyboard(t *testing.T) {
 	b.want(rowCount, "[200]")
 	b.want("document.activeElement.tagName", "SUMMARY")
 
-	b.do(chromedp.KeyEvent("/" + kb.Backspace + "onerror")) // unlike a keyboard, chromedp also types a key whose default was prevented
+	// Unlike a keyboard, chromedp also types a key whose default was prevented.
+	b.do(chromedp.KeyEvent("/" + kb.Backspace + "onerror"))
 	b.want(countText, "1 of 10000")
 	b.want(`document.querySelector(".after").textContent`, "</script><img")
 	b.do(chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Enter))
 	b.want(`document.querySelector(".resource").open`, "false")
 
-	b.do(chromedp.KeyEvent("/"), chromedp.KeyEvent(kb.End+strings.Repeat(kb.Backspace, len("/onerror"))), chromedp.Focus("#by-project button"), chromedp.KeyEvent(kb.Enter))
+	clearSearch := kb.End + strings.Repeat(kb.Backspace, len("/onerror"))
+	b.do(chromedp.KeyEvent("/"), chromedp.KeyEvent(clearSearch))
+	b.do(chromedp.Focus("#by-project button"), chromedp.KeyEvent(kb.Enter))
 	b.want(countText, "500 of 10000")
 }

@@ -22,27 +22,31 @@ const (
 )
 
 func TestGeneratedCodePlansCleanAndItsStateShowsNoDrift(t *testing.T) {
-	targets := [][2]string{{"tofu", schema.Releases[0]}}
+	type target struct{ core, provider string }
+	targets := []target{{"tofu", schema.Releases[0]}}
 	for _, release := range schema.Releases {
-		targets = append(targets, [2]string{"terraform", release})
+		targets = append(targets, target{"terraform", release})
 	}
 	for _, target := range targets {
-		t.Run(target[0]+" "+target[1], func(t *testing.T) {
+		t.Run(target.core+" "+target.provider, func(t *testing.T) {
 			w := newWorld(t, everydayCloud)
-			terraform := w.terraform(target[0], target[1])
-			w.driftscan(0, "generate", "--project=lantern-prod", "--out=.", "--provider-version="+target[1])
+			terraform := w.terraform(target.core, target.provider)
+			w.driftscan(0, "generate", "--project=lantern-prod", "--out=.", "--provider-version="+target.provider)
 			w.wantImportsOnly(terraform, everydayCount)
 
 			w.importAll(terraform)
 			w.wantInSync("--state=terraform.tfstate")
 			w.write("shown.json", string(terraform("show", "-json")))
 			w.wantInSync("--state=shown.json")
-			if *update && target[0] == "terraform" {
-				check(os.WriteFile("../testdata/states/provider-"+target[1][:1]+".json", must(os.ReadFile(w.path("terraform.tfstate"))), 0o600))
+			if *update && target.core == "terraform" {
+				major, _, _ := strings.Cut(target.provider, ".")
+				fixture := "../testdata/states/provider-" + major + ".json"
+				check(os.WriteFile(fixture, []byte(w.read("terraform.tfstate")), 0o600))
 			}
 
 			w.cloud.Update(func(c *fakegcp.Cloud) { c.Set("backendServices/gallery", "timeoutSec", value.NewInt(46)) })
-			if out := w.driftscan(2, "report", "--state=terraform.tfstate"); !strings.Contains(out, "timeout_sec") {
+			out := w.driftscan(2, "report", "--state=terraform.tfstate")
+			if !strings.Contains(out, "timeout_sec") {
 				t.Errorf("the change is not reported:\n%s", out)
 			}
 		})
@@ -54,7 +58,8 @@ func TestAwkwardResourcesPlanClean(t *testing.T) {
 		t.Run(release, func(t *testing.T) {
 			w := newWorld(t, awkwardCloud)
 			w.driftscan(0, "generate", "--project=odd-corners", "--out=.", "--provider-version="+release)
-			w.wantImportsOnly(w.terraform("terraform", release), strings.Count(string(must(os.ReadFile(w.path("imports.tf")))), "import {"))
+			imports := strings.Count(w.read("imports.tf"), "import {")
+			w.wantImportsOnly(w.terraform("terraform", release), imports)
 		})
 	}
 }
@@ -62,7 +67,8 @@ func TestAwkwardResourcesPlanClean(t *testing.T) {
 func TestAdoptingIntoAnExistingModule(t *testing.T) {
 	w := newWorld(t, everydayCloud)
 	terraform := w.terraform("terraform", schema.Releases[0])
-	w.driftscan(0, "generate", "--project=lantern-prod", "--out=.", "--type=google_compute_router,google_cloudfunctions2_function")
+	const twoTypes = "--type=google_compute_router,google_cloudfunctions2_function"
+	w.driftscan(0, "generate", "--project=lantern-prod", "--out=.", twoTypes)
 	terraform("init")
 	terraform("apply", "-auto-approve")
 	w.driftscan(0, "generate", "--state=terraform.tfstate", "--out=.")
@@ -71,8 +77,9 @@ func TestAdoptingIntoAnExistingModule(t *testing.T) {
 
 func (w *world) wantInSync(flags ...string) {
 	w.Helper()
-	report := value.MustParse(w.driftscan(0, append([]string{"report", "--format=json"}, flags...)...))
-	if got := report.At("summary.in_sync").Float(); int(got) != everydayCount {
+	report := w.report(0, flags...)
+	got := report.At("summary.in_sync").Float()
+	if int(got) != everydayCount {
 		w.Errorf("%v: %v in sync, want %d", flags, got, everydayCount)
 	}
 }
@@ -86,7 +93,8 @@ func (w *world) wantImportsOnly(terraform func(...string) []byte, count int) {
 	terraform("fmt", "-check", "-diff")
 	terraform("plan", "-out=plan")
 	imports := 0
-	for _, resource := range value.MustParse(string(terraform("show", "-json", "plan"))).Get("resource_changes").Items() {
+	plan := must(value.Parse(terraform("show", "-json", "plan")))
+	for _, resource := range plan.Get("resource_changes").Items() {
 		change := resource.Get("change")
 		if change.Get("importing").Exists() {
 			imports++
@@ -111,32 +119,42 @@ func (w *world) wantImportsOnly(terraform func(...string) []byte, count int) {
 // writes, so the apply only imports, the updates that adopt labels are copied from the plan,
 // and the provider refreshes again.
 func (w *world) importAll(terraform func(...string) []byte) {
-	planned := value.MustParse(string(terraform("show", "-json", "plan"))).At("planned_values.root_module.resources").Items()
+	const override = "resource %s %s {\n  lifecycle {\n    ignore_changes = all\n  }\n}\n"
+	plan := must(value.Parse(terraform("show", "-json", "plan")))
+	planned := plan.At("planned_values.root_module.resources").Items()
 	var overrides strings.Builder
 	for _, p := range planned {
-		fmt.Fprintf(&overrides, "resource %s %s {\n  lifecycle {\n    ignore_changes = all\n  }\n}\n", p.Get("type"), p.Get("name"))
+		fmt.Fprintf(&overrides, override, p.Get("type"), p.Get("name"))
 	}
 	w.write("override.tf", overrides.String())
 	terraform("apply", "-auto-approve")
 	check(os.Remove(w.path("override.tf")))
-	state := value.MustParse(string(must(os.ReadFile(w.path("terraform.tfstate")))))
+	state := value.MustParse(w.read("terraform.tfstate"))
 	state = state.With("resources", state.Get("resources").Map(func(resource value.Value) value.Value {
 		i := slices.IndexFunc(planned, func(p value.Value) bool {
 			return p.Get("address").Text() == resource.Get("type").Text()+"."+resource.Get("name").Text()
 		})
 		attributes := resource.At("instances.attributes")
 		for _, path := range adopted {
-			if v := planned[i].Get("values").At(path); !v.IsEmpty() {
+			v := planned[i].Get("values").At(path)
+			if !v.IsEmpty() {
 				attributes = attributes.With(path, v)
 			}
 		}
 		for _, secret := range planned[i].At("sensitive_values.environment_variables").Members() {
-			resource = resource.With("instances.sensitive_attributes", value.MustParse(fmt.Sprintf(
-				`[[{"type": "get_attr", "value": "environment_variables"}, {"type": "index", "value": {"value": %q, "type": "string"}}]]`, secret.Name)))
+			resource = resource.With("instances.sensitive_attributes", sensitiveVariable(secret.Name))
 		}
 		return resource.With("instances.attributes", attributes)
 	}))
 	w.write("terraform.tfstate", string(must(json.MarshalIndent(state, "", "  "))))
 	terraform("apply", "-auto-approve", "-refresh-only")
 	terraform("plan", "-detailed-exitcode") // fails unless code, state and cloud all agree
+}
+
+// sensitiveVariable returns a state's mark on one of a function's environment variables.
+func sensitiveVariable(name string) value.Value {
+	const paths = `[[
+		{"type": "get_attr", "value": "environment_variables"},
+		{"type": "index", "value": {"value": %q, "type": "string"}}]]`
+	return value.MustParse(fmt.Sprintf(paths, name))
 }
