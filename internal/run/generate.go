@@ -81,6 +81,11 @@ func Generate(ctx context.Context, outside Outside, options GenerateOptions) (*G
 }
 
 func (s *session) providerFor(options GenerateOptions) (schema.Provider, error) {
+	if options.ProviderVersion == "" {
+		if err := tfconfig.CheckLockFile(options.Out); err != nil {
+			return schema.Provider{}, fmt.Errorf("the lock file in --out: %w, or give --provider-version", err)
+		}
+	}
 	locked := tfconfig.LockedProvider(options.Out)
 	if newer, ok := schema.ParseNewer(locked); ok && options.ProviderVersion == "" {
 		const warning = "the lock file has provider %s, but the code follows the schema of %s: read the plan with care"

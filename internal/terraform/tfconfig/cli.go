@@ -2,12 +2,15 @@ package tfconfig
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -25,8 +28,19 @@ func LockedProvider(folder string) string {
 	return lockedVersion(folder, func(source string) bool { return strings.HasSuffix(source, "/hashicorp/google") })
 }
 
+// CheckLockFile returns an error if a folder has a lock file that cannot be read, as after a merge with conflicts.
+func CheckLockFile(folder string) error {
+	_, err := parseFile(filepath.Join(folder, lockFileName))
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil
+	}
+	return err
+}
+
+const lockFileName = ".terraform.lock.hcl"
+
 func lockedVersion(folder string, wanted func(source string) bool) string {
-	return labelledArgument(filepath.Join(folder, ".terraform.lock.hcl"), "provider", "version", wanted)
+	return labelledArgument(filepath.Join(folder, lockFileName), "provider", "version", wanted)
 }
 
 func labelledArgument(path, blockType, name string, wanted func(label string) bool) string {
