@@ -179,12 +179,12 @@ func (s *Store) malformed(where place, assetType, why string) {
 		InEveryProject: true,
 		Cause:          fmt.Sprintf("%s: malformed asset: %s", where, why),
 	}
-	if len(s.stray) >= mostListed {
+	if len(s.malformedAnywhere) >= mostListed {
 		gap.Types, gap.Cause = nil, where.origin+": more assets are malformed"
-		s.stray = s.stray[:mostListed]
+		s.malformedAnywhere = s.malformedAnywhere[:mostListed]
 	}
 	if gap.Types == nil {
 		gap.Types = catalog.NamesOf(s.types.Types())
 	}
-	s.stray = append(s.stray, gap)
+	s.malformedAnywhere = append(s.malformedAnywhere, gap)
 }

@@ -55,6 +55,7 @@ func (a *storedAsset) take(other assetCopy, where place) {
 	}
 }
 
+// compareKnown calls two times equal if either is not known.
 func compareKnown(a, b time.Time) int {
 	if a.IsZero() || b.IsZero() {
 		return 0
@@ -88,7 +89,7 @@ func timeIn(envelope value.Value, snakeCase, camelCase string) time.Time {
 // Check is called once all files are loaded. It refuses a mixture of exports that could hide a change or a
 // deletion, and sets Taken.
 func (s *Store) Check() error {
-	all := mixture{latestOfKind: map[[3]string]time.Time{}}
+	all := mixture{latestOfKind: map[exportKind]time.Time{}}
 	for _, asset := range s.assets {
 		if asset.undecided {
 			return fmt.Errorf("it has copies of %s that differ, with no time to tell the newer (%s and %s): %s",
@@ -124,8 +125,8 @@ type mixture struct {
 	exports int
 	// proven is set by copies that differ or stand in different files. A line that is merely repeated proves nothing.
 	proven bool
-	// latestOfKind has the latest read time by project, asset type and content.
-	latestOfKind map[[3]string]time.Time
+	// latestOfKind has the latest read time of each kind.
+	latestOfKind map[exportKind]time.Time
 	// latestRepeat is the latest read time of an asset that several exports have.
 	latestRepeat time.Time
 }
@@ -154,10 +155,15 @@ func (m *mixture) mayBeGone(asset *storedAsset) bool {
 	case !asset.read.IsZero():
 		return asset.read.Before(m.latestRepeat) || asset.read.Before(m.latestOfKind[asset.kind()])
 	default:
-		return asset.copies < m.exports && (m.proven || 2*m.repeated >= m.assets)
+		// Without times, repeats count as several exports only if that is proven, or half of the assets have them.
+		isMixture := m.proven || 2*m.repeated >= m.assets
+		return isMixture && asset.copies < m.exports
 	}
 }
 
-func (a *storedAsset) kind() [3]string {
-	return [3]string{resource.Project(a.name), a.assetType, a.content}
+// exportKind is what one export covers whole, if at all.
+type exportKind struct{ project, assetType, content string }
+
+func (a *storedAsset) kind() exportKind {
+	return exportKind{resource.Project(a.name), a.assetType, a.content}
 }

@@ -94,8 +94,10 @@ func TestAMixtureThatCouldHideDriftIsRefused(t *testing.T) {
 		{"two exports in one file", maybeGone, []string{router("p/a", "") + router("p/b", "") + router("p/a", "")}},
 	} {
 		inBothOrders(t, test.name, test.files, func(t *testing.T, _ *Store, err error) {
-			if err == nil || !strings.Contains(err.Error(), test.want) || !strings.Contains(err.Error(), mixtureAdvice) {
-				t.Errorf("got %v, want %q", err, test.want)
+			for _, part := range []string{test.want, mixtureAdvice} {
+				if err == nil || !strings.Contains(err.Error(), part) {
+					t.Errorf("got %v, want %q in it", err, part)
+				}
 			}
 		})
 	}

@@ -12,7 +12,7 @@ import (
 
 // Read implements readers.Source.
 func (s *Store) Read(_ context.Context, request readers.Request) *readers.Inventory {
-	inventory := &readers.Inventory{Project: request.Project, Gaps: slices.Clone(s.stray)}
+	inventory := &readers.Inventory{Project: request.Project, Gaps: slices.Clone(s.malformedAnywhere)}
 	for _, p := range []*project{s.projects[request.Project], s.projects[s.numbers[request.Project]]} {
 		if p == nil {
 			continue

@@ -117,6 +117,9 @@ func (f *file) readDocuments(text io.Reader) error {
 			}
 			return errors.New("it is not a snapshot or an asset export in JSON: " + exportAdvice)
 		}
+		if errors.As(err, new(*jsontext.SyntacticError)) {
+			return fmt.Errorf("%w: %s", value.Explain(err), exportAdvice)
+		}
 		if err != nil {
 			return value.Explain(err)
 		}
@@ -133,7 +136,7 @@ func (f *file) record(raw []byte, within string) error {
 	case err != nil && f.own:
 		return fmt.Errorf("%s is damaged or cut short: %s", within, retakeAdvice)
 	case err != nil:
-		f.store.malformed(place{f.name, within}, "", value.Explain(err).Error())
+		f.store.malformed(place{f.name, within}, "", value.Explain(err).Error()+": export it again")
 	case isOwnRecord(line):
 		return f.ownRecord(raw, line)
 	case line.Get("terraform_version").Exists() || line.Get("lineage").Exists():

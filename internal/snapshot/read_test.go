@@ -75,6 +75,18 @@ func TestAProjectNamedOnlyByNumberMakesNothingMissing(t *testing.T) {
 	}
 }
 
+func TestADamagedExportSaysWhatToDo(t *testing.T) {
+	for content, cause := range map[string]string{
+		"[" + cluster + ",]":           "not valid JSON",
+		"[" + cluster[:len(cluster)/2]: "cut short",
+	} {
+		_, _, err := inventoryOf(content, "p")
+		if err == nil || !strings.Contains(err.Error(), cause) || !strings.Contains(err.Error(), exportAdvice) {
+			t.Errorf("got %v, want %q and advice", err, cause)
+		}
+	}
+}
+
 func FuzzLoad(f *testing.F) {
 	f.Add(cluster + "\n" + pool + "\n" + attached)
 	f.Add("[" + function + "]")

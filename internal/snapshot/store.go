@@ -34,8 +34,8 @@ type Store struct {
 	seen map[assetName]bool
 	// worldwide has the assets whose names need no project, under the name without it.
 	worldwide map[string][]*storedAsset
-	// stray are the malformed assets that no project can be told for.
-	stray []readers.Gap
+	// malformedAnywhere has a gap for each malformed asset whose project is not known.
+	malformedAnywhere []readers.Gap
 	// loaded counts the assets taken from each file, so that a download that starts again adds none twice.
 	loaded map[string]int
 	// oldestHeader is the earliest time in the header of a snapshot of ours.
