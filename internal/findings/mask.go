@@ -57,7 +57,7 @@ func Show(result *drift.Result, d drift.Difference) Values {
 		return shown
 	}
 	state, live := m.side(d, d.State), m.side(d, d.Live)
-	// What stands in the place of a secret may be the one before it, in a form that is not known.
+	// If one side holds a secret, the other may hold its predecessor, in a form that no detector knows.
 	shown.Sensitive = state.Text() == secret.Mask || live.Text() == secret.Mask
 	if !shown.Sensitive {
 		shown.State, shown.Live = state.Clone(), live.Clone()

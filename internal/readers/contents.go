@@ -168,7 +168,7 @@ func (u *unpacking) joined(o catalog.Object) value.Value {
 		}
 		return value.Value{}
 	})
-	// Where only the expected counts, the resource itself is unknown, and that is error enough.
+	// With OnlyExpected, the resource is reported as unknown, so a second error would add nothing.
 	if incomplete && (!u.request.OnlyExpected || u.request.Touches(failure)) {
 		u.Failures = append(u.Failures, failure)
 	}

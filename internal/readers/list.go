@@ -102,17 +102,17 @@ func (r *read) get(ctx context.Context, collection *catalog.Collection, call gcp
 // listed is the outcome of one list, with all its pages.
 type listed struct {
 	assets []catalog.Asset
-	// unreachable has everywhere for a part that the API does not name.
+	// unreachable has the locations that did not answer, and the constant everywhere if the API does not say which.
 	unreachable []string
 	err         error
-	// isFirstCalls is set if no call was made, since err of the API's first call holds for this one too.
-	isFirstCalls bool
+	// sharesFirstError is set if no call was made, because the API's first call failed in a way that this one would.
+	sharesFirstError bool
 }
 
 func (r *read) list(ctx context.Context, collection *catalog.Collection, where scope) listed {
 	report, err := r.openings[collection.API].enter(collection)
 	if err != nil {
-		return listed{err: err, isFirstCalls: true}
+		return listed{err: err, sharesFirstError: true}
 	}
 	l := listing{read: r, collection: collection, where: where}
 	l.err = r.Client.Pages(ctx, r.call(collection, where), func(page value.Value) error {

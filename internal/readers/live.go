@@ -119,7 +119,7 @@ func (r *read) planFor(ctx context.Context, listed, waiting *catalog.Type) *job 
 	j.parentType = listed.Parent
 	if listed.Parent != nil && !r.OnlyExpected {
 		j.parents = r.planFor(ctx, listed.Parent, waiting)
-		r.jobFor(ctx, j.parents.Collection, listed.Parent) // so that its absence is known to be one
+		r.jobFor(ctx, j.parents.Collection, listed.Parent) // only its list proves that a parent is gone
 	}
 	return j
 }

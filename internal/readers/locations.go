@@ -48,7 +48,7 @@ func (r *read) readByLocation(ctx context.Context, j *job) outcome {
 			gap.Vacant = true
 			found.gaps = append(found.gaps, gap)
 			closed++
-		case result.isFirstCalls: // the first call's gap stands for this one
+		case result.sharesFirstError: // the first call's gap stands for this one
 			found.gaps = append(found.gaps, r.failure(ctx, j, everywhere, result.err))
 		default:
 			found.gaps = append(found.gaps, r.failure(ctx, j, locations[i], result.err))

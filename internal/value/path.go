@@ -11,7 +11,7 @@ type Step struct {
 	// Key is a string for a map key or the natural key of a block's item, a number for an
 	// index, and absent for the whole.
 	Key Value
-	// Position is where the item with a natural key stands among its block's items. It is not spelled.
+	// Position is where the item with a natural key stands among its block's items. String leaves it out.
 	Position int
 }
 

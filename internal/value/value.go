@@ -6,6 +6,7 @@ package value
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -68,7 +69,7 @@ func ParseNumber(text string) (Value, bool) {
 		return Value{kind: Number, text: strconv.FormatUint(n, 10)}, true
 	}
 	f, err := strconv.ParseFloat(text, 64)
-	if err != nil || f-f != 0 { // NaN and the infinities have no JSON spelling
+	if err != nil || math.IsNaN(f) || math.IsInf(f, 0) { // NaN and the infinities have no JSON spelling
 		return Value{}, false
 	}
 	if f == 0 {
