@@ -29,7 +29,7 @@ schemas:
 
 fixtures:
 	go run ./tools/fixtures
-	go test -tags e2e -count=1 ./e2e -run 'TestGeneratedCode|TestThePageInLight' -update
+	go test -tags e2e -count=1 ./e2e -run 'TestGeneratedCode|TestThePageInLight|TestWritePlanFixtures' -update
 
 docs:
 	go test ./docs -update

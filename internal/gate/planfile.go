@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -51,9 +52,8 @@ type planFile struct {
 
 func readPlan(types *catalog.Catalog, file io.Reader) (*Plan, error) {
 	text := textio.Decode(file, maxFileSize)
-	start, _ := text.Peek(2)
-	if bytes.Equal(start, []byte("PK")) {
-		return nil, errors.New("it is a binary plan")
+	if err := recognizeStart(text); err != nil {
+		return nil, err
 	}
 	plan := &Plan{
 		changes: newChangeIndex(), dropped: newChangeIndex(), claimants: map[string]plannedChange{},
@@ -77,6 +77,20 @@ func readPlan(types *catalog.Catalog, file io.Reader) (*Plan, error) {
 		plan.changes.add(change)
 	}
 	return plan, nil
+}
+
+// recognizeStart names the files that are often given in place of a plan's JSON.
+func recognizeStart(text *bufio.Reader) error {
+	const wrapperMark = "[command]"
+	start, _ := text.Peek(len(wrapperMark)) // an error comes again when the text is read
+	switch {
+	case bytes.HasPrefix(start, []byte("PK")):
+		return errors.New("it is a binary plan")
+	case string(start) == wrapperMark:
+		return errors.New("it holds the log of setup-terraform's wrapper, which `terraform_wrapper: false` turns off")
+	default:
+		return nil
+	}
 }
 
 func (f *planFile) member(name string) (err error) {

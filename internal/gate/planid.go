@@ -103,6 +103,7 @@ func (ids identifier) parentIn(child plannedChange, expression value.Value) (par
 }
 
 // setting returns an argument of a provider block that is a constant or a variable of the root module, or "".
+// A plan lists only references, so an expression that alters one variable looks like the variable itself.
 func (ids identifier) setting(provider value.Value, name string) string {
 	expression := provider.Get("expressions").Get(name)
 	variable, isVariable := strings.CutPrefix(soleReference(expression), "var.")

@@ -1,0 +1,13 @@
+variable "timeout" {
+  default = null
+}
+
+module "ledger" {
+  source  = "./modules/ledger"
+  timeout = var.timeout
+}
+
+moved {
+  from = google_compute_region_backend_service.ledger
+  to   = module.ledger.google_compute_region_backend_service.ledger
+}

@@ -1,0 +1,15 @@
+resource "google_compute_router" "outbound" {
+  name    = "outbound"
+  project = "lantern-prod"
+  region  = "us-east1"
+  network = "core"
+}
+
+resource "google_compute_router_nat" "partners" {
+  name                               = "partners"
+  project                            = "lantern-prod"
+  region                             = "us-east1"
+  router                             = google_compute_router.outbound.name
+  nat_ip_allocate_option             = "AUTO_ONLY"
+  source_subnetwork_ip_ranges_to_nat = "ALL_SUBNETWORKS_ALL_IP_RANGES"
+}

@@ -1,0 +1,4 @@
+provider "google" {
+  project = "lantern-prod"
+  region  = "us-central1"
+}
