@@ -18,7 +18,9 @@ import (
 const (
 	everydayCloud = "../testdata/cloud.json"
 	awkwardCloud  = "../testdata/awkward.json"
+	wiredCloud    = "../testdata/wired.json"
 	everydayCount = 10
+	wiredCount    = 21
 )
 
 func TestGeneratedCodePlansCleanAndItsStateShowsNoDrift(t *testing.T) {
@@ -64,6 +66,16 @@ func TestAwkwardResourcesPlanClean(t *testing.T) {
 	}
 }
 
+func TestAWiredUpStackPlansClean(t *testing.T) {
+	for _, release := range schema.Releases {
+		t.Run(release, func(t *testing.T) {
+			w := newWorld(t, wiredCloud)
+			w.driftscan(0, "generate", "--all", "--project=wired-up", "--out=.", "--provider-version="+release)
+			w.wantImportsOnly(w.terraform("terraform", release), wiredCount)
+		})
+	}
+}
+
 func TestAdoptingIntoAnExistingModule(t *testing.T) {
 	w := newWorld(t, everydayCloud)
 	terraform := w.terraform("terraform", schema.Releases[0])
@@ -103,6 +115,9 @@ func (w *world) wantImportsOnly(terraform func(...string) []byte, count int) {
 		rest, restAfter := before, after
 		for _, path := range adopted {
 			rest, restAfter = rest.With(path, value.Value{}), restAfter.With(path, value.Value{})
+		}
+		if resource.Get("type").Text() == "google_project_service" { // its import forgets that default
+			rest, restAfter = rest.Without("deletion_policy"), restAfter.Without("deletion_policy")
 		}
 		actions := strings.Join(change.Get("actions").Texts(), "+")
 		if actions != "no-op" && (actions != "update" || value.Equal(before, after) || !value.Equal(rest, restAfter)) {

@@ -8,6 +8,7 @@ import (
 	"driftscan/internal/catalog"
 	"driftscan/internal/drift"
 	"driftscan/internal/normalize"
+	"driftscan/internal/services"
 	"driftscan/internal/services/servicestest"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
@@ -15,8 +16,11 @@ import (
 
 func TestCodeForEachAttributeValidates(t *testing.T) {
 	for _, release := range schema.Embedded {
-		for _, resourceType := range servicestest.Catalog.Types() {
+		for _, resourceType := range services.All().Types() {
 			root := schema.Provider{Release: release}.Schema(resourceType.Name)
+			if root == nil {
+				continue
+			}
 			for path, code := range advicetest.Snippets(resourceType, root) {
 				if err := advicetest.Validate(root, code); err != nil || code == "" {
 					t.Errorf("%s.%s in %s: %v\n%s", resourceType, path, release, err, code)

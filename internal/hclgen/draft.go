@@ -38,6 +38,7 @@ func newDraft(o catalog.Object, name string, provider schema.Provider) *draft {
 	d.remarkOnNewerSettings(t.Schema(), d.Values)
 	d.Values = d.arguments(d.Schema, d.Values)
 	d.settleConflicts()
+	d.settleCompanions()
 	if t.Code.Settle != nil {
 		t.Code.Settle(&d.Draft)
 	}
@@ -251,6 +252,24 @@ func (d *draft) settleConflicts() {
 				}
 				d.Drop(loser.Path)
 				d.dropEmptiedParent(loser)
+			}
+		}
+		return d.At(field.Path).Exists()
+	})
+}
+
+// settleCompanions is for an argument that the provider takes only with another, which is not set live.
+func (d *draft) settleCompanions() {
+	d.Schema.Walk(func(field *schema.Field) bool {
+		for _, path := range field.RequiredWith {
+			other := d.Schema.Find(path)
+			switch {
+			case !d.At(field.Path).Exists() || d.At(path).Exists():
+			case !other.IsBlock() && other.Accepts(other.Zero()):
+				d.Set(path, other.Zero())
+			default:
+				d.Drop(field.Path)
+				d.Ignore(field.Path, "The provider does not accept "+field.Name+" without "+other.Name+".")
 			}
 		}
 		return d.At(field.Path).Exists()

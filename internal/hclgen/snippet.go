@@ -143,7 +143,7 @@ func (p *part) addArgument(field *schema.Field, v value.Value) {
 		return
 	case v.IsEmpty() && mustBeSpelledOut:
 		v = field.Zero()
-	case v.IsEmpty() && (!field.Accepts(v) || len(field.Conflicts) > 0):
+	case v.IsEmpty() && (!field.Accepts(v) || len(field.Conflicts)+len(field.RequiredWith) > 0):
 		v = value.NewNull()
 	}
 	argument, _ := p.child(field, value.Value{})

@@ -92,11 +92,27 @@ func (p *part) completeItem(item *part) {
 			return
 		}
 	}
+	item.addCompanions()
 	for _, group := range item.field.OneOf {
 		if !item.requireOneOf(group) {
 			item.note("No code for this block is valid, since the provider refuses it empty.")
 			p.takeNotes(item)
 			return
+		}
+	}
+}
+
+// addCompanions gives each argument of an item those without which the provider refuses it, or leaves it out.
+func (p *part) addCompanions() {
+	for _, inner := range slices.Clone(p.parts) {
+		for _, other := range p.field.Fields {
+			if !inner.isSet() || !slices.Contains(inner.field.RequiredWith, other.Path) {
+				continue
+			}
+			if p.value.Get(other.Name).IsEmpty() || !p.require(other) {
+				p.note("The provider does not accept " + inner.field.Name + " without " + other.Name + ".")
+				inner.giveUp()
+			}
 		}
 	}
 }

@@ -277,6 +277,15 @@ func TestCodeFollowsTheProvidersVersion(t *testing.T) {
 		{"pubsub_subscription", "5", `{"topic": "t", "retryPolicy": {}}`, "does not read it", "retry_policy {"},
 		{"pubsub_subscription", "7", `{"topic": "t", "expirationPolicy": {}}`, `ttl = ""`, "retry_policy"},
 		{
+			"secret_manager_secret", "7", `{"replication": {"automatic": {}}, "topics": [{"name": "t"}],
+				"rotation": {"nextRotationTime": "2031-01-01T00:00:00Z"}}`,
+			`rotation_period    = ""`, "ignore_changes",
+		},
+		{
+			"storage_bucket", "7", `{"location": "EU", "ipFilter": {"mode": "Enabled", "allowCrossOrgVpcs": true}}`,
+			"ignore_changes", "allow_cross_org_vpcs =",
+		},
+		{
 			"storage_bucket", "7",
 			`{"location": "EU", "lifecycle": {"rule": [{"action": {"type": "Delete"}, "condition": {"age": 0}}]}}`,
 			"age = 0", "with_state",

@@ -27,7 +27,7 @@ var RouterNAT = catalog.Definition{
 		"tcp_time_wait_timeout_sec":        {Convert: convert.OrNumber(120)},
 
 		"nat_ips":                               catalog.Link(addressLink),
-		"drain_nat_ips":                         catalog.Link(addressLink),
+		"drain_nat_ips":                         wholeAddressLinks,
 		"subnetwork":                            {From: "subnetworks", Key: "name", KeyForm: nameOfLink},
 		"subnetwork.name":                       catalog.Link(SubnetworkID),
 		"nat64_subnetwork":                      {From: "nat64Subnetworks", Key: "name", KeyForm: nameOfLink},
@@ -78,3 +78,6 @@ func tidyNAT(d *catalog.Draft) {
 		d.Drop("endpoint_types")
 	}
 }
+
+// wholeAddressLinks is for a set whose items the provider tells apart by their whole text.
+var wholeAddressLinks = catalog.Attribute{Convert: convert.Link, RefersTo: []string{addressLink}}
