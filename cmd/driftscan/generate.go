@@ -45,9 +45,11 @@ Nothing is written unless everything could be read, and no file is ever overwrit
 	flags := command.Flags()
 	flags.StringVar(&f.out, "out", "", "`folder` to write to, new or with a module in it")
 	flags.StringVar(&f.providerVersion, "provider-version", "",
-		"major or full `version` of the Google provider to write for (default: that in the lock file of --out, else "+schema.Releases[0]+")")
+		"major or full `version` of the Google provider to write for "+
+			"(default: that in the lock file of --out, else "+schema.Releases[0]+")")
 	flags.StringArrayVar(&f.ids, "id", nil, "only the resource with this `id`, as a report gives it; repeats")
-	flags.BoolVar(&f.includeOwned, "include-owned", false, "also write what a controller or another Terraform state seems to own")
+	flags.BoolVar(&f.includeOwned, "include-owned", false,
+		"also write what a controller or another Terraform state seems to own")
 	_ = command.MarkFlagDirname("out")
 	return command
 }

@@ -137,7 +137,8 @@ func (d *draft) attributeArgument(field *schema.Field, live value.Value) value.V
 
 func refusal(field *schema.Field, live value.Value) string {
 	if live.IsEmpty() {
-		return fmt.Sprintf("The API reports no %s, and the provider would plan its default, %s.", field.Name, field.Default)
+		const why = "The API reports no %s, and the provider would plan its default, %s."
+		return fmt.Sprintf(why, field.Name, field.Default)
 	}
 	return fmt.Sprintf("The provider does not accept the live %s, %s.", field.Name, live)
 }

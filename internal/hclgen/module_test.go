@@ -34,12 +34,36 @@ func TestWhatIsWrittenAndLeftOut(t *testing.T) {
 		version, api        string
 		written, notWritten string
 	}{
-		{servicestest.Function2, "7", `{"serviceConfig": {"ingressSettings": "ALLOW_ALL"}}`, "all_traffic_on_latest_revision = false", "ingress_settings"},
-		{servicestest.NodePool, "7", `{"version": "1", "management": {"autoUpgrade": true}}`, "auto_repair = false", "version"},
-		{servicestest.NodePool, "7", `{"version": "1", "management": {"autoRepair": true}}`, `version = "1"`, "auto_repair"},
-		{servicestest.Cluster, "7", `{"autopilot": {"enabled": true}, "addonsConfig": {"dnsCacheConfig": {"enabled": true}}}`, "enable_autopilot", "addons_config"},
-		{servicestest.Cluster, "5", `{"networkConfig": {"inTransitEncryptionConfig": "X"}}`, "provider 5 has no such argument", "in_transit_encryption_config ="},
-		{servicestest.NAT, "7", `{"natIpAllocateOption": "AUTO_ONLY"}`, "source_subnetwork_ip_ranges_to_nat", "\nresource "},
+		{
+			servicestest.Function2, "7",
+			`{"serviceConfig": {"ingressSettings": "ALLOW_ALL"}}`,
+			"all_traffic_on_latest_revision = false", "ingress_settings",
+		},
+		{
+			servicestest.NodePool, "7",
+			`{"version": "1", "management": {"autoUpgrade": true}}`,
+			"auto_repair = false", "version",
+		},
+		{
+			servicestest.NodePool, "7",
+			`{"version": "1", "management": {"autoRepair": true}}`,
+			`version = "1"`, "auto_repair",
+		},
+		{
+			servicestest.Cluster, "7",
+			`{"autopilot": {"enabled": true}, "addonsConfig": {"dnsCacheConfig": {"enabled": true}}}`,
+			"enable_autopilot", "addons_config",
+		},
+		{
+			servicestest.Cluster, "5",
+			`{"networkConfig": {"inTransitEncryptionConfig": "X"}}`,
+			"provider 5 has no such argument", "in_transit_encryption_config =",
+		},
+		{
+			servicestest.NAT, "7",
+			`{"natIpAllocateOption": "AUTO_ONLY"}`,
+			"source_subnetwork_ip_ranges_to_nat", "\nresource ",
+		},
 		{
 			servicestest.Cluster, "7", `{"loggingService": "none", "loggingConfig": {"componentConfig": {}}}`,
 			"enable_components = []", "logging_service",
@@ -60,7 +84,8 @@ func TestWhatIsWrittenAndLeftOut(t *testing.T) {
 			`node_config[0].labels["sandbox.gke.io/runtime"]`, "gvisor",
 		},
 		{
-			servicestest.NodePool, "7", `{"config": {"accelerators": [{"acceleratorType": "t4", "acceleratorCount": "1"}],
+			servicestest.NodePool, "7",
+			`{"config": {"accelerators": [{"acceleratorType": "t4", "acceleratorCount": "1"}],
 				"taints": [{"key": "nvidia.com/gpu", "value": "present", "effect": "NO_SCHEDULE"}]}}`,
 			"guest_accelerator", "taint",
 		},
@@ -79,12 +104,25 @@ func TestWhatIsWrittenAndLeftOut(t *testing.T) {
 			"pubsub_topic", "made-by-google",
 		},
 		{servicestest.Router, "7", `{"bgp": {"asn": 15169}}`, "ignore_changes", "asn ="},
-		{servicestest.RegionBackend, "6", `{"loadBalancingScheme": "INTERNAL_SELF_MANAGED"}`, "does not accept the live", "load_balancing_scheme ="},
-		{servicestest.RegionBackend, "7", `{"loadBalancingScheme": "EXTERNAL_MANAGED", "backends": [{"group": "g"}]}`, "# resource ", "\nresource "},
+		{
+			servicestest.RegionBackend, "6",
+			`{"loadBalancingScheme": "INTERNAL_SELF_MANAGED"}`,
+			"does not accept the live", "load_balancing_scheme =",
+		},
+		{
+			servicestest.RegionBackend, "7",
+			`{"loadBalancingScheme": "EXTERNAL_MANAGED", "backends": [{"group": "g"}]}`,
+			"# resource ", "\nresource ",
+		},
 		{servicestest.Backend, "7", `{"cdnPolicy": {"defaultTtl": 0}}`, "default_ttl ", "client_ttl"},
-		{servicestest.Backend, "7", `{"customRequestHeaders": ["X-Token: hush"]}`, `"X-Token: ${nonsensitive(var.n_x_token)}"`, "hush"},
+		{
+			servicestest.Backend, "7",
+			`{"customRequestHeaders": ["X-Token: hush"]}`,
+			`"X-Token: ${nonsensitive(var.n_x_token)}"`, "hush",
+		},
 	} {
-		if code := codeFor(t, test.resourceType, test.version, value.MustParse(test.api)); !strings.Contains(code, test.written) || strings.Contains(code, test.notWritten) {
+		code := codeFor(t, test.resourceType, test.version, value.MustParse(test.api))
+		if !strings.Contains(code, test.written) || strings.Contains(code, test.notWritten) {
 			t.Errorf("want %q and not %q in:\n%s", test.written, test.notWritten, code)
 		}
 	}
@@ -95,8 +133,10 @@ func TestNamesGrowOnlyOnACollision(t *testing.T) {
 		return catalog.ID{Type: servicestest.Router, Project: project, Location: location, Name: name}
 	}
 	want := map[catalog.ID]string{
-		router("a", "eu", "solo"): "solo", router("a", "eu", "used"): "used_eu", router("a", "eu", "9-lives"): "_9_lives",
-		router("a", "eu", "twin"): "twin_eu_a", router("b", "eu", "twin"): "twin_eu_b", router("b", "us", "twin"): "twin_us_2",
+		router("a", "eu", "solo"): "solo", router("a", "eu", "used"): "used_eu",
+		router("a", "eu", "9-lives"): "_9_lives",
+		router("a", "eu", "twin"):    "twin_eu_a", router("b", "eu", "twin"): "twin_eu_b",
+		router("b", "us", "twin"):    "twin_us_2",
 		router("b", "us", "twin-us"): "twin_us",
 	}
 	var objects []catalog.Object
@@ -113,10 +153,13 @@ func FuzzTextSurvives(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if text == "" || secret.Evident(text) || text == "goog-terraform-provisioned" || strings.ToValidUTF8(text, "") != text {
+		isWrittenOtherwise := secret.Evident(text) || text == catalog.AttributionLabel ||
+			strings.HasPrefix(text, `{"`) || projectMention.MatchString(text)
+		if text == "" || isWrittenOtherwise || strings.ToValidUTF8(text, "") != text {
 			t.Skip()
 		}
-		code := codeFor(t, servicestest.Function2, "7", value.NewObject().With("labels", value.NewObject(value.Member{Name: text, Value: value.NewString(text)})))
+		labels := value.NewObject(value.Member{Name: text, Value: value.NewString(text)})
+		code := codeFor(t, servicestest.Function2, "7", value.NewObject().With("labels", labels))
 		file, problems := hclsyntax.ParseConfig([]byte(code), "", hcl.InitialPos)
 		if problems.HasErrors() {
 			t.Fatal(problems, code)

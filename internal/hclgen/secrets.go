@@ -26,7 +26,7 @@ func (g *generator) secretIn(d *draft, field *schema.Field, key, text string) hc
 	if attribute := d.attribute(field); attribute.MayHoldSecret && !field.Sensitive {
 		start, isSecret = secret.InSetting(cmp.Or(key, field.Name), text)
 		if decoded, isText := decodedText(text); isText && attribute.Base64 {
-			isSecret = secret.Likely(field.Name, decoded)
+			_, isSecret = secret.InSetting(field.Name, decoded)
 		}
 	}
 	switch {

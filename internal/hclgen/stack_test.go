@@ -238,10 +238,11 @@ func TestSecretsStayOutOfTheCode(t *testing.T) {
 
 func TestLinksAreReferencesOrShort(t *testing.T) {
 	const api = "https://www.googleapis.com/compute/v1/projects/"
+	onMainOf := func(project string) string { return `{"network": "` + api + project + `/global/networks/main"}` }
 	s := generate(t,
 		object("compute_network", "shop/global/networks/main", `{"selfLink": "`+api+`shop/global/networks/main"}`),
-		object("compute_router", "shop/regions/us-east1/routers/own", `{"network": "`+api+`shop/global/networks/main"}`),
-		object("compute_router", "shop/regions/us-east1/routers/far", `{"network": "`+api+`host/global/networks/main"}`),
+		object("compute_router", "shop/regions/us-east1/routers/own", onMainOf("shop")),
+		object("compute_router", "shop/regions/us-east1/routers/far", onMainOf("host")),
 		object("storage_bucket", "shop/buckets/b", `{"location": "EU", "ipFilter": {"mode": "Enabled",
 			"vpcNetworkSources": [{"allowedIpCidrRanges": ["10.0.0.0/8"],
 				"network": "`+api+`shop/global/networks/main"}]}}`),

@@ -68,6 +68,6 @@ func checkImportable(d *catalog.Draft) {
 	case title == "" && !condition.IsEmpty():
 		d.Unplannable = "it requires a title for the condition"
 	case title != strings.Join(strings.Fields(title), " "):
-		d.Unplannable = "it cannot import a grant whose condition's title has other spacing than one space between words"
+		d.Unplannable = "it can import a grant only if its condition's title has single spaces between words"
 	}
 }

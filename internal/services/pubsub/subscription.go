@@ -19,6 +19,8 @@ var subscriptions = &catalog.Collection{
 
 var account = catalog.Refers("google_service_account.email")
 
+var endpoint = catalog.Mentions(`^(https://[^/?]+)`, "google_cloud_run_v2_service.uri")
+
 // Subscription is a Pub/Sub subscription.
 var Subscription = catalog.Definition{
 	Name:     "google_pubsub_subscription",
@@ -43,7 +45,7 @@ var Subscription = catalog.Definition{
 		"cloud_storage_config.service_account_email":   account,
 		"cloud_storage_config.avro_config":             format,
 		"cloud_storage_config.text_config":             {EvenEmpty: true},
-		"push_config.push_endpoint":                    catalog.Mentions(`^(https://[^/?]+)`, "google_cloud_run_v2_service.uri"),
+		"push_config.push_endpoint":                    endpoint,
 		"push_config.no_wrapper":                       format,
 		"push_config.oidc_token.service_account_email": account,
 	},
