@@ -30,7 +30,7 @@ func LockedProvider(folder string) string {
 
 // CheckLockFile returns an error if a folder has a lock file that cannot be read, as after a merge with conflicts.
 func CheckLockFile(folder string) error {
-	_, err := parseFile(filepath.Join(folder, lockFileName))
+	_, err := NewFiles().body(filepath.Join(folder, lockFileName))
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil
 	}
@@ -44,7 +44,7 @@ func lockedVersion(folder string, wanted func(source string) bool) string {
 }
 
 func labelledArgument(path, blockType, name string, wanted func(label string) bool) string {
-	body, err := parseFile(path)
+	body, err := NewFiles().body(path)
 	if err != nil {
 		return ""
 	}

@@ -25,14 +25,20 @@ type Config struct {
 	// Warnings name the modules that could not be followed.
 	Warnings []string
 
-	root *calledModule
+	// Files has the text that it was read from.
+	Files *Files
+	// DataFolder is where `terraform init` installs modules.
+	DataFolder string
+
+	root *Called
 }
 
-// calledModule is a module with those that it calls. Calls that lead to the same code share one,
+// Called is a module with those that it calls. Calls that lead to the same code share one,
 // since a few folders that each call the next twice make billions of addresses.
-type calledModule struct {
+type Called struct {
 	*Module
-	calls map[string]*calledModule
+	Folder string
+	calls  map[string]*Called
 }
 
 // loader reads the modules of one configuration.
@@ -40,7 +46,7 @@ type loader struct {
 	*Config
 	installed map[string]string  // "a.b" -> folder
 	modules   map[string]*Module // by folder
-	called    map[callSite]*calledModule
+	called    map[callSite]*Called
 	// callers are the folders on the way to the module that is being read.
 	callers map[string]bool
 	// hasInstalled has the keys, with a dot after each, below which a module is installed.
@@ -52,15 +58,37 @@ type callSite struct{ folder, key string }
 
 // Load reads a root module, its local modules, and those that `terraform init` has installed in dataFolder.
 func Load(folder, dataFolder string) (*Config, error) {
-	c := &Config{Folder: folder}
-	l := loader{
-		Config: c, installed: map[string]string{}, modules: map[string]*Module{},
-		called: map[callSite]*calledModule{}, callers: map[string]bool{}, hasInstalled: map[string]bool{},
-	}
 	if !filepath.IsAbs(dataFolder) {
 		dataFolder = filepath.Join(folder, dataFolder)
 	}
-	err := l.readManifest(filepath.Join(dataFolder, "modules", "modules.json"))
+	return read(&Config{Folder: folder, DataFolder: dataFolder, Files: NewFiles()})
+}
+
+// With reads the configuration again, with other text in the place of some files. It changes none on the disk.
+func (c *Config) With(edited map[string][]byte) (*Config, error) {
+	return read(&Config{Folder: c.Folder, States: c.States, DataFolder: c.DataFolder, Files: c.Files.with(edited)})
+}
+
+// Root returns the root module.
+func (c *Config) Root() *Called { return c.root }
+
+// Call returns the module that a call of this name leads to, or nil if that is not installed.
+func (m *Called) Call(name string) *Called { return m.calls[name] }
+
+// IsInstalled reports whether a file is part of a module that `terraform init` fetched, and so not the user's own.
+func (c *Config) IsInstalled(path string) bool {
+	dataFolder, _ := filepath.Abs(c.DataFolder) // only a working folder that is gone fails
+	path, _ = filepath.Abs(path)
+	return strings.HasPrefix(path, dataFolder+string(filepath.Separator))
+}
+
+func read(c *Config) (*Config, error) {
+	folder := c.Folder
+	l := loader{
+		Config: c, installed: map[string]string{}, modules: map[string]*Module{},
+		called: map[callSite]*Called{}, callers: map[string]bool{}, hasInstalled: map[string]bool{},
+	}
+	err := l.readManifest(filepath.Join(c.DataFolder, "modules", "modules.json"))
 	if err == nil {
 		c.root, err = l.load(folder, "", "")
 	}
@@ -99,7 +127,7 @@ func (l *loader) readManifest(path string) error {
 }
 
 // load reads the module in a folder. prefix starts its addresses, and key its calls' keys in the manifest.
-func (l *loader) load(folder, prefix, key string) (*calledModule, error) {
+func (l *loader) load(folder, prefix, key string) (*Called, error) {
 	site := callSite{folder: folder}
 	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
 		site.folder = resolved
@@ -114,7 +142,7 @@ func (l *loader) load(folder, prefix, key string) (*calledModule, error) {
 		return known, nil
 	}
 	if l.modules[site.folder] == nil {
-		module, err := LoadModule(folder)
+		module, err := loadModule(folder, l.Files)
 		if err != nil {
 			return nil, err
 		}
@@ -123,20 +151,20 @@ func (l *loader) load(folder, prefix, key string) (*calledModule, error) {
 	l.callers[site.folder] = true
 	defer delete(l.callers, site.folder)
 
-	module := &calledModule{Module: l.modules[site.folder], calls: map[string]*calledModule{}}
+	module := &Called{Module: l.modules[site.folder], Folder: folder, calls: map[string]*Called{}}
 	for _, address := range slices.Sorted(maps.Keys(module.Blocks)) {
 		name, isCall := strings.CutPrefix(address, "module.")
 		if !isCall {
 			continue
 		}
 		err := fs.ErrNotExist
-		var child *calledModule
+		var child *Called
 		if source := l.folderOf(module.Blocks[address], folder, key+name); source != "" {
 			child, err = l.load(source, prefix+address+".", key+name+".")
 		}
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
-			const absent = "%s is not installed, so its findings have no line: run `terraform init` in %s"
+			const absent = "%s is not installed, so its code is not compared: run `terraform init` in %s"
 			l.Warnings = append(l.Warnings, fmt.Sprintf(absent, prefix+address, l.Folder))
 		case err != nil:
 			return nil, err

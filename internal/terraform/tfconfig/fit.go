@@ -56,13 +56,13 @@ func newBlockIndex(configs []*Config) blockIndex {
 	for _, config := range configs {
 		index.addBlocks(config, "", config.root)
 		for call, module := range config.root.calls {
-			index.addModule(config, call, module, map[*calledModule]bool{})
+			index.addModule(config, call, module, map[*Called]bool{})
 		}
 	}
 	return index
 }
 
-func (index blockIndex) addModule(config *Config, call string, module *calledModule, seen map[*calledModule]bool) {
+func (index blockIndex) addModule(config *Config, call string, module *Called, seen map[*Called]bool) {
 	if seen[module] {
 		return
 	}
@@ -73,7 +73,7 @@ func (index blockIndex) addModule(config *Config, call string, module *calledMod
 	}
 }
 
-func (index blockIndex) addBlocks(config *Config, call string, module *calledModule) {
+func (index blockIndex) addBlocks(config *Config, call string, module *Called) {
 	for address, blocks := range module.Blocks {
 		name := ""
 		if len(blocks) == 1 {

@@ -1,4 +1,4 @@
-// Package tfconfig reads Terraform code, as far as that can be done without evaluating it.
+// Package tfconfig reads Terraform code, as far as that can be done without evaluating it. The eval package does that.
 package tfconfig
 
 import (
@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 )
@@ -26,6 +27,10 @@ type Module struct {
 	HasCode bool
 	// ProviderHasProject is set if the default Google provider is given a project.
 	ProviderHasProject bool
+
+	// bodies has the files' code, with the override files last.
+	bodies       []hcl.Body
+	declarations func() *Declarations
 }
 
 var topLevel = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
@@ -37,7 +42,9 @@ var topLevel = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 }}
 
 // LoadModule reads the code in a folder.
-func LoadModule(folder string) (*Module, error) {
+func LoadModule(folder string) (*Module, error) { return loadModule(folder, NewFiles()) }
+
+func loadModule(folder string, files *Files) (*Module, error) {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		return nil, err
@@ -59,10 +66,11 @@ func LoadModule(folder string) (*Module, error) {
 		}
 	}
 	for _, name := range slices.Concat(originals, overrides) {
-		if err := m.addFile(filepath.Join(folder, name)); err != nil {
+		if err := m.addFile(files, filepath.Join(folder, name)); err != nil {
 			return nil, err
 		}
 	}
+	m.declarations = sync.OnceValue(func() *Declarations { return declare(m.bodies) })
 	return m, nil
 }
 
@@ -79,8 +87,8 @@ func shadowedFiles(entries []os.DirEntry) map[string]bool {
 	return shadowed
 }
 
-func (m *Module) addFile(path string) error {
-	body, err := parseFile(path)
+func (m *Module) addFile(files *Files, path string) error {
+	body, err := files.body(path)
 	if err != nil {
 		return err
 	}
@@ -89,6 +97,7 @@ func (m *Module) addFile(path string) error {
 		return err
 	}
 	m.HasCode = true
+	m.bodies = append(m.bodies, body)
 	for _, block := range content.Blocks {
 		address := strings.Join(block.Labels, ".")
 		switch block.Type {

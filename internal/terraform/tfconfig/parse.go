@@ -13,7 +13,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
 
-	"driftscan/internal/textio"
 	"driftscan/internal/value"
 )
 
@@ -35,11 +34,26 @@ var (
 	errLongNumber = fmt.Errorf("a number is longer than the limit of %d digits", maxNumberLength)
 )
 
-func parseFile(path string) (hcl.Body, error) {
-	source, err := textio.ReadFile(path, maxFileSize)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+// ParseExpression reads one expression, such as a variable's value from the command line.
+func ParseExpression(source []byte, name string) (hclsyntax.Expression, error) {
+	if _, err := measureNative(source); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	expression, problems := hclsyntax.ParseExpression(source, name, hcl.InitialPos)
+	return expression, firstProblem(problems)
+}
+
+// ParseTemplate reads a template that starts at a position of a file.
+func ParseTemplate(source []byte, path string, start hcl.Pos) (hclsyntax.Expression, error) {
+	tokens, _ := hclsyntax.LexTemplate(source, path, start) // the parser reports the same faults
+	if line, err := measureTokens(tokens); err != nil {
+		return nil, fmt.Errorf("%s:%d: %w", path, line, err)
+	}
+	template, problems := hclsyntax.ParseTemplate(source, path, start)
+	return template, firstProblem(problems)
+}
+
+func parse(path string, source []byte) (hcl.Body, error) {
 	if countPunctuation(source) > maxPunctuation {
 		const tooMuch = "%s: it has more than the limit of %d brackets, operators and lines: split the file"
 		return nil, fmt.Errorf(tooMuch, path, maxPunctuation)
@@ -126,6 +140,10 @@ type level struct {
 // measureNative returns the first line that is past a limit, and why.
 func measureNative(source []byte) (line int, err error) {
 	tokens, _ := hclsyntax.LexConfig(source, "", hcl.InitialPos) // the parser reports the same faults
+	return measureTokens(tokens)
+}
+
+func measureTokens(tokens hclsyntax.Tokens) (line int, err error) {
 	tokens = slices.DeleteFunc(tokens, func(token hclsyntax.Token) bool {
 		return token.Type == hclsyntax.TokenNewline || token.Type == hclsyntax.TokenComment
 	})

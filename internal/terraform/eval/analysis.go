@@ -1,0 +1,96 @@
+package eval
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// analysis is what an expression names. It is the same for every instance, so it is made once.
+type analysis struct {
+	references []hcl.Traversal
+	roots      []referenceRoot
+	calls      []string
+}
+
+// referenceRoot has the references that start with one name. For module.a.b, its members are {"a": ["b"]}.
+// Where a reference ends early, the name is "".
+type referenceRoot struct {
+	name    string
+	members map[string][]string
+}
+
+var (
+	// analyses has an *analysis by expression. analyzing guards the changes that making one makes to the expression.
+	analyses  sync.Map
+	analyzing sync.Mutex
+)
+
+func analyze(expression hclsyntax.Expression) *analysis {
+	if known, ok := analyses.Load(expression); ok {
+		return known.(*analysis)
+	}
+	analyzing.Lock()
+	defer analyzing.Unlock()
+	found := &analysis{references: expression.Variables()}
+	_ = hclsyntax.VisitAll(expression, func(node hclsyntax.Node) hcl.Diagnostics {
+		limit(node)
+		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
+			found.calls = append(found.calls, call.Name)
+		}
+		return nil
+	})
+	for _, reference := range found.references {
+		found.add(reference)
+	}
+	analyses.Store(expression, found)
+	return found
+}
+
+func (a *analysis) add(reference hcl.Traversal) {
+	i := slices.IndexFunc(a.roots, func(root referenceRoot) bool { return root.name == reference.RootName() })
+	if i < 0 {
+		i = len(a.roots)
+		a.roots = append(a.roots, referenceRoot{name: reference.RootName(), members: map[string][]string{}})
+	}
+	member, below := nameAt(reference, 1), ""
+	for _, step := range reference[min(2, len(reference)):] { // past an instance's key
+		if attribute, ok := step.(hcl.TraverseAttr); ok {
+			below = attribute.Name
+			break
+		}
+	}
+	if reference.RootName() == "module" && len(reference) > 2 && nameAt(reference, 2) != below {
+		below = "" // a name in brackets may be a key or an output
+	}
+	if members := a.roots[i].members; !slices.Contains(members[member], below) {
+		members[member] = append(members[member], below)
+	}
+}
+
+// nameAt returns the name at a step of a reference, or "".
+func nameAt(reference hcl.Traversal, i int) string {
+	if i >= len(reference) {
+		return ""
+	}
+	if key := keyOf(reference[i]); key.Type() == cty.String {
+		return key.AsString()
+	}
+	return ""
+}
+
+func keyOf(step hcl.Traverser) cty.Value {
+	switch step := step.(type) {
+	case hcl.TraverseRoot:
+		return cty.StringVal(step.Name)
+	case hcl.TraverseAttr:
+		return cty.StringVal(step.Name)
+	case hcl.TraverseIndex:
+		return step.Key
+	default:
+		return cty.DynamicVal
+	}
+}

@@ -1,0 +1,166 @@
+package eval
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"driftscan/internal/terraform/tfconfig"
+	"driftscan/internal/terraform/tfstate"
+)
+
+// addressIn returns an address that is written as a reference, or "".
+func addressIn(expression hclsyntax.Expression) string {
+	traversal, _ := hcl.AbsTraversalForExpr(tfconfig.Unquoted(expression))
+	return spell(traversal)
+}
+
+func spell(traversal hcl.Traversal) string {
+	var address strings.Builder
+	for _, step := range traversal {
+		switch step := step.(type) {
+		case hcl.TraverseRoot:
+			address.WriteString(step.Name)
+		case hcl.TraverseAttr:
+			address.WriteString("." + step.Name)
+		case hcl.TraverseIndex:
+			address.WriteString(suffixOf(step.Key))
+		}
+	}
+	return address.String()
+}
+
+// isWithin reports whether an address is that of a block or a call, of an instance of it, or of something inside.
+func isWithin(address, outer string) bool {
+	rest, ok := strings.CutPrefix(address, outer)
+	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}
+
+// applyMoves gives each of the state's objects the address that it will have after the moved blocks.
+func (e *Evaluation) applyMoves() {
+	e.stored, e.moved = map[string]string{}, map[string]string{}
+	moves := map[*tfconfig.Called][]move{}
+	for _, original := range slices.Sorted(maps.Keys(e.Objects)) {
+		address := original
+		const longestChain = 100 // of moves, which only a cycle passes
+		for range longestChain {
+			next := movedOnce(e.Config.Root(), address, moves)
+			if next == address || e.Objects[next] != nil { // Terraform moves nothing onto what is there
+				break
+			}
+			address = next
+		}
+		e.stored[address], e.moved[original] = original, address
+	}
+}
+
+type move struct{ from, to string }
+
+// movedOnce applies the first moved block that is about an address, in the module or in one that it calls.
+func movedOnce(code *tfconfig.Called, address string, moves map[*tfconfig.Called][]move) string {
+	if _, isRead := moves[code]; !isRead {
+		moves[code] = movesIn(code)
+	}
+	for _, m := range moves[code] {
+		rest := strings.TrimPrefix(address, m.from)
+		namesInstance := strings.HasSuffix(m.from, "]") || strings.HasSuffix(m.to, "]")
+		if isWithin(address, m.from) && (!namesInstance || !strings.HasPrefix(rest, "[")) && !isWithin(address, m.to) {
+			return m.to + rest
+		}
+	}
+	steps := strings.SplitN(tfstate.BlockAddress(address), ".", 3)
+	if len(steps) < 3 || steps[0] != "module" || code.Call(steps[1]) == nil {
+		return address
+	}
+	call := address[:endOfCall(address)]
+	return call + movedOnce(code.Call(steps[1]), address[len(call):], moves)
+}
+
+func movesIn(code *tfconfig.Called) []move {
+	var moves []move
+	for _, block := range code.Declarations().Moved {
+		from, to := block.Body.Attributes["from"], block.Body.Attributes["to"]
+		if from != nil && to != nil && addressIn(from.Expr) != "" {
+			moves = append(moves, move{addressIn(from.Expr), addressIn(to.Expr)})
+		}
+	}
+	return moves
+}
+
+// endOfCall returns the length of `module.NAME[KEY].` at the start of an address. A key may hold dots.
+func endOfCall(address string) int {
+	isQuoted := false
+	for i := len("module."); i < len(address); i++ {
+		switch {
+		case address[i] == '\\':
+			i++
+		case address[i] == '"':
+			isQuoted = !isQuoted
+		case address[i] == '.' && !isQuoted:
+			return i + 1
+		}
+	}
+	return len(address)
+}
+
+// storedAs returns the state's address for an instance, or "". Adding or dropping count moves the first by itself.
+func (e *Evaluation) storedAs(block, suffix string) string {
+	switch found := e.stored[block+suffix]; {
+	case found == "" && suffix == "":
+		return e.stored[block+"[0]"]
+	case found == "" && suffix == "[0]":
+		return e.stored[block]
+	default:
+		return found
+	}
+}
+
+// IsRemoved reports whether a removed block of the root module is about a state's address.
+func (e *Evaluation) IsRemoved(stateAddress string) bool {
+	return slices.ContainsFunc(e.root.declared.Removed, func(block *hclsyntax.Block) bool {
+		from := block.Body.Attributes["from"]
+		return from != nil && isWithin(tfstate.BlockAddress(stateAddress), addressIn(from.Expr))
+	})
+}
+
+func (e *Evaluation) markImports() {
+	for _, block := range e.root.declared.Imports {
+		to := block.Body.Attributes["to"]
+		if to == nil {
+			continue
+		}
+		scopes := []*scope{e.root.top}
+		if forEach := block.Body.Attributes["for_each"]; forEach != nil {
+			elements, _ := elementsOf(plain(e.root.top.evaluate(forEach.Expr)))
+			scopes = nil
+			for _, element := range elements {
+				scopes = append(scopes, e.root.top.bindPair("each", forEach.Expr, element, nil))
+			}
+		}
+		for _, s := range scopes {
+			if instance := e.byAddress[s.address(tfconfig.Unquoted(to.Expr))]; instance != nil {
+				instance.IsImported = true
+			}
+		}
+	}
+}
+
+// address is addressIn for an address whose keys are expressions.
+func (s *scope) address(expression hclsyntax.Expression) string {
+	switch e := expression.(type) {
+	case *hclsyntax.IndexExpr:
+		key := cty.DynamicVal
+		if found, ok := s.attempt(e.Key); ok {
+			key = found
+		}
+		return s.address(e.Collection) + suffixOf(key)
+	case *hclsyntax.RelativeTraversalExpr:
+		return s.address(e.Source) + spell(e.Traversal)
+	default:
+		return addressIn(expression)
+	}
+}

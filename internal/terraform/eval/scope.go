@@ -1,0 +1,190 @@
+package eval
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// scope is what an expression can name: its module's values, and the names that are bound around it.
+type scope struct {
+	module *module
+	outer  *scope
+	name   string
+	value  cty.Value
+	// from is where a bound value was drawn from, for tracing.
+	from drawn
+}
+
+// drawn says which element of a collection a name stands for.
+type drawn struct {
+	collection hclsyntax.Expression
+	in         *scope
+	element    Step
+	// isPair is set for a name with a key and a value, such as each. isKey is set for a key alone.
+	isPair, isKey bool
+	// sketch stands for the element while that is one which the collection is yet to gain.
+	sketch *sketch
+}
+
+func (s *scope) bind(name string, to cty.Value, from drawn) *scope {
+	return &scope{module: s.module, outer: s, name: name, value: to, from: from}
+}
+
+// bindPair binds a name such as each to an element of a collection.
+func (s *scope) bindPair(name string, collection hclsyntax.Expression, element Step, marks cty.ValueMarks) *scope {
+	pair := cty.ObjectVal(map[string]cty.Value{"key": element.Key, "value": element.Value.WithMarks(marks)})
+	return s.bind(name, pair, drawn{collection: collection, in: s, element: element, isPair: true})
+}
+
+func (s *scope) binding(name string) *scope {
+	for s != nil && s.name != name {
+		s = s.outer
+	}
+	return s
+}
+
+// evaluate returns an expression's value. A fault is noted as a problem, and makes the value unknown.
+func (s *scope) evaluate(expression hclsyntax.Expression) cty.Value {
+	return s.noting(expression, s.contextFor(expression))
+}
+
+// constant evaluates an expression that may name nothing, such as a default.
+func (s *scope) constant(expression hclsyntax.Expression) cty.Value {
+	s.module.provideFunctions(analyze(expression).calls)
+	return s.noting(expression, s.module.context)
+}
+
+// bounded is evaluate for a named value. Each of a chain of them may be twice the one before.
+func (s *scope) bounded(expression hclsyntax.Expression) cty.Value {
+	result := s.evaluate(expression)
+	if isHuge(result) {
+		s.module.problem(expression.Range(), tooLarge)
+		return cty.DynamicVal
+	}
+	return result
+}
+
+func (s *scope) noting(expression hclsyntax.Expression, context *hcl.EvalContext) cty.Value {
+	result, problems := s.module.run(expression, context)
+	if problems.HasErrors() {
+		// The detail can quote a value.
+		s.module.problem(*cmp.Or(problems[0].Subject, expression.Range().Ptr()), "%s", problems[0].Summary)
+		result = cty.DynamicVal
+	}
+	if s.module.IsStrict && !result.IsKnown() {
+		s.module.Blind = append(s.module.Blind, digest(analyze(expression).references, context))
+	}
+	return result
+}
+
+// attempt is evaluate without a word on a fault, which it reports as not ok.
+func (s *scope) attempt(expression hclsyntax.Expression) (result cty.Value, ok bool) {
+	result, problems := s.module.run(expression, s.contextFor(expression))
+	return plain(result), !problems.HasErrors()
+}
+
+func (e *Evaluation) run(expression hclsyntax.Expression, context *hcl.EvalContext) (v cty.Value, p hcl.Diagnostics) {
+	defer func() {
+		if recover() != nil { // cty panics on some values that HCL lets through
+			v, p = cty.DynamicVal, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Invalid value"}}
+		}
+	}()
+	e.budget.startExpression()
+	result, problems := expression.Value(context)
+	if e.budget.isSpent() { // try or can may have swallowed that
+		return cty.DynamicVal, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: tooLarge}}
+	}
+	return result, problems
+}
+
+func digest(references []hcl.Traversal, context *hcl.EvalContext) string {
+	hash := sha256.New()
+	for _, reference := range references {
+		used, _ := reference.TraverseAbs(context)
+		_, _ = hash.Write(toValue(used).AppendJSON(nil))
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil))
+}
+
+// contextFor works out only the values that an expression names.
+func (s *scope) contextFor(expression hclsyntax.Expression) *hcl.EvalContext {
+	m, found := s.module, analyze(expression)
+	m.provideFunctions(found.calls)
+	if len(found.references) == 0 {
+		return m.context
+	}
+	context := m.context.NewChild()
+	context.Variables = map[string]cty.Value{}
+	for _, root := range found.roots {
+		if bound := s.binding(root.name); bound != nil {
+			context.Variables[root.name] = bound.value
+			continue
+		}
+		context.Variables[root.name] = m.named(root)
+	}
+	return context
+}
+
+// named returns the object at the root of references, such as var, with the members that they use.
+func (m *module) named(root referenceRoot) cty.Value {
+	members := map[string]cty.Value{}
+	for _, name := range slices.Sorted(maps.Keys(root.members)) {
+		if name == "" {
+			return cty.DynamicVal
+		}
+		members[name] = m.member(root.name, name, root.members[name])
+	}
+	return cty.ObjectVal(members)
+}
+
+// member returns a value such as var.NAME. below has the names that references go on with.
+func (m *module) member(root, name string, below []string) cty.Value {
+	switch root {
+	case "var":
+		return m.variable(name)
+	case "local":
+		return m.local(name)
+	case "module":
+		return m.outputs(name, below)
+	case "path":
+		return m.path(name)
+	case "terraform", "tofu":
+		if m.Workspace == "" || name != "workspace" && name != "env" {
+			return cty.DynamicVal
+		}
+		return cty.StringVal(m.Workspace)
+	case "data":
+		sources := map[string]cty.Value{}
+		for _, source := range below {
+			sources[source] = m.resource("data." + name + "." + source)
+		}
+		return cty.ObjectVal(sources)
+	default:
+		return m.resource(root + "." + name)
+	}
+}
+
+// path answers as Terraform does when it runs in the root module's folder.
+func (m *module) path(name string) cty.Value {
+	switch name {
+	case "root":
+		return cty.StringVal(".")
+	case "module":
+		if relative, err := filepath.Rel(m.Config.Folder, m.code.Folder); err == nil {
+			return cty.StringVal(filepath.ToSlash(relative))
+		}
+	case "cwd":
+		if absolute, err := filepath.Abs(m.Config.Folder); err == nil {
+			return cty.StringVal(filepath.ToSlash(absolute))
+		}
+	}
+	return cty.DynamicVal
+}

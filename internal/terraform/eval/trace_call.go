@@ -1,0 +1,189 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// call follows a goal through the functions that pass their arguments, or elements of them, on unchanged.
+func (t *tracer) call(e *hclsyntax.FunctionCallExpr, g goal) {
+	if len(e.Args) == 0 {
+		return
+	}
+	switch first := e.Args[0]; e.Name {
+	case "tomap", "tostring", "tonumber", "tobool", "sensitive", "nonsensitive", "trimspace":
+		t.follow(first, nil, g)
+	case "tolist", "toset", "sort", "distinct", "compact", "reverse", "values", "concat", "setunion", "slice":
+		t.rearranged(e, g)
+	case "flatten":
+		t.flattened(e, g)
+	case "merge":
+		t.merged(e, g)
+	case "lookup":
+		t.lookedUp(e, g)
+	case "try", "coalesce", "coalescelist":
+		t.firstUsable(e, g)
+	case "one", "element":
+		t.picked(e, g)
+	case "jsondecode", "yamldecode":
+		t.decoded(e, g)
+	}
+}
+
+// byValue returns the goal with its first step by value, since a function has moved the elements.
+func byValue(e hclsyntax.Expression, g goal) (goal, bool) {
+	if len(g.path) == 0 || g.path[0].IsNew {
+		return g, len(g.path) > 0
+	}
+	result, _ := g.in.attempt(e)
+	element, has := child(result, g.path[0])
+	return g.inside().below(Step{Value: element, ByValue: true}), has
+}
+
+// rearranged tries the last argument first: a list that is added to a fixed one is the one to edit.
+func (t *tracer) rearranged(e *hclsyntax.FunctionCallExpr, g goal) {
+	if e.ExpandFinal {
+		t.flattened(e, g)
+		return
+	}
+	if g, ok := byValue(e, g); ok {
+		for _, argument := range slices.Backward(e.Args) {
+			t.follow(argument, nil, g)
+		}
+	}
+}
+
+func (t *tracer) flattened(e *hclsyntax.FunctionCallExpr, g goal) {
+	g, ok := byValue(e, g)
+	if !ok {
+		return
+	}
+	var search func(list cty.Value, above []Step)
+	search = func(list cty.Value, above []Step) {
+		elements, isKnown := elementsOf(plain(list))
+		if !isKnown || isMapping(list) {
+			return
+		}
+		for _, element := range slices.Backward(elements) {
+			search(element.Value, slices.Concat(above, []Step{element}))
+		}
+		if g.path[0].IsNew || slices.ContainsFunc(elements, g.path[0].leadsTo) {
+			t.follow(e.Args[len(e.Args)-1], nil, g.below(above...))
+		}
+	}
+	lists, _ := g.in.attempt(e.Args[len(e.Args)-1])
+	search(lists, nil)
+}
+
+// merged follows the maps from the last, which wins, to the first that has the key.
+// That one comes first, and then the later ones, to which the key could be added.
+func (t *tracer) merged(e *hclsyntax.FunctionCallExpr, g goal) {
+	if len(g.path) == 0 {
+		return
+	}
+	type argument struct {
+		expression hclsyntax.Expression
+		value      cty.Value
+		goal       goal
+	}
+	var arguments []argument
+	for i, expression := range e.Args {
+		found, _ := g.in.attempt(expression)
+		if !e.ExpandFinal || i < len(e.Args)-1 {
+			arguments = append(arguments, argument{expression, found, g})
+			continue
+		}
+		elements, _ := elementsOf(found)
+		for _, element := range elements {
+			arguments = append(arguments, argument{expression, element.Value, g.below(element)})
+		}
+	}
+	slices.Reverse(arguments)
+	winner := slices.IndexFunc(arguments, func(a argument) bool {
+		_, has := child(a.value, g.path[0])
+		return has
+	})
+	if winner >= 0 {
+		arguments = append([]argument{arguments[winner]}, arguments[:winner]...)
+	}
+	// What the last argument may override is a default, and the caller's place is the better one.
+	_, isLiteral := e.Args[0].(*hclsyntax.ObjectConsExpr)
+	if isLiteral && winner > 0 && arguments[0].expression == e.Args[0] {
+		arguments = append(arguments[1:], arguments[0])
+	}
+	for _, a := range arguments {
+		t.follow(a.expression, nil, a.goal)
+	}
+}
+
+func (t *tracer) lookedUp(e *hclsyntax.FunctionCallExpr, g goal) {
+	if len(e.Args) < 2 {
+		return
+	}
+	key, _ := g.in.attempt(e.Args[1])
+	if !isSet(key) {
+		return
+	}
+	t.follow(e.Args[0], nil, g.below(Step{Key: key}))
+	entries, _ := g.in.attempt(e.Args[0])
+	if _, has := child(entries, Step{Key: key}); !has && len(e.Args) > 2 {
+		t.follow(e.Args[2], nil, g)
+	}
+}
+
+// firstUsable follows each argument up to the one that is used, since giving an earlier one a value does too.
+func (t *tracer) firstUsable(e *hclsyntax.FunctionCallExpr, g goal) {
+	for _, argument := range e.Args {
+		found, ok := g.in.attempt(argument)
+		isUsed := ok && (e.Name == "try" || !isBlank(found) && (e.Name == "coalesce" || lengthOf(found) > 0))
+		before := len(t.sites)
+		t.follow(argument, nil, g)
+		// A constant in the place of an argument would leave the rest of them unused.
+		isIt := func(site Site) bool { return site.Expr == argument && len(argument.Variables()) > 0 }
+		t.sites = append(t.sites[:before], slices.DeleteFunc(t.sites[before:], isIt)...)
+		if isUsed {
+			return
+		}
+	}
+}
+
+func (t *tracer) picked(e *hclsyntax.FunctionCallExpr, g goal) {
+	list, _ := g.in.attempt(e.Args[0])
+	elements, _ := elementsOf(list)
+	index := 0
+	if len(e.Args) > 1 {
+		given, _ := g.in.attempt(e.Args[1])
+		index = int(toValue(given).Float())
+	}
+	if len(elements) > 0 && index >= 0 {
+		t.follow(e.Args[0], nil, g.below(elements[index%len(elements)]))
+	}
+}
+
+// decoded follows a goal into a file, as for yamldecode(file("sites.yaml")).
+func (t *tracer) decoded(e *hclsyntax.FunctionCallExpr, g goal) {
+	reading, ok := e.Args[0].(*hclsyntax.FunctionCallExpr)
+	if !ok || reading.Name != "file" && reading.Name != "templatefile" || len(reading.Args) == 0 {
+		return
+	}
+	name, _ := g.in.attempt(reading.Args[0])
+	path := t.locate(textOf(name))
+	if !t.mayRead(path) {
+		return
+	}
+	read := t.Config.Files.Document
+	if e.Name == "yamldecode" {
+		read = t.Config.Files.YAMLDocument
+	}
+	if t.documents[path] == nil {
+		t.documents[path], _ = read(path) // a template need not be valid before it is filled in
+	}
+	if t.documents[path] != nil {
+		wasConstant := t.isConstant
+		t.isConstant = true
+		t.follow(t.documents[path], nil, g)
+		t.isConstant = wasConstant
+	}
+}
