@@ -10,6 +10,7 @@ import (
 type gateFlags struct {
 	failOn, configs []string
 	baseline, plan  string
+	variables       variableFlags
 }
 
 func (f *gateFlags) register(command *cobra.Command) {
@@ -17,9 +18,10 @@ func (f *gateFlags) register(command *cobra.Command) {
 	flags.StringSliceVar(&f.failOn, "fail-on", []string{"changed", "missing", "unmanaged"},
 		"`findings` that make the exit code 2, or none")
 	flags.StringArrayVar(&f.configs, "config", nil,
-		"root module's `folder`, for files and lines, and for ignore_changes; FOLDER=GLOB names its states; repeats")
+		"root module's `folder`, whose code is compared too; FOLDER=GLOB names its states; repeats")
 	flags.StringVar(&f.baseline, "baseline", "", "earlier JSON report `file`, whose findings do not fail the run")
 	flags.StringVar(&f.plan, "plan", "",
 		"`file` of terraform show -json PLAN; findings that the plan resolves do not fail the run")
+	f.variables.register(command)
 	complete(command, "fail-on", gate.FailOnChoices)
 }

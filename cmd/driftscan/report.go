@@ -123,6 +123,7 @@ func (f *reportFlags) options(failOn gate.FailOn) run.ReportOptions {
 		FromAssets:    f.source == "assets",
 		FailOn:        failOn,
 		Configs:       f.gate.configs,
+		Assignments:   f.gate.variables.assignments,
 		Baseline:      f.gate.baseline,
 		Plan:          f.gate.plan,
 		Advise:        f.outputs.nextSteps != "never",

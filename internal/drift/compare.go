@@ -15,13 +15,9 @@ import (
 // comparison walks the schema over one resource's state and live values, and fills in its result.
 type comparison struct {
 	*Result
-	options  Options
 	projects normalize.Projects
-	// subject is the resource as ignore rules see it, and code its block. Either may be left out.
-	subject ignore.Subject
-	code    *tfconfig.Resource
-	// stored is the state's resource before anything was upgraded.
-	stored value.Value
+	// isOfCode is set if the code's values stand in the state's place.
+	isOfCode bool
 
 	// path leads to what is being compared, and within has the items on the way.
 	path   value.Path
@@ -32,6 +28,18 @@ type comparison struct {
 	unread string
 	// tooNew has the live settings that the state's provider lacks.
 	tooNew []string
+}
+
+// terms are those on which a resource is compared. Its code is compared on the same.
+type terms struct {
+	options Options
+	// subject is the resource as ignore rules see it, and block its code. Either may be left out.
+	subject ignore.Subject
+	block   *tfconfig.Resource
+	// stored is the state's resource before anything was upgraded.
+	stored value.Value
+	// setBy has the address of the claimant that sets an attribute, by the attribute's name.
+	setBy map[string]string
 }
 
 // scope is the resource whose rules apply: the one compared, or one that it holds inline.
@@ -46,7 +54,7 @@ func (s scope) pathOf(field *schema.Field) string { return field.Path[len(s.pref
 
 // Compare holds two values in a type's schema shape against each other.
 func Compare(t *catalog.Type, values normalize.Pair, options Options) *Result {
-	c := comparison{Result: &Result{ID: catalog.ID{Type: t}}, options: options, stored: values.State}
+	c := comparison{Result: &Result{ID: catalog.ID{Type: t}, terms: terms{options: options, stored: values.State}}}
 	c.run(values)
 	return c.Result
 }
@@ -56,9 +64,7 @@ func (c *comparison) run(values normalize.Pair) {
 	if t.Prepare != nil {
 		values = t.Prepare(values)
 	}
-	c.Values, c.scope = values, scope{rulesOf: t, resource: values}
-	c.projects.Numbers = c.options.Numbers
-	c.item(t.Schema(), values)
+	c.compare(values)
 
 	whollySensitive := slices.Contains(c.MarkedSensitive, "")
 	if t.Notes != nil && !whollySensitive {
@@ -78,6 +84,12 @@ func (c *comparison) run(values normalize.Pair) {
 	default:
 		c.Status = InSync
 	}
+}
+
+func (c *comparison) compare(values normalize.Pair) {
+	c.Values, c.scope = values, scope{rulesOf: c.ID.Type, resource: values}
+	c.projects.Numbers = c.options.Numbers
+	c.item(c.ID.Type.Schema(), values)
 }
 
 func (c *comparison) attribute(field *schema.Field) *catalog.Attribute {
@@ -150,7 +162,7 @@ func (c *comparison) unequal(field *schema.Field, values normalize.Pair) {
 func (c *comparison) entries(field *schema.Field, maps normalize.Pair) {
 	state, live := byName(maps.State), byName(maps.Live)
 	for _, key := range value.Names(maps.State, maps.Live) {
-		if !value.Equal(state[key], live[key]) {
+		if state[key].Kind() != value.Unknown && !value.Equal(state[key], live[key]) {
 			c.setKey(value.NewString(key))
 			c.differs(field, normalize.Pair{State: state[key], Live: live[key]})
 		}

@@ -19,7 +19,7 @@ func (c *comparison) differs(field *schema.Field, values normalize.Pair) {
 		c.excuse("ignore rule "+rule, field, values)
 		return
 	}
-	where, covered := c.code.IgnoresChanges(c.path)
+	where, covered := c.block.IgnoresChanges(c.path)
 	if covered {
 		c.excuse("ignore_changes", field, values)
 		c.noteHere("differs, but ignore_changes at " + where.String() + " covers it, so Terraform would not undo it")
@@ -38,6 +38,7 @@ func (c *comparison) hiddenByRule(field *schema.Field, values normalize.Pair) bo
 		Parent:    c.parent(),
 		Resource:  c.resource,
 		Projects:  &c.projects,
+		IsOfCode:  c.isOfCode,
 	}
 	c.projects.Doubted = nil
 	rule := normalize.Hider(c.rulesOf.Rules, difference)

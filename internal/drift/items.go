@@ -38,9 +38,12 @@ func (c *comparison) repeatedBlock(field *schema.Field, lists normalize.Pair) {
 		return
 	}
 	foundBefore := len(c.Changes) + len(c.Excused)
-	items := pairItems(c.ID.Type, field, lists.State.Items(), lists.Live.Items())
+	items := c.pairItems(field, lists.State.Items(), lists.Live.Items())
 	for _, item := range items {
 		c.path[len(c.path)-1] = item.step(field, c.attribute(field))
+		if c.isOfCode {
+			c.path[len(c.path)-1].Position = item.stateIndex
+		}
 		if item.isOnBothSides() {
 			c.itemOrResource(field, item.Pair)
 		} else if !Settable(c.ID.Type, field, value.NewList(item.State, item.Live)).IsEmpty() {
@@ -75,7 +78,8 @@ type itemPairing struct {
 }
 
 // pairItems returns the state's items in order, each with its live twin, and then the live items that have none.
-func pairItems(t *catalog.Type, field *schema.Field, state, live []value.Value) []pairedItem {
+func (c *comparison) pairItems(field *schema.Field, state, live []value.Value) []pairedItem {
+	t := c.ID.Type
 	attribute := t.Attribute(field.Path)
 	p := itemPairing{live: live, taken: make([]bool, len(live))}
 	for i, item := range state {
@@ -85,7 +89,12 @@ func pairItems(t *catalog.Type, field *schema.Field, state, live []value.Value) 
 	if len(state) > 1 || len(live) > 1 {
 		if attribute.Key == "" || keysRepeat(attribute, state) || keysRepeat(attribute, live) {
 			p.pairBy(content)
+			c.pairAgreeing(field, &p)
 		}
+	}
+	if attribute.Key != "" {
+		p.pairBy(attribute.ItemKey)
+		c.pairAgreeing(field, &p)
 	}
 	p.pairBy(attribute.ItemKey)
 	p.pairBy(func(item value.Value) string { return strings.ToLower(attribute.ItemKey(item)) })
@@ -98,6 +107,22 @@ func pairItems(t *catalog.Type, field *schema.Field, state, live []value.Value) 
 		p.items = append(p.items, pairedItem{normalize.Pair{Live: live[j]}, -1, j})
 	}
 	return p.items
+}
+
+// pairAgreeing is for code, whose items leave out what is computed, and so are never quite the same as live ones.
+func (c *comparison) pairAgreeing(field *schema.Field, p *itemPairing) {
+	if !c.isOfCode {
+		return
+	}
+	for i := range p.items {
+		item := &p.items[i]
+		for j := 0; item.liveIndex < 0 && j < len(p.live); j++ {
+			next := (i + j) % len(p.live) // most are in order
+			if !p.taken[next] && c.agree(field, normalize.Pair{State: item.State, Live: p.live[next]}) {
+				item.Live, item.liveIndex, p.taken[next] = p.live[next], next, true
+			}
+		}
+	}
 }
 
 func keysRepeat(attribute *catalog.Attribute, items []value.Value) bool {

@@ -10,6 +10,7 @@ import (
 	"driftscan/internal/ignore"
 	"driftscan/internal/normalize"
 	"driftscan/internal/readers"
+	"driftscan/internal/terraform/eval"
 	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/value"
@@ -23,8 +24,10 @@ type Options struct {
 	Numbers map[string]string
 	Ignore  *ignore.Rules
 	// Code has the ignore_changes of the states' resources.
-	Code    tfconfig.Code
-	Explain bool
+	Code tfconfig.Code
+	// Evaluated has the code of the states, by their source.
+	Evaluated map[string]*eval.Evaluation
+	Explain   bool
 }
 
 // Judge gives a managed resource its status. It also returns the gap that hides the resource, if one does.
@@ -136,13 +139,14 @@ func (p *Pairing) compare(subject ignore.Subject, instance *tfstate.Instance, op
 		return Unjudged(instance, Unknown, err.Error())
 	}
 	result := &Result{ID: id, Instance: instance, Updated: live.UpdateTime(), MarkedSensitive: p.sensitivePaths(id)}
-	code := options.Code.Find(instance)
-	c := comparison{Result: result, options: options, subject: subject, code: code, stored: state}
+	result.terms = terms{options, subject, options.Code.Find(instance), state, setBy}
+	c := comparison{Result: result}
 	c.run(values)
 
 	for i, change := range result.Changes {
 		result.Changes[i].SetBy = setBy[change.Path[0].Name]
 	}
+	result.addCode(options.Evaluated[instance.State.Source])
 	result.noteTrouble(live)
 	if instance.Tainted {
 		result.note("tainted: the next apply replaces it")

@@ -51,6 +51,9 @@ type Result struct {
 	// Values are the whole resource's, as they were compared.
 	Values  normalize.Pair
 	Changes []Change
+	// Code is there if the resource's code was compared. IsUnexpanded is set if its block's instances are not known.
+	Code         *InCode
+	IsUnexpanded bool
 	// Suppressed is filled in if Options.Explain is set.
 	Suppressed []Suppression
 	// Excused has the paths of the changes that ignore rules or ignore_changes hid.
@@ -70,6 +73,7 @@ type Result struct {
 	MarkedSensitive []string
 	// regrouped has the single blocks in which an item was added or removed.
 	regrouped []Difference
+	terms
 }
 
 // Difference is the two values at a path. Either may be absent.

@@ -26,8 +26,11 @@ type Report struct {
 	States    []string         `json:"states"`
 	Projects  []ProjectSummary `json:"projects"`
 	Resources []Resource       `json:"resources"`
-	Errors    []Error          `json:"errors"`
-	Warnings  []string         `json:"warnings,omitempty"`
+	// Divergences and Code are there if any code was compared.
+	Divergences []Divergence `json:"divergences,omitzero"`
+	Code        *CodeSummary `json:"code,omitempty"`
+	Errors      []Error      `json:"errors"`
+	Warnings    []string     `json:"warnings,omitempty"`
 	// Unsupported counts the states' managed instances of other types, by type.
 	Unsupported map[string]int `json:"unsupported,omitempty"`
 	// TypesWithAll names those of them that --all would check.
@@ -71,12 +74,16 @@ type Standing struct {
 	Baseline Novelty `json:"baseline,omitempty"`
 	// ResolvedByPlan says what the plan does about it, such as "imports it".
 	ResolvedByPlan string `json:"resolved_by_plan,omitempty"`
+	// KeptByCode is set if the code already has the live value, so that only a refresh is left to do.
+	KeptByCode bool `json:"kept_by_code,omitzero"`
 	// Code is its resource block or argument.
 	Code *CodePlace `json:"code,omitempty"`
 }
 
 // Excused reports whether the finding is to be shown without failing the run.
-func (s Standing) Excused() bool { return s.Baseline == Known || s.ResolvedByPlan != "" }
+func (s Standing) Excused() bool {
+	return s.Baseline == Known || s.ResolvedByPlan != "" || s.KeptByCode
+}
 
 // CodePlace is a line of Terraform code.
 type CodePlace struct {
@@ -164,6 +171,8 @@ type Summary struct {
 	MoreWithAll int `json:"more_with_all,omitzero"`
 	// IgnoredChanges counts the changes that ignore rules hid in resources that were still compared.
 	IgnoredChanges int `json:"ignored_changes"`
+	// Diverged counts the resources that have a divergence.
+	Diverged int `json:"diverged,omitzero"`
 	// Failing counts the resources that make the exit code 2.
 	Failing int `json:"failing"`
 }
@@ -218,7 +227,7 @@ func (r *Resource) Name() string {
 	return r.ID
 }
 
-// Excused reports whether the baseline or the plan accounts for all of the finding.
+// Excused reports whether the baseline, the plan or the code accounts for all of the finding.
 func (r *Resource) Excused() bool {
 	if r.Status != drift.Changed {
 		return r.Standing.Excused()
@@ -252,6 +261,8 @@ type Change struct {
 	SetBy string `json:"set_by,omitempty"`
 	// Risk says in a few words how the live value lets someone in, or takes a protection off.
 	Risk string `json:"risk,omitempty"`
+	// Origin is where one would change the value for this instance, or add it.
+	Origin *CodePlace `json:"origin,omitempty"`
 	Standing
 }
 

@@ -21,6 +21,7 @@ func (r *Report) Tally(sawAll map[string]bool) {
 			*project.Of(resource.Status)++
 		}
 	}
+	r.tallyDivergences()
 	for name, p := range projects {
 		p.Complete = p.Complete && p.Unknown == 0
 		managed := p.InSync + p.Changed
@@ -32,6 +33,25 @@ func (r *Report) Tally(sawAll map[string]bool) {
 		r.Summary.Unsupported += count
 	}
 	r.Complete = len(r.Errors) == 0 && r.Summary.Unknown == 0
+}
+
+// tallyDivergences counts each resource once, however many of its findings fail the run.
+func (r *Report) tallyDivergences() {
+	type resource struct{ state, address string }
+	diverged, failing := map[resource]bool{}, map[resource]bool{}
+	for _, d := range r.Divergences {
+		diverged[resource{d.State, d.Address}] = true
+		if d.Failing {
+			failing[resource{d.State, d.Address}] = true
+		}
+	}
+	for i := range r.Resources {
+		if r.Resources[i].Failing {
+			delete(failing, resource{r.Resources[i].State, r.Resources[i].Address})
+		}
+	}
+	r.Summary.Diverged = len(diverged)
+	r.Summary.Failing += len(failing)
 }
 
 // With returns the resources of one status.

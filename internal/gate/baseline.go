@@ -24,13 +24,15 @@ const maxFileSize = 1 << 30
 type Baseline struct {
 	types *catalog.Catalog
 	// all are in the report's order.
-	all  []*findings.Resource
-	byID map[resourceKey][]*findings.Resource
+	all         []*findings.Resource
+	byID        map[resourceKey][]*findings.Resource
+	divergences map[divergenceKey]findings.Values
 }
 
 // LoadBaseline reads a JSON report.
 func LoadBaseline(types *catalog.Catalog, path string) (*Baseline, error) {
 	b := &Baseline{types: types, byID: map[resourceKey][]*findings.Resource{}}
+	b.divergences = map[divergenceKey]findings.Values{}
 	file, err := textio.Open(path, maxFileSize)
 	if err == nil {
 		defer file.Close()
@@ -54,6 +56,8 @@ func (b *Baseline) read(stream value.Stream) error {
 		case "resources":
 			hasResources = stream.PeekKind() == '['
 			return stream.Items(func() error { return b.readResource(stream) })
+		case "divergences":
+			return stream.Items(func() error { return b.readDivergence(stream) })
 		default:
 			return stream.SkipValue()
 		}

@@ -14,12 +14,14 @@ type FailOn struct {
 	Statuses []drift.Status
 	// Risky takes the findings that have a risk, whatever their status.
 	Risky bool
+	// Diverged takes the values in which the code differs from both the state and the cloud.
+	Diverged bool
 	// Shared takes the resources that several states manage.
 	Shared bool
 }
 
 // FailOnChoices are the words that ParseFailOn takes.
-var FailOnChoices = []string{"changed", "missing", "unmanaged", "risky", "shared", "none"}
+var FailOnChoices = []string{"changed", "missing", "unmanaged", "diverged", "risky", "shared", "none"}
 
 // ParseFailOn reads the words of --fail-on.
 func ParseFailOn(words []string) (FailOn, error) {
@@ -37,10 +39,12 @@ func ParseFailOn(words []string) (FailOn, error) {
 			failOn.Statuses = append(failOn.Statuses, drift.Status(word))
 		case word == "risky":
 			failOn.Risky = true
+		case word == "diverged":
+			failOn.Diverged = true
 		case word == "shared":
 			failOn.Shared = true
 		default:
-			const advice = "give any of changed, missing, unmanaged, risky and shared, or none"
+			const advice = "give any of changed, missing, unmanaged, diverged, risky and shared, or none"
 			return FailOn{}, fmt.Errorf("--fail-on: %q is not a finding: %s", word, advice)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"driftscan/internal/drift"
 	"driftscan/internal/findings"
+	"driftscan/internal/origin"
 	"driftscan/internal/terraform/tfconfig"
 )
 
@@ -30,6 +31,9 @@ func (g *Gate) Assess(result *drift.Result, r findings.Resource) findings.Resour
 			r.Changes[i].Code = placeOf(block.Locate(change.Path).Range)
 		}
 	}
+	if result.Code != nil {
+		addCode(result, &r)
+	}
 	if g.Baseline != nil && r.Status.IsFinding() {
 		g.Baseline.rate(&r)
 	}
@@ -38,6 +42,44 @@ func (g *Gate) Assess(result *drift.Result, r findings.Resource) findings.Resour
 	}
 	r.Failing = g.FailOn.fails(&r)
 	return r
+}
+
+// addCode gives each change its origin, and says which of them the code already keeps.
+func addCode(result *drift.Result, r *findings.Resource) {
+	r.Code = new(findings.CodePlace(result.Code.Place()))
+	r.KeptByCode = len(r.Changes) > 0
+	for i, said := range result.Code.Changes {
+		change := result.Changes[i]
+		change.Path = said.Path
+		place := new(findings.CodePlace(origin.Of(result.Code.Instance, change.Difference)))
+		r.Changes[i].Origin, r.Changes[i].Code, r.Changes[i].KeptByCode = place, place, said.IsKept
+		r.KeptByCode = r.KeptByCode && said.IsKept
+	}
+}
+
+// Divergences returns those of a result.
+func (g *Gate) Divergences(result *drift.Result) []findings.Divergence {
+	if result.Code == nil {
+		return nil
+	}
+	var found []findings.Divergence
+	for _, mismatch := range result.Code.Mismatches {
+		if mismatch.IsDivergence {
+			d := findings.DivergenceOf(result, mismatch)
+			d.Origin = new(findings.CodePlace(origin.Of(result.Code.Instance, mismatch.Difference)))
+			found = append(found, g.Rate(d))
+		}
+	}
+	return found
+}
+
+// Rate says whether a divergence is known, and whether it fails the run.
+func (g *Gate) Rate(d findings.Divergence) findings.Divergence {
+	if g.Baseline != nil {
+		d.Baseline = g.Baseline.noveltyOf(d)
+	}
+	d.Failing = g.FailOn.Diverged && d.Baseline != findings.Known
+	return d
 }
 
 func placeOf(where hcl.Range) *findings.CodePlace {

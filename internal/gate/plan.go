@@ -127,13 +127,21 @@ func (p *Plan) reviewChanges(result *drift.Result, r *findings.Resource, block *
 			planned := p.changeOf(result, change.SetBy)
 			reviews[change.SetBy] = &review{plan: p, result: result, planned: planned, block: block}
 		}
-		r.Changes[i].ResolvedByPlan = reviews[change.SetBy].resolution(change)
+		r.Changes[i].ResolvedByPlan = reviews[change.SetBy].resolution(change, saidOf(result, i))
 		outcomes = append(outcomes, r.Changes[i].ResolvedByPlan)
 	}
 	if !slices.Contains(outcomes, "") {
 		slices.Sort(outcomes)
 		r.ResolvedByPlan = strings.Join(slices.Compact(outcomes), " and ")
 	}
+}
+
+// saidOf returns what the evaluated code says of a result's change. Without code, nothing is known.
+func saidOf(result *drift.Result, change int) drift.ChangeInCode {
+	if result.Code == nil {
+		return drift.ChangeInCode{}
+	}
+	return result.Code.Changes[change]
 }
 
 // changeOf returns the plan's change of a resource, or of the one at the address setBy that sets part of it.
@@ -173,7 +181,7 @@ func (v *review) differs(paths **value.PathSet, other value.Value, path value.Pa
 }
 
 // resolution says what the plan does about one change, or returns "" if it leaves the drift as it is.
-func (v *review) resolution(change drift.Change) string {
+func (v *review) resolution(change drift.Change, said drift.ChangeInCode) string {
 	t, code := v.result.ID.Type, v.plan.code[tfstate.BlockAddress(v.planned.address)]
 	path, live, unlike := change.Path, v.result.Values.Live, &v.unlikeLive
 	// The code may set the attribute through a shorthand, as a cluster's node_config does for its default pool.
@@ -189,6 +197,10 @@ func (v *review) resolution(change drift.Change) string {
 	case v.differs(&v.unlikeBefore, v.planned.before, path):
 		return "undoes it"
 	case v.differs(unlike, live, path):
+		return ""
+	case said.IsKept:
+		return "adopts it"
+	case said.IsKnown:
 		return ""
 	}
 	whole := v.result.WholeBlock(change.Difference)

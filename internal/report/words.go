@@ -221,9 +221,11 @@ func failingInSync(r *findings.Report) int {
 
 func statusVerdict(r *findings.Report) string {
 	s := r.Summary
-	found := tally{{s.Changed, "changed"}, {s.Missing, "missing"}, {s.Unmanaged, "unmanaged"}}.String()
+	found := tally{
+		{s.Changed, "changed"}, {s.Missing, "missing"}, {s.Unmanaged, "unmanaged"}, {s.Diverged, "diverged"},
+	}.String()
 	inSync := fmt.Sprintf("%d in sync", s.InSync)
-	total, failing := s.Changed+s.Missing+s.Unmanaged, s.Failing-failingInSync(r)
+	total, failing := s.Changed+s.Missing+s.Unmanaged+s.Diverged, s.Failing-failingInSync(r)
 	switch {
 	case !r.Complete:
 		counts := strings.TrimPrefix(found+", "+inSync, ", ")

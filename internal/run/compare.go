@@ -15,7 +15,12 @@ import (
 // entry is a resource of the report, with what later steps need to know of it.
 type entry struct {
 	findings.Resource
-	id catalog.ID
+	id          catalog.ID
+	divergences []findings.Divergence
+	// code counts what was compared of its code.
+	code findings.CodeSummary
+	// result is kept only for fix, and only if it has something to keep.
+	result *drift.Result
 	// vanished has the baseline's findings on it that are gone.
 	vanished findings.BaselineOutcome
 }
@@ -51,6 +56,9 @@ func (r *reporting) scan(ctx context.Context) (*outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := r.evaluate(ctx); err != nil {
+		return nil, err
+	}
 	all := newOutcome()
 	outcomes := scan.Each(estate, r.showProgress, func(project *scan.Project) *outcome {
 		found := r.compare(ctx, r.source, project)
@@ -84,6 +92,7 @@ func (r *reporting) scan(ctx context.Context) (*outcome, error) {
 func (r *reporting) compare(ctx context.Context, source readers.Source, project *scan.Project) *outcome {
 	reading := scan.Read(ctx, r.scope.Catalog, source, project)
 	options := drift.Options{Request: project.Request, Ignore: r.ignore, Code: r.gate.Code, Explain: r.Explain}
+	options.Evaluated = r.evaluated
 	found := newOutcome()
 	reading.JudgeManaged(ctx, options, func(result *drift.Result) { r.add(found, result) })
 	if len(r.unreadStates) == 0 { // otherwise that state's resources would look unmanaged
@@ -103,6 +112,7 @@ func (r *reporting) compare(ctx context.Context, source readers.Source, project 
 // add takes a raw result through the steps that make it a part of the report: mask, gate, advise.
 func (r *reporting) add(to *outcome, result *drift.Result) {
 	e := entry{Resource: r.gate.Assess(result, findings.Of(result)), id: result.ID}
+	r.addCode(&e, result)
 	if r.gate.Baseline != nil {
 		e.vanished = r.gate.Baseline.Vanished(result, e.Resource)
 	}
@@ -125,7 +135,7 @@ func (r *reporting) confirm(ctx context.Context, project *scan.Project, lagging 
 		doubted[t] = t.Listed().Source.Collection.NotInInventory
 	}
 	for _, e := range lagging.entries {
-		if e.Status.IsFinding() || e.Status == drift.Unknown {
+		if e.Status.IsFinding() || e.Status == drift.Unknown || len(e.divergences) > 0 {
 			doubted[e.id.Type] = true
 		}
 		if e.Status == drift.Unmanaged && !e.id.Type.IsGrant() { // the inventory knows of regions that we do not

@@ -15,6 +15,7 @@ import (
 	"driftscan/internal/findings"
 	"driftscan/internal/gate"
 	"driftscan/internal/snapshot"
+	"driftscan/internal/terraform/eval"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/terraform/tfstate"
@@ -31,7 +32,9 @@ type ReportOptions struct {
 
 	FailOn gate.FailOn
 	// Configs are root modules' folders, each perhaps followed by =GLOB of its states.
-	Configs        []string
+	Configs []string
+	// Assignments are --var and --var-file, in the order given.
+	Assignments    []eval.Assignment
 	Baseline, Plan string
 
 	// Advise adds next steps. GenerateFlags go into the generate commands among them.
@@ -47,7 +50,11 @@ type reporting struct {
 	ReportOptions
 	gate    gate.Gate
 	configs []*tfconfig.Config
-	advisor advice.Advisor
+	// evaluated has the code of the states, by their source.
+	evaluated map[string]*eval.Evaluation
+	advisor   advice.Advisor
+	// keepsResults keeps the raw results of what fix could keep.
+	keepsResults bool
 
 	warningsLock sync.Mutex
 	warnings     []string
@@ -85,11 +92,14 @@ func newReporting(outside Outside, options ReportOptions) *reporting {
 	r := &reporting{session: newSession(outside, options.Scope), ReportOptions: options}
 	r.scope.ManagedOnly = options.ManagedOnly
 	r.gate.FailOn = options.FailOn
+	r.loader.KeepsAll = len(options.Configs) > 0
 	r.Warn = func(message string) { // a report keeps its warnings too
-		outside.Warn(message)
 		r.warningsLock.Lock()
 		defer r.warningsLock.Unlock()
-		r.warnings = append(r.warnings, message)
+		if !slices.Contains(r.warnings, message) { // a second scan meets the same
+			outside.Warn(message)
+			r.warnings = append(r.warnings, message)
+		}
 	}
 	return r
 }
@@ -201,6 +211,7 @@ func (r *reporting) assemble(scanned *outcome) *findings.Report {
 		slices.Sort(paths)
 	}
 	r.addStates(report)
+	r.addDivergences(report, scanned)
 	report.Tally(scanned.sawAll)
 	if r.gate.Baseline != nil {
 		report.Baseline = r.vanished(report, scanned)

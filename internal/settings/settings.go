@@ -28,6 +28,7 @@ const maxFaults = 20
 var flagsByKey = map[string]string{
 	"states": "state", "exclude_states": "exclude-state",
 	"config": "config", "baseline": "baseline", "ignore_file": "ignore-file",
+	"var_files": "var-file", "vars": "var",
 	"projects": "project", "folders": "folder", "organization": "organization",
 	"include_projects": "include-project", "exclude_projects": "exclude-project",
 	"all": "all", "types": "type", "regions": "region",

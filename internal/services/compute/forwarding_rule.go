@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"net/netip"
 	"strings"
 
 	"driftscan/internal/catalog"
@@ -67,6 +68,16 @@ var forwardingAttributes = catalog.Attributes{
 
 var forwardingRuleRules = []normalize.Rule{
 	addressRule("ip_address"),
+	{
+		Name:  "address-by-name",
+		Why:   "Code may name a reserved address, and the API reports its number.",
+		Paths: []string{"ip_address"},
+		Hides: func(d normalize.Difference) bool {
+			_, err := netip.ParseAddr(strings.Split(d.State.Text(), "/")[0])
+			return err != nil && !d.State.IsEmpty() && !d.Live.IsEmpty()
+		},
+		Examples: []normalize.Example{{State: `"projects/p/global/addresses/web"`, Hidden: `"192.0.2.1"`, Drift: `""`}},
+	},
 	normalize.CaseRule("ip_protocol"),
 	{
 		Name:     "range-of-one-port",

@@ -1,0 +1,169 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+
+	"driftscan/internal/drift"
+	"driftscan/internal/findings"
+	"driftscan/internal/ignore"
+	"driftscan/internal/parallel"
+	"driftscan/internal/terraform/eval"
+	"driftscan/internal/terraform/tfconfig"
+	"driftscan/internal/terraform/tfstate"
+)
+
+// evaluate works out the code of each state that has any.
+func (r *reporting) evaluate(ctx context.Context) error {
+	type answer struct {
+		code *eval.Evaluation
+		err  error
+	}
+	withCode := slices.DeleteFunc(slices.Clone(r.states), func(state *tfstate.State) bool {
+		return r.gate.Code.Of(state.Source) == nil
+	})
+	answers := parallel.Map(withCode, runtime.GOMAXPROCS(0), func(state *tfstate.State) answer {
+		code, err := parallel.Await(ctx, func() (*eval.Evaluation, error) { return r.evaluateFor(state) })
+		return answer{code, err}
+	})
+	r.evaluated = map[string]*eval.Evaluation{}
+	for i, a := range answers {
+		if a.err != nil {
+			return a.err
+		}
+		r.evaluated[withCode[i].Source] = a.code
+		r.warnAll(codeWarnings(a.code))
+	}
+	if len(r.Assignments) > 0 && len(r.configs) == 0 {
+		return errors.New("--var and --var-file are for the code: name its folder with --config")
+	}
+	return nil
+}
+
+// evaluateFor doubts the variables' defaults where there are signs of a file of variables that was not named.
+// Every default would otherwise look like a divergence.
+func (r *reporting) evaluateFor(state *tfstate.State) (*eval.Evaluation, error) {
+	config := r.gate.Code.Of(state.Source)
+	inputs := eval.Inputs{
+		Config:      config,
+		Objects:     state.Objects,
+		Assignments: r.Assignments,
+		Getenv:      r.Getenv,
+		Workspace:   cmp.Or(tfconfig.CLIFor(state, config, r.Getenv).Workspace, "default"),
+	}
+	code, err := eval.Evaluate(inputs)
+	if err != nil {
+		return nil, err
+	}
+	lacksValues := slices.ContainsFunc(code.Unset, func(name string) bool { return !code.IsSensitive(name) })
+	misfits := countMisfits(code, state)
+	if misfits == 0 && !lacksValues {
+		return code, nil
+	}
+	inputs.DoubtsDefaults = true
+	doubting, err := eval.Evaluate(inputs)
+	if err != nil || lacksValues || countMisfits(doubting, state) < misfits {
+		return doubting, err
+	}
+	return code, nil
+}
+
+// countMisfits counts the state's resources whose block has no instance with their key, or with their name.
+func countMisfits(code *eval.Evaluation, state *tfstate.State) int {
+	misfits := 0
+	for address, object := range state.Objects {
+		if !object.IsData && code.Find(address) == nil && code.HasBlockOf(address) && !code.MayHave(address) {
+			misfits++
+		}
+	}
+	for _, instance := range state.Instances {
+		written := code.Find(instance.Address)
+		if written == nil || instance.Deposed {
+			continue
+		}
+		if stored, err := instance.Attributes(); err == nil && drift.Renamed(instance.ID, stored, written) != nil {
+			misfits++
+		}
+	}
+	return misfits
+}
+
+func codeWarnings(code *eval.Evaluation) []string {
+	const advice = "give Terraform's --var-file and --var here too"
+	var warnings []string
+	folder, unset := code.Config.Folder, strings.Join(code.Unset, ", ")
+	switch {
+	case code.DoubtsDefaults && unset != "":
+		const text = "variables are probably missing for %s (%s), so what depends on them or on a default " +
+			"is not compared: " + advice
+		warnings = append(warnings, fmt.Sprintf(text, folder, unset))
+	case code.DoubtsDefaults:
+		const text = "variables are probably missing for %s, since its names or keys are not the state's, " +
+			"so what depends on a default is not compared: " + advice
+		warnings = append(warnings, fmt.Sprintf(text, folder))
+	case unset != "":
+		warnings = append(warnings, fmt.Sprintf("%s has no value for %s, so what depends on that is not compared",
+			folder, unset))
+	}
+	const mostListed = 5
+	for _, problem := range code.Problems[:min(len(code.Problems), mostListed)] {
+		warnings = append(warnings, problem.String()+", so what depends on it is not compared")
+	}
+	if len(code.Problems) > mostListed {
+		warnings = append(warnings, fmt.Sprintf("%s has %d more such faults", folder, len(code.Problems)-mostListed))
+	}
+	return warnings
+}
+
+func (r *reporting) addCode(e *entry, result *drift.Result) {
+	e.divergences = r.gate.Divergences(result)
+	if result.IsUnexpanded {
+		e.code.Unexpanded = 1
+	}
+	if result.Code != nil {
+		e.code.Evaluated, e.code.Unevaluated = result.Code.Known, result.Code.Unknown
+	}
+	if r.keepsResults && (len(e.divergences) > 0 || result.Status == drift.Changed) {
+		e.result = result
+	}
+}
+
+func (r *reporting) addDivergences(report *findings.Report, scanned *outcome) {
+	if len(r.evaluated) == 0 {
+		return
+	}
+	report.Code = &findings.CodeSummary{States: slices.Sorted(maps.Keys(r.evaluated))}
+	report.Divergences = []findings.Divergence{}
+	for _, e := range scanned.entries {
+		report.Divergences = append(report.Divergences, e.divergences...)
+		report.Code.Evaluated += e.code.Evaluated
+		report.Code.Unevaluated += e.code.Unevaluated
+		report.Code.Unexpanded += e.code.Unexpanded
+	}
+	for _, source := range report.Code.States {
+		for _, instance := range r.evaluated[source].Instances {
+			if instance.StoredAs == "" && !instance.IsData && !instance.IsImported && r.looksFor(instance) {
+				report.Divergences = append(report.Divergences, r.gate.Rate(findings.Divergence{
+					Address: instance.Address, State: source, Type: instance.Type,
+					Origin: new(findings.CodePlace(instance.Place())),
+				}))
+			}
+		}
+	}
+	slices.SortStableFunc(report.Divergences, findings.CompareDivergences)
+}
+
+// looksFor reports whether it is a finding that the state lacks an instance. That takes no reader,
+// so --all covers every type of Google's.
+func (r *reporting) looksFor(instance *eval.Instance) bool {
+	isRead := slices.Contains(r.scope.Types, r.scope.Catalog.Find(instance.Type))
+	takesAny := r.All && len(r.Types) == 0 && strings.HasPrefix(instance.Type, "google_")
+	subject := ignore.Subject{Type: instance.Type, Address: instance.Address}
+	return (isRead || takesAny) && r.ignore.Match(subject, nil) == ""
+}
