@@ -32,6 +32,21 @@ func TestEachLimitNamesItsCause(t *testing.T) {
 	}
 }
 
+func TestASyntaxErrorSaysWhatToDo(t *testing.T) {
+	for _, test := range []struct{ content, want string }{
+		{"states:\n\t- a.tfstate\n", "line 2 is indented with a tab, so use spaces"},
+		{"ignore:\n  - match: a\n  \treason: b\n", "line 3 is indented with a tab"},
+		{"who: true\n# caf\xe9 in cp1252\nall: true\n", "line 2 is not UTF-8: save the file as UTF-8"},
+		{"ignore:\n  - match: *.labels\n", "quote any value that starts with *"},
+	} {
+		_, err := load(t, test.content)
+		message := fmt.Sprint(err)
+		if !strings.Contains(message, test.want) || !strings.Contains(message, DefaultFile) {
+			t.Errorf("got %v, want %q", err, test.want)
+		}
+	}
+}
+
 func TestAliasesAndDocumentMarkersAreRead(t *testing.T) {
 	loaded, err := load(t, "---\nprojects: &all [a, b]\ninclude_projects: *all\n---\n")
 	if err != nil || len(loaded.Flags) != 4 {

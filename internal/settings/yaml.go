@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -23,7 +26,7 @@ func parseYAML(content []byte) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return top, nil
 		case err != nil:
-			return nil, err
+			return nil, explain(err, content)
 		case len(document.Content) == 0 || document.Content[0].Tag == "!!null":
 			continue
 		case top != nil:
@@ -36,6 +39,23 @@ func parseYAML(content []byte) (*yaml.Node, error) {
 		}
 	}
 }
+
+// explain adds the likely cause to a syntax error, since the library's words seldom give it.
+func explain(syntaxErr error, content []byte) error {
+	lines := strings.Split(string(content), "\n")
+	if i := slices.IndexFunc(lines, isNotUTF8); i >= 0 {
+		return fmt.Errorf("line %d is not UTF-8: save the file as UTF-8", i+1)
+	}
+	advice := "check the indentation, and quote any value that starts with * or ! or has a colon"
+	if i := slices.IndexFunc(lines, isIndentedWithTab); i >= 0 {
+		advice = fmt.Sprintf("line %d is indented with a tab, so use spaces there", i+1)
+	}
+	return fmt.Errorf("it is not valid YAML (%s): %s", strings.TrimPrefix(syntaxErr.Error(), "yaml: "), advice)
+}
+
+func isNotUTF8(line string) bool { return !utf8.ValidString(line) }
+
+func isIndentedWithTab(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, " "), "\t") }
 
 // aliasesFit takes the size of all that aliases stand for from left, and stops once that is used up.
 func aliasesFit(node *yaml.Node, isAliased bool, left *int) bool {
