@@ -12,6 +12,7 @@ import (
 	"driftscan/internal/catalog"
 	"driftscan/internal/gcp"
 	"driftscan/internal/parallel"
+	"driftscan/internal/redact"
 	"driftscan/internal/textio"
 )
 
@@ -21,6 +22,9 @@ func Open(ctx context.Context, types *catalog.Catalog, name string, client *gcp.
 		store := NewStore(types)
 		if path, ok := strings.CutPrefix(name, "gs://"); ok {
 			return store, store.download(ctx, client, path)
+		}
+		if strings.Contains(name, "://") {
+			return nil, errors.New("only a file or a gs:// address can be read: download it first")
 		}
 		file, err := textio.Open(name, MaxSize)
 		if err != nil {
@@ -33,12 +37,16 @@ func Open(ctx context.Context, types *catalog.Catalog, name string, client *gcp.
 		err = store.Check()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("snapshot %s: %w", name, err)
+		return nil, fmt.Errorf("snapshot %s: %w", redact.Address(name), err)
 	}
 	return store, nil
 }
 
 func (s *Store) download(ctx context.Context, client *gcp.Client, path string) error {
+	_, query, _ := strings.Cut(path, "?")
+	if redact.HasUser("gs://"+path) || strings.Contains(query, "=") {
+		return errors.New("a gs:// address takes no user, password or query: give gs://BUCKET/OBJECT")
+	}
 	bucket, prefix, _ := strings.Cut(path, "/")
 	load := func(object string) error {
 		// A second attempt passes over the assets that the first has added.
