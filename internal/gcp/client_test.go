@@ -24,6 +24,19 @@ var quick = retry.Policy{
 	QuotaDelay: time.Millisecond, QuotaBudget: time.Minute, Silence: time.Minute,
 }
 
+var computeAPI = Service{
+	Name:                 "compute.googleapis.com",
+	EndpointVariable:     "GOOGLE_COMPUTE_CUSTOM_ENDPOINT",
+	Endpoint:             "https://compute.googleapis.com/compute/v1/",
+	BillsResourceProject: true,
+}
+
+var containerAPI = Service{
+	Name:             "container.googleapis.com",
+	EndpointVariable: "GOOGLE_CONTAINER_CUSTOM_ENDPOINT",
+	Endpoint:         "https://container.googleapis.com/v1/",
+}
+
 func clientOf(t *testing.T, cloud fakegcp.Cloud, config Config, env map[string]string) (*Client, *fakegcp.Server) {
 	server := fakegcp.Start(cloud)
 	t.Cleanup(server.Close)
@@ -41,7 +54,7 @@ func clientOf(t *testing.T, cloud fakegcp.Cloud, config Config, env map[string]s
 
 func routers(project string) Call {
 	return Call{
-		Service: Compute, Project: project, Permission: "compute.routers.list",
+		Service: computeAPI, Project: project, Permission: "compute.routers.list",
 		Path: "projects/" + project + "/aggregated/routers",
 	}
 }
@@ -106,7 +119,7 @@ func TestATrickleCountsAsSilence(t *testing.T) {
 	}))
 	defer server.Close()
 	once := retry.Policy{Attempts: 1, Silence: 100 * time.Millisecond}
-	env := map[string]string{Compute.EndpointVariable: server.URL}
+	env := map[string]string{computeAPI.EndpointVariable: server.URL}
 	client, _ := clientOf(t, fakegcp.Cloud{}, Config{Retry: once}, env)
 	_, err := client.Get(t.Context(), routers("p"))
 	if !errors.Is(err, retry.ErrHung) {
@@ -159,7 +172,7 @@ func TestAnOversizedPageIsRefused(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	client, _ := clientOf(t, fakegcp.Cloud{}, Config{}, map[string]string{Compute.EndpointVariable: server.URL})
+	client, _ := clientOf(t, fakegcp.Cloud{}, Config{}, map[string]string{computeAPI.EndpointVariable: server.URL})
 	_, err := client.Get(t.Context(), routers("p"))
 	if !strings.Contains(fmt.Sprint(err), "limit of 128 MiB") {
 		t.Errorf("got %v", err)
@@ -171,7 +184,7 @@ func TestPlainHTTPIsOnlyForLoopback(t *testing.T) {
 		"http://localhost:1/v1": true, "http://[::1]/": true, "https://example.invalid/": true,
 		"http://example.invalid/": false, "compute": false, "https://me:hush@example.invalid/": false,
 	} {
-		_, err := Compute.base(func(string) string { return endpoint }, nil, "")
+		_, err := computeAPI.base(func(string) string { return endpoint }, nil, "")
 		if (err == nil) != want {
 			t.Errorf("%s: %v", endpoint, err)
 		}

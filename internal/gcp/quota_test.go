@@ -28,7 +28,7 @@ func TestWhichQuotaProjectIsSent(t *testing.T) {
 	} {
 		env := func(name string) string { return test.env[name] }
 		settings, err := readQuotaSettings(env, value.MustParse(`{"quota_project_id": "from-key"}`))
-		compute := settings.projectFor(Call{Service: Compute, Project: "scanned"})
+		compute := settings.projectFor(Call{Service: computeAPI, Project: "scanned"})
 		assets := settings.projectFor(Call{Service: CloudAsset, Project: "scanned"})
 		if err != nil || compute != test.compute || assets != test.assets {
 			t.Errorf("%v: %q for Compute and %q for assets, %v", test.env, compute, assets, err)
@@ -64,14 +64,14 @@ func TestADisabledAPIWithResourceManagerOffToo(t *testing.T) {
 		quota   string
 		empty   bool
 	}{
-		"Compute":                       {disabledCloud{"111", true, false}, Compute, "", true},
-		"two projects are named":        {disabledCloud{"222", true, false}, Container, "", true},
-		"the caller lives there":        {disabledCloud{"111", false, true}, Container, "", true},
-		"it is the quota project":       {disabledCloud{"222", false, true}, Container, "scanned", true},
-		"nothing can be proved":         {disabledCloud{"111", false, false}, Container, "", false},
-		"the caller's project is named": {disabledCloud{"222", false, true}, Container, "", false},
-		"the quota project is named":    {disabledCloud{"111", false, true}, Container, "other", false},
-		"gcloud's project is named":     {disabledCloud{"764086051850", false, true}, Container, "", false},
+		"Compute":                       {disabledCloud{"111", true, false}, computeAPI, "", true},
+		"two projects are named":        {disabledCloud{"222", true, false}, containerAPI, "", true},
+		"the caller lives there":        {disabledCloud{"111", false, true}, containerAPI, "", true},
+		"it is the quota project":       {disabledCloud{"222", false, true}, containerAPI, "scanned", true},
+		"nothing can be proved":         {disabledCloud{"111", false, false}, containerAPI, "", false},
+		"the caller's project is named": {disabledCloud{"222", false, true}, containerAPI, "", false},
+		"the quota project is named":    {disabledCloud{"111", false, true}, containerAPI, "other", false},
+		"gcloud's project is named":     {disabledCloud{"764086051850", false, true}, containerAPI, "", false},
 	} {
 		server := httptest.NewServer(test.cloud)
 		client, _ := clientOf(t, fakegcp.Cloud{}, Config{}, map[string]string{

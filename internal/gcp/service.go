@@ -28,34 +28,8 @@ type Service struct {
 	CallsPerMinute int
 }
 
-// The services that driftscan calls.
+// The services that driftscan calls for its own needs. Those that list resources are in the types' definitions.
 var (
-	Compute = Service{
-		Name:                 "compute.googleapis.com",
-		EndpointVariable:     "GOOGLE_COMPUTE_CUSTOM_ENDPOINT",
-		Endpoint:             "https://compute.googleapis.com/compute/v1/",
-		BillsResourceProject: true,
-	}
-	Container = Service{
-		Name:             "container.googleapis.com",
-		EndpointVariable: "GOOGLE_CONTAINER_CUSTOM_ENDPOINT",
-		Endpoint:         "https://container.googleapis.com/v1/",
-	}
-	Functions = Service{
-		Name:             "cloudfunctions.googleapis.com",
-		EndpointVariable: "GOOGLE_CLOUD_FUNCTIONS_CUSTOM_ENDPOINT",
-		Endpoint:         "https://cloudfunctions.googleapis.com/v1/",
-	}
-	Functions2 = Service{
-		Name:             "cloudfunctions.googleapis.com",
-		EndpointVariable: "GOOGLE_CLOUDFUNCTIONS2_CUSTOM_ENDPOINT",
-		Endpoint:         "https://cloudfunctions.googleapis.com/v2/",
-	}
-	MultiCloud = Service{
-		Name:             "gkemulticloud.googleapis.com",
-		EndpointVariable: "GOOGLE_CONTAINER_ATTACHED_CUSTOM_ENDPOINT",
-		Endpoint:         "https://{{location}}-gkemulticloud.googleapis.com/v1/",
-	}
 	ResourceManager = Service{
 		Name:             "cloudresourcemanager.googleapis.com",
 		EndpointVariable: "GOOGLE_RESOURCE_MANAGER_CUSTOM_ENDPOINT",
