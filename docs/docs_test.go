@@ -32,6 +32,7 @@ func TestGeneratedPartsAreCurrent(t *testing.T) {
 		{"ci.md", "nightly", example(t, "nightly.yml")},
 		{"ci.md", "gitlab", example(t, "gitlab-ci.yml")},
 		{"ci.md", "cloud-build", example(t, "cloudbuild.yaml")},
+		{"architecture.md", "definition", codeBlock(t, "go", "../internal/services/pubsub/topic.go")},
 		{"../README.md", "demo", demoReport(t)},
 	} {
 		content, err := os.ReadFile(part.file)
@@ -67,11 +68,15 @@ func TestLinksLeadSomewhere(t *testing.T) {
 }
 
 func example(t *testing.T, name string) string {
-	content, err := os.ReadFile(filepath.Join("../examples", name))
+	return codeBlock(t, "yaml", filepath.Join("../examples", name))
+}
+
+func codeBlock(t *testing.T, language, path string) string {
+	content, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return "```yaml\n" + string(content) + "```\n"
+	return "```" + language + "\n" + string(content) + "```\n"
 }
 
 func attachedRegions() string {
