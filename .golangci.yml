@@ -4,8 +4,11 @@ run:
   timeout: 15m
 linters:
   default: standard
-  enable: [bodyclose, errorlint, gocritic, misspell, nilerr, nolintlint, revive, unconvert, unparam]
+  enable: [bodyclose, errorlint, gocritic, lll, misspell, nilerr, nolintlint, revive, unconvert, unparam]
   settings:
+    lll:
+      line-length: 120
+      tab-width: 4
     misspell:
       ignore-rules: [colour, honours, behaviour, labelled]
   exclusions:

@@ -70,7 +70,8 @@ func (f *outputFlags) parse(inputs overwrite.Inputs) ([]output, error) {
 		o := &outputs[i]
 		o.allSteps = f.nextSteps == "always"
 		var err error
-		if o.format, err = report.FormatNamed(o.name); err == nil && o.path != "-" {
+		o.format, err = report.FormatNamed(o.name)
+		if err == nil && o.path != "-" {
 			err = overwrite.Check(o.path, o.name, inputs)
 		}
 		isSameFile := func(earlier output) bool { return filepath.Clean(earlier.path) == filepath.Clean(o.path) }

@@ -36,7 +36,7 @@ type Attribute struct {
 	Key string
 	// KeyForm brings the spellings of a key into one.
 	KeyForm func(string) string
-	// Every list needs one of these two, which says whether its order means anything to the service.
+	// Ordered and Unordered say whether a list's order means anything to the service. Every list needs one.
 	Ordered, Unordered bool
 	// Switch marks a block that means something by being there, even empty.
 	Switch bool

@@ -35,7 +35,8 @@ type Definition struct {
 	Labels string
 	// DefaultLabels is set if the provider's default_labels apply, so that the schema has terraform_labels.
 	DefaultLabels bool
-	Status        Status
+	// Status gives a note to a resource that is not healthy.
+	Status Status
 	// Updated is the API field that changes whenever the resource does.
 	Updated string
 
@@ -45,13 +46,14 @@ type Definition struct {
 	Rules []normalize.Rule
 	// Notes tells what the attributes that are not compared show.
 	Notes func(normalize.Pair) []string
+	// Risks mark the changes that let someone in, or take a protection off.
 	Risks []Risk
 	// Shorthand returns another path at which code may set a value, if there is one.
 	Shorthand func(value.Path) (value.Path, bool)
 
 	// Claims returns the other live objects that a state's resource of this type stands for.
 	Claims func(Stake) []Claim
-	// Share leaves both sides only what is this resource's own to compare.
+	// Share takes out of both sides what other resources manage, such as a cluster's separate pools.
 	Share func(Stake, normalize.Pair) normalize.Pair
 	// Claimants are the types that are not read, but own all or part of an object of this type.
 	Claimants []Claimant

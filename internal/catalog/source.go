@@ -43,7 +43,7 @@ const (
 	AllLocations
 	// EachLocation has no list across locations. They are listed first, through Collection.Locations.
 	EachLocation
-	// KnownRegions has no list across regions, and none of them. Collection.Regions has those that we know.
+	// KnownRegions has no list across regions, and no list of the regions. Collection.Regions has those we know.
 	KnownRegions
 	// Global is Compute's list of global resources.
 	Global

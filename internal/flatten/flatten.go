@@ -32,6 +32,7 @@ var Omitted = value.NewUnknown(value.Omitted, whyOmitted)
 
 const whyOmitted = "the API does not return it, and the provider then keeps the state's value"
 
+// readItem reads one item of a block from its API object. root is the resource's, for paths that start with "/".
 func readItem(steps []Step, object, root value.Value) value.Value {
 	members := make([]value.Member, 0, min(len(steps), len(object.Members())+2))
 	for i := range steps {
@@ -98,6 +99,7 @@ func (s *Step) coerce(found value.Value) value.Value {
 	return found
 }
 
+// lookUp follows a path in the form of catalog.Attribute's From.
 func lookUp(path string, object, root value.Value) value.Value {
 	switch {
 	case path == ".":

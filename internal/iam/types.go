@@ -73,8 +73,8 @@ func (f family) definition(suffix, idEnd string, pick func(catalog.ID, value.Val
 	}
 }
 
-// placed lets the holder's type finish its part of a grant's id.
-func (f family) placed(id catalog.ID) catalog.ID {
+// holderOf returns the id of the resource that a grant is on, finished as that resource's type would.
+func (f family) holderOf(id catalog.ID) catalog.ID {
 	holder := id.ParentID()
 	if resolve := f.holder.Identity.Resolve; resolve != nil {
 		holder = resolve(holder, value.Value{})
@@ -84,7 +84,7 @@ func (f family) placed(id catalog.ID) catalog.ID {
 
 func (f family) identifyByGrant(definition *catalog.Definition) {
 	definition.Identity.Resolve = func(id catalog.ID, attributes value.Value) catalog.ID {
-		return grantIn(attributes).id(id.Type, f.placed(id))
+		return grantIn(attributes).id(id.Type, f.holderOf(id))
 	}
 }
 
@@ -137,7 +137,7 @@ func (f family) binding() catalog.Definition {
 func (f family) policy() catalog.Definition {
 	policy := f.definition("_iam_policy", "", pickPolicy)
 	policy.Identity.Resolve = func(id catalog.ID, _ value.Value) catalog.ID {
-		return f.placed(id).Child(id.Type, "policy")
+		return f.holderOf(id).Child(id.Type, "policy")
 	}
 	policy.Attributes = catalog.Attributes{"policy_data": {Entries: policyEntries}}
 	policy.Prepare = withHiddenConditions

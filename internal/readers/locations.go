@@ -31,7 +31,7 @@ func (r *read) readByLocation(ctx context.Context, j *job) outcome {
 	results := parallel.Map(locations, len(locations), func(location string) listed {
 		return r.list(ctx, j.Collection, r.scopeOf(j.Collection, location))
 	})
-	closed := 0
+	notOffering := 0
 	for i, result := range results {
 		found.answered = found.answered || result.err == nil
 		found.assets = append(found.assets, slices.DeleteFunc(result.assets, r.isOutOfScope)...)
@@ -47,7 +47,7 @@ func (r *read) readByLocation(ctx context.Context, j *job) outcome {
 			gap := j.gap(locations[i], result.err.Error())
 			gap.Vacant = true
 			found.gaps = append(found.gaps, gap)
-			closed++
+			notOffering++
 		case result.sharesFirstError: // the first call's gap stands for this one
 			found.gaps = append(found.gaps, r.failure(ctx, j, everywhere, result.err))
 		default:
@@ -55,7 +55,7 @@ func (r *read) readByLocation(ctx context.Context, j *job) outcome {
 		}
 	}
 	// Every service is offered somewhere, so the project or the endpoint is wrong.
-	if closed > 0 && closed == len(locations) && len(r.Regions) == 0 && !r.OnlyExpected {
+	if notOffering > 0 && notOffering == len(locations) && len(r.Regions) == 0 && !r.OnlyExpected {
 		found.gaps = []Gap{j.gap(everywhere, results[0].err.Error())}
 	}
 	found.gaps = withoutLesser(found.gaps)

@@ -17,7 +17,7 @@ type Reading struct {
 	// Gaps are all that make the project's scan incomplete, so far.
 	Gaps []readers.Gap
 
-	source  readers.Source
+	source readers.Source
 }
 
 // Read reads a project from a source.

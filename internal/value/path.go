@@ -71,7 +71,8 @@ func (p *Path) UnmarshalText(text []byte) error {
 			if err != nil {
 				key, _, _ = strings.Cut(inside, "]")
 			}
-			if step.Key, err = Parse([]byte(key)); err != nil {
+			step.Key, err = Parse([]byte(key))
+			if err != nil {
 				return err
 			}
 			rest = strings.TrimPrefix(inside[len(key):], "]")
