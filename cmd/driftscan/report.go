@@ -23,6 +23,7 @@ type reportFlags struct {
 	gate gateFlags
 
 	managedOnly, explain, who bool
+	crossCheck                bool
 	source                    string
 	whoDays                   int
 }
@@ -49,12 +50,15 @@ Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan, whatever else
 	f.scope.register(command)
 	f.outputs.register(command)
 	f.gate.register(command)
+	f.scope.registerPlugin(command)
 	flags := command.Flags()
 	flags.BoolVar(&f.managedOnly, "managed-only", false,
 		"read only the types that the states have, and leave unmanaged resources out")
 	flags.BoolVar(&f.explain, "explain", false, "list each difference that was suppressed, with its rule")
 	flags.StringVar(&f.source, "source", "live",
 		"`where` to read from: live, or assets for Cloud Asset Inventory with findings confirmed live")
+	flags.BoolVar(&f.crossCheck, "cross-check", false,
+		"have the provider read the types that have a reader too, and report where the two disagree")
 	flags.BoolVar(&f.who, "who", false, "add each finding's latest change from Cloud Audit Logs")
 	flags.IntVar(&f.whoDays, "who-days", 90, "how many `days` back --who looks")
 	complete(command, "source", []string{"live", "assets"})
@@ -81,7 +85,7 @@ func (a *app) report(ctx context.Context, f *reportFlags) error {
 		Files: append([]string{f.inputs.Snapshot, f.gate.plan, f.inputs.IgnoreFile, f.scope.settingsFile},
 			f.inputs.States...),
 	})
-	if err := errors.Join(f.scope.check(), f.check(), gateErr, outputsErr); err != nil {
+	if err := errors.Join(f.scope.check(), f.check(), f.checkPlugin(), gateErr, outputsErr); err != nil {
 		return err
 	}
 	var result *findings.Report
@@ -121,6 +125,7 @@ func (f *reportFlags) options(failOn gate.FailOn) run.ReportOptions {
 		ManagedOnly:   f.managedOnly,
 		Explain:       f.explain,
 		FromAssets:    f.source == "assets",
+		CrossCheck:    f.crossCheck,
 		FailOn:        failOn,
 		Configs:       f.gate.configs,
 		Assignments:   f.gate.variables.assignments,

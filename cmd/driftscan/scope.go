@@ -23,6 +23,7 @@ type scopeFlags struct {
 	projects, types, regions []string
 	hierarchy                hierarchyFlags
 	all                      bool
+	providerPlugin           string
 
 	concurrency int
 	timeout     time.Duration
@@ -77,7 +78,7 @@ var wideLocations = []string{resource.Global, "asia", "europe", "us"}
 
 // check finds every bad value before any request is made.
 func (f *scopeFlags) check() error {
-	problems := []error{f.hierarchy.check(), f.checkTypes()}
+	problems := []error{f.hierarchy.check(), f.checkTypes(), f.checkPlugin()}
 	for _, project := range f.projects {
 		if err := scan.CheckProject(project); err != nil {
 			problems = append(problems, fmt.Errorf("--project: %w", err))
@@ -102,7 +103,8 @@ func (f *scopeFlags) check() error {
 func (f *scopeFlags) checkTypes() error {
 	var problems []error
 	for _, name := range f.types {
-		if services.All().Find(name) == nil {
+		isForPlugin := f.providerPlugin != "" && catalog.IsGoogleType(name)
+		if services.All().Find(name) == nil && !isForPlugin {
 			const problem = "--type: %q is not supported: press Tab for the types, or see docs/types.md"
 			problems = append(problems, fmt.Errorf(problem, name))
 		}
@@ -119,6 +121,7 @@ func (f *scopeFlags) scope() run.Scope {
 		Types:           f.types,
 		All:             f.all,
 		Regions:         f.regions,
+		ProviderPlugin:  f.providerPlugin,
 		Concurrency:     f.concurrency,
 		IgnoreRules:     f.ignoreRules,
 	}

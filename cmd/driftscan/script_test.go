@@ -18,12 +18,15 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"driftscan/internal/fakegcp"
+	"driftscan/internal/terraform/plugin/plugintest"
 	"driftscan/internal/value"
 )
 
 var update = flag.Bool("update", false, "write what scripts print into their expected files")
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"driftscan": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"driftscan": main, "terraform-provider-google": plugintest.Serve})
+}
 
 // Each script starts with a fake cloud that holds testdata/cloud.json, and its state in main.tfstate.
 func TestScripts(t *testing.T) {
@@ -40,6 +43,7 @@ func TestScripts(t *testing.T) {
 			"resave":   resave,
 			"mode":     mode,
 			"valid":    valid,
+			"provider": provider,
 		},
 	})
 }

@@ -20,6 +20,8 @@ type Catalog struct {
 	claimants   map[string]*Claimant
 	// naming has every attribute that some type's id is read from.
 	naming map[string]bool
+	// withReaders is set by WithPluginTypes.
+	withReaders *Catalog
 }
 
 // Type is a Definition, joined with those that it names.
@@ -34,6 +36,8 @@ type Type struct {
 	// inline has the types that its blocks hold, by path.
 	inline      map[string]*Type
 	labelsField string
+	// pluginSchema is set by PluginType.
+	pluginSchema *schema.Field
 }
 
 // New joins definitions, in which a parent comes before its children. It panics if one names an unknown type.
@@ -153,6 +157,9 @@ func (c *Catalog) Types() []*Type {
 
 // Find returns the type of that name, or nil if it cannot be checked.
 func (c *Catalog) Find(name string) *Type {
+	if c.withReaders != nil && c.withReaders.LeftToPlugin(name) {
+		return PluginType(name, nil)
+	}
 	t := c.byName[name]
 	if t == nil || t.HolderOnly {
 		return nil
@@ -203,8 +210,13 @@ func NamesOf(types []*Type) []string {
 
 func (t *Type) String() string { return t.Name }
 
-// Schema returns the type's schema in the newest provider that we know.
-func (t *Type) Schema() *schema.Field { return schema.Of(t.Name) }
+// Schema returns the type's schema in the newest provider that we know, or in the plugin that reads it.
+func (t *Type) Schema() *schema.Field {
+	if t.pluginSchema != nil {
+		return t.pluginSchema
+	}
+	return schema.Of(t.Name)
+}
 
 var plain Attribute
 

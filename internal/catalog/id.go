@@ -76,8 +76,8 @@ func Compare(a, b ID) int {
 	if a.Project != b.Project {
 		return cmp.Compare(a.Project, b.Project)
 	}
-	if a.Type != b.Type {
-		return cmp.Compare(a.Type.order, b.Type.order)
+	if a.Type != b.Type && a.Type.Name != b.Type.Name {
+		return cmp.Or(cmp.Compare(a.Type.order, b.Type.order), cmp.Compare(a.Type.Name, b.Type.Name))
 	}
 	return cmp.Or(
 		cmp.Compare(a.Location, b.Location),

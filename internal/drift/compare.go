@@ -18,6 +18,8 @@ type comparison struct {
 	projects normalize.Projects
 	// isOfCode is set if the code's values stand in the state's place.
 	isOfCode bool
+	// planned is set if the provider's plan decides what is drift.
+	planned *plannedChanges
 
 	// path leads to what is being compared, and within has the items on the way.
 	path   value.Path

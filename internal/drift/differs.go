@@ -29,6 +29,9 @@ func (c *comparison) differs(field *schema.Field, values normalize.Pair) {
 }
 
 func (c *comparison) hiddenByRule(field *schema.Field, values normalize.Pair) bool {
+	if c.planned != nil {
+		return c.hiddenByPlan(field, values)
+	}
 	difference := normalize.Difference{
 		Pair:      values,
 		Field:     field,

@@ -28,6 +28,9 @@ func Of(result *drift.Result) Resource {
 		IgnoredChanges: result.IgnoredChanges,
 		Shared:         result.IsShared,
 	}
+	if result.ID.Type.IsReadByPlugin() {
+		r.ReadBy = ByProvider
+	}
 	for _, change := range result.Changes {
 		r.Changes = append(r.Changes, Change{
 			Values:            Show(result, change.Difference),

@@ -41,6 +41,8 @@ type Report struct {
 	NotCovered []string `json:"not_covered,omitempty"`
 	// Baseline is there if one was given.
 	Baseline *BaselineOutcome `json:"baseline,omitempty"`
+	// CrossCheck is there if it was asked for.
+	CrossCheck *CrossCheck `json:"cross_check,omitempty"`
 }
 
 // BaselineOutcome has the baseline's findings that are gone.
@@ -169,6 +171,8 @@ type Summary struct {
 	Unsupported int `json:"unsupported"`
 	// MoreWithAll counts those of them that --all would check.
 	MoreWithAll int `json:"more_with_all,omitzero"`
+	// OtherProviders counts those of them that are not Google Cloud's.
+	OtherProviders int `json:"other_providers,omitzero"`
 	// IgnoredChanges counts the changes that ignore rules hid in resources that were still compared.
 	IgnoredChanges int `json:"ignored_changes"`
 	// Diverged counts the resources that have a divergence.
@@ -198,6 +202,8 @@ type Resource struct {
 	Address   string `json:"address,omitempty"`
 	State     string `json:"state,omitempty"`
 	Reason    string `json:"reason,omitempty"`
+	// ReadBy is ByProvider, or left out for driftscan's own readers.
+	ReadBy string `json:"read_by,omitempty"`
 	// Risk says in a few words how a resource that no state has lets someone in.
 	Risk    string   `json:"risk,omitempty"`
 	Changes []Change `json:"changes,omitempty"`

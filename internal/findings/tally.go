@@ -1,6 +1,9 @@
 package findings
 
-import "driftscan/internal/drift"
+import (
+	"driftscan/internal/catalog"
+	"driftscan/internal/drift"
+)
 
 // Tally works out the totals from the resources and errors. sawAll has the projects in which unmanaged resources
 // were looked for, so that the share that is managed is known.
@@ -29,8 +32,11 @@ func (r *Report) Tally(sawAll map[string]bool) {
 			p.ManagedPercent = new(100 * managed / (managed + p.Unmanaged))
 		}
 	}
-	for _, count := range r.Unsupported {
+	for name, count := range r.Unsupported {
 		r.Summary.Unsupported += count
+		if !catalog.IsGoogleType(name) {
+			r.Summary.OtherProviders += count
+		}
 	}
 	r.Complete = len(r.Errors) == 0 && r.Summary.Unknown == 0
 }

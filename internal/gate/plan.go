@@ -53,6 +53,9 @@ func newChangeIndex() changeIndex {
 
 // add leaves out a new resource whose id is unknown until apply: it may not be the one that is missing.
 func (index changeIndex) add(c plannedChange) {
+	if c.id.Type.IsReadByPlugin() { // only the address tells which resource a new one stands for
+		index.byAddress[c.address] = append(index.byAddress[c.address], c)
+	}
 	if isComplete(c.id) {
 		index.byID[indexKey(c.id)] = append(index.byID[indexKey(c.id)], c)
 	} else if c.before.IsSet() {
@@ -100,7 +103,7 @@ func (p *Plan) forUnmanaged(r *drift.Result) string {
 
 func (p *Plan) forMissing(r *drift.Result) string {
 	switch {
-	case p.changes.does(r, "create"):
+	case p.changes.does(r, "create") && (!r.ID.Type.IsReadByPlugin() || p.dropped.does(r, "delete")):
 		return "creates it again"
 	case p.changes.does(r, "delete", "forget"), p.dropped.does(r, "delete") && !p.asksFor(r.Address()):
 		return "drops it from the state"

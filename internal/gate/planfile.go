@@ -148,7 +148,8 @@ func (f *planFile) resourceChange() error {
 	t, claimant := f.types.Find(name), f.types.Claimant(name)
 	if t != nil {
 		f.changes = append(f.changes, newPlannedChange(t.Identify, entry))
-	} else if claimant != nil {
+	}
+	if claimant != nil {
 		f.plan.claimants[entry.Get("address").Text()] = newPlannedChange(claimant.Identify, entry)
 	}
 	return err

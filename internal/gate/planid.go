@@ -134,6 +134,9 @@ func isComplete(id catalog.ID) bool {
 
 // indexKey leaves the project out of a name that is unique without it.
 func indexKey(id catalog.ID) catalog.ID {
+	if id.Type.IsReadByPlugin() { // the plan and the scan each have a Type of their own
+		return catalog.ID{Name: id.Name, Detail: id.Type.Name}
+	}
 	if id.Type.Identity.Worldwide {
 		id.Project = ""
 	}

@@ -249,7 +249,8 @@ func unchecked(r *findings.Report) string {
 	}
 	s := r.Summary
 	counts := tally{
-		{s.Unknown, "unknown"}, {s.Ignored, "ignored"}, {s.Unsupported, "of other types"},
+		{s.Unknown, "unknown"}, {s.Ignored, "ignored"},
+		{s.Unsupported - s.OtherProviders, "of other types"}, {s.OtherProviders, "of other providers"},
 		{s.IgnoredChanges, "ignored change(s)"}, {attributes, "unfamiliar attribute(s)"},
 		{len(r.NotCovered), "type(s) that the source lacks in whole or in part"},
 	}.String()
@@ -259,6 +260,10 @@ func unchecked(r *findings.Report) string {
 	text := "Not checked: " + cmp.Or(counts, "nothing") + "."
 	if s.MoreWithAll > 0 {
 		text += fmt.Sprintf(" --all would check %d more.", s.MoreWithAll)
+	}
+	if checked := r.CrossCheck; checked != nil {
+		const outcome = " Cross-check: %d agreed, %d disagreement(s)."
+		text += fmt.Sprintf(outcome, checked.Agreed, len(checked.Disagreements))
 	}
 	return text
 }

@@ -10,6 +10,7 @@ import (
 	"driftscan/internal/findings"
 	"driftscan/internal/readers"
 	"driftscan/internal/scan"
+	"driftscan/internal/terraform/tfstate"
 )
 
 // entry is a resource of the report, with what later steps need to know of it.
@@ -20,7 +21,10 @@ type entry struct {
 	// code counts what was compared of its code.
 	code findings.CodeSummary
 	// result is kept only for fix, and only if it has something to keep.
-	result *drift.Result
+	result   *drift.Result
+	instance *tfstate.Instance
+	// opinion is set by a cross-check.
+	opinion *secondOpinion
 	// vanished has the baseline's findings on it that are gone.
 	vanished findings.BaselineOutcome
 }
@@ -60,6 +64,7 @@ func (r *reporting) scan(ctx context.Context) (*outcome, error) {
 		return nil, err
 	}
 	all := newOutcome()
+	finishPlugin := r.startPlugin(ctx, estate)
 	outcomes := scan.Each(estate, r.showProgress, func(project *scan.Project) *outcome {
 		found := r.compare(ctx, r.source, project)
 		if r.FromAssets {
@@ -85,6 +90,7 @@ func (r *reporting) scan(ctx context.Context) (*outcome, error) {
 		r.add(all, drift.Unjudged(unplaced.Instance, drift.Unknown, unplaced.Why))
 		all.errors = append(all.errors, findings.Error{Message: unplaced.Error(), Type: unplaced.ID.Type.Name})
 	}
+	finishPlugin(all)
 	slices.SortStableFunc(all.entries, func(a, b entry) int { return catalog.Compare(a.id, b.id) })
 	return all, nil
 }
@@ -95,6 +101,9 @@ func (r *reporting) compare(ctx context.Context, source readers.Source, project 
 	options.Evaluated = r.evaluated
 	found := newOutcome()
 	reading.JudgeManaged(ctx, options, func(result *drift.Result) { r.add(found, result) })
+	if r.CrossCheck {
+		r.crossCheck(ctx, found.entries, reading.Pairing)
+	}
 	if len(r.unreadStates) == 0 { // otherwise that state's resources would look unmanaged
 		for _, result := range reading.Pairing.JudgeUnclaimed(options) {
 			r.add(found, result)
@@ -111,7 +120,7 @@ func (r *reporting) compare(ctx context.Context, source readers.Source, project 
 
 // add takes a raw result through the steps that make it a part of the report: mask, gate, advise.
 func (r *reporting) add(to *outcome, result *drift.Result) {
-	e := entry{Resource: r.gate.Assess(result, findings.Of(result)), id: result.ID}
+	e := entry{Resource: r.gate.Assess(result, findings.Of(result)), id: result.ID, instance: result.Instance}
 	r.addCode(&e, result)
 	if r.gate.Baseline != nil {
 		e.vanished = r.gate.Baseline.Vanished(result, e.Resource)

@@ -14,6 +14,7 @@ import (
 	"driftscan/internal/catalog"
 	"driftscan/internal/findings"
 	"driftscan/internal/gate"
+	"driftscan/internal/pluginscan"
 	"driftscan/internal/snapshot"
 	"driftscan/internal/terraform/eval"
 	"driftscan/internal/terraform/schema"
@@ -29,6 +30,8 @@ type ReportOptions struct {
 	ManagedOnly, Explain bool
 	// FromAssets reads Cloud Asset Inventory, and confirms what it finds through the APIs.
 	FromAssets bool
+	// CrossCheck has the provider's plugin read the types that have a reader too.
+	CrossCheck bool
 
 	FailOn gate.FailOn
 	// Configs are root modules' folders, each perhaps followed by =GLOB of its states.
@@ -55,6 +58,7 @@ type reporting struct {
 	advisor   advice.Advisor
 	// keepsResults keeps the raw results of what fix could keep.
 	keepsResults bool
+	plugins      *pluginscan.Scanner
 
 	warningsLock sync.Mutex
 	warnings     []string
@@ -93,6 +97,9 @@ func newReporting(outside Outside, options ReportOptions) *reporting {
 	r.scope.ManagedOnly = options.ManagedOnly
 	r.gate.FailOn = options.FailOn
 	r.loader.KeepsAll = len(options.Configs) > 0
+	if options.ProviderPlugin != "" {
+		r.usePlugin()
+	}
 	r.Warn = func(message string) { // a report keeps its warnings too
 		r.warningsLock.Lock()
 		defer r.warningsLock.Unlock()
@@ -108,10 +115,10 @@ func newReporting(outside Outside, options ReportOptions) *reporting {
 func (r *reporting) readGate() error {
 	var baselineErr, planErr error
 	if r.Baseline != "" {
-		r.gate.Baseline, baselineErr = gate.LoadBaseline(r.scope.Catalog, r.Baseline)
+		r.gate.Baseline, baselineErr = gate.LoadBaseline(r.gateTypes(), r.Baseline)
 	}
 	if r.Plan != "" {
-		r.gate.Plan, planErr = gate.LoadPlan(r.scope.Catalog, r.Plan)
+		r.gate.Plan, planErr = gate.LoadPlan(r.gateTypes(), r.Plan)
 	}
 	var configsErr error
 	r.configs, configsErr = loadConfigs(r.Configs, r.Getenv)
@@ -171,7 +178,7 @@ func (r *reporting) addLatestChanges(ctx context.Context, entries []entry) {
 	var about []*entry
 	for i := range entries {
 		e := &entries[i]
-		if e.Status.IsFinding() {
+		if e.Status.IsFinding() && !e.id.Type.IsReadByPlugin() {
 			subjects = append(subjects, audit.Subject{ID: e.id, Changes: e.Changes})
 			about = append(about, e)
 		}
@@ -212,6 +219,10 @@ func (r *reporting) assemble(scanned *outcome) *findings.Report {
 	}
 	r.addStates(report)
 	r.addDivergences(report, scanned)
+	r.discountPluginTypes(report)
+	if r.CrossCheck {
+		addCrossCheck(report, scanned.entries)
+	}
 	report.Tally(scanned.sawAll)
 	if r.gate.Baseline != nil {
 		report.Baseline = r.vanished(report, scanned)
@@ -238,6 +249,9 @@ func (r *reporting) addStates(report *findings.Report) {
 // vanished lists the baseline's findings that this scan does not have.
 func (r *reporting) vanished(report *findings.Report, scanned *outcome) *findings.BaselineOutcome {
 	all := r.gate.Baseline.Gone(report, func(place catalog.ID) bool {
+		if place.Type.IsReadByPlugin() {
+			return r.asksFor(place)
+		}
 		return scanned.sawAll[place.Project] && scanned.requests[place.Project].Covers(place)
 	})
 	for _, e := range scanned.entries {

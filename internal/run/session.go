@@ -60,6 +60,8 @@ type Scope struct {
 	Types   []string
 	All     bool
 	Regions []string
+	// ProviderPlugin is "auto" or a path, if the provider is to read the types that have no reader.
+	ProviderPlugin string
 
 	Concurrency int
 	IgnoreRules []ignore.Rule
@@ -68,7 +70,8 @@ type Scope struct {
 // Catalog returns the types that the run knows of. The states' other resources are only counted.
 func (s Scope) Catalog() *catalog.Catalog {
 	all := services.All()
-	if s.All || slices.ContainsFunc(s.Types, func(name string) bool { return !all.Find(name).Default }) {
+	needsAll := func(name string) bool { return all.Find(name) != nil && !all.Find(name).Default }
+	if s.All || slices.ContainsFunc(s.Types, needsAll) {
 		return all
 	}
 	return all.Defaults()

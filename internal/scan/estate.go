@@ -138,7 +138,7 @@ func (s *sorting) chooseProjects(owned, visited []string) (narrow map[string]boo
 	} else {
 		whole = slices.Concat(s.SourceProjects, owned)
 	}
-	if len(whole)+len(visited) == 0 && !s.ProjectsAreGiven {
+	if len(whole)+len(visited) == 0 && !s.ProjectsAreGiven && (!s.MayBeEmpty || s.DefaultProject != "") {
 		if s.DefaultProject == "" {
 			return nil, errors.New("no project to scan, since no state has a supported resource that names one: " +
 				"give --project, or set GOOGLE_PROJECT")
@@ -153,7 +153,7 @@ func (s *sorting) chooseProjects(owned, visited []string) (narrow map[string]boo
 			narrow[id] = i >= len(whole)
 		}
 	}
-	if len(s.byName) == 0 && len(whole)+len(visited) > 0 {
+	if len(s.byName) == 0 && len(whole)+len(visited) > 0 && !s.MayBeEmpty {
 		return nil, errors.New("--include-project and --exclude-project leave no project to scan")
 	}
 	return narrow, nil

@@ -24,6 +24,8 @@ type Scope struct {
 	DefaultProject string
 	// ProjectsAreGiven is set even if a search for them found none.
 	ProjectsAreGiven bool
+	// MayBeEmpty is set if the states have resources to check even without a project.
+	MayBeEmpty bool
 	// Picks, if set, chooses among them.
 	Picks func(project string) bool
 

@@ -7,9 +7,12 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,6 +22,7 @@ import (
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/services"
+	"driftscan/internal/terraform/plugin"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/toolchain"
 )
@@ -58,29 +62,27 @@ func dumpRelease(release, folder string, types []string) error {
 	if err != nil {
 		return err
 	}
-	printed, err := printedSchemas(terraform)
+	deadEnd := httptest.NewServer(http.NotFoundHandler())
+	defer deadEnd.Close()
+	provider, err := startProvider(terraform.Mirror, release, deadEnd)
 	if err != nil {
 		return err
 	}
-	provider, err := startPlugin(terraform.Mirror, printed.Provider.Block.impliedType())
-	if err != nil {
-		return err
-	}
-	defer provider.stop()
+	defer provider.Close()
 	if err := os.MkdirAll(folder, 0o750); err != nil {
 		return err
 	}
 	for _, name := range types {
-		printedType, found := printed.Resources[name]
-		if !found && release == schema.Embedded[0] {
-			return fmt.Errorf("it has no type %s", name)
-		}
-		if !found {
+		typeSchema, err := provider.Schema(name)
+		if errors.Is(err, plugin.ErrNoSuchType) && release != schema.Embedded[0] {
 			log.Printf("%s lacks %s", release, name)
 			continue
 		}
-		root := printedType.Block.resource(name)
-		if err := probe(provider, root, printedType.Block.impliedType()); err != nil {
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		root := typeSchema.Fields()
+		if err := probe(typeProvider{provider, typeSchema}, root); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 		if err := writeFile(filepath.Join(folder, name+".json"), root); err != nil {

@@ -25,7 +25,7 @@ func (p *prober) plan(from, to settings) plan {
 		proposed = object(p.implied, to.with(id))
 	}
 	var result plan
-	result, p.err = p.provider.plan(p.root.Name, prior, proposed, config)
+	result, p.err = p.provider.plan(prior, proposed, config)
 	return result
 }
 

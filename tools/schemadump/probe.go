@@ -8,7 +8,7 @@ import (
 
 // prober learns what a printed schema lacks, by having the provider validate and plan.
 type prober struct {
-	provider *plugin
+	provider typeProvider
 	root     *schema.Field
 	implied  cty.Type
 
@@ -23,8 +23,8 @@ type prober struct {
 }
 
 // probe completes a resource's schema in place.
-func probe(provider *plugin, root *schema.Field, implied cty.Type) error {
-	p := &prober{provider: provider, root: root, implied: implied, filledIn: settings{}}
+func probe(provider typeProvider, root *schema.Field) error {
+	p := &prober{provider: provider, root: root, implied: provider.schema.Type, filledIn: settings{}}
 	p.learnOneOfs(root)
 	p.eachSettable(p.learnRefusals)
 	p.learnConflicts(root)

@@ -28,7 +28,7 @@ func (p *prober) validate(set settings) []string {
 		return nil
 	}
 	var refusals []string
-	refusals, p.err = p.provider.validate(p.root.Name, object(p.implied, set))
+	refusals, p.err = p.provider.validate(object(p.implied, set))
 	return refusals
 }
 

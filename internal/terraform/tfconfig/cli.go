@@ -30,17 +30,15 @@ func LockedProvider(folder string) string {
 
 // CheckLockFile returns an error if a folder has a lock file that cannot be read, as after a merge with conflicts.
 func CheckLockFile(folder string) error {
-	_, err := NewFiles().body(filepath.Join(folder, lockFileName))
+	_, err := NewFiles().body(filepath.Join(folder, LockFile))
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil
 	}
 	return err
 }
 
-const lockFileName = ".terraform.lock.hcl"
-
 func lockedVersion(folder string, wanted func(source string) bool) string {
-	return labelledArgument(filepath.Join(folder, lockFileName), "provider", "version", wanted)
+	return labelledArgument(filepath.Join(folder, LockFile), "provider", "version", wanted)
 }
 
 func labelledArgument(path, blockType, name string, wanted func(label string) bool) string {

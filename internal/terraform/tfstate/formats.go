@@ -8,7 +8,7 @@ import (
 )
 
 func (p *parser) resourceV4() error {
-	var module, mode, resourceType, name string
+	var module, mode, resourceType, name, provider string
 	var objects []*object
 	err := p.Members(func(key string) error {
 		switch key {
@@ -22,6 +22,7 @@ func (p *parser) resourceV4() error {
 			return p.Text(&name)
 		case "provider":
 			v, err := p.Value()
+			provider = v.Text()
 			p.noteProvider(v)
 			return err
 		case "instances":
@@ -35,6 +36,7 @@ func (p *parser) resourceV4() error {
 		}
 	})
 	for _, o := range objects {
+		o.Provider = provider
 		p.add(o, module, mode, resourceType, name)
 	}
 	return err
@@ -50,6 +52,8 @@ func (p *parser) instanceV4(o *object, resourceType, key string) error {
 		return p.attributes(o, resourceType, nested)
 	case "attributes_flat":
 		return p.attributes(o, resourceType, flat)
+	case "schema_version", "private":
+		return p.provenance(o, key)
 	case "index_key", "status", "deposed", "sensitive_attributes":
 	default:
 		return p.Skip()
@@ -154,6 +158,8 @@ func (p *parser) instanceV3(o *object, resourceType, key string) error {
 		return err
 	case "attributes":
 		return p.attributes(o, resourceType, flat)
+	case "meta":
+		return p.provenance(o, key)
 	case "tainted":
 		tainted, err := p.Value()
 		o.Tainted = tainted.True()
@@ -202,6 +208,9 @@ func (p *parser) shownModule() error {
 }
 
 func (p *parser) shownMember(r *shownResource, key string) error {
+	if key == "schema_version" {
+		return p.provenance(&r.object, key)
+	}
 	if key == "values" {
 		return p.attributes(&r.object, r.resourceType, shown)
 	}
@@ -214,6 +223,7 @@ func (p *parser) shownMember(r *shownResource, key string) error {
 	case "name":
 		r.name = v.Text()
 	case "provider_name":
+		r.Provider = v.Text()
 		p.noteProvider(v)
 	case "index":
 		r.key = v

@@ -8,6 +8,8 @@ type Object struct {
 	IsData bool
 	// Sensitive has the dotted paths that the state marks as secret.
 	Sensitive []string
+	Tainted   bool
+	Provenance
 
 	attributes []byte
 	encoding   encoding

@@ -171,6 +171,7 @@ func (p *parser) isShownState() bool {
 // object is an instance as it is read, before its resource's type is sure to be known.
 type object struct {
 	Instance
+	Provenance
 	// naming has the attributes that its id may be read from.
 	naming []value.Member
 	key    value.Value
@@ -226,6 +227,7 @@ func (p *parser) add(o *object, module, mode, resourceType, name string) {
 	if p.state.Objects != nil && !o.Deposed {
 		p.state.Objects[address] = &Object{
 			Type: resourceType, IsData: mode == "data", Sensitive: o.Sensitive,
+			Tainted: o.Tainted, Provenance: o.Provenance,
 			attributes: o.attributes, encoding: o.encoding,
 		}
 	}

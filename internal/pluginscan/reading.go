@@ -1,0 +1,97 @@
+package pluginscan
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"driftscan/internal/catalog"
+	"driftscan/internal/drift"
+	"driftscan/internal/terraform/plugin"
+	"driftscan/internal/terraform/tfstate"
+)
+
+// reading is one resource on its way through the provider.
+type reading struct {
+	Target
+	instance *tfstate.Instance
+	provider *provider
+	schema   *plugin.Schema
+	// stored is in the provider's schema. The value of live is null if the provider takes it for gone.
+	stored, live plugin.Object
+}
+
+// Instance returns the target as a resource of a type that has no schema.
+func (t Target) Instance() *tfstate.Instance {
+	instance := t.State.InstanceAt(t.Address, catalog.PluginType(t.object().Type, nil))
+	instance.ID.Project = cmp.Or(instance.ID.Project, t.Defaults["project"])
+	return instance
+}
+
+func (r *reading) result(status drift.Status, reason string) *drift.Result {
+	result := drift.Unjudged(r.instance, status, reason)
+	result.MarkedSensitive = r.instance.Sensitive
+	return result
+}
+
+// takeSlot waits until one more resource may be read. The caller calls release.
+func (s *Scanner) takeSlot() (release func()) {
+	s.slots <- struct{}{}
+	return func() { <-s.slots }
+}
+
+// read returns a reading even with an error.
+func (s *Scanner) read(ctx context.Context, target Target) (*reading, error) {
+	r := &reading{Target: target, instance: target.Instance()}
+	object := target.object()
+	var err error
+	r.provider, err = s.providerOf(target)
+	if err != nil {
+		return r, err
+	}
+	r.schema, err = r.provider.Schema(object.Type)
+	if err != nil {
+		const advice = "%w: the state was written by a newer provider, or by google-beta"
+		return r, fmt.Errorf(advice, err)
+	}
+	r.instance.ID.Type = r.provider.typeOf(r.schema)
+	if r.provider.keepsCrashing(object.Type) {
+		return r, errKeepsCrashing
+	}
+	stored := plugin.Stored{SchemaVersion: object.SchemaVersion, JSON: object.JSON(), Flat: object.Flat()}
+	upgraded, err := r.provider.Upgrade(ctx, r.schema, stored)
+	if err != nil {
+		return r, r.explain(err)
+	}
+	if upgraded.IsNull() || !upgraded.IsKnown() || textOf(upgraded, "id") == "" && isText(upgraded, "id") {
+		return r, errors.New("the state has no id for it") // the provider would call it gone, and ask nobody
+	}
+	filled := s.leftToProvider(target, upgraded)
+	r.stored = plugin.Object{Value: with(upgraded, filled), Private: object.Private}
+	r.live, err = r.provider.Read(ctx, r.schema, r.stored)
+	if err != nil {
+		return r, r.explain(err)
+	}
+	r.live.Value = with(r.live.Value, filled)
+	r.instance = r.instance.With(jsonOf(r.stored.Value))
+	return r, nil
+}
+
+// plan asks what it would take to bring the live resource to a configuration.
+func (r *reading) plan(ctx context.Context, config cty.Value) (drift.ProviderPlan, error) {
+	planned, err := r.provider.Plan(ctx, r.schema, r.live, r.schema.Proposed(r.live.Value, config), config)
+	return drift.ProviderPlan{State: jsonOf(planned.State), Replaces: planned.Replaces}, err
+}
+
+// planBack plans from the live resource to the stored arguments.
+func (r *reading) planBack(ctx context.Context) (drift.ProviderPlan, error) {
+	config := r.schema.Arguments(r.stored.Value)
+	planned, err := r.plan(ctx, config)
+	if errors.As(err, new(plugin.Refusal)) { // perhaps of two arguments together, of which the code had only one
+		return r.plan(ctx, withoutZeros(config))
+	}
+	return planned, err
+}
