@@ -1,6 +1,8 @@
 package advice_test
 
 import (
+	"reflect"
+	"slices"
 	"testing"
 
 	"driftscan/internal/advice"
@@ -15,17 +17,36 @@ import (
 )
 
 func TestCodeForEachAttributeValidates(t *testing.T) {
-	for _, release := range schema.Embedded {
-		for _, resourceType := range services.All().Types() {
-			root := schema.Provider{Release: release}.Schema(resourceType.Name)
-			if root == nil {
-				continue
-			}
-			for path, code := range advicetest.Snippets(resourceType, root) {
-				if err := advicetest.Validate(root, code); err != nil || code == "" {
-					t.Errorf("%s.%s in %s: %v\n%s", resourceType, path, release, err, code)
+	for _, resourceType := range services.All().Types() {
+		t.Run(resourceType.Name, func(t *testing.T) {
+			t.Parallel()
+			var tested []*schema.Field
+			for _, release := range schema.Embedded {
+				root := schema.Provider{Release: release}.Schema(resourceType.Name)
+				if root == nil {
+					continue
 				}
+				untested := withoutFields(root, tested)
+				t.Run(release, func(t *testing.T) { validateSnippets(t, resourceType, untested) })
+				tested = append(tested, untested.Fields...)
 			}
+		})
+	}
+}
+
+// withoutFields leaves out the top-level fields that another release has in just the same form, and so the same code.
+func withoutFields(root *schema.Field, others []*schema.Field) *schema.Field {
+	rest := *root
+	rest.Fields = slices.DeleteFunc(slices.Clone(root.Fields), func(field *schema.Field) bool {
+		return slices.ContainsFunc(others, func(other *schema.Field) bool { return reflect.DeepEqual(field, other) })
+	})
+	return &rest
+}
+
+func validateSnippets(t *testing.T, resourceType *catalog.Type, root *schema.Field) {
+	for path, code := range advicetest.Snippets(resourceType, root) {
+		if err := advicetest.Validate(root, code); err != nil || code == "" {
+			t.Errorf("%s: %v\n%s", path, err, code)
 		}
 	}
 }

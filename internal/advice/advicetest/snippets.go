@@ -56,10 +56,15 @@ func results(t *catalog.Type, root, field *schema.Field) []*drift.Result {
 		changes = append(changes, normalize.Pair{State: set, Live: shaped(field, value.NewString("NOT_YET_INVENTED"))})
 	}
 	var found []*drift.Result
-	for _, fill := range []func(*schema.Field) value.Value{fullItem, emptyItem, noItem} {
+	fills := []func(*schema.Field) value.Value{surroundingItem, emptyItem, noItem}
+	if len(blocks) == 0 {
+		fills = fills[:1] // there is nothing to fill
+	}
+	for _, fill := range fills {
 		var within []normalize.Pair
 		for _, block := range blocks {
-			within = append(within, normalize.Pair{State: fill(block), Live: fill(block)})
+			item := fill(block)
+			within = append(within, normalize.Pair{State: item, Live: item})
 		}
 		result := func(values normalize.Pair, sensitive ...string) *drift.Result {
 			difference := drift.Difference{Path: path, Field: t.Schema().Find(field.Path), Pair: values}
@@ -111,6 +116,31 @@ func fullItem(block *schema.Field) value.Value {
 		if field.Settable() {
 			members = append(members, value.Member{Name: field.Name, Value: sample(field)})
 		}
+	}
+	return value.NewObject(members...)
+}
+
+// surroundingItem is the part of a fullItem that the provider can demand beside a change.
+// The rest never reaches a snippet, and masking it for every change is slow.
+func surroundingItem(block *schema.Field) value.Value {
+	demanded := slices.Concat(block.OneOf...)
+	for _, field := range block.Fields {
+		demanded = append(demanded, field.RequiredWith...)
+	}
+	first := slices.IndexFunc(block.Fields, (*schema.Field).Settable) // so that no item is empty
+	var members []value.Member
+	for i, field := range block.Fields {
+		isNeeded := i == first || field.Required || slices.Contains(demanded, field.Path)
+		if !field.Settable() || !isNeeded {
+			continue
+		}
+		member := value.Member{Name: field.Name}
+		if field.IsBlock() {
+			member.Value = value.NewList(surroundingItem(field))
+		} else {
+			member.Value = sample(field)
+		}
+		members = append(members, member)
 	}
 	return value.NewObject(members...)
 }
