@@ -43,7 +43,7 @@ Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan.`,
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w: see `%s --help`", err, command.CommandPath())
 	})
-	root.AddCommand(a.reportCommand(), a.generateCommand(), a.snapshotCommand())
+	root.AddCommand(a.reportCommand(), a.fixCommand(), a.generateCommand(), a.snapshotCommand())
 	root.AddCommand(a.permissionsCommand(), a.demoCommand(), a.versionCommand())
 	root.SetArgs(args)
 	root.SetIn(a.stdin)

@@ -19,6 +19,8 @@ type InCode struct {
 	Mismatches []Mismatch
 	// Changes has an entry for each of the result's.
 	Changes []ChangeInCode
+	// IsRenamed is set if the code names another resource. That is then the only mismatch.
+	IsRenamed bool
 	// Known and Unknown count the arguments that could be evaluated, and those that could not.
 	Known, Unknown int
 }
@@ -45,6 +47,7 @@ func (r *Result) Against(instance *eval.Instance) *InCode {
 	in := &InCode{Instance: instance}
 	if renamed := Renamed(r.Instance.ID, r.stored, instance); renamed != nil {
 		in.Mismatches = []Mismatch{{Change: Change{Difference: *renamed, ForcesReplacement: true}, IsDivergence: true}}
+		in.IsRenamed = true
 		in.Changes = make([]ChangeInCode, len(r.Changes))
 		return in
 	}

@@ -39,6 +39,8 @@ type Report struct {
 	NotChecked map[string][]string `json:"not_checked,omitempty"`
 	// NotCovered has the types and regions that a snapshot or export lacks.
 	NotCovered []string `json:"not_covered,omitempty"`
+	// Patch has those of `driftscan fix`'s edits that show nothing masked. It is for the formats that people read.
+	Patch string `json:"-"`
 	// Baseline is there if one was given.
 	Baseline *BaselineOutcome `json:"baseline,omitempty"`
 	// CrossCheck is there if it was asked for.

@@ -43,6 +43,8 @@ type ReportOptions struct {
 	// Advise adds next steps. GenerateFlags go into the generate commands among them.
 	Advise        bool
 	GenerateFlags []string
+	// WantsPatch adds what `driftscan fix` would write.
+	WantsPatch bool
 	// WhoSince is how far back to search the audit log. If it is zero, the log is not read.
 	WhoSince time.Time
 }
@@ -59,6 +61,8 @@ type reporting struct {
 	// keepsResults keeps the raw results of what fix could keep.
 	keepsResults bool
 	plugins      *pluginscan.Scanner
+	// entries are those of the finished scan.
+	entries []entry
 
 	warningsLock sync.Mutex
 	warnings     []string
@@ -96,6 +100,7 @@ func newReporting(outside Outside, options ReportOptions) *reporting {
 	r := &reporting{session: newSession(outside, options.Scope), ReportOptions: options}
 	r.scope.ManagedOnly = options.ManagedOnly
 	r.gate.FailOn = options.FailOn
+	r.keepsResults = options.WantsPatch
 	r.loader.KeepsAll = len(options.Configs) > 0
 	if options.ProviderPlugin != "" {
 		r.usePlugin()
@@ -138,7 +143,11 @@ func (r *reporting) run(ctx context.Context, states watcher) (*findings.Report, 
 	if !r.WhoSince.IsZero() {
 		r.addLatestChanges(ctx, outcome.entries)
 	}
+	r.entries = outcome.entries
 	report := r.assemble(outcome)
+	if r.WantsPatch && report.Complete {
+		report.Patch = r.patch(ctx)
+	}
 	r.warnAll(r.ignore.Warnings())
 	if report.Complete && report.Summary.Compared()+report.Summary.Unmanaged == 0 {
 		r.Warn(whyNothingWasCompared(report))

@@ -29,7 +29,7 @@ type folderBackend struct {
 	workspace string
 }
 
-// LoadCurrent reads the state that Terraform would use in the working folder.
+// LoadCurrent reads the state that Terraform would use in the Folder.
 func (l *Loader) LoadCurrent(ctx context.Context) ([]*tfstate.State, error) {
 	backend, err := parallel.Await(ctx, l.readFolderBackend)
 	if err != nil {
@@ -50,8 +50,15 @@ func (l *Loader) LoadCurrent(ctx context.Context) ([]*tfstate.State, error) {
 	return loaded.States, errors.Join(loaded.Unreadable...)
 }
 
+func (l *Loader) inFolder(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(l.Folder, path)
+}
+
 func (l *Loader) readFolderBackend() (folderBackend, error) {
-	dataFolder := cmp.Or(l.Env("TF_DATA_DIR"), ".terraform")
+	dataFolder := l.inFolder(cmp.Or(l.Env("TF_DATA_DIR"), ".terraform"))
 	selected, _ := textio.ReadFile(filepath.Join(dataFolder, "environment"), maxPointerSize)
 
 	pointerFile := filepath.Join(dataFolder, "terraform.tfstate")
@@ -72,6 +79,7 @@ func (l *Loader) readFolderBackend() (folderBackend, error) {
 
 func (l *Loader) currentPlace(ctx context.Context, backend folderBackend, address string) (place, error) {
 	if backend.kind == "local" {
+		address = l.inFolder(address)
 		if _, err := os.Stat(address); err != nil {
 			return place{}, fmt.Errorf("no state to compare with, since there is no backend and no %s here: "+
 				"give --state, or run in a folder where `terraform init` has run", address)

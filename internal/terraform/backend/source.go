@@ -27,6 +27,8 @@ type Loader struct {
 	Stdin    io.Reader
 	Log      *slog.Logger
 	Google   *gcp.Client
+	// Folder is the root module's, for LoadCurrent. It defaults to the working folder.
+	Folder string
 	// Exclude has globs for the states to leave out of a search.
 	Exclude []string
 	Warn    func(message string)

@@ -41,6 +41,8 @@ type Evaluation struct {
 	Instances []*Instance
 	// Problems are the faults that Terraform would stop at, and the limits that were reached.
 	Problems []Problem
+	// Refused counts those of them that are a value which a variable's type or validation refuses.
+	Refused int
 	// Unset has the root variables that have no value and no default.
 	Unset []string
 	// Unexpanded has the addresses of the blocks and calls whose instances are not known.
@@ -167,7 +169,7 @@ func (e *Evaluation) At(address string) *Instance { return e.byAddress[address] 
 
 // MayHave reports whether a state's address lies in a block or a call whose instances are not known.
 func (e *Evaluation) MayHave(stateAddress string) bool {
-	return slices.ContainsFunc(e.Unexpanded, func(block string) bool { return isWithin(e.moved[stateAddress], block) })
+	return slices.ContainsFunc(e.Unexpanded, func(block string) bool { return IsWithin(e.moved[stateAddress], block) })
 }
 
 // HasBlockOf reports whether the code has the block of a state's address, whatever its keys.

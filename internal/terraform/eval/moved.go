@@ -34,8 +34,8 @@ func spell(traversal hcl.Traversal) string {
 	return address.String()
 }
 
-// isWithin reports whether an address is that of a block or a call, of an instance of it, or of something inside.
-func isWithin(address, outer string) bool {
+// IsWithin reports whether an address is that of a block or a call, of an instance of it, or of something inside.
+func IsWithin(address, outer string) bool {
 	rest, ok := strings.CutPrefix(address, outer)
 	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }
@@ -68,7 +68,7 @@ func movedOnce(code *tfconfig.Called, address string, moves map[*tfconfig.Called
 	for _, m := range moves[code] {
 		rest := strings.TrimPrefix(address, m.from)
 		namesInstance := strings.HasSuffix(m.from, "]") || strings.HasSuffix(m.to, "]")
-		if isWithin(address, m.from) && (!namesInstance || !strings.HasPrefix(rest, "[")) && !isWithin(address, m.to) {
+		if IsWithin(address, m.from) && (!namesInstance || !strings.HasPrefix(rest, "[")) && !IsWithin(address, m.to) {
 			return m.to + rest
 		}
 	}
@@ -123,7 +123,7 @@ func (e *Evaluation) storedAs(block, suffix string) string {
 func (e *Evaluation) IsRemoved(stateAddress string) bool {
 	return slices.ContainsFunc(e.root.declared.Removed, func(block *hclsyntax.Block) bool {
 		from := block.Body.Attributes["from"]
-		return from != nil && isWithin(tfstate.BlockAddress(stateAddress), addressIn(from.Expr))
+		return from != nil && IsWithin(tfstate.BlockAddress(stateAddress), addressIn(from.Expr))
 	})
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"driftscan/internal/terraform/tfconfig"
+	"driftscan/internal/value"
 )
 
 // Assignment is a file of variables' values, or else one value from the command line.
@@ -121,6 +122,7 @@ func (m *module) variable(name string) cty.Value {
 		}
 		result, err := convert.Convert(result, wanted)
 		if err != nil {
+			m.Refused++
 			m.problem(declared.DefRange(), "The value of var.%s is not of its type", name)
 			result = cty.DynamicVal
 		}
@@ -206,6 +208,7 @@ func (m *module) validateVariables() {
 				continue
 			}
 			if holds, ok := m.top.attempt(condition.Expr); !ok || holds.RawEquals(cty.False) {
+				m.Refused++
 				m.problem(validation.DefRange(), "The value of %svar.%s fails a validation", m.prefix, name)
 			}
 		}
@@ -215,4 +218,17 @@ func (m *module) validateVariables() {
 // IsSensitive reports whether the root module declares a variable as sensitive.
 func (e *Evaluation) IsSensitive(variable string) bool {
 	return e.root.flag(e.root.declared.Variables[variable], "sensitive").True()
+}
+
+// SensitiveVariables returns the values of the root variables that are declared as sensitive.
+func (e *Evaluation) SensitiveVariables() []value.Value {
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	var values []value.Value
+	for name := range e.root.declared.Variables {
+		if e.IsSensitive(name) {
+			values = append(values, toValue(e.root.variable(name)))
+		}
+	}
+	return values
 }

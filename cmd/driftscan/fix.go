@@ -1,0 +1,150 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"driftscan/internal/drift"
+	"driftscan/internal/findings"
+	"driftscan/internal/fix"
+	"driftscan/internal/run"
+	"driftscan/internal/terminal"
+	"driftscan/internal/textio"
+)
+
+type fixFlags struct {
+	scope     scopeFlags
+	inputs    inputFlags
+	variables variableFlags
+	fix.Options
+
+	configs []string
+	write   bool
+}
+
+func (a *app) fixCommand() *cobra.Command {
+	f := new(fixFlags)
+	command := &cobra.Command{
+		Use:   "fix",
+		Short: "Write live values into the code, where that can be proved right",
+		Long: `Print the patch that makes the code say what is live, for changed and diverged attributes.
+Each edit is proved: the edited code has the live value, and no other value changes. Files change only with --write.
+
+Exit codes: 0 the edits keep every change, 2 some are left to a person, 1 an error or an incomplete scan.`,
+		Example: `  driftscan fix --all
+  driftscan fix --all --var-file env/prod.tfvars --write
+  driftscan fix --config infra --only 'module.lb.google_compute_backend_service.default["web"]' | git apply`,
+		Args: cobra.NoArgs,
+		RunE: f.scope.timed(func(ctx context.Context) error { return a.fix(ctx, f) }),
+	}
+	f.inputs.register(command)
+	f.scope.register(command)
+	f.variables.register(command)
+	flags := command.Flags()
+	flags.StringArrayVar(&f.configs, "config", []string{"."},
+		"root module's `folder`, whose code is edited; FOLDER=GLOB names its states; repeats")
+	flags.StringArrayVar(&f.Only, "only", nil, "keep only the changes of this resource's or module's `address`; repeats")
+	flags.BoolVar(&f.KeepRisky, "keep-risky", false, "also keep changes that let someone in, or take a protection off")
+	flags.BoolVar(&f.write, "write", false, "change the files, all of them or none")
+	return command
+}
+
+func (a *app) fix(ctx context.Context, f *fixFlags) error {
+	if err := f.scope.check(); err != nil {
+		return err
+	}
+	var fixed *run.Fixed
+	err := a.withProgress(ctx, f.scope.debug, func(outside run.Outside) (err error) {
+		fixed, err = run.Fix(ctx, outside, run.FixOptions{
+			Scope: f.scope.scope(), Inputs: f.inputs.Inputs, Options: f.Options,
+			Configs: f.configs, Assignments: f.variables.assignments,
+		})
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if fixed.Outcome == nil {
+		a.printErrors(fixed.Report.Errors)
+		return errors.New("the scan is incomplete, so no edit was made: `driftscan report` shows what was not read")
+	}
+	if f.write {
+		if err := textio.ReplaceAll(fixed.Files); err != nil {
+			return err
+		}
+	}
+	if err := a.printPatch(fix.Patch(fixed.Files)); err != nil {
+		return err
+	}
+	a.explainFix(fixed, f)
+	if len(fixed.Left) > 0 {
+		return errDrift
+	}
+	return nil
+}
+
+// printPatch leaves the bytes as they are for git apply, and makes them harmless only for a terminal.
+func (a *app) printPatch(patch string) error {
+	screen := terminal.ScreenOf(a.stdout, a.getenv)
+	styles := map[byte]terminal.Style{'+': terminal.Green, '-': terminal.Red, '@': terminal.Dim}
+	var text strings.Builder
+	for line := range strings.Lines(patch) {
+		if screen.Width > 0 {
+			line = screen.Paint(styles[line[0]], terminal.Inert(strings.TrimRight(line, "\r\n"))) + "\n"
+		}
+		text.WriteString(line)
+	}
+	_, err := fmt.Fprint(a.stdout, text.String())
+	return err
+}
+
+func (a *app) tell(format string, args ...any) {
+	fmt.Fprintln(a.stderr, terminal.Inert(fmt.Sprintf(format, args...)))
+}
+
+func (a *app) explainFix(fixed *run.Fixed, f *fixFlags) {
+	a.listVerdicts("Kept", fixed.Kept)
+	a.listVerdicts("Left to you", fixed.Left)
+	isAbsent := func(d findings.Divergence) bool { return len(d.Path) == 0 }
+	if len(fixed.Report.With(drift.Missing)) > 0 || slices.ContainsFunc(fixed.Report.Divergences, isAbsent) {
+		a.tell("Some resources are missing. `terraform apply` creates them, and `driftscan report` names them.")
+	}
+	if more := fixed.Report.Summary.MoreWithAll; more > 0 {
+		a.tell("--all would check %s more.", terminal.Plural(more, "resource"))
+	}
+	switch {
+	case len(fixed.Files) == 0:
+		a.tell("Nothing to change. For resources that no state has, see `driftscan generate`.")
+		return
+	case !f.write:
+		a.tell("No file was changed. To change %s, run this again with --write.", terminal.Plural(len(fixed.Files), "file"))
+		return
+	}
+	a.tell("Changed %s. Next, check that the plan is empty, and bring the state up to date:",
+		terminal.Plural(len(fixed.Files), "file"))
+	for _, command := range fixed.NextCommands {
+		a.tell("  %s", command)
+	}
+}
+
+// listVerdicts names paths but no values: the patch has those that may be shown.
+func (a *app) listVerdicts(title string, verdicts []fix.Verdict) {
+	if len(verdicts) > 0 {
+		a.tell("%s (%d):", title, len(verdicts))
+	}
+	for _, v := range verdicts {
+		line := "  " + v.Result.Address() + ": " + findings.Show(v.Result, v.Difference).Path.String()
+		if v.Place.File != "" {
+			line += ", at " + v.Place.String()
+		}
+		a.tell("%s", line)
+		if v.Why != "" {
+			a.tell("    %s", v.Why)
+		}
+	}
+}

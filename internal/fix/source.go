@@ -1,0 +1,196 @@
+package fix
+
+import (
+	"bytes"
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+)
+
+// edit is a file's whole text after one change. Its zero value is a change that cannot be made.
+type edit struct {
+	path   string
+	result []byte
+}
+
+type syntax uint8
+
+const (
+	inHCL syntax = iota
+	inJSON
+	inYAML
+)
+
+// source is a file's text, to be changed by byte ranges.
+type source struct {
+	path, text string
+	syntax     syntax
+}
+
+func newSource(path, text string) source { return source{path, text, syntaxOf(path)} }
+
+func syntaxOf(path string) syntax {
+	switch filepath.Ext(path) {
+	case ".tf", ".tofu", ".tfvars", ".hcl", ".vars", "":
+		return inHCL
+	case ".json":
+		return inJSON
+	default:
+		return inYAML
+	}
+}
+
+// span is a range of bytes.
+type span struct{ start, end int }
+
+func spanOf(where hcl.Range) span { return span{where.Start.Byte, where.End.Byte} }
+
+// splice puts text in the place of a span, with the file's own line ends.
+func (s source) splice(at span, text string) edit {
+	if strings.Contains(s.text, "\r\n") {
+		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", "\r\n")
+	}
+	return edit{s.path, []byte(s.text[:at.start] + text + s.text[at.end:])}
+}
+
+func (s source) insert(at int, text string) edit { return s.splice(span{at, at}, text) }
+
+func (s source) lineStart(at int) int { return strings.LastIndexByte(s.text[:at], '\n') + 1 }
+
+// lineEnd returns the position of the line break after a position, or the end of the text.
+func (s source) lineEnd(at int) int {
+	length := strings.IndexAny(s.text[at:], "\r\n")
+	if length < 0 {
+		return len(s.text)
+	}
+	return at + length
+}
+
+// nextLine returns the start of the line after that of a position.
+func (s source) nextLine(at int) int {
+	length := strings.IndexByte(s.text[at:], '\n')
+	if length < 0 {
+		return len(s.text)
+	}
+	return at + length + 1
+}
+
+func (s source) indentAt(at int) string {
+	line := s.text[s.lineStart(at):]
+	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+}
+
+func (s source) isOneLine(at span) bool { return !strings.Contains(s.text[at.start:at.end], "\n") }
+
+// addLine puts text on lines of its own after the line of a position, so that a comment there stays where it is.
+func (s source) addLine(after int, indent, text string) edit {
+	return s.insert(s.lineEnd(after), indented("\n"+text, indent))
+}
+
+// indented indents every line of a text but the first, and those that are empty.
+func indented(text, indent string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines[1:] {
+		if line != "" {
+			lines[i+1] = indent + line
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// cut takes a span out, with its lines if nothing else is on them. The comments in it stay.
+func (s source) cut(at span) edit {
+	start, after := s.lineStart(at.start), strings.TrimSpace(s.text[at.end:s.lineEnd(at.end)])
+	isAlone := strings.TrimSpace(s.text[start:at.start]) == "" && (after == "" || isComment(after))
+	if !isAlone {
+		for at.end < len(s.text) && s.text[at.end] == ' ' && s.text[at.start-1] != ',' && !isComment(after) &&
+			strings.ContainsRune(" [", rune(s.text[at.start-1])) {
+			at.end++
+		}
+		return s.splice(at, "")
+	}
+	lines := span{start, s.nextLine(at.end)}
+	var kept strings.Builder
+	for _, comment := range s.commentsIn(span{at.start, lines.end}) {
+		kept.WriteString(s.indentAt(at.start) + comment + "\n")
+	}
+	if kept.Len() == 0 {
+		lines = s.withSpareBlankLine(lines)
+	}
+	return s.splice(lines, kept.String())
+}
+
+func isComment(text string) bool {
+	return strings.HasPrefix(text, "#") || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*")
+}
+
+func (s source) commentsIn(at span) []string {
+	tokens, _ := hclsyntax.LexConfig([]byte(s.text[at.start:at.end]), s.path, hcl.InitialPos) // YAML's look alike
+	var comments []string
+	for _, token := range tokens {
+		if token.Type == hclsyntax.TokenComment {
+			comments = append(comments, strings.TrimSpace(string(token.Bytes)))
+		}
+	}
+	return comments
+}
+
+// withSpareBlankLine adds the blank line that would be left beside another, or beside a bracket.
+func (s source) withSpareBlankLine(lines span) span {
+	if lines.start == 0 {
+		return lines
+	}
+	above := span{s.lineStart(lines.start - 1), lines.start}
+	below := span{lines.end, s.nextLine(lines.end)}
+	before, after := strings.TrimSpace(s.text[above.start:above.end]), strings.TrimSpace(s.text[below.start:below.end])
+	switch {
+	case before == "" && (after == "" || after[0] == '}' || after[0] == ']'):
+		lines.start = above.start
+	case after == "" && strings.HasSuffix(before, "{"):
+		lines.end = below.end
+	}
+	return lines
+}
+
+// keepFormatted aligns an edited file as `terraform fmt` would, if the original was.
+func keepFormatted(path string, original, edited []byte) []byte {
+	if syntaxOf(path) == inHCL && bytes.Equal(hclwrite.Format(original), original) {
+		return hclwrite.Format(edited)
+	}
+	return edited
+}
+
+// elementsOf returns where the arguments, entries or items of a holder stand, in the file's order, with their values.
+func elementsOf(holder hclsyntax.Node) []element {
+	var elements []element
+	switch holder := holder.(type) {
+	case *hclsyntax.Body:
+		for _, attribute := range holder.Attributes {
+			if attribute.SrcRange.Filename == holder.SrcRange.Filename { // and not of an override
+				elements = append(elements, element{spanOf(attribute.SrcRange), attribute.Name, attribute.Expr})
+			}
+		}
+	case *hclsyntax.ObjectConsExpr:
+		for _, item := range holder.Items {
+			at := spanOf(hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range()))
+			elements = append(elements, element{span: at, value: item.ValueExpr})
+		}
+	case *hclsyntax.TupleConsExpr:
+		for _, item := range holder.Exprs {
+			elements = append(elements, element{span: spanOf(item.Range()), value: item})
+		}
+	}
+	slices.SortFunc(elements, func(a, b element) int { return cmp.Compare(a.start, b.start) })
+	return elements
+}
+
+type element struct {
+	span
+	name  string
+	value hclsyntax.Expression
+}
