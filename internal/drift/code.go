@@ -173,6 +173,9 @@ func (r *Result) compareCode(configured, other value.Value) []Change {
 	scratch := &Result{ID: r.ID, Writers: r.Writers, MarkedSensitive: r.MarkedSensitive, terms: r.terms}
 	c := comparison{Result: scratch, isOfCode: true}
 	c.options.Explain = false
+	if r.ID.Type.IsReadByPlugin() { // the plan has applied the provider's rules
+		c.planned = &plannedChanges{all: true}
+	}
 	c.compare(normalize.Pair{State: configured, Live: other})
 	return scratch.Changes
 }

@@ -111,6 +111,9 @@ func IsWhollyKnown(v value.Value) bool {
 
 // configured returns what the code asks for, in the shape of the values that the result compared.
 func (r *Result) configured(s *shaper, instance *eval.Instance) value.Value {
+	if r.ID.Type.IsReadByPlugin() {
+		return r.configuredByPlan(s, instance)
+	}
 	t, root := r.ID.Type, r.Writer()
 	var members []value.Member
 	for _, field := range root.Fields {

@@ -50,9 +50,8 @@ func JudgePlanned(instance *tfstate.Instance, values normalize.Pair, plan Provid
 		MarkedSensitive: instance.Sensitive,
 		Writers:         schema.Writers{t.Schema()},
 	}
-	result.terms = terms{
-		options: options, subject: SubjectOf(instance, values), block: options.Code.Find(instance), stored: values.State,
-	}
+	block := options.Code.Find(instance)
+	result.terms = terms{options: options, subject: SubjectOf(instance, values), block: block, stored: values.State}
 	c := comparison{Result: result, planned: planned}
 	c.run(values)
 	for i, change := range result.Changes {

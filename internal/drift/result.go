@@ -73,6 +73,8 @@ type Result struct {
 	MarkedSensitive []string
 	// regrouped has the single blocks in which an item was added or removed.
 	regrouped []Difference
+	// codePlan is set for a type that the provider's plugin reads.
+	codePlan codePlan
 	terms
 }
 

@@ -86,6 +86,9 @@ func (r *reading) compare(ctx context.Context, options drift.Options) Verdict {
 		}
 	}
 	result := drift.JudgePlanned(r.instance, values, plan, options)
+	if code := options.Evaluated[r.State.Source]; code != nil {
+		r.addCode(ctx, result, code)
+	}
 	for _, attribute := range r.object().Attributes().Members() { // the provider drops them without a word
 		if !r.schema.Type.HasAttribute(attribute.Name) && !attribute.Value.IsEmpty() {
 			result.Unfamiliar = append(result.Unfamiliar, attribute.Name)

@@ -22,6 +22,8 @@ type reading struct {
 	schema   *plugin.Schema
 	// stored is in the provider's schema. The value of live is null if the provider takes it for gone.
 	stored, live plugin.Object
+	// filled has what both were given of the provider block's defaults.
+	filled map[string]cty.Value
 }
 
 // Instance returns the target as a resource of a type that has no schema.
@@ -69,13 +71,13 @@ func (s *Scanner) read(ctx context.Context, target Target) (*reading, error) {
 	if upgraded.IsNull() || !upgraded.IsKnown() || textOf(upgraded, "id") == "" && isText(upgraded, "id") {
 		return r, errors.New("the state has no id for it") // the provider would call it gone, and ask nobody
 	}
-	filled := s.leftToProvider(target, upgraded)
-	r.stored = plugin.Object{Value: with(upgraded, filled), Private: object.Private}
+	r.filled = s.leftToProvider(target, upgraded)
+	r.stored = plugin.Object{Value: with(upgraded, r.filled), Private: object.Private}
 	r.live, err = r.provider.Read(ctx, r.schema, r.stored)
 	if err != nil {
 		return r, r.explain(err)
 	}
-	r.live.Value = with(r.live.Value, filled)
+	r.live.Value = with(r.live.Value, r.filled)
 	r.instance = r.instance.With(jsonOf(r.stored.Value))
 	return r, nil
 }

@@ -14,6 +14,7 @@ import (
 	"driftscan/internal/findings"
 	"driftscan/internal/ignore"
 	"driftscan/internal/parallel"
+	"driftscan/internal/services"
 	"driftscan/internal/terraform/eval"
 	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/terraform/tfstate"
@@ -163,6 +164,9 @@ func (r *reporting) addDivergences(report *findings.Report, scanned *outcome) {
 // so --all covers every type of Google's.
 func (r *reporting) looksFor(instance *eval.Instance) bool {
 	isRead := slices.Contains(r.scope.Types, r.scope.Catalog.Find(instance.Type))
+	if r.ProviderPlugin != "" && services.All().LeftToPlugin(instance.Type) {
+		isRead = len(r.Types) == 0 || slices.Contains(r.Types, instance.Type)
+	}
 	takesAny := r.All && len(r.Types) == 0 && strings.HasPrefix(instance.Type, "google_")
 	subject := ignore.Subject{Type: instance.Type, Address: instance.Address}
 	return (isRead || takesAny) && r.ignore.Match(subject, nil) == ""

@@ -178,9 +178,10 @@ func markShared(verdicts []pluginscan.Verdict) {
 		for _, result := range results {
 			names = append(names, result.Address()+" in "+result.StateName())
 		}
+		note := drift.Note{Text: "managed more than once: " + strings.Join(names, ", ")}
 		for _, result := range results {
 			result.IsShared = true
-			result.Notes = append(result.Notes, drift.Note{Text: "managed more than once: " + strings.Join(names, ", ")})
+			result.Notes = append(result.Notes, note)
 		}
 	}
 }
@@ -193,8 +194,8 @@ func (r *reporting) discountPluginTypes(report *findings.Report) {
 		}
 	}
 	for _, name := range r.Types {
-		isInStates := slices.ContainsFunc(r.states, func(state *tfstate.State) bool { return state.Unsupported[name] > 0 })
-		if services.All().LeftToPlugin(name) && !isInStates {
+		hasType := func(state *tfstate.State) bool { return state.Unsupported[name] > 0 }
+		if services.All().LeftToPlugin(name) && !slices.ContainsFunc(r.states, hasType) {
 			r.Warn("--type " + name + ": no state has a resource of that type")
 		}
 	}

@@ -35,7 +35,8 @@ func (p *Provider) Upgrade(ctx context.Context, s *Schema, stored Stored) (cty.V
 	for key, text := range stored.Flat {
 		raw = raw.with(2, message(nil).withText(1, key).withText(2, text))
 	}
-	reply, err := p.call(ctx, upgrade, message(nil).withText(1, s.Name).withNumber(2, stored.SchemaVersion).with(3, raw))
+	request := message(nil).withText(1, s.Name).withNumber(2, stored.SchemaVersion).with(3, raw)
+	reply, err := p.call(ctx, upgrade, request)
 	if err := cmp.Or(err, reply.refusal(2)); err != nil {
 		return cty.NilVal, err
 	}

@@ -28,11 +28,24 @@ func (b block) arguments(item cty.Value) cty.Value {
 		}
 	}
 	for name, nested := range b.blocks {
-		members[name] = nested.mapItems(members[name], func(_, item cty.Value) cty.Value {
+		members[name] = nested.mapItems(emptyIfNull(members[name]), func(_, item cty.Value) cty.Value {
 			return nested.arguments(item)
 		})
 	}
 	return cty.ObjectVal(members)
+}
+
+// emptyIfNull returns a block that is left out as a configuration has it.
+func emptyIfNull(items cty.Value) cty.Value {
+	t := items.Type()
+	switch {
+	case items.IsNull() && t.IsListType():
+		return cty.ListValEmpty(t.ElementType())
+	case items.IsNull() && t.IsSetType():
+		return cty.SetValEmpty(t.ElementType())
+	default:
+		return items
+	}
 }
 
 // Proposed returns the state that Terraform proposes for a configuration:
@@ -117,17 +130,10 @@ func hasMembers(v cty.Value) bool { return v.IsKnown() && !v.IsNull() && v.Lengt
 func (s *Schema) configWith(settings map[string]string) cty.Value {
 	members := map[string]cty.Value{}
 	for name, t := range s.Type.AttributeTypes() {
-		_, isBlock := s.block.blocks[name]
-		switch {
-		case t == cty.String && settings[name] != "":
+		members[name] = cty.NullVal(t)
+		if t == cty.String && settings[name] != "" {
 			members[name] = cty.StringVal(settings[name])
-		case isBlock && t.IsListType():
-			members[name] = cty.ListValEmpty(t.ElementType())
-		case isBlock && t.IsSetType():
-			members[name] = cty.SetValEmpty(t.ElementType())
-		default:
-			members[name] = cty.NullVal(t)
 		}
 	}
-	return cty.ObjectVal(members)
+	return s.block.arguments(cty.ObjectVal(members))
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftscan/internal/catalog"
 	"driftscan/internal/terraform/tfstate"
 )
 
@@ -104,7 +105,8 @@ func (index blockIndex) fitting(state *tfstate.State, alone bool, limit int) []*
 		return nil
 	}
 	var byInstance [][2][]*Config
-	for _, instance := range state.Instances {
+	instances := tellingInstances(state)
+	for _, instance := range instances {
 		byInstance = append(byInstance, index.candidates(instance))
 	}
 	if !alone { // code with over half of the resources has one of the rarer half
@@ -120,7 +122,7 @@ func (index blockIndex) fitting(state *tfstate.State, alone bool, limit int) []*
 				if len(found) == limit {
 					return found
 				}
-				if !tried[config] && config.fits(state, alone) {
+				if !tried[config] && config.fits(instances, alone) {
 					found = append(found, config)
 				}
 				tried[config] = true
@@ -130,15 +132,30 @@ func (index blockIndex) fitting(state *tfstate.State, alone bool, limit int) []*
 	return found
 }
 
+// tellingInstances returns the resources by which a state's code is known: those that have a reader, or else the
+// other Google ones.
+func tellingInstances(state *tfstate.State) []*tfstate.Instance {
+	if len(state.Instances) > 0 {
+		return state.Instances
+	}
+	var others []*tfstate.Instance
+	for address, object := range state.Objects {
+		if !object.IsData && catalog.IsGoogleType(object.Type) {
+			others = append(others, state.InstanceAt(address, catalog.PluginType(object.Type, nil)))
+		}
+	}
+	return others
+}
+
 // fits reports whether the code has over half of the state's resources, or any if it is the only state.
-func (c *Config) fits(state *tfstate.State, alone bool) bool {
+func (c *Config) fits(instances []*tfstate.Instance, alone bool) bool {
 	found := 0
-	for _, instance := range state.Instances {
+	for _, instance := range instances {
 		if c.find(instance) != nil {
 			found++
 		}
 	}
-	return 2*found > len(state.Instances) || alone && found > 0
+	return 2*found > len(instances) || alone && found > 0
 }
 
 // splitAddress returns the names of the module calls in an address, and TYPE.NAME.

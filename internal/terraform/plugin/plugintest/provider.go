@@ -132,8 +132,12 @@ func read(prior cty.Value) []byte {
 }
 
 // plan takes a tier in either case for the same, and replaces a resource to change its disk.
+// A resource that has a disk gets an "ssd" by default.
 func plan(prior, proposed cty.Value) []byte {
 	members := proposed.AsValueMap()
+	if textOf(prior, "disk") != "" && textOf(proposed, "disk") == "" {
+		members["disk"] = cty.StringVal("ssd")
+	}
 	if strings.EqualFold(textOf(prior, "tier"), textOf(proposed, "tier")) {
 		members["tier"] = prior.GetAttr("tier")
 	}
@@ -141,7 +145,7 @@ func plan(prior, proposed cty.Value) []byte {
 		return errorField(4, "this tier cannot be left")
 	}
 	reply := valueField(1, cty.ObjectVal(members))
-	if textOf(prior, "disk") != textOf(proposed, "disk") {
+	if textOf(prior, "disk") != textOf(cty.ObjectVal(members), "disk") {
 		reply = append(reply, field(2, field(1, textField(1, "disk")))...)
 	}
 	return reply

@@ -44,7 +44,8 @@ var flags = map[string][]protowire.Number{
 func schemas() []byte {
 	reply := field(1, field(2, block(providerType)))
 	for _, name := range typeNames {
-		reply = append(reply, field(2, textField(1, name), field(2, numberField(1, 1), field(2, block(resourceType))))...)
+		schema := field(2, numberField(1, 1), field(2, block(resourceType)))
+		reply = append(reply, field(2, textField(1, name), schema)...)
 	}
 	return reply
 }

@@ -1,0 +1,91 @@
+package pluginscan
+
+import (
+	"context"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"driftscan/internal/drift"
+	"driftscan/internal/terraform/eval"
+	"driftscan/internal/terraform/schema"
+	"driftscan/internal/value"
+)
+
+// addCode has the provider plan from the live resource to its code, and compares the code by that plan.
+func (r *reading) addCode(ctx context.Context, result *drift.Result, code *eval.Evaluation) {
+	var plan drift.ProviderPlan
+	if instance := code.Find(r.Address); instance != nil {
+		config := configuredItem(r.instance.ID.Type.Schema(), instance.Arguments, r.stored.Value)
+		for name, filled := range r.filled {
+			if config.GetAttr(name).IsNull() {
+				config = with(config, map[string]cty.Value{name: filled})
+			}
+		}
+		var err error
+		plan, err = r.plan(ctx, r.schema.Arguments(config))
+		if err != nil { // the error may quote a secret of the code's, which the state does not have
+			const text = "its code was not compared, since the provider could not plan it: `terraform plan` says why"
+			result.Notes = append(result.Notes, drift.Note{Text: text})
+			return
+		}
+	}
+	result.AddPlannedCode(code, plan.State)
+}
+
+// configuredItem returns an item's arguments in the provider's types. What is not known is as stored has it.
+func configuredItem(block *schema.Field, arguments value.Value, stored cty.Value) cty.Value {
+	members := map[string]cty.Value{}
+	for name, t := range stored.Type().AttributeTypes() {
+		members[name] = cty.NullVal(t)
+		if !stored.IsNull() {
+			members[name] = stored.GetAttr(name)
+		}
+		if field := block.Find(name); field != nil { // the timeouts are not among the fields
+			members[name] = configured(field, arguments.Get(name), members[name])
+		}
+	}
+	if len(members) == 0 {
+		return cty.EmptyObjectVal
+	}
+	return cty.ObjectVal(members)
+}
+
+func configured(field *schema.Field, written value.Value, stored cty.Value) cty.Value {
+	isKnown := drift.IsWhollyKnown(written)
+	switch {
+	case isKnown && !written.IsSet():
+		return cty.NullVal(stored.Type())
+	case field.IsBlock() && len(written.Items()) > 0 && (isKnown || field.Shape == schema.List):
+		return configuredBlock(field, written.Items(), stored)
+	case !isKnown:
+		return stored
+	}
+	converted, err := convert.Convert(eval.ToCty(written), stored.Type())
+	if err != nil {
+		return stored
+	}
+	return converted
+}
+
+func configuredBlock(block *schema.Field, written []value.Value, stored cty.Value) cty.Value {
+	items := make([]cty.Value, len(written))
+	for i, arguments := range written {
+		if arguments.Kind() != value.Object {
+			return stored
+		}
+		storedItem := cty.NullVal(stored.Type().ElementType())
+		if block.Shape == schema.List && !stored.IsNull() && i < stored.LengthInt() {
+			storedItem = stored.Index(cty.NumberIntVal(int64(i)))
+		}
+		items[i] = configuredItem(block, arguments, storedItem)
+	}
+	switch {
+	case !cty.CanListVal(items):
+		return stored
+	case block.Shape == schema.Set:
+		return cty.SetVal(items)
+	default:
+		return cty.ListVal(items)
+	}
+}
