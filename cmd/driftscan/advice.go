@@ -8,27 +8,36 @@ import (
 // forGenerate returns the flags without which generate would read other files than the report did,
 // or take a value from the settings file that the report's command line overruled.
 func (f *reportFlags) forGenerate() []string {
-	var flags []string
-	repeat := func(name string, values ...string) {
-		for _, v := range values {
-			if v != "" && canBeRepeated(v) {
-				flags = append(flags, "--"+name+"="+v)
-			}
-		}
-	}
+	flags := f.forFix()
 	repeatIfOverruling := func(name string, values []string) {
 		if slices.Contains(f.scope.overruled, name) {
-			repeat(name, values...)
+			flags = append(flags, repeated(name, values...)...)
 		}
 	}
-	repeat("snapshot", f.inputs.Snapshot)
-	repeat("settings", f.scope.settingsFile)
-	repeat("ignore-file", f.inputs.IgnoreFile)
 	repeatIfOverruling("state", f.inputs.States)
 	repeatIfOverruling("exclude-state", f.inputs.ExcludeStates)
 	repeatIfOverruling("region", f.scope.regions)
 	repeatIfOverruling("include-project", f.scope.hierarchy.include)
 	repeatIfOverruling("exclude-project", f.scope.hierarchy.exclude)
+	return flags
+}
+
+// forFix returns the flags without which fix would read other files than the report did.
+func (f *reportFlags) forFix() []string {
+	return slices.Concat(
+		repeated("snapshot", f.inputs.Snapshot),
+		repeated("settings", f.scope.settingsFile),
+		repeated("ignore-file", f.inputs.IgnoreFile),
+	)
+}
+
+func repeated(name string, values ...string) []string {
+	var flags []string
+	for _, v := range values {
+		if v != "" && canBeRepeated(v) {
+			flags = append(flags, "--"+name+"="+v)
+		}
+	}
 	return flags
 }
 

@@ -133,6 +133,7 @@ func (f *reportFlags) options(failOn gate.FailOn) run.ReportOptions {
 		Plan:          f.gate.plan,
 		Advise:        f.outputs.nextSteps != "never",
 		GenerateFlags: f.forGenerate(),
+		FixFlags:      f.forFix(),
 	}
 	if f.who {
 		options.WhoSince = time.Now().AddDate(0, 0, -f.whoDays)

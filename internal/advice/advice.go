@@ -10,6 +10,7 @@ import (
 	"driftscan/internal/drift"
 	"driftscan/internal/findings"
 	"driftscan/internal/hclgen"
+	"driftscan/internal/terraform/eval"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/value"
@@ -23,6 +24,11 @@ type Advisor struct {
 	// Folder, if set, and GenerateFlags go into `driftscan generate` commands.
 	Folder        string
 	GenerateFlags []string
+	// Evaluated has the code of the states, by their source.
+	Evaluated map[string]*eval.Evaluation
+	// NamesStates and All say that the run had --state and --all. They and FixFlags go into `driftscan fix` commands.
+	NamesStates, All bool
+	FixFlags         []string
 }
 
 // Steps returns the ways out of a finding. Their values are masked as the report's are.
@@ -32,11 +38,11 @@ func (a Advisor) Steps(r *drift.Result) []findings.Step {
 		return a.changed(r)
 	case r.Status == drift.Missing:
 		return []findings.Step{
-			{Action: "undo", Text: "To create it again:", Command: a.terraform(r, "apply", "-target="+r.Address())},
+			a.apply(r.StateName(), "To create it again", []string{r.Address()}),
 			{
 				Action:  "forget",
 				Text:    "To let it go, remove it from the code, then:",
-				Command: a.terraform(r, "state", "rm", r.Address()),
+				Command: a.terraform(r.StateName(), "state", "rm", r.Address()),
 			},
 		}
 	case r.Status == drift.Unmanaged:
@@ -51,7 +57,13 @@ func (a Advisor) changed(r *drift.Result) []findings.Step {
 	var steps []findings.Step
 	var targets []string
 	byTarget := map[string]*edits{}
-	for _, change := range r.Changes {
+	replaces := false
+	for i, change := range r.Changes {
+		said := r.InCodeAt(i)
+		if said.IsKept {
+			continue
+		}
+		replaces = replaces || change.ForcesReplacement
 		path := spelling(r.ID.Type, block, change.Path)
 		if inline := r.ID.Type.Inline(path[0].Name); inline != nil && block != nil && !block.Sets(path[0].Name) {
 			steps = append(steps, importInline(r.ID.Child(inline, path[0].Key.Text()), path[0].Name))
@@ -62,23 +74,53 @@ func (a Advisor) changed(r *drift.Result) []findings.Step {
 			targets = append(targets, target)
 			byTarget[target] = &edits{result: r, shown: map[string]findings.Values{}}
 		}
-		byTarget[target].add(change, len(change.Path)-len(path), block)
+		byTarget[target].add(change, len(change.Path)-len(path), block, said)
+		if r.Code != nil && change.SetBy == "" {
+			change.Path = said.Path
+			if len(said.Path) > 0 {
+				byTarget[target].origins = append(byTarget[target].origins, a.originOf(r, change.Difference))
+			}
+		}
 	}
-	steps = slices.Compact(steps)
-	if len(targets) == 0 {
+	steps = slices.CompactFunc(steps, func(a, b findings.Step) bool { return a.HCL == b.HCL })
+	switch {
+	case len(targets)+len(steps) == 0 && r.Code != nil:
+		return []findings.Step{a.refresh(r)}
+	case len(targets) == 0:
 		return steps
 	}
-	apply := []string{"apply"}
+	needsEdit := false
 	for _, target := range targets {
-		steps = append(steps, byTarget[target].steps(target)...)
-		apply = append(apply, "-target="+target)
+		steps = slices.Concat(steps, a.keep(byTarget[target], target), byTarget[target].restoration())
+		needsEdit = needsEdit || len(byTarget[target].restore) > 0
 	}
-	undo := findings.Step{Action: "undo", Text: "To undo it:", Command: a.terraform(r, apply...)}
-	if slices.ContainsFunc(r.Changes, func(change drift.Change) bool { return change.ForcesReplacement }) {
-		undo.Destructive = true
-		undo.Text = "To undo it (warning: this destroys the resource and creates it again):"
+	undo := a.undo(r, targets, replaces)
+	if needsEdit {
+		undo.Targets = nil
 	}
 	return append(steps, undo)
+}
+
+// keep offers code to merge only where that changes no other resource, and overwrites no expression.
+func (a Advisor) keep(e *edits, target string) []findings.Step {
+	r := e.result
+	step := findings.Step{Action: "keep", Text: "To keep it, merge this into the code:", HCL: e.snippet(e.keep)}
+	switch {
+	case target != r.Address():
+		step.HCL = "# In " + target + ":\n" + step.HCL
+		return []findings.Step{step}
+	case len(e.origins) == 0 && a.hasBlockToItself(r):
+		return []findings.Step{step}
+	case len(e.origins) == 0:
+		step.Text = "To keep it, give this instance these values. " +
+			"Others may share its block, so change the inputs that they come from:"
+		return []findings.Step{step}
+	case a.hasBlockToItself(r) && e.origins.areIn(r.Code.Address):
+		step.Text = "To keep it, merge this into the block at " + r.Code.Place().String() + ":"
+	default:
+		step.Text, step.HCL = "To keep it, "+e.origins.edits()+"."+a.sharing(r, e.origins), ""
+	}
+	return []findings.Step{step}
 }
 
 // spelling takes the code to use the type's shorthand for a path, unless it is seen not to.

@@ -2,15 +2,18 @@ package advice
 
 import (
 	"cmp"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"driftscan/internal/drift"
+	"driftscan/internal/findings"
 	"driftscan/internal/terminal"
 )
 
-// terraform returns a command line for the folder and the workspace of a resource's state.
-func (a Advisor) terraform(r *drift.Result, args ...string) string {
-	cli := a.CLIs[r.StateName()]
+// terraform returns a command line for the folder and the workspace of a state.
+func (a Advisor) terraform(state string, args ...string) string {
+	cli := a.CLIs[state]
 	if cli.Folder != "" && cli.Folder != "." {
 		args = append([]string{"-chdir=" + cli.Folder}, args...)
 	}
@@ -19,6 +22,56 @@ func (a Advisor) terraform(r *drift.Result, args ...string) string {
 		return "TF_WORKSPACE=" + terminal.ShellQuote(cli.Workspace) + " " + line
 	}
 	return line
+}
+
+// apply returns the step that applies a state's code to some targets, with the run's files of variables.
+func (a Advisor) apply(state, purpose string, targets []string, flags ...string) findings.Step {
+	args := slices.Concat([]string{"apply"}, flags, a.varFileFlags(state))
+	for _, target := range targets {
+		args = append(args, "-target="+target)
+	}
+	_, hasValues := a.variables(state)
+	if hasValues {
+		purpose += ", with your -var flags added"
+	}
+	return findings.Step{Action: "undo", Text: purpose + ":", Command: a.terraform(state, args...), Targets: targets}
+}
+
+func (a Advisor) varFileFlags(state string) []string {
+	var flags []string
+	files, _ := a.variables(state)
+	for _, file := range files {
+		flags = append(flags, "-var-file="+seenFrom(a.CLIs[state].Folder, file))
+	}
+	return flags
+}
+
+// variables returns the files of variables that were named for a state, and whether single values were given too.
+// Those may be secrets, so no command repeats them.
+func (a Advisor) variables(state string) (files []string, hasValues bool) {
+	code := a.Evaluated[state]
+	if code == nil {
+		return nil, false
+	}
+	for _, assignment := range code.Assignments {
+		if assignment.File == "" {
+			hasValues = true
+		} else {
+			files = append(files, assignment.File)
+		}
+	}
+	return files, hasValues
+}
+
+// seenFrom names a file as Terraform needs it after -chdir.
+func seenFrom(folder, file string) string {
+	from, _ := filepath.Abs(folder) // only a working folder that is gone fails
+	to, _ := filepath.Abs(file)
+	relative, err := filepath.Rel(from, to)
+	if err != nil || filepath.IsAbs(file) {
+		return to
+	}
+	return filepath.ToSlash(relative)
 }
 
 // generate returns the command line that adopts a resource. It needs no state, since the resource is in none.

@@ -2,6 +2,7 @@ package advice
 
 import (
 	"slices"
+	"strings"
 
 	"driftscan/internal/drift"
 	"driftscan/internal/findings"
@@ -17,6 +18,8 @@ type edits struct {
 	keep, restore []hclgen.Setting
 	// seenLeftOut is set if the code is seen to leave something of restore out.
 	seenLeftOut bool
+	// origins has those of the changes, if the code was evaluated.
+	origins origins
 	// shown has the masked values of the blocks that were met, by path, since many changes share one.
 	shown map[string]findings.Values
 }
@@ -33,8 +36,11 @@ func (e *edits) show(d drift.Difference) findings.Values {
 }
 
 // add takes a change whose first steps the code does not spell, as many as unspelled says.
-func (e *edits) add(change drift.Change, unspelled int, block *tfconfig.Resource) {
+func (e *edits) add(change drift.Change, unspelled int, block *tfconfig.Resource, said drift.ChangeInCode) {
 	mayBeLeftOut, seenLeftOut := leftToTheCloud(e.result.ID.Type.Schema(), block, change.Path)
+	if said.IsKnown {
+		mayBeLeftOut, seenLeftOut = said.IsLeftOut, said.IsLeftOut
+	}
 	mayBeLeftOut = mayBeLeftOut && change.SetBy == ""
 	difference := change.Difference
 	if mayBeLeftOut { // a block that the code starts to set must have all of its items
@@ -69,20 +75,20 @@ func (e *edits) snippet(settings []hclgen.Setting) string {
 	return hclgen.Snippet(t, t.Schema(), settings)
 }
 
-func (e *edits) steps(target string) []findings.Step {
-	keep := findings.Step{Action: "keep", Text: "To keep it, merge this into the code:", HCL: e.snippet(e.keep)}
-	if target != e.result.Address() {
-		keep.HCL = "# In " + target + ":\n" + keep.HCL
-	}
+// restoration returns the edit without which an apply would not undo the changes, if they need one.
+func (e *edits) restoration() []findings.Step {
 	if len(e.restore) == 0 {
-		return []findings.Step{keep}
+		return nil
 	}
 	why := "If the code leaves this out or sets it to null, an apply only writes the live value into the state."
 	if e.seenLeftOut {
 		why = "The code leaves this out, so an apply would only write the live value into the state."
 	}
-	restore := findings.Step{Action: "restore", Text: why + " To undo it, first merge in:", HCL: e.snippet(e.restore)}
-	return []findings.Step{keep, restore}
+	how := " To undo it, first merge in:"
+	if address := e.result.Address(); strings.HasPrefix(address, "module.") || strings.HasSuffix(address, "]") {
+		how = " To undo it, first give this instance alone these values:"
+	}
+	return []findings.Step{{Action: "restore", Text: why + how, HCL: e.snippet(e.restore)}}
 }
 
 // leftToTheCloud reports whether Terraform takes whatever is live at a path, because the code

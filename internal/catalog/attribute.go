@@ -52,6 +52,8 @@ type Attribute struct {
 
 	// Masked is never shown in a report.
 	Masked bool
+	// SecretOf names the id beside it in its block. An apply that sends the id without the secret wipes the live one.
+	SecretOf string
 	// MayHoldSecret is free-form, so its entries are judged by name and value: a map, a list of header lines, or
 	// a value in a block whose Key is its name.
 	MayHoldSecret bool
@@ -141,4 +143,11 @@ type Variant struct {
 	Before string
 	// Attributes replace the definition's entries, for reading only.
 	Attributes Attributes
+}
+
+// SecretOf is WriteOnly for the secret that belongs to an id in the same block.
+func SecretOf(id string) Attribute {
+	secret := WriteOnly
+	secret.SecretOf = id
+	return secret
 }

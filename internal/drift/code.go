@@ -42,6 +42,14 @@ type ChangeInCode struct {
 	IsKept, IsKnown, IsLeftOut bool
 }
 
+// InCodeAt returns what the evaluated code says of one of the changes. Without code, nothing is known.
+func (r *Result) InCodeAt(change int) ChangeInCode {
+	if r.Code == nil {
+		return ChangeInCode{}
+	}
+	return r.Code.Changes[change]
+}
+
 // Against compares code with the values of a result that was compared.
 func (r *Result) Against(instance *eval.Instance) *InCode {
 	in := &InCode{Instance: instance}

@@ -27,6 +27,8 @@ type Divergence struct {
 	Baseline          Novelty `json:"baseline,omitempty"`
 	// Failing marks a divergence that makes the exit code 2.
 	Failing bool `json:"failing,omitzero"`
+	// NextSteps are for all of a resource's divergences, and stand with the first.
+	NextSteps []Step `json:"next_steps,omitempty"`
 }
 
 // DivergenceOf returns a result's mismatch as a report has it.

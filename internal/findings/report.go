@@ -31,6 +31,10 @@ type Report struct {
 	Code        *CodeSummary `json:"code,omitempty"`
 	Errors      []Error      `json:"errors"`
 	Warnings    []string     `json:"warnings,omitempty"`
+	// SuggestedConfig is the folder whose code --config would compare, if none was given.
+	SuggestedConfig string `json:"suggested_config,omitempty"`
+	// Undo has one command for each state in which several findings can be undone together.
+	Undo []StateStep `json:"undo,omitempty"`
 	// Unsupported counts the states' managed instances of other types, by type.
 	Unsupported map[string]int `json:"unsupported,omitempty"`
 	// TypesWithAll names those of them that --all would check.
@@ -109,13 +113,21 @@ type LatestChange struct {
 
 // Step is one way out of a finding.
 type Step struct {
-	// Action is keep, restore, undo, forget or adopt.
+	// Action is keep, restore, undo, refresh, forget or adopt.
 	Action  string `json:"action"`
 	Text    string `json:"text"`
 	HCL     string `json:"hcl,omitempty"`
 	Command string `json:"command,omitempty"`
 	// Destructive marks a step that destroys the resource and creates it again.
 	Destructive bool `json:"destructive,omitzero"`
+	// Targets are those of an apply that needs no warning and no edit first, and so can be joined with others.
+	Targets []string `json:"-"`
+}
+
+// StateStep is a step for several findings of one state.
+type StateStep struct {
+	State string `json:"state"`
+	Step
 }
 
 // Source is where the live data came from.
@@ -237,7 +249,7 @@ func (r *Resource) Name() string {
 
 // Excused reports whether the baseline, the plan or the code accounts for all of the finding.
 func (r *Resource) Excused() bool {
-	if r.Status != drift.Changed {
+	if len(r.Changes) == 0 {
 		return r.Standing.Excused()
 	}
 	return !slices.ContainsFunc(r.Changes, func(c Change) bool { return !c.Excused() })

@@ -38,7 +38,7 @@ func (g *Gate) Assess(result *drift.Result, r findings.Resource) findings.Resour
 		g.Baseline.rate(&r)
 	}
 	if g.Plan != nil {
-		g.Plan.review(result, &r, block)
+		g.Plan.review(result, &r)
 	}
 	r.Failing = g.FailOn.fails(&r)
 	return r

@@ -3,13 +3,12 @@ package gate
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/drift"
 	"driftscan/internal/findings"
 	"driftscan/internal/normalize"
-	"driftscan/internal/terraform/tfconfig"
+	"driftscan/internal/terraform/eval"
 	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/value"
 )
@@ -22,11 +21,24 @@ type Plan struct {
 	// claimants has the changes to resources that set a part of another, by address.
 	claimants map[string]plannedChange
 	// code has the resource blocks, by address without keys.
-	code map[string]plannedBlock
-	// codeLock guards what the code's modules remember, since projects are reviewed at the same time.
-	codeLock sync.Mutex
+	code map[string]value.Value
+	// listed has the changes as the plan lists them, some with part of their id left to the provider block.
+	listed []plannedChange
+	// providers are the provider blocks, and variables the root module's values.
+	providers, variables value.Value
 	// refreshOnly is a guess: such a plan has no resource changes at all.
 	refreshOnly bool
+}
+
+// UseCode takes the project and region of what the plan creates from the evaluated code, if there is any.
+// It must not be called during a review.
+func (p *Plan) UseCode(evaluated []*eval.Evaluation) {
+	ids := newIdentifier(p, evaluated)
+	p.changes = newChangeIndex()
+	for _, change := range p.listed {
+		change.id = ids.complete(change)
+		p.changes.add(change)
+	}
 }
 
 type plannedChange struct {
@@ -77,15 +89,15 @@ func (index changeIndex) does(r *drift.Result, actions ...string) bool {
 	return found
 }
 
-// review says what the plan does about a finding. block is the resource's code under --config, or nil.
-func (p *Plan) review(result *drift.Result, r *findings.Resource, block *tfconfig.Resource) {
+// review says what the plan does about a finding.
+func (p *Plan) review(result *drift.Result, r *findings.Resource) {
 	switch result.Status {
 	case drift.Unmanaged:
 		r.ResolvedByPlan = p.forUnmanaged(result)
 	case drift.Missing:
 		r.ResolvedByPlan = p.forMissing(result)
 	case drift.Changed:
-		p.reviewChanges(result, r, block)
+		p.reviewChanges(result, r)
 	}
 }
 
@@ -122,29 +134,25 @@ func (p *Plan) asksFor(address string) bool {
 }
 
 // reviewChanges marks the changes that the plan undoes or adopts.
-func (p *Plan) reviewChanges(result *drift.Result, r *findings.Resource, block *tfconfig.Resource) {
+func (p *Plan) reviewChanges(result *drift.Result, r *findings.Resource) {
 	reviews := map[string]*review{} // by Change.SetBy
 	var outcomes []string
 	for i, change := range result.Changes {
 		if reviews[change.SetBy] == nil {
 			planned := p.changeOf(result, change.SetBy)
-			reviews[change.SetBy] = &review{plan: p, result: result, planned: planned, block: block}
+			reviews[change.SetBy] = &review{plan: p, result: result, planned: planned}
 		}
-		r.Changes[i].ResolvedByPlan = reviews[change.SetBy].resolution(change, saidOf(result, i))
+		r.Changes[i].ResolvedByPlan = reviews[change.SetBy].resolution(change, result.InCodeAt(i))
 		outcomes = append(outcomes, r.Changes[i].ResolvedByPlan)
+	}
+	if own := reviews[""]; own != nil && own.isUnsettled && result.Code == nil {
+		r.Notes = append(r.Notes, "the plan takes the live value, but does not show whether the code has it: "+
+			"--config would settle that")
 	}
 	if !slices.Contains(outcomes, "") {
 		slices.Sort(outcomes)
 		r.ResolvedByPlan = strings.Join(slices.Compact(outcomes), " and ")
 	}
-}
-
-// saidOf returns what the evaluated code says of a result's change. Without code, nothing is known.
-func saidOf(result *drift.Result, change int) drift.ChangeInCode {
-	if result.Code == nil {
-		return drift.ChangeInCode{}
-	}
-	return result.Code.Changes[change]
 }
 
 // changeOf returns the plan's change of a resource, or of the one at the address setBy that sets part of it.
@@ -165,7 +173,8 @@ type review struct {
 	plan    *Plan
 	result  *drift.Result
 	planned plannedChange
-	block   *tfconfig.Resource
+	// isUnsettled is set if the plan agrees with the cloud on a change, but does not show that the code does.
+	isUnsettled bool
 	// These have the paths at which the planned values differ from those before the plan, from the live ones, and
 	// from the live ones in a shorthand's place. Each is nil until it is needed.
 	unlikeBefore, unlikeLive, unlikeShorthand *value.PathSet
@@ -205,16 +214,10 @@ func (v *review) resolution(change drift.Change, said drift.ChangeInCode) string
 		return "adopts it"
 	case said.IsKnown:
 		return ""
-	}
-	whole := v.result.WholeBlock(change.Difference)
-	if whole.Field.IsBlock() {
-		whole.Live = drift.Settable(t, whole.Field, whole.Live)
-	}
-	dynamic := v.block != nil && v.block.Locate(change.Path).Dynamic
-	v.plan.codeLock.Lock()
-	defer v.plan.codeLock.Unlock()
-	if code.says(t.Schema(), path, whole.Live, dynamic) {
+	case code.Exists() && provesSaid(t.Schema(), code.Get("expressions"), path):
 		return "adopts it"
+	default:
+		v.isUnsettled = true
+		return ""
 	}
-	return ""
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"driftscan/internal/drift"
 	"driftscan/internal/findings"
 	"driftscan/internal/gate"
 	"driftscan/internal/run"
@@ -57,8 +58,8 @@ func TestWhatARealPlanResolves(t *testing.T) {
 		// A backend service's timeout, which is computed, went from 30 to 7.
 		"changed/old-value":              {undoes},
 		"changed/live-value":             {adopts},
-		"changed/live-value-in-variable": {adopts},
-		"changed/module-live-value":      {adopts},
+		"changed/live-value-in-variable": {nothing},
+		"changed/module-live-value":      {nothing},
 		"changed/module-null":            {nothing},
 		"changed/left-out":               {nothing},
 		"changed/null-variable":          {nothing},
@@ -93,6 +94,36 @@ func TestWhatARealPlanResolves(t *testing.T) {
 				t.Errorf("got %q, want %q", got, want)
 			}
 		})
+	}
+}
+
+// A plan has only an expression's references, so these take the code to settle.
+func TestWhatAPlanResolvesWithItsCode(t *testing.T) {
+	for plan, want := range map[string]string{
+		"changed/live-value-in-variable": "adopts it",
+		"changed/null-variable":          "",
+		"deleted/provider-local":         "creates it again",
+		"deleted/provider-variables":     "creates it again",
+		"deleted/provider-expression":    "",
+	} {
+		code, err := os.ReadFile(filepath.Join(plans, plan+".tf"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		// A plan has no local values, so it is the same with this one changed.
+		edited := strings.Replace(string(code), `region = "us-east1"`, `region = "us-central1"`, 1)
+		report := reportWith(t, plan, filepath.Dir(writeFile(t, "main.tf", edited)))
+		i := slices.IndexFunc(report.Resources, func(r findings.Resource) bool { return r.Status.IsFinding() })
+		if got := report.Resources[i].ResolvedByPlan; got != want {
+			t.Errorf("%s: got %q, want %q", plan, got, want)
+		}
+	}
+}
+
+func TestAPlanThatProvesNothingPointsToTheCode(t *testing.T) {
+	changed := reportWith(t, "changed/live-value-in-variable").With(drift.Changed)[0]
+	if !strings.Contains(strings.Join(changed.Notes, " "), "--config would settle") {
+		t.Errorf("the notes are %q", changed.Notes)
 	}
 }
 

@@ -40,14 +40,10 @@ func isPastLimit(err error) bool {
 // planFile is the reading of one plan. It holds one resource's JSON at a time.
 type planFile struct {
 	value.Stream
-	types *catalog.Catalog
-	plan  *Plan
-	root  *plannedModule
-	// changes wait for the configuration, which comes after them and may complete their ids.
-	changes   []plannedChange
-	providers value.Value
-	isPlan    bool
-	errored   string
+	types   *catalog.Catalog
+	plan    *Plan
+	isPlan  bool
+	errored string
 }
 
 func readPlan(types *catalog.Catalog, file io.Reader) (*Plan, error) {
@@ -57,9 +53,9 @@ func readPlan(types *catalog.Catalog, file io.Reader) (*Plan, error) {
 	}
 	plan := &Plan{
 		changes: newChangeIndex(), dropped: newChangeIndex(), claimants: map[string]plannedChange{},
-		code: map[string]plannedBlock{}, refreshOnly: true,
+		code: map[string]value.Value{}, refreshOnly: true,
 	}
-	f := planFile{Stream: value.NewStream(text), types: types, plan: plan, root: new(plannedModule)}
+	f := planFile{Stream: value.NewStream(text), types: types, plan: plan}
 	err := f.Members(f.member)
 	switch {
 	case err != nil:
@@ -71,11 +67,7 @@ func readPlan(types *catalog.Catalog, file io.Reader) (*Plan, error) {
 	case f.errored == "true":
 		return nil, errors.New("planning failed, so it cannot be applied")
 	}
-	ids := newIdentifier(f.changes, plan.code, f.providers, f.root.inputs)
-	for _, change := range f.changes {
-		change.id = ids.complete(change)
-		plan.changes.add(change)
-	}
+	plan.UseCode(nil)
 	return plan, nil
 }
 
@@ -104,7 +96,7 @@ func (f *planFile) member(name string) (err error) {
 	case "resource_drift":
 		return f.Items(f.resourceDrift)
 	case "variables":
-		f.root.inputs, err = f.Value()
+		f.plan.variables, err = f.Value()
 		return err
 	case "errored":
 		return f.Text(&f.errored)
@@ -147,7 +139,7 @@ func (f *planFile) resourceChange() error {
 	name := entry.Get("type").Text()
 	t, claimant := f.types.Find(name), f.types.Claimant(name)
 	if t != nil {
-		f.changes = append(f.changes, newPlannedChange(t.Identify, entry))
+		f.plan.listed = append(f.plan.listed, newPlannedChange(t.Identify, entry))
 	}
 	if claimant != nil {
 		f.plan.claimants[entry.Get("address").Text()] = newPlannedChange(claimant.Identify, entry)
@@ -182,32 +174,27 @@ func newPlannedChange(identify func(value.Value) catalog.ID, entry value.Value) 
 func (f *planFile) configuration(name string) (err error) {
 	switch name {
 	case "provider_config":
-		f.providers, err = f.Value()
+		f.plan.providers, err = f.Value()
 		return err
 	case "root_module":
-		return f.module("", f.root)
+		return f.module("")
 	default:
 		return f.SkipValue()
 	}
 }
 
 // module reads the code of the module whose addresses start with prefix.
-func (f *planFile) module(prefix string, module *plannedModule) error {
+func (f *planFile) module(prefix string) error {
 	block := func() error {
 		entry, err := f.entry()
 		if entry.Exists() {
-			f.plan.code[prefix+entry.Get("address").Text()] = plannedBlock{entry, module}
+			f.plan.code[prefix+entry.Get("address").Text()] = entry
 		}
 		return err
 	}
-	call := func(name string) error {
-		return f.moduleCall(prefix+"module."+name+".", &plannedModule{caller: module})
-	}
-	return f.Members(func(name string) (err error) {
+	call := func(name string) error { return f.moduleCall(prefix + "module." + name + ".") }
+	return f.Members(func(name string) error {
 		switch name {
-		case "variables":
-			module.variables, err = f.Value()
-			return err
 		case "resources":
 			return f.Items(block)
 		case "module_calls":
@@ -218,16 +205,11 @@ func (f *planFile) module(prefix string, module *plannedModule) error {
 	})
 }
 
-func (f *planFile) moduleCall(prefix string, called *plannedModule) error {
-	return f.Members(func(name string) (err error) {
-		switch name {
-		case "expressions":
-			called.inputs, err = f.Value()
-			return err
-		case "module":
-			return f.module(prefix, called)
-		default:
-			return f.SkipValue()
+func (f *planFile) moduleCall(prefix string) error {
+	return f.Members(func(name string) error {
+		if name == "module" {
+			return f.module(prefix)
 		}
+		return f.SkipValue()
 	})
 }

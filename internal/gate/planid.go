@@ -2,10 +2,12 @@ package gate
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/resource"
+	"driftscan/internal/terraform/eval"
 	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/value"
 )
@@ -13,15 +15,14 @@ import (
 // identifier finds out where a plan creates a resource. The plan's values leave out what the provider
 // block or another new resource decides. What the plan's code does not show either stays open.
 type identifier struct {
+	*Plan
 	byAddress map[string]plannedChange
-	code      map[string]plannedBlock
-	providers value.Value
-	variables value.Value
+	evaluated []*eval.Evaluation
 }
 
-func newIdentifier(changes []plannedChange, code map[string]plannedBlock, providers, variables value.Value) identifier {
-	ids := identifier{byAddress: map[string]plannedChange{}, code: code, providers: providers, variables: variables}
-	for _, change := range changes {
+func newIdentifier(plan *Plan, evaluated []*eval.Evaluation) identifier {
+	ids := identifier{Plan: plan, byAddress: map[string]plannedChange{}, evaluated: evaluated}
+	for _, change := range plan.listed {
 		ids.byAddress[change.address] = change
 	}
 	return ids
@@ -51,7 +52,7 @@ func (ids identifier) complete(change plannedChange) catalog.ID {
 		}
 	}
 
-	provider := ids.providers.Get(block.Get("provider_config_key").Text())
+	provider := ids.providerOf(change.address, block)
 	// An argument that the code has, but the plan does not know, is settled only if it copies the parent's.
 	given := func(argument, fromProvider string, ofParent func(catalog.ID) string) string {
 		if !arguments.Get(argument).Exists() {
@@ -65,20 +66,50 @@ func (ids identifier) complete(change plannedChange) catalog.ID {
 	}
 	projectOf := func(parent catalog.ID) string { return parent.Project }
 	locationOf := func(parent catalog.ID) string { return parent.Location }
-	project := given("project", ids.setting(provider, "project"), projectOf)
-	location := given(locationArgument, ids.defaultLocation(provider, locationArgument), locationOf)
+	project := given("project", provider.Get("project").Text(), projectOf)
+	location := given(locationArgument, defaultLocation(provider, locationArgument), locationOf)
 	id.Project, id.Location = cmp.Or(id.Project, project), cmp.Or(id.Location, location)
 	return id
 }
 
+// providerOf returns the arguments of a resource's provider block. One that is set but not known has no text.
+func (ids identifier) providerOf(address string, block value.Value) value.Value {
+	var found []value.Value
+	for _, code := range ids.evaluated {
+		if instance := code.At(address); instance != nil {
+			found = append(found, placing(instance.Provider().Get))
+		}
+	}
+	switch {
+	case len(ids.evaluated) == 0:
+		provider := ids.providers.Get(block.Get("provider_config_key").Text())
+		return placing(func(name string) value.Value { return ids.setting(provider, name) })
+	case len(slices.CompactFunc(found, value.Equal)) == 1:
+		return found[0]
+	default: // a plan does not say which of several stacks it is of
+		return value.Value{}
+	}
+}
+
+// placing gathers the arguments of a provider that say where a resource goes.
+func placing(argument func(name string) value.Value) value.Value {
+	var members []value.Member
+	for _, name := range []string{"project", "region", "zone"} {
+		if given := argument(name); given.Kind() == value.Unknown || given.IsSet() {
+			members = append(members, value.Member{Name: name, Value: value.NewString(given.Text())})
+		}
+	}
+	return value.NewObject(members...)
+}
+
 // defaultLocation returns what a provider block gives a resource that leaves out its region, zone or location.
-func (ids identifier) defaultLocation(provider value.Value, argument string) string {
-	zone := ids.setting(provider, "zone")
+func defaultLocation(provider value.Value, argument string) string {
+	zone := provider.Get("zone").Text()
 	switch {
 	case argument != "region":
 		return zone
-	case provider.At("expressions.region").Exists():
-		return ids.setting(provider, "region")
+	case provider.Get("region").Exists():
+		return provider.Get("region").Text()
 	default:
 		return resource.Region(zone)
 	}
@@ -102,15 +133,18 @@ func (ids identifier) parentIn(child plannedChange, expression value.Value) (par
 	return ids.complete(change), reference[dot+1:]
 }
 
-// setting returns an argument of a provider block that is a constant or a variable of the root module, or "".
-// A plan lists only references, so an expression that alters one variable looks like the variable itself.
-func (ids identifier) setting(provider value.Value, name string) string {
+// setting returns an argument of a provider block that is a constant or a variable of the root module.
+// Any other is "". A plan lists only references, so an expression that alters one variable looks like the variable.
+func (ids identifier) setting(provider value.Value, name string) value.Value {
 	expression := provider.Get("expressions").Get(name)
+	if !expression.Exists() {
+		return value.Value{}
+	}
 	variable, isVariable := strings.CutPrefix(soleReference(expression), "var.")
 	if isVariable && !provider.Get("module_address").Exists() {
-		return ids.variables.Get(variable).Get("value").Text()
+		return value.NewString(ids.variables.Get(variable).Get("value").Text())
 	}
-	return expression.Get("constant_value").Text()
+	return value.NewString(expression.Get("constant_value").Text())
 }
 
 // soleReference returns the one thing that an expression refers to, or "". A plan lists a.b.c, and then a.b.

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -28,7 +29,7 @@ var (
 type pageData struct {
 	Verdict, Unchecked, Origin, Version string
 	Complete                            bool
-	Failing                             int
+	Failing, Diverged                   int
 	Errors                              []string
 	Risks                               list
 	Lists                               []list
@@ -56,7 +57,11 @@ func writeHTML(out *bufio.Writer, r *findings.Report, options Options) error {
 	data := pageData{
 		Verdict: verdict(r), Unchecked: unchecked(r), Origin: origin(r), Version: options.Version, Complete: r.Complete,
 		Failing: r.Summary.Failing, Errors: errorMessages(r), Lists: closingLists(r), ProjectHeader: projectHeader,
-		Risks: riskList(r),
+		Risks: riskList(r), Diverged: r.Summary.Diverged,
+	}
+	for _, undo := range r.Undo {
+		lines := []string{undo.Text, terminal.Inert(undo.Command), targetCaveat}
+		data.Lists = append(data.Lists, list{"Undo in " + terminal.Inert(undo.State), lines})
 	}
 	if len(r.Warnings) > 0 {
 		data.Lists = append(data.Lists, list{"Warnings", r.Warnings})
@@ -64,8 +69,8 @@ func writeHTML(out *bufio.Writer, r *findings.Report, options Options) error {
 	for _, p := range r.Projects {
 		data.Projects = append(data.Projects, projectRow(p))
 	}
-	for i := range r.Resources {
-		data.Resources = append(data.Resources, newPageResource(&r.Resources[i]))
+	for _, resource := range everyResource(r) {
+		data.Resources = append(data.Resources, newPageResource(resource))
 	}
 	encoded, err := json.Marshal(data, jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
@@ -92,6 +97,9 @@ func newPageResource(r *findings.Resource) pageResource {
 		Where: terminal.Inert(whereabouts(r)),
 		Marks: append(riskMarks(risksOf(r)...), marks(r.Standing, r.Replaces())...), Risky: hasRisk(r),
 		Steps: r.NextSteps,
+	}
+	if needsTargetCaveat(r.NextSteps) {
+		shown.Steps = append(slices.Clip(r.NextSteps), findings.Step{Text: targetCaveat})
 	}
 	add := func(values findings.Values, marks []mark) {
 		state, live := sides(values)

@@ -50,18 +50,19 @@ type junitOutcome struct {
 // writeJUnit makes a suite of each project and a case of each resource, and one more case of each error.
 func writeJUnit(out *bufio.Writer, r *findings.Report, _ Options) error {
 	all, byName := junitSuites{Name: "driftscan"}, map[string]*junitSuite{}
+	about := strings.TrimSpace(origin(r) + " " + codeCoverage(r))
 	add := func(name string, c junitCase) {
 		name = terminal.Inert(cmp.Or(name, "scan"))
 		if byName[name] == nil {
-			byName[name] = &junitSuite{Name: name, Out: terminal.Inert(origin(r))}
+			byName[name] = &junitSuite{Name: name, Out: terminal.Inert(about)}
 			all.Suites = append(all.Suites, byName[name])
 		}
 		byName[name].Cases = append(byName[name].Cases, c)
 		byName[name].count(c)
 		all.count(c)
 	}
-	for i := range r.Resources {
-		add(r.Resources[i].Project, newJUnitCase(&r.Resources[i]))
+	for _, resource := range everyResource(r) {
+		add(resource.Project, newJUnitCase(resource))
 	}
 	for _, e := range r.Errors {
 		message := terminal.Inert(e.Message)
@@ -88,15 +89,22 @@ func (counts *junitCounts) count(c junitCase) {
 func newJUnitCase(r *findings.Resource) junitCase {
 	// Several states may have one address, so the id is part of the name.
 	c := junitCase{Class: r.Type, Name: terminal.Inert(strings.TrimSpace(r.Address + " " + r.ID))}
-	if r.Code != nil {
-		c.File = terminal.Inert(r.Code.File)
+	if r.Status == diverged { // the resource may have a case for its changes too
+		c.Name += " (code of " + terminal.Inert(r.State) + ")"
+	}
+	place := r.Code
+	if len(r.Changes) > 0 {
+		place = cmp.Or(r.Changes[0].Origin, place)
+	}
+	if place != nil {
+		c.File = terminal.Inert(place.File)
 	}
 	// Some dashboards show only the text, and others only the message.
 	beside := append(riskMarks(risksOf(r)...), standingMarks(r)...)
 	message := withMarks(string(r.Status)+": "+cmp.Or(r.Reason, meaning(r.Status)), beside)
 	lines := []string{message}
 	for _, change := range r.Changes {
-		lines = append(lines, changeSentence(change))
+		lines = append(lines, changeSentence(r, change))
 	}
 	outcome := &junitOutcome{
 		Message: terminal.Inert(message),

@@ -36,16 +36,23 @@ func writeMarkdown(out *bufio.Writer, r *findings.Report, _ Options) error {
 	w.list(list{"Errors", errorMessages(r)})
 	w.list(riskList(r))
 	// Next steps go first when room is short, before any finding does.
-	withSteps := len(r.Resources)-r.Summary.InSync-r.Summary.Ignored <= mostListItems
+	withSteps := len(r.Resources)-r.Summary.InSync-r.Summary.Ignored+r.Summary.Diverged <= mostListItems
 	for _, excused := range []bool{false, true} {
 		for _, s := range sections {
 			resources := slices.DeleteFunc(riskyFirst(r, s.Status), func(r *findings.Resource) bool {
 				return r.Excused() != excused
 			})
 			if excused {
-				s.Meaning = "known, or resolved by the plan"
+				s.Meaning = "known, kept by the code, or resolved by the plan"
 			}
 			w.section(s, resources, withSteps)
+		}
+	}
+	for _, undo := range r.Undo {
+		if steps := w.steps([]findings.Step{undo.Step}); len(steps) < markdownLimit/10 {
+			w.add("### Undo in " + w.code(undo.State) + "\n\n" + steps)
+		} else {
+			w.shortened = true
 		}
 	}
 	for _, l := range closingLists(r) {
@@ -92,7 +99,8 @@ func (w *markdownWriter) resource(r *findings.Resource, withSteps bool) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s  \n%s\n\n", withMarks("**"+w.code(r.Name())+"**", resourceMarks(r)), w.code(whereabouts(r)))
 	if len(r.Changes) > 0 {
-		text.WriteString("| Attribute | State | Live |\n|---|---|---|\n")
+		side := map[string]string{"state": "State", "code": "Code"}[heldAgainst(r)]
+		text.WriteString("| Attribute | " + side + " | Live |\n|---|---|---|\n")
 		for _, change := range first(w, r.Changes, mostRows) {
 			state, live := briefSides(change.Values)
 			attribute := withMarks(w.cell(change.Path.String()), changeMarks(change))
@@ -113,7 +121,7 @@ func (w *markdownWriter) resource(r *findings.Resource, withSteps bool) string {
 	if len(lines) > 0 {
 		text.WriteString("\n")
 	}
-	if steps := nextSteps(r); withSteps && len(steps) < markdownLimit/10 {
+	if steps := w.nextSteps(r); withSteps && len(steps) < markdownLimit/10 {
 		text.WriteString(steps)
 	} else if steps != "" {
 		w.shortened = true
@@ -121,21 +129,30 @@ func (w *markdownWriter) resource(r *findings.Resource, withSteps bool) string {
 	return text.String()
 }
 
-func nextSteps(r *findings.Resource) string {
+func (w *markdownWriter) nextSteps(r *findings.Resource) string {
 	if len(r.NextSteps) == 0 {
 		return ""
 	}
-	text := "<details><summary>What to do</summary>\n\n"
-	for _, step := range r.NextSteps {
+	return "<details><summary>What to do</summary>\n\n" + w.steps(r.NextSteps) + "</details>\n\n"
+}
+
+func (w *markdownWriter) steps(steps []findings.Step) string {
+	var text strings.Builder
+	for _, step := range steps {
+		text.WriteString(w.prose(step.Text) + "\n\n")
 		code, language := cmp.Or(step.HCL, step.Command), "hcl"
 		if step.HCL == "" {
 			language = "sh"
 		}
-		fence := strings.Repeat("`", max(3, longestBacktickRun(code)+1))
-		block := fence + language + "\n" + inertLinesOf(strings.Split(code, "\n")) + "\n" + fence
-		text += step.Text + "\n\n" + block + "\n\n"
+		if code != "" {
+			fence := strings.Repeat("`", max(3, longestBacktickRun(code)+1))
+			text.WriteString(fence + language + "\n" + inertLinesOf(strings.Split(code, "\n")) + "\n" + fence + "\n\n")
+		}
 	}
-	return text + "</details>\n\n"
+	if needsTargetCaveat(steps) {
+		text.WriteString(w.prose(targetCaveat) + "\n\n")
+	}
+	return text.String()
 }
 
 func (w *markdownWriter) list(l list) {

@@ -40,7 +40,7 @@ func riskMarks(phrases ...string) []mark {
 // riskyFirst returns the resources of one status, those with a risk at the top.
 func riskyFirst(r *findings.Report, status drift.Status) []*findings.Resource {
 	var risky, others []*findings.Resource
-	for _, resource := range r.With(status) {
+	for _, resource := range with(r, status) {
 		if hasRisk(resource) {
 			risky = append(risky, resource)
 		} else {
@@ -53,8 +53,8 @@ func riskyFirst(r *findings.Report, status drift.Status) []*findings.Resource {
 // riskList gathers every risk in one place. For an ignored resource, that is the only place.
 func riskList(r *findings.Report) list {
 	var items []string
-	for _, status := range []drift.Status{drift.Changed, drift.Unmanaged, drift.Ignored} {
-		for _, resource := range r.With(status) {
+	for _, status := range []drift.Status{drift.Changed, drift.Unmanaged, diverged, drift.Ignored} {
+		for _, resource := range with(r, status) {
 			if hasRisk(resource) {
 				items = append(items, riskSentence(resource))
 			}
@@ -68,8 +68,12 @@ func riskSentence(r *findings.Resource) string {
 	switch {
 	case r.Status == drift.Ignored:
 		return fmt.Sprintf("%s (an ignored %s: %s)", text, r.Type, r.Reason)
+	case r.KeptByCode:
+		return text + " (kept by the code)"
 	case r.Excused() || !r.IsRisky():
 		return text + " (known, or resolved by the plan)"
+	case r.Status == diverged:
+		return text + " (the state has it too, and the code does not)"
 	default:
 		return text
 	}

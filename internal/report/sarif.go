@@ -97,12 +97,15 @@ type sarifFinding struct {
 }
 
 func sarifFindings(s section, r *findings.Resource) []sarifFinding {
-	if r.Status != drift.Changed {
+	if r.Status == diverged && len(r.Changes) == 0 {
+		s.Meaning = notInState
+	}
+	if len(r.Changes) == 0 {
 		return []sarifFinding{{r.Standing, "", withMarks(s.Meaning, resourceMarks(r)), r.Risk}}
 	}
 	var all []sarifFinding
 	for _, change := range r.Changes {
-		all = append(all, sarifFinding{change.Standing, change.Path.String(), changeSentence(change), change.Risk})
+		all = append(all, sarifFinding{change.Standing, change.Path.String(), changeSentence(r, change), change.Risk})
 	}
 	return all
 }
@@ -120,7 +123,7 @@ func newSARIFInvocation(r *findings.Report) sarifInvocation {
 	return invocation
 }
 
-// writeSARIF makes a result of each changed attribute, and of each other resource to look at.
+// writeSARIF makes a result of each changed or diverged attribute, and of each other resource to look at.
 // Unknown ones are results too, so that a failed read does not look like a mended finding.
 func writeSARIF(out *bufio.Writer, r *findings.Report, options Options) error {
 	run := sarifRun{Invocations: []sarifInvocation{newSARIFInvocation(r)}}
@@ -129,7 +132,7 @@ func writeSARIF(out *bufio.Writer, r *findings.Report, options Options) error {
 	for _, s := range append(slices.Clone(sections), ignoredRisks) {
 		rule := sarifRule{string(s.Status), s.Title + "Resource", sarifText{s.Title + ": " + s.Meaning}}
 		driver.Rules = append(driver.Rules, rule)
-		for _, resource := range r.With(s.Status) {
+		for _, resource := range with(r, s.Status) {
 			if s == ignoredRisks && !hasRisk(resource) {
 				continue
 			}
@@ -147,6 +150,9 @@ func writeSARIF(out *bufio.Writer, r *findings.Report, options Options) error {
 func newSARIFResult(report *findings.Report, r *findings.Resource, finding sarifFinding) sarifResult {
 	// The fingerprint has no value in it, and survives a move of the code or of the address.
 	identity := []string{string(r.Status), r.Type, r.ID + r.Condition, finding.path}
+	if r.ID == "" { // only the code has it
+		identity = append(identity, r.State, r.Address)
+	}
 	sum := sha256.Sum256([]byte(strings.Join(identity, "\n")))
 	result := sarifResult{
 		RuleID: string(r.Status), Level: sarifLevelOf(r, finding), BaselineState: sarifBaselineStates[finding.Baseline],

@@ -16,7 +16,7 @@ import (
 
 var statusStyles = map[drift.Status]terminal.Style{
 	drift.Changed: terminal.Yellow, drift.Missing: terminal.Red, drift.Unmanaged: terminal.Cyan,
-	drift.Unknown: terminal.Red,
+	drift.Unknown: terminal.Red, diverged: terminal.Yellow,
 }
 
 // riskyMark says which of several changes a risk is about.
@@ -55,10 +55,10 @@ func writeTable(out *bufio.Writer, r *findings.Report, options Options) error {
 	if text := origin(r); text != "" {
 		w.line(0, terminal.Dim, text)
 	}
-	style := terminal.Green
+	style, s := terminal.Green, r.Summary
 	if !r.Complete {
 		style = terminal.Red
-	} else if r.Summary.Failing > 0 || r.Summary.Compared() == 0 || len(riskList(r).Items) > 0 {
+	} else if s.Failing+s.Diverged > 0 || s.Compared() == 0 || len(riskList(r).Items) > 0 {
 		style = terminal.Yellow
 	}
 	w.line(0, style, verdict(r)+" "+unchecked(r))
@@ -96,7 +96,7 @@ func (w *tableWriter) resource(r *findings.Resource) {
 		}
 		rows = append(rows, []string{change.Path.String(), state, live, joinMarks(beside)})
 	}
-	w.table(4, []string{"ATTRIBUTE", "STATE", "LIVE", ""}, rows)
+	w.table(4, []string{"ATTRIBUTE", strings.ToUpper(heldAgainst(r)), "LIVE", ""}, rows)
 	rows = nil
 	for _, hidden := range r.Suppressed {
 		state, live := sides(hidden.Values)
@@ -114,7 +114,7 @@ func (w *tableWriter) nextSteps(r *findings.Report, all bool) {
 	const fitOnAScreen = 2
 	var advised []*findings.Resource
 	for _, s := range sections {
-		advised = append(advised, slices.DeleteFunc(r.With(s.Status), func(r *findings.Resource) bool {
+		advised = append(advised, slices.DeleteFunc(with(r, s.Status), func(r *findings.Resource) bool {
 			return len(r.NextSteps) == 0
 		})...)
 	}
@@ -132,6 +132,15 @@ func (w *tableWriter) nextSteps(r *findings.Report, all bool) {
 				w.step(step)
 			}
 		}
+		for _, undo := range r.Undo {
+			w.blank()
+			w.line(2, terminal.Bold, undo.State)
+			w.step(undo.Step)
+		}
+		if slices.ContainsFunc(advised, func(r *findings.Resource) bool { return needsTargetCaveat(r.NextSteps) }) {
+			w.blank()
+			w.line(2, terminal.Dim, targetCaveat)
+		}
 	}
 	w.blank()
 }
@@ -144,6 +153,10 @@ func (w *tableWriter) step(step findings.Step) {
 		style = terminal.Red
 	}
 	code := step.HCL + step.Command
+	if code == "" {
+		w.line(4, style, step.Text)
+		return
+	}
 	oneLine := step.Text + " " + code
 	if !strings.Contains(code, "\n") && (w.Width == 0 || runewidth.StringWidth(oneLine) <= w.Width-indent) {
 		w.line(4, style, oneLine)

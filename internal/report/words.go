@@ -26,6 +26,7 @@ var sections = []section{
 	{drift.Changed, "Changed", "the cloud differs from the state"},
 	{drift.Missing, "Missing", "in a state, but gone from the cloud"},
 	{drift.Unmanaged, "Unmanaged", "in the cloud, but in no state"},
+	{diverged, "Diverged", "the code differs from both the state and the cloud"},
 	{drift.Unknown, "Unknown", "could not be read, so may have drifted"},
 }
 
@@ -89,6 +90,9 @@ func marks(standing findings.Standing, replaces bool) []mark {
 	if standing.ResolvedByPlan != "" {
 		all = append(all, mark{Text: "resolved: the plan " + standing.ResolvedByPlan})
 	}
+	if standing.KeptByCode {
+		all = append(all, mark{Text: "kept by the code"})
+	}
 	return all
 }
 
@@ -96,9 +100,9 @@ func changeMarks(c findings.Change) []mark {
 	return append(riskMarks(c.Risk), marks(c.Standing, c.ForcesReplacement)...)
 }
 
-// standingMarks leaves a changed resource's to its changes.
+// standingMarks leaves those of a resource with changes to them.
 func standingMarks(r *findings.Resource) []mark {
-	if r.Status == drift.Changed {
+	if len(r.Changes) > 0 {
 		return nil
 	}
 	return marks(r.Standing, false)
@@ -128,6 +132,8 @@ func whereabouts(r *findings.Resource) string {
 	switch {
 	case r.Address == "":
 		return r.Type
+	case r.ID == "" && r.Code != nil:
+		return "at " + r.Code.String() + ", for " + r.State
 	case r.Code != nil:
 		return r.ID + " at " + r.Code.String()
 	default:
@@ -135,9 +141,13 @@ func whereabouts(r *findings.Resource) string {
 	}
 }
 
-func changeSentence(c findings.Change) string {
+func changeSentence(r *findings.Resource, c findings.Change) string {
 	state, live := briefSides(c.Values)
-	return withMarks(fmt.Sprintf("%s is %s in the state and %s live", c.Path, state, live), changeMarks(c))
+	text := fmt.Sprintf("%s is %s in the %s and %s live", c.Path, state, heldAgainst(r), live)
+	if c.Origin != nil {
+		text += ", from " + c.Origin.String()
+	}
+	return withMarks(text, changeMarks(c))
 }
 
 // details returns all that there is to say of a resource, but for its changes, as plain lines.
@@ -147,7 +157,13 @@ func details(r *findings.Resource) []string {
 		lines = append(lines, line.String())
 	}
 	for _, step := range r.NextSteps {
-		lines = append(append(lines, step.Text), strings.Split(step.HCL+step.Command, "\n")...)
+		lines = append(lines, step.Text)
+		if code := step.HCL + step.Command; code != "" {
+			lines = append(lines, strings.Split(code, "\n")...)
+		}
+	}
+	if needsTargetCaveat(r.NextSteps) {
+		lines = append(lines, targetCaveat)
 	}
 	return lines
 }
@@ -265,7 +281,7 @@ func unchecked(r *findings.Report) string {
 		const outcome = " Cross-check: %d agreed, %d disagreement(s)."
 		text += fmt.Sprintf(outcome, checked.Agreed, len(checked.Disagreements))
 	}
-	return text
+	return text + " " + codeCoverage(r)
 }
 
 type tally []struct {
@@ -310,6 +326,9 @@ func uncheckedDetails(r *findings.Report) []string {
 	}
 	if len(unsupported) > 0 {
 		lines = append(lines, "types that driftscan does not support: "+unsupported.String())
+	}
+	for _, state := range statesWithoutCode(r) {
+		lines = append(lines, "no code was found for "+state)
 	}
 	if len(r.NotCovered) > 0 {
 		lines = append(lines, "not in the source, so unmanaged ones go unseen: "+strings.Join(r.NotCovered, "; "))

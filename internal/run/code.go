@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -40,6 +41,10 @@ func (r *reporting) evaluate(ctx context.Context) error {
 		}
 		r.evaluated[withCode[i].Source] = a.code
 		r.warnAll(codeWarnings(a.code))
+	}
+	r.advisor.Evaluated = r.evaluated
+	if r.gate.Plan != nil {
+		r.gate.Plan.UseCode(slices.Collect(maps.Values(r.evaluated)))
 	}
 	if len(r.Assignments) > 0 && len(r.configs) == 0 {
 		return errors.New("--var and --var-file are for the code: name its folder with --config")
@@ -114,7 +119,12 @@ func codeWarnings(code *eval.Evaluation) []string {
 	}
 	const mostListed = 5
 	for _, problem := range code.Problems[:min(len(code.Problems), mostListed)] {
-		warnings = append(warnings, problem.String()+", so what depends on it is not compared")
+		text := problem.String()
+		if code.Config.IsInstalled(problem.Where.File) {
+			problem.Where.File = path.Base(problem.Where.File)
+			text = fmt.Sprintf("in a module that is installed for %s, %s", folder, problem)
+		}
+		warnings = append(warnings, text+", so what depends on it is not compared")
 	}
 	if len(code.Problems) > mostListed {
 		warnings = append(warnings, fmt.Sprintf("%s has %d more such faults", folder, len(code.Problems)-mostListed))
@@ -124,6 +134,9 @@ func codeWarnings(code *eval.Evaluation) []string {
 
 func (r *reporting) addCode(e *entry, result *drift.Result) {
 	e.divergences = r.gate.Divergences(result)
+	if r.Advise && len(e.divergences) > 0 {
+		e.divergences[0].NextSteps = r.advisor.ForDivergences(result)
+	}
 	if result.IsUnexpanded {
 		e.code.Unexpanded = 1
 	}
@@ -150,14 +163,21 @@ func (r *reporting) addDivergences(report *findings.Report, scanned *outcome) {
 	for _, source := range report.Code.States {
 		for _, instance := range r.evaluated[source].Instances {
 			if instance.StoredAs == "" && !instance.IsData && !instance.IsImported && r.looksFor(instance) {
-				report.Divergences = append(report.Divergences, r.gate.Rate(findings.Divergence{
-					Address: instance.Address, State: source, Type: instance.Type,
-					Origin: new(findings.CodePlace(instance.Place())),
-				}))
+				report.Divergences = append(report.Divergences, r.unapplied(source, instance))
 			}
 		}
 	}
 	slices.SortStableFunc(report.Divergences, findings.CompareDivergences)
+}
+
+// unapplied returns the divergence of an instance that the code has and a state lacks.
+func (r *reporting) unapplied(source string, instance *eval.Instance) findings.Divergence {
+	d := findings.Divergence{Address: instance.Address, State: source, Type: instance.Type}
+	d.Origin = new(findings.CodePlace(instance.Place()))
+	if r.Advise {
+		d.NextSteps = r.advisor.ForUnapplied(source, instance)
+	}
+	return r.gate.Rate(d)
 }
 
 // looksFor reports whether it is a finding that the state lacks an instance. That takes no reader,

@@ -40,9 +40,9 @@ type ReportOptions struct {
 	Assignments    []eval.Assignment
 	Baseline, Plan string
 
-	// Advise adds next steps. GenerateFlags go into the generate commands among them.
-	Advise        bool
-	GenerateFlags []string
+	// Advise adds next steps. GenerateFlags and FixFlags go into the generate and fix commands among them.
+	Advise                  bool
+	GenerateFlags, FixFlags []string
 	// WantsPatch adds what `driftscan fix` would write.
 	WantsPatch bool
 	// WhoSince is how far back to search the audit log. If it is zero, the log is not read.
@@ -83,7 +83,11 @@ func Report(ctx context.Context, outside Outside, options ReportOptions) (*findi
 	if err := r.findProjects(ctx, options.Parents); err != nil {
 		return nil, err
 	}
-	return r.run(ctx, r.loader)
+	report, err := r.run(ctx, r.loader)
+	if err == nil && len(options.Configs) == 0 && tfconfig.IsInitialized(".", r.Getenv) {
+		report.SuggestedConfig = "."
+	}
+	return report, err
 }
 
 // ReportOn is Report for a state and a snapshot that are already read.
@@ -165,6 +169,7 @@ func (r *reporting) warnAll(messages []string) {
 // newAdvisor returns an advisor whose commands work where the report was run.
 func (r *reporting) newAdvisor() advice.Advisor {
 	advisor := advice.Advisor{Code: r.gate.Code, CLIs: map[string]tfconfig.CLI{}, GenerateFlags: r.GenerateFlags}
+	advisor.NamesStates, advisor.All, advisor.FixFlags = len(r.States) > 0, r.All, r.FixFlags
 	for _, state := range r.states {
 		advisor.CLIs[state.Source] = tfconfig.CLIFor(state, r.gate.Code.Of(state.Source), r.Getenv)
 	}
@@ -232,6 +237,7 @@ func (r *reporting) assemble(scanned *outcome) *findings.Report {
 	if r.CrossCheck {
 		addCrossCheck(report, scanned.entries)
 	}
+	report.Undo = r.advisor.UndoByState(report)
 	report.Tally(scanned.sawAll)
 	if r.gate.Baseline != nil {
 		report.Baseline = r.vanished(report, scanned)

@@ -2,7 +2,7 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-const STATUSES = ["changed", "missing", "unmanaged", "unknown", "ignored", "in_sync"];
+const STATUSES = ["changed", "missing", "unmanaged", "diverged", "unknown", "ignored", "in_sync"];
 const PAGE = 100; // rows are made a page at a time, which keeps a large report quick
 const MOST_OPEN = 30;
 const title = (status) => status[0].toUpperCase() + status.slice(1).replace("_", " ");
@@ -32,7 +32,8 @@ const marks = (all = []) => all.map((mark) => make("span", mark.Warns ? "mark wa
 function details(resource) {
   const body = make("div", "", make("p", "muted", resource.Where));
   if (resource.Changes) {
-    body.append(table(["Attribute", "Before (state)", "After (live)"], resource.Changes.map((change) => [
+    const sides = resource.Status === "diverged" ? ["Code", "State and live"] : ["Before (state)", "After (live)"];
+    body.append(table(["Attribute", ...sides], resource.Changes.map((change) => [
       make("td", "", make("code", "", change.Path), ...marks(change.Marks)),
       make("td", "before", make("code", "", change.State)),
       make("td", "after", make("code", "", change.Live)),
@@ -40,7 +41,10 @@ function details(resource) {
   }
   if (resource.Remarks) body.append(bullets(resource.Remarks));
   if (resource.Steps) {
-    const steps = resource.Steps.flatMap((step) => [make("p", "", step.text), make("pre", "", step.hcl || step.command)]);
+    const steps = resource.Steps.flatMap((step) => {
+      const code = step.hcl || step.command;
+      return [make("p", "", step.text), ...(code ? [make("pre", "", code)] : [])];
+    });
     body.append(make("details", "", make("summary", "", "What to do"), ...steps));
   }
   return body;
@@ -94,7 +98,7 @@ function countBy(key) {
 
 // Each bar is a button that filters by its project or type. Those with the most to look at come first.
 function chart(key, holder, select) {
-  const groups = [...countBy(key)].sort(([a], [b]) => a.localeCompare(b));
+  const groups = [...countBy(key)].filter(([name]) => name).sort(([a], [b]) => a.localeCompare(b));
   for (const [name] of groups) select.append(new Option(name, name));
   const trouble = (counts) => counts.total - (counts.in_sync || 0) - (counts.ignored || 0);
   const largest = groups.reduce((most, [, counts]) => Math.max(most, counts.total), 1);
@@ -125,7 +129,7 @@ function start() {
   }
   byId("product").append(" " + data.Version);
   byId("verdict").textContent = data.Verdict;
-  byId("verdict").className = !data.Complete ? "missing" : data.Failing || data.Risks.Items.length ? "changed" : "in_sync";
+  byId("verdict").className = !data.Complete ? "missing" : data.Failing || data.Diverged || data.Risks.Items.length ? "changed" : "in_sync";
   byId("unchecked").textContent = data.Unchecked + " " + data.Origin;
   byId("errors").hidden = data.Errors.length === 0;
   byId("errors").append(bullets(data.Errors));
@@ -135,8 +139,9 @@ function start() {
   chart("Type", byId("by-type"), byId("type"));
 
   const totals = countBy("Status");
-  const toLookAt = STATUSES.slice(0, 4);
+  const toLookAt = STATUSES.slice(0, 5);
   for (const status of STATUSES) {
+    if (status === "diverged" && !totals.has(status)) continue;
     const checked = toLookAt.includes(status) || !toLookAt.some((other) => totals.has(other));
     const box = Object.assign(make("input"), { type: "checkbox", value: status, checked });
     byId("statuses").append(make("label", status, box, ` ${title(status)} ${totals.get(status)?.total ?? 0}`));

@@ -35,7 +35,7 @@ var BackendService = catalog.Definition{
 		"cdn_policy.cache_key_policy.include_http_headers": catalog.Unordered,
 
 		"security_settings.subject_alt_names":                catalog.Unordered,
-		"security_settings.aws_v4_authentication.access_key": catalog.WriteOnly,
+		"security_settings.aws_v4_authentication.access_key": catalog.SecretOf("access_key_id"),
 	}),
 	Variants: backendServiceVariants,
 	Prepare:  iapBeforeProvider6,
@@ -56,7 +56,7 @@ var backendServiceAttributes = catalog.Attributes{
 	"health_checks":            catalog.Link("google_compute_health_check.id", "google_compute_region_health_check.id"),
 	"enable_cdn":               {From: "enableCDN"},
 	"consistent_hash":          {Convert: onlyIfHashing},
-	"iap.oauth2_client_secret": catalog.WriteOnly,
+	"iap.oauth2_client_secret": catalog.SecretOf("oauth2_client_id"),
 
 	"connection_draining_timeout_sec": {
 		From:        "connectionDraining.drainingTimeoutSec",

@@ -78,13 +78,10 @@ func CLIFor(state *tfstate.State, config *Config, getenv func(string) string) CL
 	folder, workspace := placeOf(state.Source)
 	if config != nil {
 		folder = config.Folder
-	} else if !hasFiles(folder, ".tf", ".tofu") {
+	} else if !HasCode(folder) {
 		folder = "."
 	}
-	dataFolder := cmp.Or(getenv("TF_DATA_DIR"), ".terraform")
-	if !filepath.IsAbs(dataFolder) {
-		dataFolder = filepath.Join(folder, dataFolder)
-	}
+	dataFolder := DataFolder(folder, getenv)
 	selected, _ := textio.ReadFile(filepath.Join(dataFolder, "environment"), maxFileSize) // none is the default
 	current := cmp.Or(getenv("TF_WORKSPACE"), strings.TrimSpace(string(selected)), "default")
 	if workspace == "default" && current == "default" {
@@ -144,3 +141,21 @@ func hasFiles(folder string, extensions ...string) bool {
 		return !entry.IsDir() && slices.Contains(extensions, filepath.Ext(strings.TrimSuffix(entry.Name(), ".json")))
 	})
 }
+
+// IsInitialized reports whether a folder has code, and `terraform init` has run in it.
+func IsInitialized(folder string, getenv func(string) string) bool {
+	_, err := os.Stat(DataFolder(folder, getenv))
+	return err == nil && HasCode(folder)
+}
+
+// DataFolder returns where `terraform init` keeps what it finds out about a folder.
+func DataFolder(folder string, getenv func(string) string) string {
+	dataFolder := cmp.Or(getenv("TF_DATA_DIR"), ".terraform")
+	if filepath.IsAbs(dataFolder) {
+		return dataFolder
+	}
+	return filepath.Join(folder, dataFolder)
+}
+
+// HasCode reports whether a folder has Terraform's or OpenTofu's files.
+func HasCode(folder string) bool { return hasFiles(folder, ".tf", ".tofu") }

@@ -39,6 +39,8 @@ type Called struct {
 	*Module
 	Folder string
 	calls  map[string]*Called
+	// isInstalled marks one that `terraform init` fetched.
+	isInstalled bool
 }
 
 // loader reads the modules of one configuration.
@@ -152,6 +154,7 @@ func (l *loader) load(folder, prefix, key string) (*Called, error) {
 	defer delete(l.callers, site.folder)
 
 	module := &Called{Module: l.modules[site.folder], Folder: folder, calls: map[string]*Called{}}
+	module.isInstalled = l.IsInstalled(folder)
 	for _, address := range slices.Sorted(maps.Keys(module.Blocks)) {
 		name, isCall := strings.CutPrefix(address, "module.")
 		if !isCall {
@@ -192,10 +195,15 @@ func (l *loader) folderOf(call []*hcl.Block, from, key string) string {
 func (c *Config) find(instance *tfstate.Instance) *Resource {
 	calls, address := splitAddress(instance.Address)
 	module := c.root
+	var installedBy *hcl.Block
 	for _, call := range calls {
+		caller := module
 		module = module.calls[call]
 		if module == nil {
 			return nil
+		}
+		if installedBy == nil && module.isInstalled {
+			installedBy = caller.Blocks["module."+call][0]
 		}
 	}
 	blocks := module.Blocks[address]
@@ -207,7 +215,7 @@ func (c *Config) find(instance *tfstate.Instance) *Resource {
 			return nil
 		}
 	}
-	return &Resource{blocks: blocks, of: instance.ID.Type}
+	return &Resource{blocks: blocks, of: instance.ID.Type, installedBy: installedBy}
 }
 
 // namingArgument returns the argument that names a resource, and its value. A grant has none.

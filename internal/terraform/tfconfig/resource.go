@@ -16,10 +16,20 @@ type Resource struct {
 	blocks []*hcl.Block
 	// of is the type of the instance that it was found for.
 	of *catalog.Type
+	// installedBy is the user's call of the installed module that has it, or nil.
+	installedBy *hcl.Block
+}
+
+// own returns a range of the block, or the call in its place if the block is not in the user's own files.
+func (r *Resource) own(where hcl.Range) hcl.Range {
+	if r.installedBy != nil {
+		return r.installedBy.DefRange
+	}
+	return where
 }
 
 // Range returns where the block starts.
-func (r *Resource) Range() hcl.Range { return r.blocks[0].DefRange }
+func (r *Resource) Range() hcl.Range { return r.own(r.blocks[0].DefRange) }
 
 // Found is the deepest argument or block on a path that the code has. With none, it is the resource block.
 type Found struct {
@@ -40,6 +50,7 @@ func (r *Resource) Locate(path value.Path) Found {
 			best = found
 		}
 	}
+	best.Range = r.own(best.Range)
 	return best
 }
 
@@ -126,12 +137,12 @@ func (r *Resource) IgnoresChanges(path value.Path) (Place, bool) {
 		return Place{}, false
 	}
 	if hcl.ExprAsKeyword(list.Expr) == "all" {
-		return PlaceOf(list.Range), true
+		return PlaceOf(r.own(list.Range)), true
 	}
 	entries, _ := hcl.ExprList(list.Expr)
 	for _, entry := range entries {
 		if covers(entrySteps(entry), r.Spelling(path)) {
-			return PlaceOf(entry.Range()), true
+			return PlaceOf(r.own(entry.Range())), true
 		}
 	}
 	return Place{}, false

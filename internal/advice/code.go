@@ -1,0 +1,145 @@
+package advice
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"driftscan/internal/drift"
+	"driftscan/internal/findings"
+	"driftscan/internal/origin"
+	"driftscan/internal/terraform/eval"
+	"driftscan/internal/terraform/tfconfig"
+	"driftscan/internal/terraform/tfstate"
+	"driftscan/internal/value"
+)
+
+// ForDivergences returns the ways out of all of a result's divergences.
+func (a Advisor) ForDivergences(r *drift.Result) []findings.Step {
+	var places origins
+	replaces := false
+	for _, mismatch := range r.Code.Mismatches {
+		if mismatch.IsDivergence {
+			places = append(places, a.originOf(r, mismatch.Difference))
+			replaces = replaces || mismatch.ForcesReplacement
+		}
+	}
+	keep := findings.Step{Action: "keep", Text: "To keep what is live, " + places.edits() + "." + a.sharing(r, places)}
+	undo := a.undo(r, []string{r.Code.Address}, replaces)
+	return []findings.Step{keep, undo}
+}
+
+// ForUnapplied returns the ways out for an instance that the code has and a state lacks.
+func (a Advisor) ForUnapplied(state string, instance *eval.Instance) []findings.Step {
+	remove := fmt.Sprintf("To do without it, take it out of the code at %s.", instance.Place())
+	return []findings.Step{
+		a.apply(state, "To create it", []string{instance.Address}),
+		{Action: "forget", Text: remove + " If it is in the cloud already, give it an import block instead."},
+	}
+}
+
+// refresh ends the changes that the code keeps.
+func (a Advisor) refresh(r *drift.Result) findings.Step {
+	step := a.apply(r.StateName(), "The code has the live values. To bring the state up to date",
+		[]string{r.Code.Address}, "-refresh-only")
+	step.Action, step.Targets = "refresh", nil
+	return step
+}
+
+// originOfValue is where the code would have to change for one path.
+type originOfValue struct {
+	tfconfig.Setting
+	place tfconfig.Place
+	path  string
+}
+
+type origins []originOfValue
+
+func (a Advisor) originOf(r *drift.Result, d drift.Difference) originOfValue {
+	place := origin.Of(r.Code.Instance, d)
+	shown := findings.Show(r, d).Path.String()
+	return originOfValue{a.Code.Of(r.StateName()).SettingAt(place), place, shown}
+}
+
+// edits names each setting once, with what it is to change for.
+func (all origins) edits() string {
+	const mostNamed = 8
+	var named []string
+	seen := map[tfconfig.Place]bool{}
+	for _, o := range all {
+		if !seen[o.place] {
+			seen[o.place] = true
+			named = append(named, fmt.Sprintf("%s at %s (for %s)", o.Name, o.place, o.path))
+		}
+	}
+	if len(named) > mostNamed {
+		named = append(named[:mostNamed], fmt.Sprintf("%d more", len(named)-mostNamed))
+	}
+	return "change " + strings.Join(named, ", and ")
+}
+
+// areIn reports whether all lie in the block of a root module's resource.
+func (all origins) areIn(address string) bool {
+	block := tfstate.BlockAddress(address)
+	return !slices.ContainsFunc(all, func(o originOfValue) bool { return o.Resource != block })
+}
+
+// sharing warns of an edit to a block that may serve other instances too.
+func (a Advisor) sharing(r *drift.Result, places origins) string {
+	isInBlock := func(o originOfValue) bool { return o.Resource != "" }
+	if a.hasBlockToItself(r) || !slices.ContainsFunc(places, isInBlock) {
+		return ""
+	}
+	return " Other instances may share that block, so pass the value in for this one alone."
+}
+
+// hasBlockToItself reports whether a resource is the one instance of a block in the root module.
+func (a Advisor) hasBlockToItself(r *drift.Result) bool {
+	address := r.Address()
+	if r.Code != nil {
+		address = r.Code.Address
+	}
+	block := tfstate.BlockAddress(address)
+	switch {
+	case strings.HasPrefix(address, "module."):
+		return false
+	case address == block:
+		return true
+	default:
+		return r.Code != nil && address == block+"[0]" && a.Evaluated[r.StateName()].At(block+"[1]") == nil
+	}
+}
+
+// emptySecrets returns the secrets that an apply would send empty, beside the id that they belong to.
+func emptySecrets(r *drift.Result) []string {
+	var paths []string
+	for path, attribute := range r.ID.Type.Attributes {
+		dot := strings.LastIndexByte(path, '.')
+		if attribute.SecretOf == "" || dot < 0 {
+			continue
+		}
+		sent := sentAt(r, path[:dot])
+		secret := sent.Get(path[dot+1:])
+		id := sent.Get(attribute.SecretOf)
+		hasID := id.Kind() == value.Unknown || strings.TrimSpace(id.Text()) != ""
+		if hasID && secret.Kind() != value.Unknown && secret.Text() == "" {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
+}
+
+// sentAt returns the item of a block that an apply would send: the code's, or else the state's.
+func sentAt(r *drift.Result, path string) value.Value {
+	item := func(whole value.Value) value.Value {
+		for name := range strings.SplitSeq(path, ".") {
+			whole = whole.Get(name).First()
+		}
+		return whole
+	}
+	if r.Code != nil && item(r.Code.Arguments).Exists() {
+		return item(r.Code.Arguments)
+	}
+	return item(r.Values.State)
+}
