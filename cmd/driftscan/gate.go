@@ -18,7 +18,7 @@ func (f *gateFlags) register(command *cobra.Command) {
 	flags.StringSliceVar(&f.failOn, "fail-on", []string{"changed", "missing", "unmanaged"},
 		"`findings` that make the exit code 2, or none")
 	flags.StringArrayVar(&f.configs, "config", nil,
-		"root module's `folder`, whose code is compared too; FOLDER=GLOB names its states; repeats")
+		"root module's `folder`, or a folder or glob of them, to compare too; FOLDER=GLOB names its states; repeats")
 	flags.StringVar(&f.baseline, "baseline", "", "earlier JSON report `file`, whose findings do not fail the run")
 	flags.StringVar(&f.plan, "plan", "",
 		"`file` of terraform show -json PLAN; findings that the plan resolves do not fail the run")

@@ -16,6 +16,7 @@ import (
 	"driftscan/internal/run"
 	"driftscan/internal/scan"
 	"driftscan/internal/services"
+	"driftscan/internal/settings"
 )
 
 // scopeFlags say what to read from the cloud, and how. Every command that reads has them.
@@ -30,8 +31,9 @@ type scopeFlags struct {
 	debug       bool
 
 	settingsFile string
-	ignoreRules  []ignore.Rule // from that file
-	overruled    []string      // the flags of that file that the command line gives too
+	ignoreRules  []ignore.Rule    // from that file
+	stacks       []settings.Stack // from that file
+	overruled    []string         // the flags of that file that the command line gives too
 }
 
 func (f *scopeFlags) register(command *cobra.Command) {
@@ -124,6 +126,7 @@ func (f *scopeFlags) scope() run.Scope {
 		ProviderPlugin:  f.providerPlugin,
 		Concurrency:     f.concurrency,
 		IgnoreRules:     f.ignoreRules,
+		Stacks:          f.stacks,
 	}
 }
 

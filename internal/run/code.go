@@ -59,7 +59,7 @@ func (r *reporting) evaluateFor(state *tfstate.State) (*eval.Evaluation, error) 
 	inputs := eval.Inputs{
 		Config:      config,
 		Objects:     state.Objects,
-		Assignments: r.Assignments,
+		Assignments: slices.Concat(r.ownVariables[config], r.Assignments),
 		Getenv:      r.Getenv,
 		Workspace:   cmp.Or(tfconfig.CLIFor(state, config, r.Getenv).Workspace, "default"),
 	}

@@ -34,7 +34,7 @@ type ReportOptions struct {
 	CrossCheck bool
 
 	FailOn gate.FailOn
-	// Configs are root modules' folders, each perhaps followed by =GLOB of its states.
+	// Configs are root modules' folders, each perhaps followed by =GLOB of its states, or searches for them.
 	Configs []string
 	// Assignments are --var and --var-file, in the order given.
 	Assignments    []eval.Assignment
@@ -55,6 +55,8 @@ type reporting struct {
 	ReportOptions
 	gate    gate.Gate
 	configs []*tfconfig.Config
+	// ownVariables has what the settings give one configuration alone.
+	ownVariables map[*tfconfig.Config][]eval.Assignment
 	// evaluated has the code of the states, by their source.
 	evaluated map[string]*eval.Evaluation
 	advisor   advice.Advisor
@@ -129,9 +131,7 @@ func (r *reporting) readGate() error {
 	if r.Plan != "" {
 		r.gate.Plan, planErr = gate.LoadPlan(r.gateTypes(), r.Plan)
 	}
-	var configsErr error
-	r.configs, configsErr = loadConfigs(r.Configs, r.Getenv)
-	return errors.Join(baselineErr, planErr, configsErr)
+	return errors.Join(baselineErr, planErr, r.loadConfigs())
 }
 
 func (r *reporting) run(ctx context.Context, states watcher) (*findings.Report, error) {

@@ -21,6 +21,7 @@ import (
 	"driftscan/internal/retry"
 	"driftscan/internal/scan"
 	"driftscan/internal/services"
+	"driftscan/internal/settings"
 	"driftscan/internal/snapshot"
 	"driftscan/internal/terraform/backend"
 	"driftscan/internal/terraform/tfstate"
@@ -65,6 +66,8 @@ type Scope struct {
 
 	Concurrency int
 	IgnoreRules []ignore.Rule
+	// Stacks give single root modules their states and variables.
+	Stacks []settings.Stack
 }
 
 // Catalog returns the types that the run knows of. The states' other resources are only counted.

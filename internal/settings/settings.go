@@ -41,6 +41,7 @@ var flagsByKey = map[string]string{
 type Settings struct {
 	Flags  []Flag
 	Ignore []ignore.Rule
+	Stacks []Stack
 }
 
 // Flag is one value for a flag.
@@ -69,7 +70,7 @@ func Load(path string) (*Settings, error) {
 	}
 	settings, r := new(Settings), &reader{path: path}
 	if top != nil {
-		keys := append(slices.Sorted(maps.Keys(flagsByKey)), "ignore")
+		keys := append(slices.Sorted(maps.Keys(flagsByKey)), "ignore", "stacks")
 		r.entries(top, keys, func(key string, node *yaml.Node) { r.setting(settings, key, node) })
 	}
 	if r.unlisted > 0 {
@@ -85,6 +86,12 @@ func (r *reader) setting(settings *Settings, key string, node *yaml.Node) {
 	for _, item := range items(node) {
 		if key == "ignore" {
 			settings.Ignore = append(settings.Ignore, r.rule(item))
+			continue
+		}
+		if key == "stacks" {
+			stack := r.stack(item)
+			settings.Stacks = append(settings.Stacks, stack)
+			settings.Flags = append(settings.Flags, Flag{"config", stack.Folder, r.origin(item) + ": " + key})
 			continue
 		}
 		flag := Flag{Name: flagsByKey[key], Value: r.text(item), Origin: r.origin(item) + ": " + key}

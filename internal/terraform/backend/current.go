@@ -61,6 +61,19 @@ func (l *Loader) readFolderBackend() (folderBackend, error) {
 	dataFolder := l.inFolder(cmp.Or(l.Env("TF_DATA_DIR"), ".terraform"))
 	selected, _ := textio.ReadFile(filepath.Join(dataFolder, "environment"), maxPointerSize)
 
+	pointer, err := readPointer(dataFolder)
+	if err != nil {
+		return folderBackend{}, err
+	}
+	return folderBackend{
+		kind:      cmp.Or(pointer.At("backend.type").Text(), "local"),
+		arguments: newArguments(pointer.At("backend.config"), l.Env),
+		workspace: cmp.Or(l.Env("TF_WORKSPACE"), strings.TrimSpace(string(selected)), defaultWorkspace),
+	}, nil
+}
+
+// readPointer returns what `terraform init` recorded of the backend, which is nothing if it has not run.
+func readPointer(dataFolder string) (value.Value, error) {
 	pointerFile := filepath.Join(dataFolder, "terraform.tfstate")
 	pointer := value.NewObject()
 	content, err := textio.ReadFile(pointerFile, maxPointerSize)
@@ -68,13 +81,9 @@ func (l *Loader) readFolderBackend() (folderBackend, error) {
 		pointer, err = value.Parse(content)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return folderBackend{}, fmt.Errorf("%s: %w: run `terraform init`", pointerFile, value.Explain(err))
+		return value.Value{}, fmt.Errorf("%s: %w: run `terraform init`", pointerFile, value.Explain(err))
 	}
-	return folderBackend{
-		kind:      cmp.Or(pointer.At("backend.type").Text(), "local"),
-		arguments: newArguments(pointer.At("backend.config"), l.Env),
-		workspace: cmp.Or(l.Env("TF_WORKSPACE"), strings.TrimSpace(string(selected)), defaultWorkspace),
-	}, nil
+	return pointer, nil
 }
 
 func (l *Loader) currentPlace(ctx context.Context, backend folderBackend, address string) (place, error) {

@@ -22,6 +22,10 @@ type Config struct {
 	Folder string
 	// States is a glob of the states that it is the code of, if the user said.
 	States string
+	// InBackend has globs of the states that its backend holds, if that is known.
+	InBackend []string
+	// IsFound marks one that a search found, and nobody named.
+	IsFound bool
 	// Warnings name the modules that could not be followed.
 	Warnings []string
 
@@ -57,6 +61,9 @@ type loader struct {
 
 // callSite has a key only if installed modules below it make it differ from other calls of the folder.
 type callSite struct{ folder, key string }
+
+// ErrNoCode is for a folder that cannot be a root module.
+var ErrNoCode = errors.New("it has no Terraform code with resources or modules: name the root module's folder")
 
 // Load reads a root module, its local modules, and those that `terraform init` has installed in dataFolder.
 func Load(folder, dataFolder string) (*Config, error) {
@@ -95,7 +102,7 @@ func read(c *Config) (*Config, error) {
 		c.root, err = l.load(folder, "", "")
 	}
 	if err == nil && len(c.root.Blocks) == 0 {
-		err = errors.New("it has no Terraform code with resources or modules: name the root module's folder")
+		err = ErrNoCode
 	}
 	if err != nil {
 		return nil, fmt.Errorf("--config %s: %w", folder, err)

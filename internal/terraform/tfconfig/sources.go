@@ -40,10 +40,38 @@ func newSourceIndex(states []*tfstate.State) sourceIndex {
 
 // claimedBy returns the states that a configuration's glob names, or else those in its folder.
 func (index sourceIndex) claimedBy(config *Config) []string {
-	glob := config.States
-	if glob == "" {
+	if config.States == "" {
 		return index.byFolder[filepath.Clean(config.Folder)]
 	}
+	return index.matching(config.States)
+}
+
+// byBackend returns the configurations whose backend holds each state.
+func (index sourceIndex) byBackend(configs []*Config) map[string][]*Config {
+	holders := map[string][]*Config{}
+	for _, config := range configs {
+		for _, glob := range config.InBackend {
+			for _, source := range index.matching(glob) {
+				if config.States == "" && !slices.Contains(holders[source], config) {
+					holders[source] = append(holders[source], config)
+				}
+			}
+		}
+	}
+	return holders
+}
+
+// hasBackendOf reports whether any state was read from the same kind of remote backend as a configuration has.
+func (index sourceIndex) hasBackendOf(config *Config) bool {
+	if len(config.InBackend) == 0 {
+		return false
+	}
+	scheme, _, isRemote := strings.Cut(config.InBackend[0], "://")
+	next, _ := slices.BinarySearch(index.sorted, scheme+"://")
+	return isRemote && next < len(index.sorted) && strings.HasPrefix(index.sorted[next], scheme+"://")
+}
+
+func (index sourceIndex) matching(glob string) []string {
 	prefix := glob
 	if wildcard := strings.IndexAny(glob, `*?[{\`); wildcard >= 0 {
 		prefix = strings.TrimSuffix(glob[:wildcard], "/")
