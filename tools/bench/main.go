@@ -33,14 +33,18 @@ func main() {
 	fmt.Printf("%d cores, %s to each answer.\n\n| Run | Time | Peak memory | Requests |\n|---|--:|--:|--:|\n",
 		runtime.NumCPU(), latency)
 
-	b.row("`driftscan version`", 21, b.driftscan, "version")
-
-	report := []string{"report", "--state=terraform.tfstate", "--format=json"}
-	b.build(10, 0)
 	terraform := must(toolchain.NewTerraform("terraform", schema.Releases[0]))
 	b.env = terraform.Env
 	terraform.Env = slices.Concat(terraform.Env, b.cloud.Environ())
 	check(terraform.InitEmpty(folder))
+	if slices.Contains(os.Args, pluginFlag) {
+		b.pluginRows(terraform)
+		return
+	}
+
+	b.row("`driftscan version`", 21, b.driftscan, "version")
+	report := []string{"report", "--state=terraform.tfstate", "--format=json"}
+	b.build(10, 0)
 	theirs := b.row("`terraform plan -refresh-only`, 1,000 resources", 3, terraform.Binary, "plan", "-refresh-only",
 		"-lock=false")
 	ours := b.row("`report`, 1,000 resources", 5, b.driftscan, report...)
@@ -60,6 +64,7 @@ func main() {
 	b.row("`report --all`, 10,000 resources", 3, b.driftscan, append(report, "--all")...)
 	b.build(1000, 0)
 	b.row("`report --all`, 100,000 resources", 3, b.driftscan, append(report, "--all")...)
+	b.pluginRows(terraform)
 	fmt.Printf("\nOn 1,000 resources, driftscan is %.0f times as fast as Terraform.\n", theirs.Seconds()/ours.Seconds())
 }
 
