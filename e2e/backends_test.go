@@ -242,11 +242,12 @@ func TestHTTPBackend(t *testing.T) {
 		mu.Lock()
 		defer mu.Unlock()
 		_, password, _ := r.BasicAuth()
-		if password != "made-up" {
+		switch {
+		case password != "made-up":
 			answer.WriteHeader(http.StatusUnauthorized)
-		} else if r.Method == http.MethodPost {
+		case r.Method == http.MethodPost:
 			stored = must(io.ReadAll(r.Body))
-		} else {
+		default:
 			must(answer.Write(stored))
 		}
 	}))

@@ -33,10 +33,10 @@ type Advisor struct {
 
 // Steps returns the ways out of a finding. Their values are masked as the report's are.
 func (a Advisor) Steps(r *drift.Result) []findings.Step {
-	switch {
-	case r.Status == drift.Changed:
+	switch r.Status {
+	case drift.Changed:
 		return a.changed(r)
-	case r.Status == drift.Missing:
+	case drift.Missing:
 		return []findings.Step{
 			a.apply(r.StateName(), "To create it again", []string{r.Address()}),
 			{
@@ -45,7 +45,7 @@ func (a Advisor) Steps(r *drift.Result) []findings.Step {
 				Command: a.terraform(r.StateName(), "state", "rm", r.Address()),
 			},
 		}
-	case r.Status == drift.Unmanaged:
+	case drift.Unmanaged:
 		return []findings.Step{{Action: "adopt", Text: "To adopt it:", Command: a.generate(r)}}
 	default:
 		return nil

@@ -31,10 +31,11 @@ func Check(path, format string, inputs Inputs) error {
 		return fmt.Errorf("--output %s: there is no folder %s: create it first", path, filepath.Dir(path))
 	}
 	info, err := os.Stat(path)
+	exists := err == nil // any other fault shows when the file is written
 	switch {
-	case path == "" || err == nil && info.IsDir():
+	case path == "" || exists && info.IsDir():
 		return fmt.Errorf("--output %q is not the name of a file", path)
-	case err != nil || textio.IsStream(path):
+	case !exists || textio.IsStream(path):
 		return nil
 	}
 	if what := precious(path, format, inputs); what != "" {

@@ -29,9 +29,9 @@ func TestAddress(t *testing.T) {
 }
 
 func TestError(t *testing.T) {
-	cause := errors.New(`Get "https://me:hush@host/token?sig=hush": refused by http://host/?k=hush.`)
+	cause := errors.New(`Get "https://me:hush@host/token?sig=hush": refused by http://host/?k=hush. Try again`)
 	err := Error(cause)
-	if err.Error() != `Get "https://host/token": refused by http://host/.` || !errors.Is(err, cause) {
+	if err.Error() != `Get "https://host/token": refused by http://host/. Try again` || !errors.Is(err, cause) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -29,7 +29,7 @@ func Read(ctx context.Context, types *catalog.Catalog, source readers.Source, pr
 		Gaps:     contents.Failures,
 		source:   source,
 	}
-	if project.MustExist && !contents.Exists && len(contents.Inventory.Gaps) == 0 {
+	if project.MustExist && !contents.Exists && len(contents.Gaps) == 0 {
 		r.lookUp(ctx)
 	}
 	return r

@@ -28,10 +28,10 @@ var (
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-func inventoryOf(content, project string) (*Store, *readers.Inventory, error) {
+func inventoryOf(content string) (*Store, *readers.Inventory, error) {
 	store := NewStore(servicestest.Catalog)
 	err := store.Load("live", strings.NewReader(content))
-	request := readers.Request{Project: project, Types: servicestest.Catalog.Types()}
+	request := readers.Request{Project: "p", Types: servicestest.Catalog.Types()}
 	return store, store.Read(context.Background(), request), err
 }
 
@@ -50,7 +50,7 @@ func TestEveryShapeOfAnExportReadsTheSame(t *testing.T) {
 		"a page":        `{"assets": [` + strings.Join(assets, ",") + "]}",
 		"indented":      "{\n" + strings.Join(assets, "\n")[1:],
 	} {
-		store, inventory, err := inventoryOf(content, "p")
+		store, inventory, err := inventoryOf(content)
 		contents := unpack(inventory)
 		objects, gaps := contents.Objects, contents.Failures
 		var got []string
@@ -68,7 +68,7 @@ func TestEveryShapeOfAnExportReadsTheSame(t *testing.T) {
 }
 
 func TestAProjectNamedOnlyByNumberMakesNothingMissing(t *testing.T) {
-	_, inventory, err := inventoryOf(attached+"\n"+function, "p")
+	_, inventory, err := inventoryOf(attached + "\n" + function)
 	id := catalog.ID{Type: servicestest.AttachedCluster, Project: "p", Location: "r-a1", Name: "a"}
 	if err != nil || inventory.GapAt(id) == nil {
 		t.Errorf("the absence counts as proven; %v", err)
@@ -80,7 +80,7 @@ func TestADamagedExportSaysWhatToDo(t *testing.T) {
 		"[" + cluster + ",]":           "not valid JSON",
 		"[" + cluster[:len(cluster)/2]: "cut short",
 	} {
-		_, _, err := inventoryOf(content, "p")
+		_, _, err := inventoryOf(content)
 		if err == nil || !strings.Contains(err.Error(), cause) || !strings.Contains(err.Error(), exportAdvice) {
 			t.Errorf("got %v, want %q and advice", err, cause)
 		}
@@ -94,7 +94,7 @@ func FuzzLoad(f *testing.F) {
 		{"driftscan_coverage":{"project":"p","searched":{"google_compute_router":[]}}}
 		{"driftscan_end":{"lines":2}}`)
 	f.Fuzz(func(t *testing.T, content string) {
-		if _, inventory, err := inventoryOf(content, "p"); err == nil {
+		if _, inventory, err := inventoryOf(content); err == nil {
 			objects := unpack(inventory).Objects
 			for _, o := range objects {
 				flatten.Object(o, flatten.Newest)

@@ -100,7 +100,7 @@ func TestWhichEntraIdentityIsUsed(t *testing.T) {
 	for want, settings := range map[string]entraSettings{
 		"*azidentity.ClientSecretCredential":    {secretFile: writeFile(t, "secret", "made-up\n")},
 		"*azidentity.ClientAssertionCredential": {oidcToken: "made-up"},
-		"the client certificate: ":              {certificate: "a2V5", secret: "made-up"},
+		"the client certificate:":               {certificate: "a2V5", secret: "made-up"},
 	} {
 		settings.tenant, settings.client = "tenant", "client"
 		credential, err := settings.credential(azcore.ClientOptions{})

@@ -50,7 +50,7 @@ type opener func() (*http.Response, error)
 // download gives an answer's body to use, and starts over if the connection is cut.
 func download(ctx context.Context, open opener, use func(io.Reader) error) error {
 	return retry.Download(ctx, use, func() (io.ReadCloser, error) {
-		response, err := open() //nolint:bodyclose // retry.Download closes it
+		response, err := open() // retry.Download closes the body
 		if err != nil {
 			return nil, err
 		}

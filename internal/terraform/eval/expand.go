@@ -161,7 +161,8 @@ func (s *scope) items(body *hclsyntax.Body, name string) (items []item, isKnown 
 			return nil, false
 		}
 		for _, element := range elements {
-			items = append(items, item{block, content[0].Body, s.bindPair(iteratorOf(block), forEach.Expr, element, marks)})
+			withIterator := s.bindPair(iteratorOf(block), forEach.Expr, element, marks)
+			items = append(items, item{block, content[0].Body, withIterator})
 		}
 	}
 	return items, true

@@ -130,7 +130,8 @@ func matchKeys(args []cty.Value) (cty.Value, error) {
 	}
 	var matched []cty.Value
 	for i, key := range keys {
-		if slices.ContainsFunc(wanted, func(other cty.Value) bool { return value.Equal(toValue(key), toValue(other)) }) {
+		isKey := func(other cty.Value) bool { return value.Equal(toValue(key), toValue(other)) }
+		if slices.ContainsFunc(wanted, isKey) {
 			matched = append(matched, values[i])
 		}
 	}

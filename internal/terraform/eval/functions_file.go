@@ -21,9 +21,10 @@ import (
 
 // fileFunctions read only inside the configuration's repository. Any other file's content is unknown.
 func (e *Evaluation) fileFunctions() map[string]function.Function {
+	inBase64 := func(content string) string { return base64.StdEncoding.EncodeToString([]byte(content)) }
 	all := map[string]function.Function{
 		"file":         e.ofFile(func(content string) string { return content }),
-		"filebase64":   e.ofFile(func(content string) string { return base64.StdEncoding.EncodeToString([]byte(content)) }),
+		"filebase64":   e.ofFile(inBase64),
 		"fileexists":   define(e.fileExists, cty.String),
 		"fileset":      define(e.fileSet, cty.String, cty.String),
 		"templatefile": define(e.templateFile, cty.String, cty.DynamicPseudoType),

@@ -97,7 +97,8 @@ func limit(node hclsyntax.Node) {
 	switch node := node.(type) {
 	case *hclsyntax.ForExpr:
 		if _, isDone := node.CollExpr.(*metered); !isDone {
-			node.CollExpr = &metered{&hclsyntax.ParenthesesExpr{Expression: node.CollExpr, SrcRange: node.CollExpr.Range()}}
+			collection := &hclsyntax.ParenthesesExpr{Expression: node.CollExpr, SrcRange: node.CollExpr.Range()}
+			node.CollExpr = &metered{collection}
 		}
 	case *hclsyntax.LiteralValueExpr:
 		if node.Val.Type() == cty.Number && isHuge(node.Val) { // 1e999999999 is short only until it is spelled out

@@ -198,7 +198,8 @@ func (s *Spot) Trace(argument string, path []Step, want value.Value) []Site {
 // TraceGoing returns the sites at which to take away the item of a dynamic block that the spot is.
 func (s *Spot) TraceGoing() []Site {
 	from := s.scope.from
-	return s.scope.trace(func(t *tracer) { t.follow(from.collection, nil, goal{in: from.in, path: []Step{from.element}}) })
+	element := goal{in: from.in, path: []Step{from.element}}
+	return s.scope.trace(func(t *tracer) { t.follow(from.collection, nil, element) })
 }
 
 // TraceComing returns the sites at which to make a dynamic block of the spot's yield one more item.

@@ -40,7 +40,7 @@ func (p *Provider) Upgrade(ctx context.Context, s *Schema, stored Stored) (cty.V
 	if err := cmp.Or(err, reply.refusal(2)); err != nil {
 		return cty.NilVal, err
 	}
-	return reply.value(1, s.Type)
+	return reply.value(s.Type)
 }
 
 // Read returns a resource as it is now. Its value is null if the provider takes it for gone.
@@ -53,7 +53,7 @@ func (p *Provider) Read(ctx context.Context, s *Schema, prior Object) (Object, e
 	if err := cmp.Or(err, reply.refusal(2)); err != nil {
 		return Object{}, err
 	}
-	fresh, err := reply.value(1, s.Type)
+	fresh, err := reply.value(s.Type)
 	return Object{Value: fresh, Private: reply.first(3)}, err
 }
 
@@ -79,7 +79,7 @@ func (p *Provider) Plan(ctx context.Context, s *Schema, prior Object, proposed, 
 	for _, path := range reply.all(2) {
 		planned.Replaces = append(planned.Replaces, path.dotted())
 	}
-	planned.State, err = reply.value(1, s.Type)
+	planned.State, err = reply.value(s.Type)
 	return planned, err
 }
 

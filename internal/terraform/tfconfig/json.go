@@ -33,8 +33,9 @@ func nativeBlocks(body hcl.Body) []*hclsyntax.Block {
 		object := &hclsyntax.ObjectConsExpr{SrcRange: hcl.RangeBetween(block.DefRange, block.Body.MissingItemRange())}
 		attributes, _ := block.Body.JustAttributes()
 		for _, attribute := range attributes {
+			key := &hclsyntax.LiteralValueExpr{Val: cty.StringVal(attribute.Name), SrcRange: attribute.NameRange}
 			object.Items = append(object.Items, hclsyntax.ObjectConsItem{
-				KeyExpr:   &hclsyntax.LiteralValueExpr{Val: cty.StringVal(attribute.Name), SrcRange: attribute.NameRange},
+				KeyExpr:   key,
 				ValueExpr: native(attribute.Expr, block.Type != "variable" || attribute.Name == "validation"),
 			})
 		}
@@ -112,7 +113,8 @@ func bodyOf(expression hclsyntax.Expression, fields *schema.Field) *hclsyntax.Bo
 		case fields != nil && (name == "dynamic" || name == "backend" && !fields.Has(name)):
 			for _, labelled := range entriesOf(item.ValueExpr) {
 				label := constant(labelled.KeyExpr)
-				body.Blocks = append(body.Blocks, blocksOf(name, []string{label}, labelled.ValueExpr, fields.Find(label))...)
+				blocks := blocksOf(name, []string{label}, labelled.ValueExpr, fields.Find(label))
+				body.Blocks = append(body.Blocks, blocks...)
 			}
 		case fields != nil && isBlock(fields.Find(name), item.ValueExpr):
 			body.Blocks = append(body.Blocks, blocksOf(name, nil, item.ValueExpr, fields.Find(name))...)

@@ -53,7 +53,8 @@ func (y yamlFile) expression(node *yaml.Node) hclsyntax.Expression {
 	case yaml.MappingNode:
 		object := &hclsyntax.ObjectConsExpr{SrcRange: where}
 		for i := 0; i+1 < len(children); i += 2 {
-			object.Items = append(object.Items, hclsyntax.ObjectConsItem{KeyExpr: children[i], ValueExpr: children[i+1]})
+			entry := hclsyntax.ObjectConsItem{KeyExpr: children[i], ValueExpr: children[i+1]}
+			object.Items = append(object.Items, entry)
 		}
 		return object
 	}

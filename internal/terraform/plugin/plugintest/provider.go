@@ -76,7 +76,7 @@ func handle(_ any, stream grpc.ServerStream) error {
 		record(method, textOf(valueIn(request, 2, providerType), "region"))
 	case "UpgradeResourceState":
 		record(method)
-		reply = valueField(1, decode(fieldOf(fieldOf(request, 3), 1)))
+		reply = valueField(decode(fieldOf(fieldOf(request, 3), 1)))
 	case "ReadResource":
 		prior := valueIn(request, 2, resourceType)
 		record(method, textOf(prior, "id"), textOf(prior, "region"), string(fieldOf(request, 3)))
@@ -118,9 +118,9 @@ func read(prior cty.Value) []byte {
 		if os.Getenv("TF_LOG") == "DEBUG" {
 			log.Print("[DEBUG] Google API Response Details:\nHTTP/2.0 403 Forbidden\r")
 		}
-		return valueField(1, cty.NullVal(resourceType))
+		return valueField(cty.NullVal(resourceType))
 	case "":
-		return valueField(1, cty.NullVal(resourceType))
+		return valueField(cty.NullVal(resourceType))
 	}
 	members := prior.AsValueMap()
 	for name, v := range decode(live).AsValueMap() {
@@ -128,7 +128,7 @@ func read(prior cty.Value) []byte {
 			members[name] = v
 		}
 	}
-	return valueField(1, cty.ObjectVal(members))
+	return valueField(cty.ObjectVal(members))
 }
 
 // plan takes a tier in either case for the same, and replaces a resource to change its disk.
@@ -144,7 +144,7 @@ func plan(prior, proposed cty.Value) []byte {
 	if textOf(prior, "tier") == "UNPLANNABLE" {
 		return errorField(4, "this tier cannot be left")
 	}
-	reply := valueField(1, cty.ObjectVal(members))
+	reply := valueField(cty.ObjectVal(members))
 	if textOf(prior, "disk") != textOf(cty.ObjectVal(members), "disk") {
 		reply = append(reply, field(2, field(1, textField(1, "disk")))...)
 	}

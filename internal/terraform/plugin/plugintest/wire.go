@@ -81,8 +81,9 @@ func numberField(number protowire.Number, n uint64) []byte {
 	return protowire.AppendVarint(protowire.AppendTag(nil, number, protowire.VarintType), n)
 }
 
-func valueField(number protowire.Number, v cty.Value) []byte {
-	return field(number, field(1, must(msgpack.Marshal(v, resourceType))))
+// valueField is the resource in a reply, which is always its first field.
+func valueField(v cty.Value) []byte {
+	return field(1, field(1, must(msgpack.Marshal(v, resourceType))))
 }
 
 func errorField(number protowire.Number, summary string) []byte {
