@@ -48,7 +48,8 @@ Exit codes: 0 the edits keep every change, 2 some are left to a person, 1 an err
 	flags := command.Flags()
 	flags.StringArrayVar(&f.configs, "config", []string{"."},
 		"root module's `folder`, whose code is edited; FOLDER=GLOB names its states; repeats")
-	flags.StringArrayVar(&f.Only, "only", nil, "keep only the changes of this resource's or module's `address`; repeats")
+	flags.StringArrayVar(&f.Only, "only", nil,
+		"keep only the changes of this resource's or module's `address`; repeats")
 	flags.BoolVar(&f.KeepRisky, "keep-risky", false, "also keep changes that let someone in, or take a protection off")
 	flags.BoolVar(&f.write, "write", false, "change the files, all of them or none")
 	return command
@@ -122,7 +123,8 @@ func (a *app) explainFix(fixed *run.Fixed, f *fixFlags) {
 		a.tell("Nothing to change. For resources that no state has, see `driftscan generate`.")
 		return
 	case !f.write:
-		a.tell("No file was changed. To change %s, run this again with --write.", terminal.Plural(len(fixed.Files), "file"))
+		files := terminal.Plural(len(fixed.Files), "file")
+		a.tell("No file was changed. To change %s, run this again with --write.", files)
 		return
 	}
 	a.tell("Changed %s. Next, check that the plan is empty, and bring the state up to date:",

@@ -42,9 +42,17 @@ func (s stack) with(more files, options run.FixOptions) stack {
 }
 
 func firewall(ranges, before, now string) stack {
-	const code = "resource \"google_compute_firewall\" \"ssh\" {\n  name          = \"ssh\"\n  network       = \"main\"\n" +
-		"  source_ranges = RANGES\n  allow {\n    protocol = \"tcp\"\n  }\n}\n"
-	const api = `{"name": "ssh", "network": "main", "priority": 1000, "allowed": [{"IPProtocol": "tcp"}], "sourceRanges": `
+	const code = `resource "google_compute_firewall" "ssh" {
+  name          = "ssh"
+  network       = "main"
+  source_ranges = RANGES
+  allow {
+    protocol = "tcp"
+  }
+}
+`
+	const api = `{"name": "ssh", "network": "main", "priority": 1000,
+		"allowed": [{"IPProtocol": "tcp"}], "sourceRanges": `
 	return stack{
 		files:     files{"main.tf": strings.Replace(code, "RANGES", ranges, 1)},
 		resources: []deployed{{"google_compute_firewall.ssh", api + before + "}", `{"sourceRanges": ` + now + "}"}},
@@ -66,15 +74,17 @@ const (
 	byVariable = "\n  timeout_sec = var.timeout\n"
 	variable   = "variable \"timeout\" {\n  default = 60\n}\n"
 	bySite     = "  for_each    = local.sites\n  timeout_sec = lookup(each.value, \"timeout\", 60)\n"
-	breakers   = `"circuitBreakers": {"maxConnections": 5, "maxPendingRequests": 1024, "maxRequests": 1024, "maxRetries": 3}`
-	backends   = "\n  dynamic \"backend\" {\n    for_each = var.groups\n    content {\n" +
+	breakers   = `"circuitBreakers": {"maxConnections": 5, "maxPendingRequests": 1024,
+		"maxRequests": 1024, "maxRetries": 3}`
+	backends = "\n  dynamic \"backend\" {\n    for_each = var.groups\n    content {\n" +
 		"      group    = \"" + group + "${backend.value.name}\"\n      max_rate = backend.value.rate\n    }\n  }\n"
 	logging = "\n  dynamic \"log_config\" {\n    for_each = var.logs ? [1] : []\n    content {\n" +
 		"      enable      = true\n      sample_rate = 1\n    }\n  }\n"
 )
 
 func backend(name, rate string) string {
-	return `{"group": "` + group + name + `", "maxRate": ` + rate + `, "balancingMode": "UTILIZATION", "capacityScaler": 1}`
+	return `{"group": "` + group + name + `", "maxRate": ` + rate + `,
+		"balancingMode": "UTILIZATION", "capacityScaler": 1}`
 }
 
 func TestTheEditThatAMaintainerWouldMake(t *testing.T) {
@@ -86,15 +96,18 @@ func TestTheEditThatAMaintainerWouldMake(t *testing.T) {
 		"main.tf":      "module \"shop\" {\n  source = \"./site\"\n}\n",
 		"site/main.tf": variable + service("shop", named+byVariable),
 	}
-	inJSON := `{"resource": {"` + serviceType + `": {"shop": {` + "\n  \"name\": \"shop\",\n  \"timeout_sec\": 60\n}}}}\n"
+	inModule := deployed{"module.shop." + serviceType + ".shop", applied("shop", ""), slower}
+	const jsonArguments = "\n  \"name\": \"shop\",\n  \"timeout_sec\": 60\n"
+	inJSON := files{"main.tf.json": `{"resource": {"` + serviceType + `": {"shop": {` + jsonArguments + "}}}}\n"}
+	fromWindows := files{"main.tf": "\ufeff" + strings.ReplaceAll(service("shop", named), "\n", "\r\n")}
+	sites := files{"sites.yaml": "cart: {}\nshop:\n  tier: é # best\n"}
 	for name, test := range map[string]struct {
 		stack
 		file, old, edited string
 	}{
 		"a literal": {one("", "\n  timeout_sec = 60 # slow\n", "", slower), "main.tf", "60 #", "90 #"},
 		"a file with a mark and Windows line ends": {
-			one("", "", "", slower).with(files{"main.tf": "\ufeff" + strings.ReplaceAll(service("shop", named), "\n", "\r\n")},
-				run.FixOptions{}),
+			one("", "", "", slower).with(fromWindows, run.FixOptions{}),
 			"main.tf", "name = \"shop\"\r\n", "name        = \"shop\"\r\n  timeout_sec = 90\r\n",
 		},
 		"a file that is not formatted": {
@@ -133,15 +146,15 @@ func TestTheEditThatAMaintainerWouldMake(t *testing.T) {
 			"main.tf", "shop = {}", "shop = { timeout = 90 }",
 		},
 		"a key in a YAML file": {
-			two(fromYAML, bySite, slower).with(files{"sites.yaml": "cart: {}\nshop:\n  tier: é # best\n"}, run.FixOptions{}),
+			two(fromYAML, bySite, slower).with(sites, run.FixOptions{}),
 			"sites.yaml", "best\n", "best\n  timeout: 90\n",
 		},
 		"a module's input": {
-			stack{files: module, resources: []deployed{{"module.shop." + serviceType + ".shop", applied("shop", ""), slower}}},
+			stack{files: module, resources: []deployed{inModule}},
 			"main.tf", "source = \"./site\"\n", "source  = \"./site\"\n  timeout = 90\n",
 		},
 		"code in JSON": {
-			stack{files: files{"main.tf.json": inJSON}, resources: one("", "", "", `{"description": "${x}"}`).resources},
+			stack{files: inJSON, resources: one("", "", "", `{"description": "${x}"}`).resources},
 			"main.tf.json", "60\n", "60,\n  \"description\": \"$${x}\"\n",
 		},
 		"a new item of a dynamic block": {
@@ -164,7 +177,8 @@ func TestTheEditThatAMaintainerWouldMake(t *testing.T) {
 			"main.tf", `"192.0.2.0/24", "192.0.3.0/24"`, `"198.51.100.0/24"`,
 		},
 		"an item that a loop makes": {
-			firewall(`[for host in ["192.0.2.1"] : "${host}/32"]`, `["192.0.2.1/32"]`, `["192.0.2.1/32", "192.0.2.9/32"]`),
+			firewall(`[for host in ["192.0.2.1"] : "${host}/32"]`,
+				`["192.0.2.1/32"]`, `["192.0.2.1/32", "192.0.2.9/32"]`),
 			"main.tf", `"192.0.2.1"`, `"192.0.2.1", "192.0.2.9"`,
 		},
 		"a risky change, when asked": {
@@ -239,7 +253,8 @@ func TestWhatIsLeftToAPerson(t *testing.T) {
 }
 
 func TestALinkBecomesAReference(t *testing.T) {
-	const check = `{"name": "deep", "checkIntervalSec": 5, "timeoutSec": 5, "healthyThreshold": 2, "unhealthyThreshold": 2}`
+	const check = `{"name": "deep", "checkIntervalSec": 5, "timeoutSec": 5,
+		"healthyThreshold": 2, "unhealthyThreshold": 2}`
 	s := one("resource \"google_compute_health_check\" \"deep\" {\n  name = \"deep\"\n}\n", "", "",
 		`{"healthChecks": ["https://www.googleapis.com/compute/v1/projects/shop-prod/global/healthChecks/deep"]}`)
 	s.resources = append(s.resources, deployed{"google_compute_health_check.deep", check, ""})

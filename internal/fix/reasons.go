@@ -62,7 +62,8 @@ func holdsSecret(result *drift.Result, field *schema.Field, name string, v value
 		return false
 	}
 	attribute := result.ID.Type.Attribute(field.Path)
-	isMarked := slices.ContainsFunc(result.MarkedSensitive, func(path string) bool { return value.Within(field.Path, path) })
+	holdsField := func(path string) bool { return value.Within(field.Path, path) }
+	isMarked := slices.ContainsFunc(result.MarkedSensitive, holdsField)
 	if field.Sensitive || isMarked || attribute.Masked && !attribute.MayHoldSecret {
 		return true
 	}

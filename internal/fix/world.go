@@ -97,7 +97,8 @@ func (p *planner) objection(now, next *world, s subject, scope value.Path) strin
 					return why
 				}
 			} else if other.Result == nil || p.ownObjection(now, next, other, nil, changed) != "" {
-				return "the value is shared with " + nameOf(instance, i != s.stack, before) + ", which has not changed so"
+				sharer := nameOf(instance, i != s.stack, before)
+				return "the value is shared with " + sharer + ", which has not changed so"
 			}
 		}
 		if !slices.Equal(before.Blind, after.Blind) {
