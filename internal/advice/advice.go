@@ -120,7 +120,7 @@ func (a Advisor) keep(e *edits, target string) []findings.Step {
 	default:
 		step.Text, step.HCL = "To keep it, "+e.origins.edits()+"."+a.sharing(r, e.origins), ""
 	}
-	return []findings.Step{step}
+	return []findings.Step{step, a.fix(r)}
 }
 
 // spelling takes the code to use the type's shorthand for a path, unless it is seen not to.

@@ -26,7 +26,7 @@ func (a Advisor) ForDivergences(r *drift.Result) []findings.Step {
 	}
 	keep := findings.Step{Action: "keep", Text: "To keep what is live, " + places.edits() + "." + a.sharing(r, places)}
 	undo := a.undo(r, []string{r.Code.Address}, replaces)
-	return []findings.Step{keep, undo}
+	return []findings.Step{keep, a.fix(r), undo}
 }
 
 // ForUnapplied returns the ways out for an instance that the code has and a state lacks.
