@@ -24,7 +24,10 @@ jobs:
         with:
           state: gs://${{ vars.STATE_BUCKET }}/
           all: true
-          args: --timeout=10m
+          args: |
+            --config=infra
+            --fail-on=changed,missing,unmanaged,diverged
+            --timeout=10m
       - if: ${{ !cancelled() && steps.scan.outputs.reports != '' }}
         uses: actions/upload-artifact@v4
         with:
