@@ -175,7 +175,11 @@ func TestAPlanAdoptsOnlyWhatTheCodeSays(t *testing.T) {
 		code(test.arguments)
 		terraform("plan", "-out=plan", test.variable)
 		w.write("plan.json", string(terraform("show", "-json", "plan")))
-		report := w.report(2, "--plan=plan.json", "--config=.", "--managed-only")
+		flags := []string{"--plan=plan.json", "--config=.", "--managed-only"}
+		if strings.HasPrefix(test.variable, "-var=") {
+			flags = append(flags, "-"+test.variable)
+		}
+		report := w.report(2, flags...)
 		isAtPath := func(change value.Value) bool { return strings.HasPrefix(change.Get("path").Text(), test.path) }
 		change := report.At("resources.changes").Filter(isAtPath).First()
 		got := change.Get("resolved_by_plan").Text()

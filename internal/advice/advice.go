@@ -26,8 +26,9 @@ type Advisor struct {
 	GenerateFlags []string
 	// Evaluated has the code of the states, by their source.
 	Evaluated map[string]*eval.Evaluation
-	// NamesStates and All say that the run had --state and --all. They and FixFlags go into `driftscan fix` commands.
+	// NamesStates and All say that the run had --state and --all. They and the rest go into `driftscan fix` commands.
 	NamesStates, All bool
+	ProviderPlugin   string
 	FixFlags         []string
 }
 

@@ -17,7 +17,9 @@ func (a Advisor) fix(r *drift.Result) findings.Step {
 	case a.NamesStates || a.Code.Of(state).Folder != ".":
 		args = append(args, "--state="+state)
 	}
-	if a.All || !r.ID.Type.Default {
+	if r.ID.Type.IsReadByPlugin() {
+		args = append(args, "--provider-plugin="+a.ProviderPlugin)
+	} else if a.All || !r.ID.Type.Default {
 		args = append(args, "--all")
 	}
 	files, hasValues := a.variables(state)

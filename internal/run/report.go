@@ -170,6 +170,7 @@ func (r *reporting) warnAll(messages []string) {
 func (r *reporting) newAdvisor() advice.Advisor {
 	advisor := advice.Advisor{Code: r.gate.Code, CLIs: map[string]tfconfig.CLI{}, GenerateFlags: r.GenerateFlags}
 	advisor.NamesStates, advisor.All, advisor.FixFlags = len(r.States) > 0, r.All, r.FixFlags
+	advisor.ProviderPlugin = r.ProviderPlugin
 	for _, state := range r.states {
 		advisor.CLIs[state.Source] = tfconfig.CLIFor(state, r.gate.Code.Of(state.Source), r.Getenv)
 	}
