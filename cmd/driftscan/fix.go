@@ -44,6 +44,7 @@ Exit codes: 0 the edits keep every change, 2 some are left to a person, 1 an err
 	}
 	f.inputs.register(command)
 	f.scope.register(command)
+	f.scope.registerPlugin(command)
 	f.variables.register(command)
 	flags := command.Flags()
 	flags.StringArrayVar(&f.configs, "config", []string{"."},
@@ -56,7 +57,7 @@ Exit codes: 0 the edits keep every change, 2 some are left to a person, 1 an err
 }
 
 func (a *app) fix(ctx context.Context, f *fixFlags) error {
-	if err := f.scope.check(); err != nil {
+	if err := errors.Join(f.scope.check(), f.scope.checkPluginSource(f.inputs.Snapshot)); err != nil {
 		return err
 	}
 	var fixed *run.Fixed

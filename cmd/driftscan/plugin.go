@@ -25,13 +25,16 @@ func (f *scopeFlags) checkPlugin() error {
 	return nil
 }
 
-func (f *reportFlags) checkPlugin() error {
-	switch {
-	case f.crossCheck && f.scope.providerPlugin == "":
-		return errors.New("--cross-check runs the provider: add --provider-plugin=auto")
-	case f.scope.providerPlugin != "" && f.inputs.Snapshot != "":
+func (f *scopeFlags) checkPluginSource(snapshot string) error {
+	if f.providerPlugin != "" && snapshot != "" {
 		return errors.New("--provider-plugin calls the APIs, and --snapshot calls none: give one")
-	default:
-		return nil
 	}
+	return nil
+}
+
+func (f *reportFlags) checkPlugin() error {
+	if f.crossCheck && f.scope.providerPlugin == "" {
+		return errors.New("--cross-check runs the provider: add --provider-plugin=auto")
+	}
+	return f.scope.checkPluginSource(f.inputs.Snapshot)
 }

@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"regexp"
 	"strings"
@@ -53,6 +54,18 @@ func (t *Type) IsReadByPlugin() bool { return t.pluginSchema != nil }
 func (c *Catalog) WithPluginTypes(all *Catalog) *Catalog {
 	wider := *c
 	wider.withReaders = all
+	return &wider
+}
+
+// Including returns the catalog in which Find also gives some types that a plugin has read.
+func (c *Catalog) Including(types []*Type) *Catalog {
+	wider := *c
+	wider.byName = maps.Clone(c.byName)
+	for _, t := range types {
+		if t.IsReadByPlugin() && len(t.pluginSchema.Fields) > 0 {
+			wider.byName[t.Name] = t
+		}
+	}
 	return &wider
 }
 

@@ -143,5 +143,5 @@ func (r *reporting) patch(ctx context.Context) string {
 		r.Warn("the report has no patch: " + err.Error())
 		return ""
 	}
-	return fix.PatchForReport(outcome, r.scope.Catalog, slices.Collect(maps.Values(r.evaluated)))
+	return fix.PatchForReport(outcome, r.typesRead(), slices.Collect(maps.Values(r.evaluated)))
 }

@@ -34,6 +34,15 @@ func (r *reporting) gateTypes() *catalog.Catalog {
 	return r.scope.Catalog.WithPluginTypes(services.All())
 }
 
+// typesRead returns the run's catalog with the types that the provider has read, whose schemas say what is secret.
+func (r *reporting) typesRead() *catalog.Catalog {
+	types := make([]*catalog.Type, len(r.entries))
+	for i, e := range r.entries {
+		types[i] = e.id.Type
+	}
+	return r.scope.Catalog.Including(types)
+}
+
 // startPlugin has the provider read while the readers do. finish waits for it, adds its results and ends it.
 func (r *reporting) startPlugin(ctx context.Context, estate *scan.Estate) (finish func(*outcome)) {
 	if r.ProviderPlugin == "" {
