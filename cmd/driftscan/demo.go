@@ -62,6 +62,7 @@ func (a *app) writeDemo(folder string) error {
 	a.say("Wrote the example to %s. Try:", filepath.Clean(folder))
 	a.say("  cd %s", terminal.ShellQuote(folder))
 	a.say("  driftscan report --all --state %s --snapshot %s", demo.StateFile, demo.SnapshotFile)
+	a.say("  driftscan fix --all --snapshot %s", demo.SnapshotFile)
 	a.say("  driftscan generate --all --snapshot %s --out imported", demo.SnapshotFile)
 	return nil
 }

@@ -26,6 +26,10 @@ var (
 	state []byte
 	//go:embed example/live.jsonl
 	live []byte
+	//go:embed example/code/main.tf
+	code []byte
+	//go:embed example/code/terraform.tfvars
+	variables []byte
 )
 
 // Files returns the example's files.
@@ -33,6 +37,8 @@ func Files() []textio.File {
 	return []textio.File{
 		{Name: StateFile, Content: state, Mode: 0o644},
 		{Name: SnapshotFile, Content: live, Mode: 0o644},
+		{Name: "main.tf", Content: code, Mode: 0o644},
+		{Name: "terraform.tfvars", Content: variables, Mode: 0o644},
 	}
 }
 

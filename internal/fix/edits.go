@@ -33,6 +33,12 @@ func (s source) replace(old hclsyntax.Expression, want value.Value, refer refere
 	return s.splice(at, indented(text, s.indentAt(at.start)))
 }
 
+// replaceInString changes the text between a string's interpolations, which stay.
+func (s source) replaceInString(old hclsyntax.Expression, text string) edit {
+	quoted := s.quote(text, nil)
+	return s.splice(spanOf(old.Range()), quoted[1:len(quoted)-1])
+}
+
 // inKindOf keeps a number a number and a string a string, where Terraform would convert either.
 func inKindOf(old hclsyntax.Expression, want value.Value) value.Value {
 	if template, ok := old.(*hclsyntax.TemplateExpr); ok && template.IsStringLiteral() {

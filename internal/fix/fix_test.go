@@ -141,6 +141,11 @@ func TestTheEditThatAMaintainerWouldMake(t *testing.T) {
 				`"description": "For web."`, `{"description": "For ops."}`),
 			"main.tf", `"web"`, `"ops"`,
 		},
+		"the text beside an interpolation": {
+			one("locals {\n  team = \"web\"\n}\n", "\n  description = \"For ${local.team}.\"\n",
+				`"description": "For web."`, `{"description": "By web."}`),
+			"main.tf", "For ${", "By ${",
+		},
 		"a key that a lookup wants": {
 			two("locals {\n  sites = { cart = {}, shop = {} }\n}\n", bySite, slower),
 			"main.tf", "shop = {}", "shop = { timeout = 90 }",

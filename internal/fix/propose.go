@@ -225,6 +225,8 @@ func (p *proposer) add(site eval.Site, field *schema.Field) {
 	switch {
 	case site.Expr == nil:
 		p.offer(text.add(site.Holder, site.Key, site.Want, spell.of(field)))
+	case site.IsInString:
+		p.offer(text.replaceInString(site.Expr, site.Want.Text()))
 	case site.Want.Exists():
 		p.offer(text.replace(site.Expr, site.Want, spell.of(field)))
 	case site.Holder != nil:

@@ -11,12 +11,12 @@ import (
 // A few lines of code can ask for any amount of time and memory, and HCL sets no limit.
 const (
 	// The rounds of for expressions, in one expression and in all.
-	maxRounds, maxRoundsInAll = 300_000, 3_000_000
+	maxRounds, maxRoundsInAll = 100_000, 3_000_000
 	// maxInstances counts the instances of resources and modules, and the items of dynamic blocks.
 	maxInstances = 300_000
 	maxChain     = 5000
 	// maxWeight is the most parts that a value may have. A string weighs one for each bytesPerPart.
-	maxWeight, bytesPerPart = 1 << 19, 32
+	maxWeight, bytesPerPart = 1 << 18, 64
 	maxTextLength           = maxWeight * bytesPerPart
 	maxExponent             = 4096
 

@@ -21,6 +21,8 @@ type Site struct {
 	Key string
 	// Want is the value to put there. It is absent for one that is to go.
 	Want value.Value
+	// IsInString marks an Expr that is the plain text between a string's interpolations.
+	IsInString bool
 	// Outside names the flag or the environment variable that gives the value, which then has no place.
 	Outside string
 	// IsInstalled marks a place in a module that `terraform init` fetched.

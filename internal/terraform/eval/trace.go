@@ -248,16 +248,24 @@ func (t *tracer) template(e *hclsyntax.TemplateExpr, g goal) {
 		found, _ := g.in.attempt(part)
 		texts[i] = textOf(found)
 	}
+	var inText []Site
 	for i, part := range slices.Backward(e.Parts) {
 		rest, hasStart := strings.CutPrefix(g.want.Text(), strings.Join(texts[:i], ""))
 		middle, hasEnd := strings.CutSuffix(rest, strings.Join(texts[i+1:], ""))
-		if len(part.Variables()) == 0 || !hasStart || !hasEnd || middle == "" || !isLike(texts[i], middle) {
-			continue
+		_, isText := part.(*hclsyntax.LiteralValueExpr)
+		switch {
+		case !hasStart || !hasEnd || len(e.Parts) == 1:
+		case isText:
+			inText = append(inText, Site{Expr: part, Want: value.NewString(middle), IsInString: true})
+		case middle != "" && isLike(texts[i], middle):
+			before := len(t.sites)
+			t.follow(part, nil, goal{in: g.in, want: value.NewString(middle)})
+			isThePart := func(site Site) bool { return site.Expr == part }
+			t.sites = append(t.sites[:before], slices.DeleteFunc(t.sites[before:], isThePart)...)
 		}
-		before := len(t.sites)
-		t.follow(part, nil, goal{in: g.in, want: value.NewString(middle)})
-		isThePart := func(site Site) bool { return site.Expr == part }
-		t.sites = append(t.sites[:before], slices.DeleteFunc(t.sites[before:], isThePart)...)
+	}
+	for _, site := range inText {
+		t.add(site, g)
 	}
 }
 
