@@ -1,0 +1,1 @@
+cart: Takes the orders # and the money

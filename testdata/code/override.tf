@@ -1,0 +1,3 @@
+resource "google_compute_router" "edge" {
+  description = "Overridden"
+}

@@ -1,0 +1,6 @@
+owner = null
+
+sites = {
+  cart = { zones = ["a", "f"], logging = {} }
+  shop = { timeout = 30 }
+}
