@@ -43,6 +43,8 @@ type output struct {
 	allSteps bool
 }
 
+func (o output) showsPatch() bool { return o.name == "markdown" || o.name == "html" }
+
 // parse refuses to write over any of the run's inputs.
 func (f *outputFlags) parse(inputs overwrite.Inputs) ([]output, error) {
 	var outputs []output

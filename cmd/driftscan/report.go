@@ -88,9 +88,11 @@ func (a *app) report(ctx context.Context, f *reportFlags) error {
 	if err := errors.Join(f.scope.check(), f.check(), f.checkPlugin(), gateErr, outputsErr); err != nil {
 		return err
 	}
+	options := f.options(failOn)
+	options.WantsPatch = options.Advise && slices.ContainsFunc(outputs, output.showsPatch)
 	var result *findings.Report
 	err := a.withProgress(ctx, f.scope.debug, func(outside run.Outside) (err error) {
-		result, err = run.Report(ctx, outside, f.options(failOn))
+		result, err = run.Report(ctx, outside, options)
 		return err
 	})
 	if err != nil {

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"driftscan/internal/drift"
 	"driftscan/internal/findings"
@@ -128,4 +129,15 @@ const targetCaveat = "-target also applies whatever its targets depend on, so re
 // needsTargetCaveat reports whether any of the steps is an apply that changes the cloud.
 func needsTargetCaveat(steps []findings.Step) bool {
 	return slices.ContainsFunc(steps, func(step findings.Step) bool { return step.Action == "undo" })
+}
+
+const (
+	patchTitle  = "What driftscan fix would write"
+	patchCaveat = "Risky changes, and hunks that hold a masked value, are left out."
+)
+
+// shownPatch is for reading, so it has plain line ends and no byte-order mark.
+func shownPatch(r *findings.Report) string {
+	plain := strings.NewReplacer("\r\n", "\n", "\ufeff", "").Replace(r.Patch)
+	return inertLinesOf(strings.Split(strings.TrimSuffix(plain, "\n"), "\n"))
 }

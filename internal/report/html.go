@@ -36,6 +36,8 @@ type pageData struct {
 	ProjectHeader                       []string
 	Projects                            [][]string
 	Resources                           []pageResource
+	// Patch has a title, a caveat and the patch itself.
+	Patch []string `json:",omitempty"`
 }
 
 type pageResource struct {
@@ -58,6 +60,9 @@ func writeHTML(out *bufio.Writer, r *findings.Report, options Options) error {
 		Verdict: verdict(r), Unchecked: unchecked(r), Origin: origin(r), Version: options.Version, Complete: r.Complete,
 		Failing: r.Summary.Failing, Errors: errorMessages(r), Lists: closingLists(r), ProjectHeader: projectHeader,
 		Risks: riskList(r), Diverged: r.Summary.Diverged,
+	}
+	if r.Patch != "" {
+		data.Patch = []string{patchTitle, patchCaveat, shownPatch(r)}
 	}
 	for _, undo := range r.Undo {
 		lines := []string{undo.Text, terminal.Inert(undo.Command), targetCaveat}

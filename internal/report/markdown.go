@@ -48,6 +48,7 @@ func writeMarkdown(out *bufio.Writer, r *findings.Report, _ Options) error {
 			w.section(s, resources, withSteps)
 		}
 	}
+	w.patch(r)
 	for _, undo := range r.Undo {
 		if steps := w.steps([]findings.Step{undo.Step}); len(steps) < markdownLimit/10 {
 			w.add("### Undo in " + w.code(undo.State) + "\n\n" + steps)
@@ -145,14 +146,27 @@ func (w *markdownWriter) steps(steps []findings.Step) string {
 			language = "sh"
 		}
 		if code != "" {
-			fence := strings.Repeat("`", max(3, longestBacktickRun(code)+1))
-			text.WriteString(fence + language + "\n" + inertLinesOf(strings.Split(code, "\n")) + "\n" + fence + "\n\n")
+			text.WriteString(fenced(language, code))
 		}
 	}
 	if needsTargetCaveat(steps) {
 		text.WriteString(w.prose(targetCaveat) + "\n\n")
 	}
 	return text.String()
+}
+
+func fenced(language, code string) string {
+	fence := strings.Repeat("`", max(3, longestBacktickRun(code)+1))
+	return fence + language + "\n" + inertLinesOf(strings.Split(code, "\n")) + "\n" + fence + "\n\n"
+}
+
+func (w *markdownWriter) patch(r *findings.Report) {
+	switch {
+	case len(r.Patch) > markdownLimit/4:
+		w.shortened = true
+	case r.Patch != "":
+		w.add("### " + patchTitle + "\n\n" + w.prose(patchCaveat) + "\n\n" + fenced("diff", shownPatch(r)))
+	}
 }
 
 func (w *markdownWriter) list(l list) {

@@ -150,6 +150,10 @@ function start() {
     const rows = data.Projects.map((cells) => cells.map((cell) => make("td", "", cell)));
     byId("lists").append(make("section", "card", make("h2", "", "Projects"), table(data.ProjectHeader, rows)));
   }
+  if (data.Patch) {
+    const [title, caveat, patch] = data.Patch;
+    byId("lists").append(make("section", "card", make("h2", "", title), make("p", "muted", caveat), make("pre", "", patch)));
+  }
   for (const list of data.Lists) byId("lists").append(make("section", "card", make("h2", "", list.Title), bullets(list.Items)));
 
   byId("filters").addEventListener("input", filter);
