@@ -58,6 +58,7 @@ func TestTheActionAndItsWorkflowsPassActionlint(t *testing.T) {
 	for to, from := range map[string]string{
 		".git/HEAD": "../go.mod", ".driftscan/action.yml": "../action.yml",
 		".github/workflows/gate.yml":    "../examples/pull-request.yml",
+		".github/workflows/keep.yml":    "../examples/keep-drift.yml",
 		".github/workflows/nightly.yml": "../examples/nightly.yml",
 	} {
 		check(os.MkdirAll(filepath.Dir(w.path(to)), 0o750))
