@@ -29,13 +29,16 @@ func holds(planned, evaluated value.Value) bool {
 	case value.Unknown, value.Null:
 		return true
 	case value.Object:
-		return !slices.ContainsFunc(evaluated.Members(), func(m value.Member) bool { return !holds(planned.Get(m.Name), m.Value) })
+		return !slices.ContainsFunc(evaluated.Members(), func(m value.Member) bool {
+			return !holds(planned.Get(m.Name), m.Value)
+		})
 	case value.List:
 		return !slices.ContainsFunc(evaluated.Items(), func(item value.Value) bool {
 			return !slices.ContainsFunc(planned.Items(), func(other value.Value) bool { return holds(other, item) })
 		})
 	default:
-		return !planned.Exists() || value.Equal(planned, evaluated) || normalize.SameLink(planned.Text(), evaluated.Text())
+		return !planned.Exists() || value.Equal(planned, evaluated) ||
+			normalize.SameLink(planned.Text(), evaluated.Text())
 	}
 }
 
@@ -59,7 +62,8 @@ func againstPlan(w *world, terraform func(...string) []byte) tally {
 	terraform("plan", "-input=false", "-out=plan")
 	plan := value.MustParse(string(terraform("show", "-json", "plan")))
 	config := must(tfconfig.Load(w.folder, ".terraform"))
-	code := must(eval.Evaluate(eval.Inputs{Config: config, Workspace: "default", Getenv: func(string) string { return "" }}))
+	inputs := eval.Inputs{Config: config, Workspace: "default", Getenv: func(string) string { return "" }}
+	code := must(eval.Evaluate(inputs))
 	var c tally
 	planned := map[string]bool{}
 	for _, change := range plan.Get("resource_changes").Items() {
@@ -75,7 +79,8 @@ func againstPlan(w *world, terraform func(...string) []byte) tally {
 			c.count(want, argument.Value)
 			isExact := instance.Type != "terraform_data" || value.Equal(want, argument.Value)
 			if want.Exists() && (!isExact || !holds(want, argument.Value)) {
-				c.wrong = append(c.wrong, fmt.Sprintf("%s.%s is %s, want %s", address, argument.Name, argument.Value, want))
+				fault := fmt.Sprintf("%s.%s is %s, want %s", address, argument.Name, argument.Value, want)
+				c.wrong = append(c.wrong, fault)
 			}
 		}
 	}

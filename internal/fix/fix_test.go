@@ -25,12 +25,12 @@ func one(above, body, before, now string) stack {
 }
 
 // two is a stack with the instances "cart" and "shop" of one block, of which the second has changed.
-func two(above, body, now string) stack {
+func two(above, body string) stack {
 	return stack{
 		files: files{"main.tf": above + service("all", body+"\n  name = each.key\n")},
 		resources: []deployed{
 			{serviceType + `.all["cart"]`, applied("cart", ""), ""},
-			{serviceType + `.all["shop"]`, applied("shop", ""), now},
+			{serviceType + `.all["shop"]`, applied("shop", ""), slower},
 		},
 	}
 }
@@ -147,11 +147,11 @@ func TestTheEditThatAMaintainerWouldMake(t *testing.T) {
 			"main.tf", "For ${", "By ${",
 		},
 		"a key that a lookup wants": {
-			two("locals {\n  sites = { cart = {}, shop = {} }\n}\n", bySite, slower),
+			two("locals {\n  sites = { cart = {}, shop = {} }\n}\n", bySite),
 			"main.tf", "shop = {}", "shop = { timeout = 90 }",
 		},
 		"a key in a YAML file": {
-			two(fromYAML, bySite, slower).with(sites, run.FixOptions{}),
+			two(fromYAML, bySite).with(sites, run.FixOptions{}),
 			"sites.yaml", "best\n", "best\n  timeout: 90\n",
 		},
 		"a module's input": {
@@ -220,7 +220,7 @@ func TestWhatIsLeftToAPerson(t *testing.T) {
 	limited := "variable \"timeout\" {\n  default = 60\n  validation {\n    condition = var.timeout < 80\n  }\n}\n"
 	for reason, test := range map[string]stack{
 		"shared with " + serviceType + `.all["cart"]`: two("",
-			"  for_each    = toset([\"cart\", \"shop\"])\n  timeout_sec = 60\n", slower),
+			"  for_each    = toset([\"cart\", \"shop\"])\n  timeout_sec = 60\n"),
 		"shared with module.shop." + serviceType + ".shop in dev": {
 			files: files{
 				"main.tf": `module "shop" { source = "./site" }`, "site/main.tf": fixed,

@@ -42,7 +42,7 @@ func TestAFixEitherGivesTheLiveValueOrChangesNothing(t *testing.T) {
 		sources := []string{"60", "local.shared"}
 		cart, shop := wrap(sources[random.IntN(2)]), wrap(sources[random.IntN(2)])
 		body := fmt.Sprintf("  for_each = { cart = %s, shop = %s }\n  timeout_sec = each.value\n", cart, shop)
-		s := two(above.String(), body, slower)
+		s := two(above.String(), body)
 
 		outcome, after := s.fix(t)
 		want := map[string]string{"cart": "60", "shop": "90"}

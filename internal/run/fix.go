@@ -79,6 +79,9 @@ func Fix(ctx context.Context, outside Outside, options FixOptions) (*Fixed, erro
 
 func (r *reporting) readStatesOfConfigs(ctx context.Context) error {
 	for _, config := range r.configs {
+		if config.States != "" {
+			return fmt.Errorf("the states of %s are named by a glob, so say where they are with --state", config.Folder)
+		}
 		r.loader.Folder = config.Folder
 		states, err := r.loader.LoadCurrent(ctx)
 		if err != nil {

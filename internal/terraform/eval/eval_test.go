@@ -23,7 +23,8 @@ func evaluate(tb testing.TB, code files, inputs eval.Inputs) *eval.Evaluation {
 	tb.Helper()
 	tb.Chdir(tb.TempDir())
 	for name, text := range code {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(text), 0o644)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(text), 0o644))
+		if err != nil {
 			tb.Fatal(err)
 		}
 	}
@@ -66,7 +67,8 @@ func stored(address, key, attributes string) string {
 	if steps[0] == "data" {
 		mode, steps = "data", steps[1:]
 	}
-	const resource = `{"mode": %q, "module": %q, "type": %q, "name": %q, "instances": [{"index_key": %s, "attributes": %s}]}`
+	const resource = `{"mode": %q, "module": %q, "type": %q, "name": %q,
+		"instances": [{"index_key": %s, "attributes": %s}]}`
 	module, last := strings.Join(steps[:len(steps)-2], "."), steps[len(steps)-2:]
 	return fmt.Sprintf(resource, mode, module, last[0], last[1], key, attributes)
 }
@@ -81,7 +83,7 @@ func TestFunctionsThatAreOurOwn(t *testing.T) {
 		`matchkeys(["a", "b"], [1, 2], [2])`:                                  `["b"]`,
 		`transpose({ a = ["x"], b = ["x", "y"] })`:                            `{"x":["a","b"],"y":["b"]}`,
 		`[replace("a.b", ".", "-"), replace("a1", "/[0-9]/", "#")]`:           `["a-b","a#"]`,
-		`[md5("a"), startswith("ab", "a"), core::upper("a")]`:                 `["0cc175b9c0f1b6a831c399e269772661",true,"A"]`,
+		`[substr(md5("a"), 0, 8), startswith("ab", "a"), core::upper("a")]`:   `["0cc175b9",true,"A"]`,
 		`[templatefile("note.tpl", { n = 2 }), fileset(".", "*.tpl")]`:        `["n=3",["note.tpl"]]`,
 		`try(file("absent"), "none")`:                                         `"none"`,
 
@@ -97,8 +99,9 @@ func TestFunctionsThatAreOurOwn(t *testing.T) {
 }
 
 func TestVariablesComeInTerraformsOrder(t *testing.T) {
+	const declared = "variable \"v\" {\n  type    = list(string)\n  default = [\"default\"]\n}\n"
 	code := files{
-		"main.tf":          "variable \"v\" {\n  type    = list(string)\n  default = [\"default\"]\n}\n" + probe("var.v[0]"),
+		"main.tf":          declared + probe("var.v[0]"),
 		"$TF_VAR_v":        `["environment"]`,
 		"terraform.tfvars": `v = ["tfvars"]`, "terraform.tfvars.json": `{"v": ["json"]}`,
 		"a.auto.tfvars": `v = ["a"]`, "b.auto.tfvars": `v = ["b"]`, "named.tfvars": `v = ["named"]`,
@@ -146,7 +149,8 @@ func TestReferencesTakeTheStatesValues(t *testing.T) {
 	if got := probed(e); got != `["moved","data","inner","single"]` {
 		t.Error(got)
 	}
-	if fresh := e.At(`a_b.new["y"]`); e.Find("a_b.old").Address != `a_b.new["x"]` || !fresh.IsImported || fresh.StoredAs != "" {
+	fresh := e.At(`a_b.new["y"]`)
+	if e.Find("a_b.old").Address != `a_b.new["x"]` || !fresh.IsImported || fresh.StoredAs != "" {
 		t.Errorf("the move or the import is lost: %+v", fresh)
 	}
 }
@@ -173,7 +177,8 @@ func TestWhatDrawsOnASensitiveValueIsMarked(t *testing.T) {
 
 func TestNoFileOutsideTheRepositoryIsRead(t *testing.T) {
 	for path, want := range map[string]string{"own": `"a"`, "../beside": "unknown", ".git/config": "unknown"} {
-		code := files{"root/main.tf": probe(`try(file("` + path + `"), "")`), "root/own": "a", "root/.git/config": "b", "beside": "c"}
+		code := files{"root/own": "a", "root/.git/config": "b", "beside": "c"}
+		code["root/main.tf"] = probe(`try(file("` + path + `"), "")`)
 		if got := probed(evaluate(t, code, eval.Inputs{})); got != want {
 			t.Errorf("%s is %s, want %s", path, got, want)
 		}
@@ -189,12 +194,12 @@ func TestACycleOrAHugeExpansionEndsInAProblem(t *testing.T) {
 		return code + "}\n" + probe("length(jsonencode(local.v60))")
 	}
 	for name, code := range map[string]string{
-		"a cycle":                        "locals {\n  a = local.b\n  b = local.a\n}\n" + probe("local.a"),
-		"loops":                          probe("try([for a in range(1000) : [for b in range(1000) : [for c in range(1000) : 1]]], 0)"),
-		"a string":                       doubling(`"ab"`, `"${X}${X}"`),
-		"a list":                         doubling(`[1]`, `[X, X]`),
-		"a count":                        "resource \"a_b\" \"c\" { count = 1e12 }\n" + probe("length(a_b.c)"),
-		"templates that call each other": probe(`templatefile("loop.tpl", {})`),
+		"a cycle":   "locals {\n  a = local.b\n  b = local.a\n}\n" + probe("local.a"),
+		"loops":     probe("try(" + strings.Repeat("[for n in range(1000) : ", 3) + "1]]], 0)"),
+		"a string":  doubling(`"ab"`, `"${X}${X}"`),
+		"a list":    doubling(`[1]`, `[X, X]`),
+		"a count":   "resource \"a_b\" \"c\" { count = 1e12 }\n" + probe("length(a_b.c)"),
+		"templates": probe(`templatefile("loop.tpl", {})`),
 	} {
 		t.Run(name, func(t *testing.T) {
 			e := evaluate(t, files{"main.tf": code, "loop.tpl": `${templatefile("loop.tpl", {})}`}, eval.Inputs{})
