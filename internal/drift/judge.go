@@ -30,6 +30,15 @@ type Options struct {
 	Explain   bool
 }
 
+// blockOf returns a resource's block, wherever the moved blocks have put it. It is nil if there is none.
+func (o Options) blockOf(instance *tfstate.Instance) *tfconfig.Resource {
+	moved := *instance
+	if code := o.Evaluated[instance.State.Source]; code != nil && code.Find(instance.Address) != nil {
+		moved.Address = code.Find(instance.Address).Address
+	}
+	return o.Code.Find(&moved)
+}
+
 // Judge gives a managed resource its status. It also returns the gap that hides the resource, if one does.
 func (p *Pairing) Judge(id catalog.ID, options Options) (*Result, *readers.Gap) {
 	instances := p.managed[id]
@@ -139,7 +148,7 @@ func (p *Pairing) compare(subject ignore.Subject, instance *tfstate.Instance, op
 		return Unjudged(instance, Unknown, err.Error())
 	}
 	result := &Result{ID: id, Instance: instance, Updated: live.UpdateTime(), MarkedSensitive: p.sensitivePaths(id)}
-	result.terms = terms{options, subject, options.Code.Find(instance), state, setBy}
+	result.terms = terms{options, subject, options.blockOf(instance), state, setBy}
 	c := comparison{Result: result}
 	c.run(values)
 

@@ -276,3 +276,12 @@ func TestAnEditNeverReachesAValueThatCannotBeSeen(t *testing.T) {
 		t.Error(after["main.tf"])
 	}
 }
+
+func TestIgnoreChangesHoldsForAResourceThatIsMoved(t *testing.T) {
+	const moved = "moved {\n  from = " + serviceType + ".old\n  to   = " + serviceType + ".shop\n}\n"
+	s := one(moved, "\n  timeout_sec = 60\n  lifecycle {\n    ignore_changes = [timeout_sec]\n  }\n", "", slower)
+	s.resources[0].address = serviceType + ".old"
+	if outcome, _ := s.fix(t); len(outcome.Kept)+len(outcome.Left) > 0 {
+		t.Errorf("kept %v, left %v", outcome.Kept, outcome.Left)
+	}
+}

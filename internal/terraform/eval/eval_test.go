@@ -87,6 +87,9 @@ func TestFunctionsThatAreOurOwn(t *testing.T) {
 		`[templatefile("note.tpl", { n = 2 }), fileset(".", "*.tpl")]`:        `["n=3",["note.tpl"]]`,
 		`try(file("absent"), "none")`:                                         `"none"`,
 
+		`[pathexpand("a"), try(pathexpand(null), "none")]`: `["a","none"]`,
+
+		`pathexpand("~/a")`:                    "unknown",
 		`timestamp()`:                          "unknown",
 		`try(provider::google::name("a"), "")`: "unknown",
 		`lookup({}, "a")`:                      "unknown",

@@ -31,6 +31,7 @@ func (e *Evaluation) fileFunctions() map[string]function.Function {
 		"templatestring": define(func(args []cty.Value) (cty.Value, error) {
 			return e.render(args[0].AsString(), "a template", args[1])
 		}, cty.String, cty.DynamicPseudoType),
+		"pathexpand": define(expandPath, cty.String),
 		"abspath": textChange(func(path string) string {
 			absolute, _ := filepath.Abs(e.locate(path)) // only a working folder that is gone fails
 			return filepath.ToSlash(absolute)
@@ -40,6 +41,14 @@ func (e *Evaluation) fileFunctions() map[string]function.Function {
 		all["file"+name] = e.ofFile(digest)
 	}
 	return all
+}
+
+// expandPath does not know the home folder of whoever runs Terraform.
+func expandPath(args []cty.Value) (cty.Value, error) {
+	if strings.HasPrefix(args[0].AsString(), "~") {
+		return cty.UnknownVal(cty.String), nil
+	}
+	return args[0], nil
 }
 
 // locate returns a path of the code's as seen from the working folder.
