@@ -16,6 +16,7 @@ e2e:
 	go test -tags e2e -count=1 -timeout 30m ./e2e
 
 bench:
+	go test ./internal/terraform/eval -run '^$$' -bench Evaluate -benchtime 5x
 	go run ./tools/bench
 
 FUZZTIME ?= 30s
