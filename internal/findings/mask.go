@@ -109,22 +109,12 @@ func (m masker) side(d drift.Difference, v value.Value) value.Value {
 	case v.IsSet() && d.Field.IsBlock():
 		return m.block(d.Field, drift.Settable(m.ID.Type, d.Field, v))
 	case v.IsSet():
-		return m.attribute(d.Field, nameIn(d.Path), v)
+		return m.attribute(d.Field, d.Path.EntryName(), v)
 	case d.Field.Shape == schema.Scalar && d.Field.Element != schema.String: // the API omits false and zero
 		return d.Field.Zero()
 	default:
 		return value.NewNull()
 	}
-}
-
-// nameIn returns what a free-form value at a path is called: its key in a map, or that of the item around it.
-func nameIn(path value.Path) string {
-	for _, step := range slices.Backward(path[max(len(path)-2, 0):]) {
-		if step.Key.Kind() == value.String {
-			return step.Key.Text()
-		}
-	}
-	return path.Last().Name
 }
 
 // block masks one item, or a list of them.

@@ -29,7 +29,7 @@ func whyUnsaid(result *drift.Result, change int) string {
 
 // whyNot says why a mismatch is not to be kept, wherever its value stands. It returns "" for one that is.
 func (p *planner) whyNot(result *drift.Result, m drift.Mismatch) string {
-	name := entryName(m.Path)
+	name := m.Path.EntryName()
 	switch {
 	case !p.picks(result):
 		return "--only leaves it out"
@@ -44,16 +44,6 @@ func (p *planner) whyNot(result *drift.Result, m drift.Mismatch) string {
 	default:
 		return ""
 	}
-}
-
-// entryName returns what a free-form value is called: its key in a map, or that of the item around it.
-func entryName(path value.Path) string {
-	for _, step := range slices.Backward(path[max(len(path)-2, 0):]) {
-		if step.Key.Kind() == value.String {
-			return step.Key.Text()
-		}
-	}
-	return path.Last().Name
 }
 
 // holdsSecret is narrower than what reports mask: a plain environment variable is written, as generate writes it.

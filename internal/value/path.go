@@ -1,6 +1,7 @@
 package value
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -51,6 +52,16 @@ func (p Path) Overlaps(other Path) bool {
 		}
 	}
 	return true
+}
+
+// EntryName returns what a free-form value at the path is called: its key in a map, or that of the item around it.
+func (p Path) EntryName() string {
+	for _, step := range slices.Backward(p[max(len(p)-2, 0):]) {
+		if step.Key.Kind() == String {
+			return step.Key.Text()
+		}
+	}
+	return p.Last().Name
 }
 
 // Last returns the final step.

@@ -62,15 +62,15 @@ func probed(e *eval.Evaluation) string {
 	return v.String()
 }
 
-func stored(address, key, attributes string) string {
+func stored(address, attributes string) string {
 	mode, steps := "managed", strings.Split(address, ".")
 	if steps[0] == "data" {
 		mode, steps = "data", steps[1:]
 	}
 	const resource = `{"mode": %q, "module": %q, "type": %q, "name": %q,
-		"instances": [{"index_key": %s, "attributes": %s}]}`
+		"instances": [{"attributes": %s}]}`
 	module, last := strings.Join(steps[:len(steps)-2], "."), steps[len(steps)-2:]
-	return fmt.Sprintf(resource, mode, module, last[0], last[1], key, attributes)
+	return fmt.Sprintf(resource, mode, module, last[0], last[1], attributes)
 }
 
 // The end-to-end tests hold the same functions against real Terraform.
@@ -145,8 +145,8 @@ func TestReferencesTakeTheStatesValues(t *testing.T) {
 		"m/main.tf": "resource \"a_b\" \"c\" {}\noutput \"id\" { value = a_b.c.id }\n" +
 			"moved {\n  from = a_b.first\n  to   = a_b.c\n}\n",
 		"state": strings.Join([]string{
-			stored("a_b.old", "null", `{"id": "moved"}`), stored("data.a_b.c", "null", `{"id": "data"}`),
-			stored("module.m.a_b.first", "null", `{"id": "inner"}`), stored("a_b.counted", "null", `{"id": "single"}`),
+			stored("a_b.old", `{"id": "moved"}`), stored("data.a_b.c", `{"id": "data"}`),
+			stored("module.m.a_b.first", `{"id": "inner"}`), stored("a_b.counted", `{"id": "single"}`),
 		}, ","),
 	}, eval.Inputs{})
 	if got := probed(e); got != `["moved","data","inner","single"]` {
