@@ -84,7 +84,12 @@ func (r *reporting) evaluateFor(state *tfstate.State) (*eval.Evaluation, error) 
 func countMisfits(code *eval.Evaluation, state *tfstate.State) int {
 	misfits := 0
 	for address, object := range state.Objects {
-		if !object.IsData && code.Find(address) == nil && code.HasBlockOf(address) && !code.MayHave(address) {
+		written := code.Find(address)
+		switch {
+		case object.IsData:
+		case written == nil && code.HasBlockOf(address) && !code.MayHave(address):
+			misfits++
+		case written != nil && state.Unsupported[object.Type] > 0 && hasOtherName(object, written):
 			misfits++
 		}
 	}
@@ -98,6 +103,12 @@ func countMisfits(code *eval.Evaluation, state *tfstate.State) int {
 		}
 	}
 	return misfits
+}
+
+// hasOtherName is for a type with no reader, whose state may have a longer form of the name than its code.
+func hasOtherName(object *tfstate.Object, written *eval.Instance) bool {
+	name, stored := written.Arguments.Get("name").Text(), object.Attributes().Get("name").Text()
+	return name != "" && stored != "" && !strings.Contains(strings.ToLower(stored), strings.ToLower(name))
 }
 
 func codeWarnings(code *eval.Evaluation) []string {
