@@ -33,6 +33,20 @@ func (s source) replace(old hclsyntax.Expression, want value.Value, refer refere
 	return s.splice(at, indented(text, s.indentAt(at.start)))
 }
 
+// replaceInHeredoc changes the lines between a heredoc's markers, which stay. Only whole lines fit there.
+func (s source) replaceInHeredoc(old hclsyntax.Expression, text string) edit {
+	at := spanOf(old.Range())
+	if s.syntax != inHCL || !strings.HasPrefix(s.text[at.start:], "<<") || !strings.HasSuffix(text, "\n") {
+		return edit{}
+	}
+	lines := span{s.nextLine(at.start), s.lineStart(at.end - 1)}
+	indent := ""
+	if strings.HasPrefix(s.text[at.start:], "<<-") {
+		indent = s.indentAt(lines.start)
+	}
+	return s.splice(lines, indented("\n"+templateEscaper.Replace(text), indent)[1:])
+}
+
 // replaceInString changes the text between a string's interpolations, which stay.
 func (s source) replaceInString(old hclsyntax.Expression, text string) edit {
 	quoted := s.quote(text, nil)
@@ -89,7 +103,10 @@ func (s source) addInBrackets(whole span, elements []element, text string) edit 
 	isTuple := s.text[whole.start] == '['
 	switch {
 	case len(elements) == 0 && !s.isOneLine(whole):
-		return s.addLine(whole.start, s.indentAt(whole.start)+"  ", text)
+		if isTuple {
+			text += ","
+		}
+		return s.addLine(s.lineStart(s.lineStart(whole.end-1)-1), s.indentAt(whole.start)+"  ", text)
 	case len(elements) == 0 && isTuple:
 		return s.splice(whole, "["+text+"]")
 	case len(elements) == 0:
@@ -182,7 +199,7 @@ func (s source) addBlocks(body *hclsyntax.Body, field *schema.Field, items []val
 	}
 	at := s.lineStart(braces.end - 1)
 	if lifecycle := tfconfig.BlocksNamed(body, "lifecycle"); len(lifecycle) > 0 && isHere(lifecycle[0]) {
-		return s.insert(s.lineStart(lifecycle[0].Range().Start.Byte), indent+indented(text, indent)+"\n\n")
+		return s.insert(s.aboveComments(lifecycle[0].Range().Start.Byte), indent+indented(text, indent)+"\n\n")
 	}
 	if at == s.nextLine(braces.start) {
 		return s.insert(at, indent+indented(text, indent)+"\n")

@@ -122,6 +122,19 @@ func TestTheEditThatAMaintainerWouldMake(t *testing.T) {
 			one("", "", "", "{"+breakers+"}"),
 			"main.tf", named, named + "\n  circuit_breakers {\n    max_connections = 5\n  }\n",
 		},
+		"a block that is new, above a comment on lifecycle": {
+			one("", "\n  # Keep.\n  lifecycle {\n    prevent_destroy = true\n  }\n", "", "{"+breakers+"}"),
+			"main.tf", "  # Keep.", "  circuit_breakers {\n    max_connections = 5\n  }\n\n  # Keep.",
+		},
+		"a line of a heredoc": {
+			one("", "\n  description = <<-EOT\n    one\n    two\n  EOT\n",
+				`"description": "one\ntwo\n"`, `{"description": "one\n\"${x}\"\n"}`),
+			"main.tf", "two", `"$${x}"`,
+		},
+		"the first item of a list that has a comment": {
+			one("", "\n  custom_request_headers = [\n    # None yet.\n  ]\n", "", `{"customRequestHeaders": ["a:b"]}`),
+			"main.tf", "yet.\n", "yet.\n    \"a:b\",\n",
+		},
 		"a block that is gone": {
 			one("", "\n  circuit_breakers {\n    max_connections = 5\n  }\n", breakers, `{"circuitBreakers": null}`),
 			"main.tf", "\n  circuit_breakers {\n    max_connections = 5\n  }\n", "",

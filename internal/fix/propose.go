@@ -107,6 +107,9 @@ func (p *proposer) argument(spot *eval.Spot, rest value.Path, d drift.Difference
 		trace(come[0], eval.NewItem())
 	}
 	trace(want)
+	if len(come) > 0 && d.State.IsEmpty() { // an empty list that has a comment in it is not replaced
+		trace(come[0], eval.NewItem())
+	}
 }
 
 // leaveOut removes a value that is back at its default, but only at its origin: a variable that is used stays so.
@@ -228,6 +231,7 @@ func (p *proposer) add(site eval.Site, field *schema.Field) {
 	case site.IsInString:
 		p.offer(text.replaceInString(site.Expr, site.Want.Text()))
 	case site.Want.Exists():
+		p.offer(text.replaceInHeredoc(site.Expr, site.Want.Text()))
 		p.offer(text.replace(site.Expr, site.Want, spell.of(field)))
 	case site.Holder != nil:
 		p.offer(text.remove(site.Holder, site.Expr))

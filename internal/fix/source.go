@@ -80,6 +80,15 @@ func (s source) nextLine(at int) int {
 	return at + length + 1
 }
 
+// aboveComments returns the start of the comment lines right above the line of a position, or else that line's.
+func (s source) aboveComments(at int) int {
+	at = s.lineStart(at)
+	for at > 0 && isComment(strings.TrimSpace(s.text[s.lineStart(at-1):at])) {
+		at = s.lineStart(at - 1)
+	}
+	return at
+}
+
 func (s source) indentAt(at int) string {
 	line := s.text[s.lineStart(at):]
 	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
