@@ -77,7 +77,9 @@ func (s source) add(holder hclsyntax.Node, key string, want value.Value, refer r
 	elements, whole := elementsOf(holder), spanOf(holder.Range())
 	onSeveralLines := want.Kind() == value.Object && !s.isOneLine(whole)
 	if len(elements) > 0 && key == "" {
-		onSeveralLines = !s.isOneLine(elements[len(elements)-1].span)
+		last := elements[len(elements)-1]
+		onSeveralLines = !s.isOneLine(last.span)
+		want = inKindOf(last.value, want)
 	}
 	text := s.spell(want, refer, onSeveralLines)
 	if key != "" {

@@ -135,6 +135,11 @@ func TestTheEditThatAMaintainerWouldMake(t *testing.T) {
 			one("", "\n  custom_request_headers = [\n    # None yet.\n  ]\n", "", `{"customRequestHeaders": ["a:b"]}`),
 			"main.tf", "yet.\n", "yet.\n    \"a:b\",\n",
 		},
+		"a new item of a list of numbers": {
+			one("", "\n  custom_request_headers = [80]\n",
+				`"customRequestHeaders": ["80"]`, `{"customRequestHeaders": ["80", "443"]}`),
+			"main.tf", "[80]", "[80, 443]",
+		},
 		"a block that is gone": {
 			one("", "\n  circuit_breakers {\n    max_connections = 5\n  }\n", breakers, `{"circuitBreakers": null}`),
 			"main.tf", "\n  circuit_breakers {\n    max_connections = 5\n  }\n", "",
