@@ -78,6 +78,8 @@ const (
 		"maxRequests": 1024, "maxRetries": 3}`
 	backends = "\n  dynamic \"backend\" {\n    for_each = var.groups\n    content {\n" +
 		"      group    = \"" + group + "${backend.value.name}\"\n      max_rate = backend.value.rate\n    }\n  }\n"
+	limits = "\n  dynamic \"circuit_breakers\" {\n    for_each = local.most == null ? [] : [local.most]\n" +
+		"    content {\n      max_connections = circuit_breakers.value.n\n    }\n  }\n"
 	logging = "\n  dynamic \"log_config\" {\n    for_each = var.logs ? [1] : []\n    content {\n" +
 		"      enable      = true\n      sample_rate = 1\n    }\n  }\n"
 )
@@ -193,6 +195,14 @@ func TestTheEditThatAMaintainerWouldMake(t *testing.T) {
 		"the flag that turns a block off": {
 			one("variable \"logs\" {\n  default = true\n}\n", logging, logs, `{"logConfig": null}`),
 			"main.tf", "default = true", "default = false",
+		},
+		"the value whose block is gone": {
+			one("locals {\n  most = { n = 5 }\n}\n", limits, breakers, `{"circuitBreakers": null}`),
+			"main.tf", "{ n = 5 }", "null",
+		},
+		"the value whose block is new": {
+			one("locals {\n  most = null\n}\n", limits, "", "{"+breakers+"}"),
+			"main.tf", "most = null", "most = { n = 5 }",
 		},
 		"items that came and went": {
 			firewall(`concat(["10.0.0.0/8"], ["192.0.2.0/24", "192.0.3.0/24"])`,

@@ -238,6 +238,8 @@ func (p *proposer) add(site eval.Site, field *schema.Field) {
 		if _, isItem := site.Holder.(*hclsyntax.TupleConsExpr); !isItem { // the attribute may be a required one
 			p.offer(text.replace(site.Expr, value.NewNull(), nil))
 		}
+	case len(site.Expr.Variables()) == 0: // a local or a default, which must stay
+		p.offer(text.replace(site.Expr, value.NewNull(), nil))
 	}
 }
 
