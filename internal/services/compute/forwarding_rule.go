@@ -1,7 +1,6 @@
 package compute
 
 import (
-	"net/netip"
 	"strings"
 
 	"driftscan/internal/catalog"
@@ -73,8 +72,7 @@ var forwardingRuleRules = []normalize.Rule{
 		Why:   "Code may name a reserved address, and the API reports its number.",
 		Paths: []string{"ip_address"},
 		Hides: func(d normalize.Difference) bool {
-			_, err := netip.ParseAddr(strings.Split(d.State.Text(), "/")[0])
-			return err != nil && !d.State.IsEmpty() && !d.Live.IsEmpty()
+			return !d.State.IsEmpty() && !isAddress(d.State.Text()) && isAddress(d.Live.Text())
 		},
 		Examples: []normalize.Example{{State: `"projects/p/global/addresses/web"`, Hidden: `"192.0.2.1"`, Drift: `""`}},
 	},

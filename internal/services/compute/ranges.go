@@ -29,6 +29,12 @@ func sameAddress(a, b string) bool {
 	return firstErr == nil && secondErr == nil && first == second && (!aHasBits || !bHasBits || aBits == bBits)
 }
 
+func isAddress(text string) bool {
+	address, _, _ := strings.Cut(text, "/")
+	_, err := netip.ParseAddr(address)
+	return err == nil
+}
+
 func sameRange(a, b string) bool {
 	first, firstErr := netip.ParsePrefix(a)
 	second, secondErr := netip.ParsePrefix(b)
