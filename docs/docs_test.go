@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"driftscan/internal/demo"
-	"driftscan/internal/normalize"
 	"driftscan/internal/report"
 	"driftscan/internal/services/servicestest"
 	"driftscan/internal/terminal"
@@ -21,10 +20,12 @@ var update = flag.Bool("update", false, "write the generated parts of the docs")
 
 func TestGeneratedPartsAreCurrent(t *testing.T) {
 	for _, part := range []struct{ file, name, want string }{
-		{"types.md", "types", typeIndex()},
+		{"types.md", "default-types", typeIndex(true)},
+		{"types.md", "other-types", typeIndex(false)},
 		{"types.md", "grants", grantIndex()},
-		{"types.md", "common-rules", ruleTable(normalize.Common)},
-		{"types.md", "each-type", typeSections()},
+		{"types.md", "never-compared", neverComparedTable()},
+		{"types.md", "risks", riskTable()},
+		{"types.md", "rules", ruleTable()},
 		{"ci.md", "permissions", permissionTable()},
 		{"../examples/iam/main.tf", "permissions", roleLists()},
 		{"scanning.md", "attached-regions", attachedRegions()},

@@ -13,9 +13,15 @@ import (
 	"driftscan/internal/normalize"
 	"driftscan/internal/permissions"
 	"driftscan/internal/services"
+	"driftscan/internal/terraform/schema"
 )
 
-func code(names ...string) string { return "`" + strings.Join(names, "`, `") + "`" }
+func code(names ...string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	return "`" + strings.Join(names, "`, `") + "`"
+}
 
 func sentence(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
@@ -33,76 +39,170 @@ func idForm(t *catalog.Type) string {
 
 var placeholder = regexp.MustCompile(`\{[^}]+\}`)
 
-func typeIndex() string {
-	table := "| Type | Read | Id |\n|---|---|---|\n"
+// row returns one line of a table.
+func row(cells ...string) string {
+	for i, cell := range cells {
+		cells[i] = strings.ReplaceAll(cell, "|", `\|`)
+	}
+	return "| " + strings.Join(cells, " | ") + " |\n"
+}
+
+func header(titles ...string) string {
+	return row(titles...) + strings.Repeat("|---", len(titles)) + "|\n"
+}
+
+// permissionsBeyond returns what a read of a type needs, besides what any scan and the other types need.
+func permissionsBeyond(t *catalog.Type, others ...*catalog.Type) []string {
+	needed := permissions.Names(permissions.For([]*catalog.Type{t}))
+	return without(needed, permissions.Names(permissions.For(others)))
+}
+
+func typeIndex(isDefault bool) string {
+	table := header("Type", "Permissions", "Id")
 	for _, t := range ownTypes() {
-		when := "With `--all`"
-		if t.Default {
-			when = "Always"
+		if t.Default == isDefault {
+			table += row(code(t.Name), code(permissionsBeyond(t)...), code(idForm(t)))
 		}
-		table += fmt.Sprintf("| [`%s`](#%s) | %s | `%s` |\n", t.Name, t.Name, when, idForm(t))
 	}
 	return table
 }
 
 func grantIndex() string {
-	table := "| Types | A member's id |\n|---|---|\n"
+	table := header("Types", "Permission", "RESOURCE")
 	for _, t := range services.All().Types() {
-		if stem, isMember := strings.CutSuffix(t.Name, "_iam_member"); isMember {
-			form := strings.Replace(idForm(t), "*", "ROLE MEMBER", 1)
-			table += fmt.Sprintf("| `%s`, `%s_iam_binding`, `%s_iam_policy` | `%s` |\n", t.Name, stem, stem, form)
+		stem, isMember := strings.CutSuffix(t.Name, "_iam_member")
+		if isMember {
+			holder := strings.TrimSuffix(idForm(t), " *")
+			table += row(code(stem+"_iam_*"), code(permissionsBeyond(t, t.Parent)...), code(holder))
 		}
 	}
 	return table
 }
 
-func typeSections() string {
-	var sections []string
+// neverReadInAny returns the attributes that every type has, and none compares.
+func neverReadInAny() []string {
+	paths := slices.Sorted(maps.Keys(flatten.NeverRead(ownTypes()[0])))
 	for _, t := range ownTypes() {
-		parts := []string{"### " + t.Name + "\n", riskTable(t), neverComparedTable(t), ruleTable(t.Rules)}
-		sections = append(sections, slices.DeleteFunc(parts, func(part string) bool { return part == "" })...)
+		reasons := flatten.NeverRead(t)
+		paths = slices.DeleteFunc(paths, func(path string) bool { return reasons[path] == "" })
 	}
-	return strings.Join(sections, "\n")
+	return paths
 }
 
-func riskTable(t *catalog.Type) string {
-	var rows string
-	for _, risk := range t.Risks {
-		rows += fmt.Sprintf("| %s | %s |\n", risk.Phrase, code(risk.Paths...))
-	}
-	return withHeader("| Risk | At |\n|---|---|\n", rows)
-}
-
-func neverComparedTable(t *catalog.Type) string {
-	byReason := map[string][]string{}
-	for path, reason := range flatten.NeverRead(t) {
-		byReason[reason] = append(byReason[reason], path)
-	}
-	var rows string
-	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
-		slices.Sort(byReason[reason])
-		rows += fmt.Sprintf("| %s | %s |\n", code(byReason[reason]...), sentence(reason))
-	}
-	return withHeader("| Not compared | Why |\n|---|---|\n", rows)
-}
-
-func ruleTable(rules []normalize.Rule) string {
-	var rows string
-	for _, rule := range rules {
-		where := "Every attribute"
-		if len(rule.Paths) > 0 {
-			where = code(rule.Paths...)
+func neverComparedTable() string {
+	everywhere := neverReadInAny()
+	table := header("Type", "Attributes", "Why")
+	table += row("Every type", code(append([]string{"timeouts"}, everywhere...)...), "It only steers the provider")
+	for _, t := range ownTypes() {
+		byReason := map[string][]string{}
+		for path, reason := range flatten.NeverRead(t) {
+			if !slices.Contains(everywhere, path) {
+				byReason[reason] = append(byReason[reason], path)
+			}
 		}
-		rows += fmt.Sprintf("| `%s` | %s | %s |\n", rule.Name, where, strings.ReplaceAll(rule.Why, "|", `\|`))
+		typeCell := code(t.Name)
+		for _, reason := range slices.Sorted(maps.Keys(byReason)) {
+			table += row(typeCell, code(abbreviated(t, byReason[reason])...), sentence(reason))
+			typeCell = ""
+		}
 	}
-	return withHeader("| Rule | At | Why |\n|---|---|---|\n", rows)
+	return table
 }
 
-func withHeader(header, rows string) string {
-	if rows == "" {
-		return ""
+// abbreviated writes paths that end alike as one "*.BLOCK.NAME", if no other attribute of the type ends so.
+func abbreviated(t *catalog.Type, paths []string) []string {
+	byEnding := map[string][]string{}
+	t.Schema().Walk(func(field *schema.Field) bool {
+		ending := lastTwoSteps.FindString(field.Path)
+		byEnding[ending] = append(byEnding[ending], field.Path)
+		return true
+	})
+	var short []string
+	for _, path := range paths {
+		ending := lastTwoSteps.FindString(path)
+		alike := byEnding[ending]
+		if len(alike) > 1 && len(without(alike, paths)) == 0 {
+			path = "*" + ending
+		}
+		short = append(short, path)
 	}
-	return header + rows
+	slices.Sort(short)
+	return slices.Compact(short)
+}
+
+var lastTwoSteps = regexp.MustCompile(`\.\w+\.\w+$`)
+
+// entry is a risk or a rule, with every type that has it.
+type entry struct {
+	// cells say what it is. Types share an entry if these are equal.
+	cells        []string
+	types, paths []string
+}
+
+type entries []*entry
+
+func (all *entries) add(t *catalog.Type, paths []string, cells ...string) {
+	i := slices.IndexFunc(*all, func(e *entry) bool { return slices.Equal(e.cells, cells) })
+	if i < 0 {
+		i = len(*all)
+		*all = append(*all, &entry{cells: cells})
+	}
+	e := (*all)[i]
+	e.types = append(e.types, without([]string{t.Name}, e.types)...)
+	e.paths = append(e.paths, without(paths, e.paths)...)
+}
+
+// rows keeps the entries of the same types together, and names those types once.
+func (all entries) rows() string {
+	var typeCells []string
+	byTypes := map[string]entries{}
+	for _, e := range all {
+		cell := e.typeCell()
+		if byTypes[cell] == nil {
+			typeCells = append(typeCells, cell)
+		}
+		byTypes[cell] = append(byTypes[cell], e)
+	}
+	var rows string
+	for _, cell := range typeCells {
+		for _, e := range byTypes[cell] {
+			rows += row(slices.Concat([]string{cell}, e.cells, []string{code(e.paths...)})...)
+			cell = ""
+		}
+	}
+	return rows
+}
+
+func (e *entry) typeCell() string {
+	const mostNamed = 8
+	switch {
+	case len(e.types) == len(ownTypes()):
+		return "Every type"
+	case len(e.types) > mostNamed:
+		return fmt.Sprintf("%d types", len(e.types))
+	default:
+		return code(e.types...)
+	}
+}
+
+func riskTable() string {
+	var risks entries
+	for _, t := range ownTypes() {
+		for _, risk := range t.Risks {
+			risks.add(t, risk.Paths, risk.Phrase)
+		}
+	}
+	return header("Types", "Risk", "At") + risks.rows()
+}
+
+func ruleTable() string {
+	var rules entries
+	for _, t := range ownTypes() {
+		for _, rule := range slices.Concat(normalize.Common, t.Rules) {
+			rules.add(t, rule.Paths, code(rule.Name), rule.Why)
+		}
+	}
+	return header("Types", "Rule", "Why", "At") + rules.rows()
 }
 
 func defaultAccess() []permissions.API { return permissions.For(services.All().Defaults().Types()) }
@@ -114,16 +214,10 @@ func without(names, others []string) []string {
 }
 
 func permissionTable() string {
-	cell := func(names []string) string {
-		if len(names) == 0 {
-			return ""
-		}
-		return code(names...)
-	}
-	table := "| API | Every scan | Also with `--all` |\n|---|---|---|\n"
+	table := header("API", "Every scan", "Also with `--all`")
 	for _, api := range fullAccess() {
 		added := without(api.Permissions, permissions.Names(defaultAccess()))
-		table += fmt.Sprintf("| `%s` | %s | %s |\n", api.Name, cell(without(api.Permissions, added)), cell(added))
+		table += row(code(api.Name), code(without(api.Permissions, added)...), code(added...))
 	}
 	return table + "\nWith `--all`, these must be enabled: " + code(permissions.MustBeEnabled(fullAccess())...) + ".\n"
 }
