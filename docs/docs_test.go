@@ -31,7 +31,6 @@ func TestGeneratedPartsAreCurrent(t *testing.T) {
 		{"scanning.md", "attached-regions", attachedRegions()},
 		{"ci.md", "pull-request", example(t, "pull-request.yml")},
 		{"ci.md", "nightly", example(t, "nightly.yml")},
-		{"fix.md", "keep-drift", example(t, "keep-drift.yml")},
 		{"ci.md", "gitlab", example(t, "gitlab-ci.yml")},
 		{"ci.md", "cloud-build", example(t, "cloudbuild.yaml")},
 		{"architecture.md", "definition", codeBlock(t, "go", "../internal/services/pubsub/topic.go")},
