@@ -226,15 +226,6 @@ func (t *Type) Attribute(path string) *Attribute { return cmp.Or(t.attributes[pa
 // Inline returns the type of the resources that the block at a path holds, or nil.
 func (t *Type) Inline(path string) *Type { return t.inline[path] }
 
-// Child returns the type of that name which this one holds, or nil.
-func (t *Type) Child(name string) *Type {
-	i := slices.IndexFunc(t.Children, func(child *Type) bool { return child.Name == name })
-	if i < 0 {
-		return nil
-	}
-	return t.Children[i]
-}
-
 // Grants returns the type as which the unclaimed grants on a resource of this type are reported, or nil.
 func (t *Type) Grants() *Type {
 	listsAllGrants := func(child *Type) bool { return child.IsGrant() && child.Source.Parts.All != nil }

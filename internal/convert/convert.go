@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strings"
 
-	"driftscan/internal/resource"
 	"driftscan/internal/value"
 )
 
@@ -75,14 +74,6 @@ func Entries(byKey, _ value.Value) value.Value {
 // Seconds takes the unit off a duration such as "60s".
 func Seconds(duration, _ value.Value) value.Value {
 	return value.NewString(strings.TrimSuffix(duration.Text(), "s"))
-}
-
-// Name cuts a link down to the name that it ends in.
-func Name(link, _ value.Value) value.Value {
-	if link.Kind() != value.String {
-		return link
-	}
-	return value.NewString(resource.LastSegment(link.Text()))
 }
 
 var computeVersion = regexp.MustCompile(`/compute/[a-zA-Z0-9]*/projects/`)

@@ -41,7 +41,6 @@ func (c *comparison) hiddenByRule(field *schema.Field, values normalize.Pair) bo
 		Parent:    c.parent(),
 		Resource:  c.resource,
 		Projects:  &c.projects,
-		IsOfCode:  c.isOfCode,
 	}
 	c.projects.Doubted = nil
 	rule := normalize.Hider(c.rulesOf.Rules, difference)

@@ -38,8 +38,6 @@ type Difference struct {
 	Resource Pair
 	// Projects knows the numbers of projects.
 	Projects *Projects
-	// IsOfCode is set if the State side is what the code says.
-	IsOfCode bool
 }
 
 // Rule hides one kind of difference.

@@ -43,8 +43,8 @@ func (r *read) scopeOf(collection *catalog.Collection, location string) scope {
 	return where
 }
 
-// ServiceOf returns an API as the client knows one.
-func ServiceOf(api *catalog.API) gcp.Service {
+// serviceOf returns an API as the client knows one.
+func serviceOf(api *catalog.API) gcp.Service {
 	return gcp.Service{
 		Name:                 api.Name,
 		EndpointVariable:     api.EndpointVariable,
@@ -57,7 +57,7 @@ func ServiceOf(api *catalog.API) gcp.Service {
 
 func (r *read) callTo(collection *catalog.Collection, location string) gcp.Call {
 	return gcp.Call{
-		Service:    ServiceOf(collection.API),
+		Service:    serviceOf(collection.API),
 		Project:    r.Project,
 		Location:   location,
 		Permission: strings.Join(collection.Permissions, " and "),

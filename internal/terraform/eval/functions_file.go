@@ -59,9 +59,9 @@ func (e *Evaluation) locate(path string) string {
 	return filepath.Join(e.Config.Folder, filepath.FromSlash(path))
 }
 
-// Repository returns the folder above a configuration that has .git. Without one it is the working folder,
+// repositoryOf returns the folder above a configuration that has .git. Without one it is the working folder,
 // if that holds the configuration, and else the configuration's own.
-func Repository(config *tfconfig.Config) string {
+func repositoryOf(config *tfconfig.Config) string {
 	start := resolved(config.Folder)
 	for folder := start; ; folder = filepath.Dir(folder) {
 		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
@@ -94,7 +94,7 @@ func isInside(path, folder string) bool {
 // mayRead leaves out Git's own folder, in which a CI job keeps its token.
 func (e *Evaluation) mayRead(path string) bool {
 	if e.readable == nil {
-		e.readable = []string{Repository(e.Config), resolved(filepath.Join(e.Config.DataFolder, "modules"))}
+		e.readable = []string{repositoryOf(e.Config), resolved(filepath.Join(e.Config.DataFolder, "modules"))}
 	}
 	path = resolved(path)
 	isOurs := slices.ContainsFunc(e.readable, func(folder string) bool { return isInside(path, folder) })

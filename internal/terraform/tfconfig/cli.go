@@ -30,7 +30,7 @@ func LockedProvider(folder string) string {
 
 // CheckLockFile returns an error if a folder has a lock file that cannot be read, as after a merge with conflicts.
 func CheckLockFile(folder string) error {
-	_, err := NewFiles().body(filepath.Join(folder, LockFile))
+	_, err := newFiles().body(filepath.Join(folder, LockFile))
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil
 	}
@@ -42,7 +42,7 @@ func lockedVersion(folder string, wanted func(source string) bool) string {
 }
 
 func labelledArgument(path, blockType, name string, wanted func(label string) bool) string {
-	body, err := NewFiles().body(path)
+	body, err := newFiles().body(path)
 	if err != nil {
 		return ""
 	}

@@ -70,7 +70,7 @@ func Load(folder, dataFolder string) (*Config, error) {
 	if !filepath.IsAbs(dataFolder) {
 		dataFolder = filepath.Join(folder, dataFolder)
 	}
-	return read(&Config{Folder: folder, DataFolder: dataFolder, Files: NewFiles()})
+	return read(&Config{Folder: folder, DataFolder: dataFolder, Files: newFiles()})
 }
 
 // With reads the configuration again, with other text in the place of some files. It changes none on the disk.

@@ -23,8 +23,8 @@ type file struct {
 	body func() (hcl.Body, error)
 }
 
-// NewFiles returns the files on the disk.
-func NewFiles() *Files { return &Files{known: map[string]*file{}} }
+// newFiles returns the files on the disk.
+func newFiles() *Files { return &Files{known: map[string]*file{}} }
 
 func (f *Files) with(edited map[string][]byte) *Files {
 	return &Files{known: map[string]*file{}, edited: edited, unedited: f}

@@ -20,7 +20,7 @@ type Lock struct {
 
 // Locked returns a folder's entry for one of HashiCorp's providers, from whichever registry.
 func Locked(folder, name string) (Lock, bool) {
-	body, err := NewFiles().body(filepath.Join(folder, LockFile))
+	body, err := newFiles().body(filepath.Join(folder, LockFile))
 	if err != nil {
 		return Lock{}, false
 	}

@@ -42,7 +42,7 @@ var topLevel = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 }}
 
 // LoadModule reads the code in a folder.
-func LoadModule(folder string) (*Module, error) { return loadModule(folder, NewFiles()) }
+func LoadModule(folder string) (*Module, error) { return loadModule(folder, newFiles()) }
 
 func loadModule(folder string, files *Files) (*Module, error) {
 	entries, err := os.ReadDir(folder)
