@@ -12,15 +12,13 @@ import (
 	"strings"
 
 	"driftscan/internal/parallel"
+	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/textio"
 	"driftscan/internal/value"
 )
 
-const (
-	defaultWorkspace = "default"
-	maxPointerSize   = 16 << 20
-)
+const maxPointerSize = 16 << 20
 
 // folderBackend is what `terraform init` and `terraform workspace select` left in a folder.
 type folderBackend struct {
@@ -50,25 +48,15 @@ func (l *Loader) LoadCurrent(ctx context.Context) ([]*tfstate.State, error) {
 	return loaded.States, errors.Join(loaded.Unreadable...)
 }
 
-func (l *Loader) inFolder(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(l.Folder, path)
-}
-
 func (l *Loader) readFolderBackend() (folderBackend, error) {
-	dataFolder := l.inFolder(cmp.Or(l.Env("TF_DATA_DIR"), ".terraform"))
-	selected, _ := textio.ReadFile(filepath.Join(dataFolder, "environment"), maxPointerSize)
-
-	pointer, err := readPointer(dataFolder)
+	pointer, err := readPointer(tfconfig.DataFolder(l.Folder, l.Env("TF_DATA_DIR")))
 	if err != nil {
 		return folderBackend{}, err
 	}
 	return folderBackend{
 		kind:      cmp.Or(pointer.At("backend.type").Text(), "local"),
 		arguments: newArguments(pointer.At("backend.config"), l.Env),
-		workspace: cmp.Or(l.Env("TF_WORKSPACE"), strings.TrimSpace(string(selected)), defaultWorkspace),
+		workspace: tfconfig.SelectedWorkspace(l.Folder, l.Env),
 	}, nil
 }
 
@@ -88,7 +76,9 @@ func readPointer(dataFolder string) (value.Value, error) {
 
 func (l *Loader) currentPlace(ctx context.Context, backend folderBackend, address string) (place, error) {
 	if backend.kind == "local" {
-		address = l.inFolder(address)
+		if !filepath.IsAbs(address) {
+			address = filepath.Join(l.Folder, address)
+		}
 		if _, err := os.Stat(address); err != nil {
 			return place{}, fmt.Errorf("no state to compare with, since there is no backend and no %s here: "+
 				"give --state, or run in a folder where `terraform init` has run", address)
@@ -113,7 +103,7 @@ func (l *Loader) warnOfUnused(backend folderBackend) {
 // address returns where the backend keeps the workspace's state, as --state would name it.
 func (b folderBackend) address() (string, error) {
 	text := b.arguments.text
-	named := b.workspace != defaultWorkspace
+	named := b.workspace != tfconfig.DefaultWorkspace
 	switch b.kind {
 	case "local":
 		folder := cmp.Or(text("workspace_dir"), "terraform.tfstate.d")

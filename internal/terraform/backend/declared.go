@@ -37,7 +37,7 @@ func StatesOf(config *tfconfig.Config, getenv func(string) string) []string {
 	}
 	const anyWorkspace = "\x00"
 	var globs []string
-	for _, workspace := range []string{defaultWorkspace, anyWorkspace} {
+	for _, workspace := range []string{tfconfig.DefaultWorkspace, anyWorkspace} {
 		address, err := folderBackend{kind, newArguments(block, getenv), workspace}.address()
 		if err != nil || address == "" {
 			return nil

@@ -35,11 +35,7 @@ func Installed(folder, dataFolder, name string) (Package, error) {
 			"run `terraform init` there, or name the root module with --config"
 		return Package{}, fmt.Errorf(problem, lockFile, name)
 	}
-	dataFolder = cmp.Or(dataFolder, ".terraform")
-	if !filepath.IsAbs(dataFolder) {
-		dataFolder = filepath.Join(folder, dataFolder)
-	}
-	place := filepath.Join(dataFolder, "providers", locked.Source, locked.Version, platform)
+	place := filepath.Join(tfconfig.DataFolder(folder, dataFolder), "providers", locked.Source, locked.Version, platform)
 	resolved, err := filepath.EvalSymlinks(place) // a cache or a mirror is linked to
 	if err != nil {
 		return Package{}, fmt.Errorf("%s has %s %s, which is not installed in %s: run `terraform init`",

@@ -12,7 +12,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/textio"
 	"driftscan/internal/value"
 )
@@ -65,12 +64,10 @@ type callSite struct{ folder, key string }
 // ErrNoCode is for a folder that cannot be a root module.
 var ErrNoCode = errors.New("it has no Terraform code with resources or modules: name the root module's folder")
 
-// Load reads a root module, its local modules, and those that `terraform init` has installed in dataFolder.
+// Load reads a root module, its local modules, and those that `terraform init` has installed.
+// dataFolder is TF_DATA_DIR's value.
 func Load(folder, dataFolder string) (*Config, error) {
-	if !filepath.IsAbs(dataFolder) {
-		dataFolder = filepath.Join(folder, dataFolder)
-	}
-	return read(&Config{Folder: folder, DataFolder: dataFolder, Files: newFiles()})
+	return read(&Config{Folder: folder, DataFolder: DataFolder(folder, dataFolder), Files: newFiles()})
 }
 
 // With reads the configuration again, with other text in the place of some files. It changes none on the disk.
@@ -162,6 +159,15 @@ func (l *loader) load(folder, prefix, key string) (*Called, error) {
 
 	module := &Called{Module: l.modules[site.folder], Folder: folder, calls: map[string]*Called{}}
 	module.isInstalled = l.IsInstalled(folder)
+	if err := l.loadCalls(module, prefix, key); err != nil {
+		return nil, err
+	}
+	l.called[site] = module
+	return module, nil
+}
+
+// loadCalls warns of each call whose module is not installed.
+func (l *loader) loadCalls(module *Called, prefix, key string) error {
 	for _, address := range slices.Sorted(maps.Keys(module.Blocks)) {
 		name, isCall := strings.CutPrefix(address, "module.")
 		if !isCall {
@@ -169,7 +175,7 @@ func (l *loader) load(folder, prefix, key string) (*Called, error) {
 		}
 		err := fs.ErrNotExist
 		var child *Called
-		if source := l.folderOf(module.Blocks[address], folder, key+name); source != "" {
+		if source := l.folderOf(module.Blocks[address], module.Folder, key+name); source != "" {
 			child, err = l.load(source, prefix+address+".", key+name+".")
 		}
 		switch {
@@ -177,13 +183,12 @@ func (l *loader) load(folder, prefix, key string) (*Called, error) {
 			const absent = "%s is not installed, so its code is not compared: run `terraform init` in %s"
 			l.Warnings = append(l.Warnings, fmt.Sprintf(absent, prefix+address, l.Folder))
 		case err != nil:
-			return nil, err
+			return err
 		default:
 			module.calls[name] = child
 		}
 	}
-	l.called[site] = module
-	return module, nil
+	return nil
 }
 
 // folderOf returns where the code of a module call is, or "". An override may give it another source.
@@ -196,40 +201,4 @@ func (l *loader) folderOf(call []*hcl.Block, from, key string) string {
 		return filepath.Join(from, filepath.FromSlash(source))
 	}
 	return l.installed[key]
-}
-
-// find returns the block at an instance's address, unless it plainly names another resource.
-func (c *Config) find(instance *tfstate.Instance) *Resource {
-	calls, address := splitAddress(instance.Address)
-	module := c.root
-	var installedBy *hcl.Block
-	for _, call := range calls {
-		caller := module
-		module = module.calls[call]
-		if module == nil {
-			return nil
-		}
-		if installedBy == nil && module.isInstalled {
-			installedBy = caller.Blocks["module."+call][0]
-		}
-	}
-	blocks := module.Blocks[address]
-	if len(blocks) == 0 {
-		return nil
-	}
-	if argument, name := namingArgument(instance); argument != "" && len(blocks) == 1 {
-		if written := literalArgument(blocks[0], argument); written != "" && written != name {
-			return nil
-		}
-	}
-	return &Resource{blocks: blocks, of: instance.ID.Type, installedBy: installedBy}
-}
-
-// namingArgument returns the argument that names a resource, and its value. A grant has none.
-func namingArgument(instance *tfstate.Instance) (argument, name string) {
-	if instance.ID.Type.IsGrant() {
-		return "", ""
-	}
-	first := instance.ID.Arguments()[0]
-	return first.Name, first.Value
 }

@@ -75,3 +75,14 @@ func (f *Files) at(path string) *file {
 	f.known[path] = found
 	return found
 }
+
+// labelledBlocks returns a file's blocks of a type that takes one label. A file that cannot be read has none.
+func labelledBlocks(path, blockType string) hcl.Blocks {
+	body, err := newFiles().body(path)
+	if err != nil {
+		return nil
+	}
+	header := hcl.BlockHeaderSchema{Type: blockType, LabelNames: []string{"label"}}
+	content, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{header}})
+	return content.Blocks
+}

@@ -3,7 +3,6 @@ package tfconfig
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/terraform/tfstate"
@@ -156,15 +155,4 @@ func (c *Config) fits(instances []*tfstate.Instance, alone bool) bool {
 		}
 	}
 	return 2*found > len(instances) || alone && found > 0
-}
-
-// splitAddress returns the names of the module calls in an address, and TYPE.NAME.
-func splitAddress(address string) (calls []string, block string) {
-	block = tfstate.BlockAddress(address)
-	for strings.HasPrefix(block, "module.") {
-		var call string
-		call, block, _ = strings.Cut(strings.TrimPrefix(block, "module."), ".")
-		calls = append(calls, call)
-	}
-	return calls, block
 }

@@ -1,8 +1,11 @@
 package tfconfig
 
 import (
+	"errors"
+	"io/fs"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -20,18 +23,36 @@ type Lock struct {
 
 // Locked returns a folder's entry for one of HashiCorp's providers, from whichever registry.
 func Locked(folder, name string) (Lock, bool) {
-	body, err := newFiles().body(filepath.Join(folder, LockFile))
-	if err != nil {
-		return Lock{}, false
-	}
-	header := hcl.BlockHeaderSchema{Type: "provider", LabelNames: []string{"source"}}
-	content, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{header}})
-	for _, block := range content.Blocks {
-		if source := block.Labels[0]; strings.HasSuffix(source, "/hashicorp/"+name) {
-			return Lock{Source: source, Version: literalArgument(block, "version"), Hashes: hashesIn(block)}, true
+	for _, lock := range locksIn(folder) {
+		if strings.HasSuffix(lock.Source, "/hashicorp/"+name) {
+			return lock, true
 		}
 	}
 	return Lock{}, false
+}
+
+// LockedProvider returns the version of the Google provider in a folder's lock file, or "".
+func LockedProvider(folder string) string {
+	lock, _ := Locked(folder, "google")
+	return lock.Version
+}
+
+// CheckLockFile returns an error if a folder has a lock file that cannot be read, as after a merge with conflicts.
+func CheckLockFile(folder string) error {
+	_, err := newFiles().body(filepath.Join(folder, LockFile))
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil
+	}
+	return err
+}
+
+func locksIn(folder string) []Lock {
+	var locks []Lock
+	for _, block := range labelledBlocks(filepath.Join(folder, LockFile), "provider") {
+		lock := Lock{Source: block.Labels[0], Version: literalArgument(block, "version"), Hashes: hashesIn(block)}
+		locks = append(locks, lock)
+	}
+	return locks
 }
 
 // hashesIn leaves out what is malformed, which vouches for nothing.

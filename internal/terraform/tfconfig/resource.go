@@ -8,6 +8,7 @@ import (
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/resource"
+	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/value"
 )
 
@@ -18,6 +19,53 @@ type Resource struct {
 	of *catalog.Type
 	// installedBy is the user's call of the installed module that has it, or nil.
 	installedBy *hcl.Block
+}
+
+// find returns the block at an instance's address, unless it plainly names another resource.
+func (c *Config) find(instance *tfstate.Instance) *Resource {
+	calls, address := splitAddress(instance.Address)
+	module := c.root
+	var installedBy *hcl.Block
+	for _, call := range calls {
+		caller := module
+		module = module.calls[call]
+		if module == nil {
+			return nil
+		}
+		if installedBy == nil && module.isInstalled {
+			installedBy = caller.Blocks["module."+call][0]
+		}
+	}
+	blocks := module.Blocks[address]
+	if len(blocks) == 0 {
+		return nil
+	}
+	if argument, name := namingArgument(instance); argument != "" && len(blocks) == 1 {
+		if written := literalArgument(blocks[0], argument); written != "" && written != name {
+			return nil
+		}
+	}
+	return &Resource{blocks: blocks, of: instance.ID.Type, installedBy: installedBy}
+}
+
+// namingArgument returns the argument that names a resource, and its value. A grant has none.
+func namingArgument(instance *tfstate.Instance) (argument, name string) {
+	if instance.ID.Type.IsGrant() {
+		return "", ""
+	}
+	first := instance.ID.Arguments()[0]
+	return first.Name, first.Value
+}
+
+// splitAddress returns the names of the module calls in an address, and TYPE.NAME.
+func splitAddress(address string) (calls []string, block string) {
+	block = tfstate.BlockAddress(address)
+	for strings.HasPrefix(block, "module.") {
+		var call string
+		call, block, _ = strings.Cut(strings.TrimPrefix(block, "module."), ".")
+		calls = append(calls, call)
+	}
+	return calls, block
 }
 
 // own returns a range of the block, or the call in its place if the block is not in the user's own files.
