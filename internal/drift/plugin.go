@@ -50,7 +50,7 @@ func JudgePlanned(instance *tfstate.Instance, values normalize.Pair, plan Provid
 		MarkedSensitive: instance.Sensitive,
 		Writers:         schema.Writers{t.Schema()},
 	}
-	block := options.Code.Find(instance)
+	block := options.blockOf(instance)
 	result.terms = terms{options: options, subject: SubjectOf(instance, values), block: block, stored: values.State}
 	c := comparison{Result: result, planned: planned}
 	c.run(values)
