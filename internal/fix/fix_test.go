@@ -147,6 +147,11 @@ func TestTheEditThatAMaintainerWouldMake(t *testing.T) {
 			"main.tf", "\n  circuit_breakers {\n    max_connections = 5\n  }\n", "",
 		},
 		"a default": {one(variable, byVariable, "", slower), "main.tf", "= 60", "= 90"},
+		"a default, beside a root module of OpenTofu's that has its own variables": {
+			one(variable+"variable \"env\" {\n  default = 1\n}\n", byVariable, "", slower).with(
+				files{"other/main.tofu": "variable \"env\" {}\n", "other/dev.tfvars": "env = 2\n"}, run.FixOptions{}),
+			"main.tf", "= 60", "= 90",
+		},
 		"a default, where a file of variables is named": {
 			one(variable, byVariable, "", slower).with(files{"prod.tfvars": "# Live\n"}, withVarFile("prod.tfvars")),
 			"prod.tfvars", "Live\n", "Live\ntimeout = 90\n",
