@@ -50,18 +50,13 @@ func GainsTheWorld(change normalize.Pair) bool {
 
 // Gains reports whether the live side has a text at any depth, and the state's does not.
 func Gains(change normalize.Pair, text string) bool {
-	return mentions(change.Live, text) && !mentions(change.State, text)
-}
-
-func mentions(v value.Value, text string) bool {
-	return v.Text() == text ||
-		slices.ContainsFunc(v.Items(), func(item value.Value) bool { return mentions(item, text) }) ||
-		slices.ContainsFunc(v.Members(), func(m value.Member) bool { return mentions(m.Value, text) })
+	isText := func(v value.Value) bool { return v.Text() == text }
+	return change.Live.Contains(isText) && !change.State.Contains(isText)
 }
 
 // RiskOfChange returns the phrase of the first risk that a change at a dotted path bears, or "".
 func (t *Type) RiskOfChange(path string, change Change) string {
-	overlaps := func(watched string) bool { return value.Within(path, watched) || value.Within(watched, path) }
+	overlaps := func(watched string) bool { return value.Nested(path, watched) }
 	for _, risk := range t.Risks {
 		if slices.ContainsFunc(risk.Paths, overlaps) && risk.When(change) {
 			return risk.Phrase

@@ -98,19 +98,13 @@ func (in *InCode) add(r *Result, change Change, configured value.Value, isMismat
 	path, found := r.findInCode(change, configured)
 	path = r.spelled(path, in.Instance)
 	said := ChangeInCode{Path: path, IsLeftOut: isLeftToTheCloud(found) && !isMismatched}
-	said.IsKnown = isMismatched || said.IsLeftOut || found.Kind() != value.Unknown && !hasUnevaluated(found)
+	said.IsKnown = isMismatched || said.IsLeftOut || found.Kind() != value.Unknown && !found.Contains(isUnevaluated)
 	said.IsKept = said.IsKnown && !isMismatched && !said.IsLeftOut
 	in.Changes = append(in.Changes, said)
 	if said.IsLeftOut {
 		change.Path, change.State = path, value.Value{}
 		in.Mismatches = append(in.Mismatches, Mismatch{Change: change, IsLeftOut: true})
 	}
-}
-
-func hasUnevaluated(v value.Value) bool {
-	return v.Kind() == value.Unknown && v.Doubt() == value.Unavailable ||
-		slices.ContainsFunc(v.Items(), hasUnevaluated) ||
-		slices.ContainsFunc(v.Members(), func(m value.Member) bool { return hasUnevaluated(m.Value) })
 }
 
 // findInCode returns a change's path with the positions that its items have in the code, and what the code has there.

@@ -119,7 +119,7 @@ func (c *comparison) item(block *schema.Field, item normalize.Pair) {
 	}
 	for _, m := range item.State.Members() {
 		if !block.Has(m.Name) && m.Name != "timeouts" {
-			c.Unfamiliar = append(c.Unfamiliar, strings.Clone(strings.TrimPrefix(block.Path+"."+m.Name, ".")))
+			c.Unfamiliar = append(c.Unfamiliar, strings.Clone(value.Below(block.Path, m.Name)))
 		}
 	}
 }

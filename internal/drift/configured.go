@@ -17,6 +17,10 @@ func isLeftToTheCloud(v value.Value) bool {
 	return v.Kind() == value.Unknown && v.Doubt() == value.Omitted
 }
 
+func isUnevaluated(v value.Value) bool {
+	return v.Kind() == value.Unknown && v.Doubt() == value.Unavailable
+}
+
 // shaper brings evaluated arguments into the schema's shape, with what leaving one out stands for.
 type shaper struct {
 	*catalog.Type
@@ -48,7 +52,7 @@ func (s *shaper) field(field *schema.Field, written value.Value) value.Value {
 		return field.Default
 	case !written.IsSet() || field.IsBlock():
 		return value.NewNull()
-	case field.Shape != schema.Map && !IsWhollyKnown(written):
+	case field.Shape != schema.Map && !written.IsWhollyKnown():
 		s.unknown++
 		return eval.Unevaluated
 	default:
@@ -100,13 +104,6 @@ func typed(field *schema.Field, v value.Value) value.Value {
 		}
 	}
 	return v
-}
-
-// IsWhollyKnown reports whether nothing in a value is unknown.
-func IsWhollyKnown(v value.Value) bool {
-	return v.Kind() != value.Unknown &&
-		!slices.ContainsFunc(v.Items(), func(item value.Value) bool { return !IsWhollyKnown(item) }) &&
-		!slices.ContainsFunc(v.Members(), func(m value.Member) bool { return !IsWhollyKnown(m.Value) })
 }
 
 // configured returns what the code asks for, in the shape of the values that the result compared.

@@ -115,9 +115,7 @@ func mayOverlap(a, b value.Path) bool {
 }
 
 func (p *plannedChanges) replacesAt(path string) bool {
-	return slices.ContainsFunc(p.replaces, func(replaces string) bool {
-		return value.Within(path, replaces) || value.Within(replaces, path)
-	})
+	return slices.ContainsFunc(p.replaces, func(replaces string) bool { return value.Nested(path, replaces) })
 }
 
 // AgainstReading compares a live resource with another reading of it, which takes the place of its state.

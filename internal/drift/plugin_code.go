@@ -51,7 +51,7 @@ func (s *shaper) plannedField(field *schema.Field, written value.Value, plan cod
 	}
 	shaped := s.field(field, written)
 	switch {
-	case shaped.Kind() == value.Unknown || !IsWhollyKnown(written):
+	case shaped.Kind() == value.Unknown || !written.IsWhollyKnown():
 		return shaped
 	case !isSameCode(written, plan.arguments) && !written.IsSet() && !field.IsBlock():
 		return eval.Unevaluated // it may have a default
@@ -71,12 +71,12 @@ func (s *shaper) plannedBlock(field *schema.Field, written value.Value, plan cod
 	case shaped.Kind() == value.Unknown:
 		s.unknown++
 		return shaped
-	case field.Shape == schema.Set && IsWhollyKnown(written) && isSameCode(written, plan.arguments):
+	case field.Shape == schema.Set && written.IsWhollyKnown() && isSameCode(written, plan.arguments):
 		s.known++
 		return plan.planned.Map(func(item value.Value) value.Value {
 			return withoutLeftOut(field, item, written.Items())
 		})
-	case field.Shape == schema.Set && !IsWhollyKnown(written):
+	case field.Shape == schema.Set && !written.IsWhollyKnown():
 		s.unknown++
 		return eval.Unevaluated
 	case field.Shape == schema.Set || len(planned) != len(before):

@@ -3,7 +3,6 @@ package fix
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/drift"
@@ -140,7 +139,7 @@ func (p *planner) ownObjection(now, next *world, s subject, scope value.Path, ch
 		}
 	}
 	for _, path := range changed {
-		overlaps := func(other string) bool { return value.Within(path, other) || value.Within(other, path) }
+		overlaps := func(other string) bool { return value.Nested(path, other) }
 		if !slices.ContainsFunc(excused, overlaps) {
 			return somethingElse
 		}
@@ -163,7 +162,7 @@ func differing(path string, a, b value.Value) []string {
 	switch {
 	case a.Kind() == value.Object && b.Kind() == value.Object:
 		for _, name := range value.Names(a, b) {
-			paths = append(paths, differing(strings.TrimPrefix(path+"."+name, "."), a.Get(name), b.Get(name))...)
+			paths = append(paths, differing(value.Below(path, name), a.Get(name), b.Get(name))...)
 		}
 	case a.Kind() == value.List && b.Kind() == value.List && len(a.Items()) == len(b.Items()):
 		for i, item := range a.Items() {
@@ -195,7 +194,7 @@ func faults(t *catalog.Type, block *schema.Field, item, all value.Value) int {
 			continue
 		case slices.ContainsFunc(field.Conflicts, isWrittenAt),
 			slices.ContainsFunc(field.RequiredWith, func(path string) bool { return !isWrittenAt(path) }),
-			!field.IsBlock() && drift.IsWhollyKnown(v) && !t.Accepts(field, v):
+			!field.IsBlock() && v.IsWhollyKnown() && !t.Accepts(field, v):
 			count++
 		}
 		for _, inner := range v.Items() {

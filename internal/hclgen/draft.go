@@ -278,13 +278,11 @@ func (d *draft) settleCompanions() {
 }
 
 func (d *draft) dropEmptiedParent(field *schema.Field) {
-	parent := d.Schema.Find(parentPath(field.Path))
+	parent := d.Schema.Find(value.Above(field.Path))
 	if parent != nil && d.saysNothing(parent, d.At(parent.Path).First()) {
 		d.Drop(parent.Path)
 	}
 }
-
-func parentPath(path string) string { return path[:max(strings.LastIndexByte(path, '.'), 0)] }
 
 func (d *draft) dispensable(field *schema.Field) bool {
 	return field.Computed || d.At(field.Path).IsEmpty() && !field.Default.Exists()

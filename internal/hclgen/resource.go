@@ -88,7 +88,7 @@ func (g *generator) scalar(d *draft, field *schema.Field, item value.Value, key 
 		return found
 	}
 	if key == "" { // the block around it may name it, as with an HTTP header
-		key = d.ID.Type.Attribute(parentPath(field.Path)).ItemKey(item)
+		key = d.ID.Type.Attribute(value.Above(field.Path)).ItemKey(item)
 	}
 	if variable := g.secretIn(d, field, key, text); variable != nil {
 		return variable

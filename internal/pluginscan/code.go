@@ -52,7 +52,7 @@ func configuredItem(block *schema.Field, arguments value.Value, stored cty.Value
 }
 
 func configured(field *schema.Field, written value.Value, stored cty.Value) cty.Value {
-	isKnown := drift.IsWhollyKnown(written)
+	isKnown := written.IsWhollyKnown()
 	switch {
 	case isKnown && !written.IsSet():
 		return cty.NullVal(stored.Type())

@@ -92,9 +92,3 @@ func (p *Path) UnmarshalText(text []byte) error {
 	}
 	return nil
 }
-
-// Within reports whether a dotted path is outer, or lies under it. Everything lies under "".
-func Within(path, outer string) bool {
-	rest, ok := strings.CutPrefix(path, outer)
-	return ok && (rest == "" || rest[0] == '.' || outer == "")
-}

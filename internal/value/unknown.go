@@ -30,3 +30,8 @@ func (v Value) WhyUnknown() string {
 	}
 	return v.text
 }
+
+// IsWhollyKnown reports whether nothing in v is unknown.
+func (v Value) IsWhollyKnown() bool {
+	return !v.Contains(func(inner Value) bool { return inner.kind == Unknown })
+}

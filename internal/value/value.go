@@ -210,6 +210,13 @@ func (v Value) IsEmpty() bool {
 	}
 }
 
+// Contains reports whether test holds for v, or for any value inside it.
+func (v Value) Contains(test func(Value) bool) bool {
+	return test(v) ||
+		slices.ContainsFunc(v.items, func(item Value) bool { return item.Contains(test) }) ||
+		slices.ContainsFunc(v.members, func(m Member) bool { return m.Value.Contains(test) })
+}
+
 // Equal reports whether a and b hold the same, taking all that is empty as one.
 func Equal(a, b Value) bool {
 	if a.kind == b.kind && a.kind < List && a.text == b.text || a.IsEmpty() && b.IsEmpty() {

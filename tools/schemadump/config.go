@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"driftscan/internal/terraform/schema"
+	"driftscan/internal/value"
 )
 
 // settings are a configuration to try, by dotted path. A block's value is oneItem.
@@ -28,8 +29,6 @@ func (s settings) with(others settings) settings {
 
 func (s settings) has(path string) bool { return path == "" || s[path].Type() != cty.NilType }
 
-func parentOf(path string) string { return path[:max(strings.LastIndexByte(path, '.'), 0)] }
-
 // around returns the least configuration in which a field has a value: the blocks on its way, and what they require.
 func around(root, field *schema.Field, v cty.Value) settings {
 	set := settings{}
@@ -40,7 +39,7 @@ func around(root, field *schema.Field, v cty.Value) settings {
 		}
 		if f != root {
 			set[f.Path] = sample(f, 1)
-			add(root.Find(parentOf(f.Path)))
+			add(root.Find(value.Above(f.Path)))
 		}
 		for _, inner := range f.Fields {
 			if inner.Required {

@@ -187,7 +187,7 @@ func (p *prober) learnFromRemovingBlock(block *schema.Field, c change) {
 		return
 	}
 	flagsOn := settings{}
-	for path := parentOf(block.Path); path != ""; path = parentOf(path) {
+	for path := value.Above(block.Path); path != ""; path = value.Above(path) {
 		for _, other := range p.root.Find(path).Fields {
 			if other.Settable() && other.Element == schema.Bool {
 				flagsOn[other.Path] = sample(other, 2)

@@ -76,9 +76,9 @@ func (p *prober) guesses(field *schema.Field, refusal string) []settings {
 		case !other.Settable() || other.WriteOnly || other.Path == "id" || !isOutside:
 		case strings.Contains(said, squeeze(other.Name)):
 			named = append(named, other)
-		case isSwitch && (value.Within(field.Path, parentOf(other.Path)) || parentOf(other.Path) == field.Path):
+		case isSwitch && (value.Within(field.Path, value.Above(other.Path)) || value.Above(other.Path) == field.Path):
 			nearby = append(nearby, other)
-		case other.Required && parentOf(other.Path) == "" && enumWord.MatchString(refusal):
+		case other.Required && value.Above(other.Path) == "" && enumWord.MatchString(refusal):
 			required = append(required, other)
 		}
 		return other.Settable()

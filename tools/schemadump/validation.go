@@ -68,7 +68,7 @@ func (p *prober) learnRefusals(field *schema.Field) {
 func (p *prober) learnOneOfs(block *schema.Field) {
 	var groups [][]string
 	for _, r := range relationsIn(p.validate(around(p.root, block, oneItem)), oneOfPattern) {
-		if parentOf(r.path) == block.Path {
+		if value.Above(r.path) == block.Path {
 			groups = append(groups, r.others)
 		}
 	}

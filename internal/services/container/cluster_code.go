@@ -2,7 +2,6 @@ package container
 
 import (
 	"regexp"
-	"strings"
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/value"
@@ -86,7 +85,7 @@ func tidyAutoscaling(d *catalog.Draft) {
 			autoscaling + ".autoscaling_profile",
 			poolDefaults + ".disk_size", poolDefaults + ".disk_type", poolDefaults + ".image_type",
 		} {
-			if d.At(path[:strings.LastIndexByte(path, '.')]).Exists() {
+			if d.At(value.Above(path)).Exists() {
 				d.Set(path, value.Unread())
 			}
 		}

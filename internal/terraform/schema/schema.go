@@ -142,7 +142,7 @@ func (f *Field) Walk(visit func(*Field) bool) {
 // SetPaths fills in Path for every field below f.
 func (f *Field) SetPaths() {
 	for _, field := range f.Fields {
-		field.Path = strings.TrimPrefix(f.Path+"."+field.Name, ".")
+		field.Path = value.Below(f.Path, field.Name)
 		field.SetPaths()
 	}
 }

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"slices"
-	"strings"
 
 	"driftscan/internal/value"
 )
@@ -59,7 +58,7 @@ func (f fit) distance() int { return len(f.onlyInState) + len(f.onlyInSchema) }
 func (f *fit) compare(block *Field, item value.Value) {
 	for _, m := range item.Members() {
 		if !block.Has(m.Name) {
-			f.onlyInState = append(f.onlyInState, strings.TrimPrefix(block.Path+"."+m.Name, "."))
+			f.onlyInState = append(f.onlyInState, value.Below(block.Path, m.Name))
 		}
 	}
 	for _, field := range block.Fields {

@@ -1,0 +1,25 @@
+package value
+
+import "strings"
+
+// A dotted path, such as node_config.labels, names a field of a schema. It has no keys, and "" is the whole resource.
+
+// Within reports whether a dotted path is outer, or lies under it. Everything lies under "".
+func Within(path, outer string) bool {
+	rest, ok := strings.CutPrefix(path, outer)
+	return ok && (rest == "" || rest[0] == '.' || outer == "")
+}
+
+// Nested reports whether either of two dotted paths is Within the other.
+func Nested(a, b string) bool { return Within(a, b) || Within(b, a) }
+
+// Below returns the dotted path of a name in the block at outer.
+func Below(outer, name string) string {
+	if outer == "" {
+		return name
+	}
+	return outer + "." + name
+}
+
+// Above returns a dotted path without its last name.
+func Above(path string) string { return path[:max(strings.LastIndexByte(path, '.'), 0)] }
