@@ -44,7 +44,7 @@ func (s source) replaceInHeredoc(old hclsyntax.Expression, text string) edit {
 	if strings.HasPrefix(s.text[at.start:], "<<-") {
 		indent = s.indentAt(lines.start)
 	}
-	return s.splice(lines, indented("\n"+templateEscaper.Replace(text), indent)[1:])
+	return s.splice(lines, indented("\n"+tfconfig.EscapeTemplate(text), indent)[1:])
 }
 
 // replaceInString changes the text between a string's interpolations, which stay.

@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"driftscan/internal/terraform/schema"
+	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/value"
 )
 
@@ -38,8 +39,6 @@ func (s source) spell(v value.Value, refer referenceFor, onSeveralLines bool) st
 	}
 }
 
-var templateEscaper = strings.NewReplacer("${", "$${", "%{", "%%{")
-
 func (s source) quote(text string, refer referenceFor) string {
 	reference := ""
 	if refer != nil {
@@ -54,7 +53,7 @@ func (s source) quote(text string, refer referenceFor) string {
 	case isCodeInJSON && reference != "":
 		text = "${" + reference + "}"
 	case isCodeInJSON:
-		text = templateEscaper.Replace(text)
+		text = tfconfig.EscapeTemplate(text)
 	case s.syntax == inYAML && !strings.ContainsAny(text, ",[]{}\n"):
 		if plain, err := yaml.Marshal(text); err == nil && strings.Count(string(plain), "\n") == 1 {
 			return strings.TrimSpace(string(plain))

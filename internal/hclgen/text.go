@@ -15,6 +15,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"driftscan/internal/terraform/schema"
+	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/value"
 )
 
@@ -102,8 +103,6 @@ func jsonDocument(text string) (value.Value, bool) {
 	return document, err == nil
 }
 
-var templateEscapes = strings.NewReplacer("${", "$${", "%{", "%%{")
-
 // heredoc writes a text of several lines as such, indented for its argument. It returns nil if that cannot be done.
 func heredoc(field *schema.Field, text string) hclwrite.Tokens {
 	if field.Shape != schema.Scalar || strings.Count(text, "\n") < 2 || !isPlainText(text) {
@@ -111,7 +110,7 @@ func heredoc(field *schema.Field, text string) hclwrite.Tokens {
 	}
 	indent := strings.Repeat("  ", strings.Count(field.Path, ".")+1)
 	var lines strings.Builder
-	for line := range strings.Lines(templateEscapes.Replace(text)) {
+	for line := range strings.Lines(tfconfig.EscapeTemplate(text)) {
 		if line != "\n" {
 			lines.WriteString(indent + "  ")
 		}

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -62,7 +61,7 @@ func (m *module) admits(instances int, where hcl.Range) bool {
 }
 
 func (m *module) expandCount(expression hclsyntax.Expression) expansion {
-	count, err := convert.Convert(plain(m.top.evaluate(expression)), cty.Number)
+	count, err := convert.Convert(unmarked(m.top.evaluate(expression)), cty.Number)
 	if err != nil || !isSet(count) {
 		return expansion{}
 	}
@@ -81,7 +80,7 @@ func (m *module) expandCount(expression hclsyntax.Expression) expansion {
 
 // expandForEach takes a list for a set, since a set in a state reads as a list.
 func (m *module) expandForEach(expression hclsyntax.Expression) expansion {
-	collection := plain(m.top.evaluate(expression))
+	collection := unmarked(m.top.evaluate(expression))
 	elements, isKnown := elementsOf(collection)
 	if !isKnown || !m.admits(len(elements), expression.Range()) {
 		return expansion{}
@@ -89,7 +88,7 @@ func (m *module) expandForEach(expression hclsyntax.Expression) expansion {
 	found := expansion{isKnown: true, by: "for_each"}
 	for _, element := range elements {
 		if !isMapping(collection) {
-			element.Key = plain(element.Value)
+			element.Key = unmarked(element.Value)
 		}
 		if !isSet(element.Key) || element.Key.Type() != cty.String {
 			return expansion{}
@@ -99,11 +98,6 @@ func (m *module) expandForEach(expression hclsyntax.Expression) expansion {
 	}
 	return found
 }
-
-// An address is HCL, in which these would start a template.
-var keyEscaper = strings.NewReplacer("${", "$${", "%{", "%%{")
-
-func suffixOf(key cty.Value) string { return "[" + keyEscaper.Replace(toValue(key).String()) + "]" }
 
 // elementsOf returns a collection's elements, unless it is none or their number is not known.
 func elementsOf(collection cty.Value) (elements []Step, isKnown bool) {

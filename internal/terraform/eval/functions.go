@@ -73,7 +73,7 @@ func defineRaw(least int, impl func(args []cty.Value) (cty.Value, error)) functi
 	})
 }
 
-// guarded makes a function's result unknown where isTooMuch says that the arguments would take too much.
+// guarded makes a function's result unknown if it is huge, or if isTooMuch says that the arguments ask for too much.
 func guarded(inner function.Function, isTooMuch func(args []cty.Value) bool) function.Function {
 	return function.New(&function.Spec{
 		Params:   inner.Params(),
@@ -91,6 +91,8 @@ func guarded(inner function.Function, isTooMuch func(args []cty.Value) bool) fun
 		},
 	})
 }
+
+func neverTooMuch([]cty.Value) bool { return false }
 
 var pureFunctions = sync.OnceValue(func() map[string]function.Function {
 	all := map[string]function.Function{
@@ -130,7 +132,7 @@ var pureFunctions = sync.OnceValue(func() map[string]function.Function {
 		"can": tryfunc.CanFunc, "try": tryfunc.TryFunc,
 		"tobool":   stdlib.MakeToFunc(cty.Bool),
 		"tostring": stdlib.MakeToFunc(cty.String),
-		"tonumber": guarded(stdlib.MakeToFunc(cty.Number), func([]cty.Value) bool { return false }),
+		"tonumber": guarded(stdlib.MakeToFunc(cty.Number), neverTooMuch),
 		"tolist":   stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)),
 		"toset":    stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
 		"tomap":    stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),

@@ -31,7 +31,7 @@ func collectionFunctions() map[string]function.Function {
 
 		"sensitive": defineRaw(1, func(args []cty.Value) (cty.Value, error) { return args[0].Mark(sensitive), nil }),
 		"nonsensitive": defineRaw(1, func(args []cty.Value) (cty.Value, error) {
-			return plain(args[0]), nil
+			return unmarked(args[0]), nil
 		}),
 	}
 }
@@ -68,7 +68,7 @@ func coalesce(args []cty.Value) (cty.Value, error) {
 	return cty.NilVal, errArgument
 }
 
-func isBlank(v cty.Value) bool { return v.IsNull() || plain(v).RawEquals(cty.StringVal("")) }
+func isBlank(v cty.Value) bool { return v.IsNull() || unmarked(v).RawEquals(cty.StringVal("")) }
 
 func indexOf(args []cty.Value) (cty.Value, error) {
 	if !args[0].IsWhollyKnown() || !args[1].IsWhollyKnown() {
@@ -82,7 +82,7 @@ func indexOf(args []cty.Value) (cty.Value, error) {
 }
 
 func length(args []cty.Value) (cty.Value, error) {
-	switch of := plain(args[0]); {
+	switch of := unmarked(args[0]); {
 	case !of.IsKnown():
 		return cty.UnknownVal(cty.Number), nil
 	case of.IsNull():
@@ -98,7 +98,7 @@ func length(args []cty.Value) (cty.Value, error) {
 
 func lookUp(args []cty.Value) (cty.Value, error) {
 	entries, marks := args[0].Unmark()
-	key, err := convert.Convert(plain(args[1]), cty.String)
+	key, err := convert.Convert(unmarked(args[1]), cty.String)
 	switch {
 	case err != nil || entries.IsNull() || key.IsNull():
 		return cty.NilVal, errArgument
@@ -191,7 +191,7 @@ func transpose(args []cty.Value) (cty.Value, error) {
 func hasTooManyCombinations(args []cty.Value) bool {
 	combinations := 1
 	for _, arg := range args {
-		combinations = min(combinations*lengthOf(plain(arg)), maxWeight)
+		combinations = min(combinations*lengthOf(unmarked(arg)), maxWeight)
 	}
 	return combinations*len(args) >= maxWeight
 }

@@ -84,8 +84,6 @@ func compareTimes(args []cty.Value) (cty.Value, error) {
 	return cty.NumberIntVal(int64(first.Compare(second))), nil
 }
 
-func textOf(v cty.Value) string { return toValue(v).Text() }
-
 var hugeWidth = regexp.MustCompile(`%[-+# 0]*\d*\.?\d{6}`)
 
 func hasHugeWidth(args []cty.Value) bool { return hugeWidth.MatchString(textOf(args[0])) }
@@ -100,7 +98,7 @@ func multipliesTooFar(args []cty.Value) bool {
 		if arg.Type() == cty.String {
 			times += strings.Count(textOf(arg), "\n") + 1
 		}
-		times += lengthOf(plain(arg))
+		times += lengthOf(unmarked(arg))
 	}
 	return repeated*float64(times) > maxTextLength
 }
@@ -111,9 +109,9 @@ func replacesTooMuch(args []cty.Value) bool {
 
 // isTooDeep spares cty's decoders, which recurse without a limit. JSON is YAML too, and this parser has one.
 func isTooDeep(args []cty.Value) bool {
-	const surelyShallow = 20_000 // bytes
+	const shallowBelow = 20_000 // bytes
 	text := textOf(args[0])
-	if len(text) < surelyShallow {
+	if len(text) < shallowBelow {
 		return false
 	}
 	err := yaml.Unmarshal([]byte(text), new(yaml.Node))

@@ -14,7 +14,8 @@ const (
 	maxRounds, maxRoundsInAll = 100_000, 3_000_000
 	// maxInstances counts the instances of resources and modules, and the items of dynamic blocks.
 	maxInstances = 300_000
-	maxChain     = 5000
+	// maxChain is the longest chain of references from one named value to the next.
+	maxChain = 5000
 	// maxWeight is the most parts that a value may have. A string weighs one for each bytesPerPart.
 	maxWeight, bytesPerPart = 1 << 18, 64
 	maxTextLength           = maxWeight * bytesPerPart
@@ -82,7 +83,7 @@ func (m *metered) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 		return cty.DynamicVal, refusal
 	}
 	collection, problems := m.Expression.Value(context)
-	b.spend(lengthOf(plain(collection)))
+	b.spend(lengthOf(unmarked(collection)))
 	if _, isBuiltHere := m.Expression.(*hclsyntax.TupleConsExpr); isBuiltHere && isHuge(collection) {
 		b.spend(maxRounds + 1)
 	}
@@ -111,7 +112,7 @@ func isHuge(v cty.Value) bool { return weigh(v, maxWeight) < 0 }
 
 // weigh returns what is left of an allowance after a value. It stops once that is below zero.
 func weigh(v cty.Value, left int) int {
-	v = plain(v)
+	v = unmarked(v)
 	switch {
 	case !isSet(v):
 	case v.Type() == cty.String:

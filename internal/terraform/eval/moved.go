@@ -5,40 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/terraform/tfstate"
 )
 
-// addressIn returns an address that is written as a reference, or "".
-func addressIn(expression hclsyntax.Expression) string {
-	traversal, _ := hcl.AbsTraversalForExpr(tfconfig.Unquoted(expression))
-	return spell(traversal)
-}
-
-func spell(traversal hcl.Traversal) string {
-	var address strings.Builder
-	for _, step := range traversal {
-		switch step := step.(type) {
-		case hcl.TraverseRoot:
-			address.WriteString(step.Name)
-		case hcl.TraverseAttr:
-			address.WriteString("." + step.Name)
-		case hcl.TraverseIndex:
-			address.WriteString(suffixOf(step.Key))
-		}
-	}
-	return address.String()
-}
-
-// IsWithin reports whether an address is that of a block or a call, of an instance of it, or of something inside.
-func IsWithin(address, outer string) bool {
-	rest, ok := strings.CutPrefix(address, outer)
-	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
-}
+// The moved, removed and import blocks, which say how the code's addresses relate to the state's.
 
 // applyMoves gives each of the state's objects the address that it will have after the moved blocks.
 func (e *Evaluation) applyMoves() {
@@ -91,22 +64,6 @@ func movesIn(code *tfconfig.Called) []move {
 	return moves
 }
 
-// endOfCall returns the length of `module.NAME[KEY].` at the start of an address. A key may hold dots.
-func endOfCall(address string) int {
-	isQuoted := false
-	for i := len("module."); i < len(address); i++ {
-		switch {
-		case address[i] == '\\':
-			i++
-		case address[i] == '"':
-			isQuoted = !isQuoted
-		case address[i] == '.' && !isQuoted:
-			return i + 1
-		}
-	}
-	return len(address)
-}
-
 // storedAs returns the state's address for an instance, or "". Adding or dropping count moves the first by itself.
 func (e *Evaluation) storedAs(block, suffix string) string {
 	switch found := e.stored[block+suffix]; {
@@ -135,7 +92,7 @@ func (e *Evaluation) markImports() {
 		}
 		scopes := []*scope{e.root.top}
 		if forEach := block.Body.Attributes["for_each"]; forEach != nil {
-			elements, _ := elementsOf(plain(e.root.top.evaluate(forEach.Expr)))
+			elements, _ := elementsOf(unmarked(e.root.top.evaluate(forEach.Expr)))
 			scopes = nil
 			for _, element := range elements {
 				scopes = append(scopes, e.root.top.bindPair("each", forEach.Expr, element, nil))
@@ -146,21 +103,5 @@ func (e *Evaluation) markImports() {
 				instance.IsImported = true
 			}
 		}
-	}
-}
-
-// address is addressIn for an address whose keys are expressions.
-func (s *scope) address(expression hclsyntax.Expression) string {
-	switch e := expression.(type) {
-	case *hclsyntax.IndexExpr:
-		key := cty.DynamicVal
-		if found, ok := s.attempt(e.Key); ok {
-			key = found
-		}
-		return s.address(e.Collection) + suffixOf(key)
-	case *hclsyntax.RelativeTraversalExpr:
-		return s.address(e.Source) + spell(e.Traversal)
-	default:
-		return addressIn(expression)
 	}
 }

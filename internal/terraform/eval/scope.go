@@ -88,7 +88,7 @@ func (s *scope) noting(expression hclsyntax.Expression, context *hcl.EvalContext
 // attempt is evaluate without a word on a fault, which it reports as not ok.
 func (s *scope) attempt(expression hclsyntax.Expression) (result cty.Value, ok bool) {
 	result, problems := s.module.run(expression, s.contextFor(expression))
-	return plain(result), !problems.HasErrors()
+	return unmarked(result), !problems.HasErrors()
 }
 
 func (e *Evaluation) run(expression hclsyntax.Expression, context *hcl.EvalContext) (v cty.Value, p hcl.Diagnostics) {

@@ -110,6 +110,13 @@ func (t *tracer) follow(expression hclsyntax.Expression, holder hclsyntax.Node, 
 	}
 }
 
+// followExcept is follow, but it leaves out the sites that isUnwanted picks.
+func (t *tracer) followExcept(expression hclsyntax.Expression, g goal, isUnwanted func(Site) bool) {
+	before := len(t.sites)
+	t.follow(expression, nil, g)
+	t.sites = append(t.sites[:before], slices.DeleteFunc(t.sites[before:], isUnwanted)...)
+}
+
 func stepsOf(traversal hcl.Traversal) []Step {
 	steps := make([]Step, len(traversal))
 	for i, step := range traversal {
@@ -225,11 +232,9 @@ func (t *tracer) onlyElement(branch hclsyntax.Expression, g goal) {
 func (t *tracer) turn(condition hclsyntax.Expression, in *scope, holds bool) {
 	comparison, isComparison := condition.(*hclsyntax.BinaryOpExpr)
 	if !isComparison {
-		before := len(t.sites)
-		t.follow(condition, nil, goal{in: in, want: value.NewBool(holds)})
 		// A constant in the place of the condition itself would leave a branch that is never taken.
-		isIt := func(site Site) bool { return site.Expr != nil && len(site.Expr.Variables()) > 0 }
-		t.sites = append(t.sites[:before], slices.DeleteFunc(t.sites[before:], isIt)...)
+		isComputed := func(site Site) bool { return site.Expr != nil && len(site.Expr.Variables()) > 0 }
+		t.followExcept(condition, goal{in: in, want: value.NewBool(holds)}, isComputed)
 		return
 	}
 	mustBeEqual := comparison.Op == hclsyntax.OpEqual && holds || comparison.Op == hclsyntax.OpNotEqual && !holds
@@ -257,11 +262,9 @@ func (t *tracer) template(e *hclsyntax.TemplateExpr, g goal) {
 		case !hasStart || !hasEnd || len(e.Parts) == 1:
 		case isText:
 			inText = append(inText, Site{Expr: part, Want: value.NewString(middle), IsInString: true})
-		case middle != "" && isLike(texts[i], middle):
-			before := len(t.sites)
-			t.follow(part, nil, goal{in: g.in, want: value.NewString(middle)})
+		case middle != "" && hasAsManyWords(texts[i], middle):
 			isThePart := func(site Site) bool { return site.Expr == part }
-			t.sites = append(t.sites[:before], slices.DeleteFunc(t.sites[before:], isThePart)...)
+			t.followExcept(part, goal{in: g.in, want: value.NewString(middle)}, isThePart)
 		}
 	}
 	for _, site := range inText {
@@ -269,8 +272,8 @@ func (t *tracer) template(e *hclsyntax.TemplateExpr, g goal) {
 	}
 }
 
-// isLike keeps a part from swallowing text that was put beside it: "prod" is not to become "prod, by hand".
-func isLike(old, changed string) bool {
+// hasAsManyWords keeps a part from swallowing text that was put beside it: "prod" must not become "prod, old".
+func hasAsManyWords(old, changed string) bool {
 	return old == "" || strings.Count(old, " ") == strings.Count(changed, " ")
 }
 

@@ -62,7 +62,7 @@ func (t *tracer) flattened(e *hclsyntax.FunctionCallExpr, g goal) {
 	}
 	var search func(list cty.Value, above []Step)
 	search = func(list cty.Value, above []Step) {
-		elements, isKnown := elementsOf(plain(list))
+		elements, isKnown := elementsOf(unmarked(list))
 		if !isKnown || isMapping(list) {
 			return
 		}
@@ -138,11 +138,9 @@ func (t *tracer) firstUsable(e *hclsyntax.FunctionCallExpr, g goal) {
 	for _, argument := range e.Args {
 		found, ok := g.in.attempt(argument)
 		isUsed := ok && (e.Name == "try" || !isBlank(found) && (e.Name == "coalesce" || lengthOf(found) > 0))
-		before := len(t.sites)
-		t.follow(argument, nil, g)
 		// A constant in the place of an argument would leave the rest of them unused.
-		isIt := func(site Site) bool { return site.Expr == argument && len(argument.Variables()) > 0 }
-		t.sites = append(t.sites[:before], slices.DeleteFunc(t.sites[before:], isIt)...)
+		isTheArgument := func(site Site) bool { return site.Expr == argument && len(argument.Variables()) > 0 }
+		t.followExcept(argument, g, isTheArgument)
 		if isUsed {
 			return
 		}

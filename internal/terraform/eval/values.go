@@ -19,7 +19,7 @@ const sensitive mark = "sensitive"
 // Unevaluated stands for a value that could not be worked out.
 var Unevaluated = value.NewUnknown(value.Unavailable, "the code could not be evaluated")
 
-func plain(v cty.Value) cty.Value {
+func unmarked(v cty.Value) cty.Value {
 	if v.IsMarked() {
 		v, _ = v.Unmark()
 	}
@@ -38,7 +38,7 @@ func lengthOf(v cty.Value) int {
 func isMapping(v cty.Value) bool { return v.Type().IsObjectType() || v.Type().IsMapType() }
 
 func toValue(v cty.Value) value.Value {
-	v = plain(v)
+	v = unmarked(v)
 	switch {
 	case !v.IsKnown():
 		return Unevaluated
@@ -136,3 +136,5 @@ func isSecretByName(attribute value.Member) bool {
 	hasEnding := func(ending string) bool { return strings.HasSuffix(attribute.Name, ending) }
 	return attribute.Value.Kind() == value.String && slices.ContainsFunc(endings, hasEnding)
 }
+
+func textOf(v cty.Value) string { return toValue(v).Text() }

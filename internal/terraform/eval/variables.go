@@ -117,7 +117,7 @@ func (m *module) variable(name string) cty.Value {
 	return m.once("var."+name, declared.DefRange(), func() cty.Value {
 		wanted, defaults := m.typeOf(declared)
 		result := m.givenOrDefault(name, wanted)
-		if defaults != nil && isSet(plain(result)) {
+		if defaults != nil && isSet(unmarked(result)) {
 			result = defaults.Apply(result)
 		}
 		result, err := convert.Convert(result, wanted)

@@ -48,6 +48,11 @@ func isTemplate(text string) bool {
 	return strings.Contains(text, "${") || strings.Contains(text, "%{")
 }
 
+var templateEscaper = strings.NewReplacer("${", "$${", "%{", "%%{")
+
+// EscapeTemplate returns the template that stands for a plain text, as in a heredoc or in JSON code.
+func EscapeTemplate(text string) string { return templateEscaper.Replace(text) }
+
 func text(v cty.Value) string {
 	const maxBits = 512
 	switch {

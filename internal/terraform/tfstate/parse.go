@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/textio"
@@ -207,9 +206,6 @@ func (p *parser) attributes(o *object, resourceType string, encoding encoding) e
 	return err
 }
 
-// An address is HCL, in which these would start a template.
-var keyEscaper = strings.NewReplacer("${", "$${", "%{", "%%{")
-
 func (p *parser) add(o *object, module, mode, resourceType, name string) {
 	address := resourceType + "." + name
 	if mode == "data" {
@@ -219,7 +215,7 @@ func (p *parser) add(o *object, module, mode, resourceType, name string) {
 		address = module + "." + address
 	}
 	if o.key.IsSet() {
-		address += "[" + keyEscaper.Replace(o.key.String()) + "]"
+		address += KeySuffix(o.key)
 	}
 	t, claimant := p.types.Find(resourceType), p.types.Claimant(resourceType)
 	instance, naming := o.Instance, value.NewObject(o.naming...)

@@ -3,7 +3,6 @@ package tfstate
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"driftscan/internal/catalog"
@@ -55,11 +54,6 @@ const (
 	shown           // terraform show -json
 )
 
-var instanceKey = regexp.MustCompile(`\[(?:\d+|"(?:\\.|[^"\\])*")\]`)
-
-// BlockAddress returns an instance's address without its keys, which is that of its resource block.
-func BlockAddress(address string) string { return instanceKey.ReplaceAllString(address, "") }
-
 // Attributes returns the instance's values. One that its provider did not have is absent or unknown.
 func (i *Instance) Attributes() (value.Value, error) {
 	attributes, err := value.Parse(i.attributes)
@@ -80,6 +74,13 @@ func (i *Instance) Attributes() (value.Value, error) {
 		attributes = doubtUnread(root, attributes)
 	}
 	return attributes, nil
+}
+
+// With returns a copy of the instance that has other attributes.
+func (i *Instance) With(attributes value.Value) *Instance {
+	changed := *i
+	changed.attributes, changed.encoding = attributes.AppendJSON(nil), nested
+	return &changed
 }
 
 // doubtUnread marks what a failed creation never read: all that the provider was to compute.
