@@ -103,14 +103,14 @@ func (p *planner) picks(result *drift.Result) bool {
 
 func (p *planner) keepAll(now *world, s subject, outcome *Outcome) *world {
 	for i, change := range s.Changes {
-		if why := whyUnsaid(s.Result, i); why != "" {
+		if why := whyCodeIsUnknown(s.Result, i); why != "" {
 			outcome.Left = append(outcome.Left, Verdict{s.Result, change.Difference, placeOf(s.Result), why})
 		}
 	}
 	if s.Code == nil {
 		return now
 	}
-	for _, mismatch := range wanted(s.Code) {
+	for _, mismatch := range fixable(s.Code) {
 		verdict := Verdict{Result: s.Result, Difference: mismatch.Difference}
 		verdict.Place = origin.Of(s.Code.Instance, mismatch.Difference)
 		verdict.Why = p.whyNot(s.Result, mismatch)
@@ -135,8 +135,8 @@ func placeOf(result *drift.Result) tfconfig.Place {
 	return result.Code.Place()
 }
 
-// wanted leaves out what no code can say: that a computed string, list or block is to be empty.
-func wanted(code *drift.InCode) []drift.Mismatch {
+// fixable leaves out what no code can say: that a computed string, list or block is to be empty.
+func fixable(code *drift.InCode) []drift.Mismatch {
 	return slices.DeleteFunc(slices.Clone(code.Mismatches), func(m drift.Mismatch) bool {
 		zero := m.Field.Zero().Kind()
 		isInEmptyBlock := len(m.Within) > 0 && m.Within[len(m.Within)-1].Live.IsEmpty()

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"driftscan/internal/drift"
+	"driftscan/internal/normalize"
 	"driftscan/internal/origin"
 	"driftscan/internal/resource"
 	"driftscan/internal/terraform/eval"
@@ -40,10 +41,15 @@ func (p *proposer) whyNone() string {
 	return "no edit was found that gives exactly the live value"
 }
 
+// holdersOf returns the block item at each step of a mismatch's path but the last.
+// A shorthand's path has fewer steps than Within has items.
+func holdersOf(m drift.Mismatch) []normalize.Pair {
+	return m.Within[max(len(m.Within)-len(m.Path)+1, 0):]
+}
+
 // widen returns the outermost block that one side lacks on the way to a mismatch, or else the mismatch itself.
 func widen(m drift.Mismatch) drift.Difference {
-	holders := m.Within[max(len(m.Within)-len(m.Path)+1, 0):] // a shorthand has fewer steps
-	for i, holder := range holders {
+	for i, holder := range holdersOf(m) {
 		if !m.IsLeftOut && (!holder.State.Exists() || !holder.Live.Exists()) {
 			return drift.Difference{Path: m.Path[:i+1], Field: &schema.Field{Element: schema.Block}, Pair: holder}
 		}
@@ -141,7 +147,8 @@ func (p *proposer) addItems(spot *eval.Spot, rest value.Path, m drift.Mismatch) 
 	field, name := p.fieldAt(full, rest), rest[0].Name
 	depth := len(full) - len(rest)
 	item := m.Live
-	if holders := m.Within[max(len(m.Within)-len(m.Path)+1, 0):]; depth < len(holders) {
+	holders := holdersOf(m)
+	if depth < len(holders) {
 		item = holders[depth].Live
 	}
 	items := []value.Value{item}

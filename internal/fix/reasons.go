@@ -11,8 +11,8 @@ import (
 
 const failsValidation = "the live value does not pass the variable's type or validation"
 
-// whyUnsaid says why nothing is known of what the code has for a result's change, or returns "".
-func whyUnsaid(result *drift.Result, change int) string {
+// whyCodeIsUnknown says why nothing is known of the code's value for one of the changes, or returns "".
+func whyCodeIsUnknown(result *drift.Result, change int) string {
 	switch {
 	case result.Changes[change].SetBy != "":
 		return "it is set by " + result.Changes[change].SetBy + ", a type that driftscan does not edit"
