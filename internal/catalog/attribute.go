@@ -3,6 +3,7 @@ package catalog
 import (
 	"maps"
 	"regexp"
+	"strings"
 
 	"driftscan/internal/convert"
 	"driftscan/internal/value"
@@ -90,6 +91,13 @@ var (
 	Unordered      = Attribute{Unordered: true}
 )
 
+// SecretOf is WriteOnly for the secret that belongs to an id in the same block.
+func SecretOf(id string) Attribute {
+	secret := WriteOnly
+	secret.SecretOf = id
+	return secret
+}
+
 // Link is the entry for a Compute link, or a set of them, which code gives as one of the references.
 func Link(refersTo ...string) Attribute {
 	return Attribute{Convert: convert.Link, RefersTo: refersTo, ShortLink: true}
@@ -145,9 +153,12 @@ type Variant struct {
 	Attributes Attributes
 }
 
-// SecretOf is WriteOnly for the secret that belongs to an id in the same block.
-func SecretOf(id string) Attribute {
-	secret := WriteOnly
-	secret.SecretOf = id
-	return secret
+// CamelCase returns the API's usual name for an attribute, or for each step of a dotted path.
+func CamelCase(snake string) string {
+	words := strings.Split(snake, "_")
+	for i, word := range words[1:] {
+		first := min(len(word), 1)
+		words[i+1] = strings.ToUpper(word[:first]) + word[first:]
+	}
+	return strings.Join(words, "")
 }

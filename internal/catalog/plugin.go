@@ -39,10 +39,7 @@ func PluginType(name string, root *schema.Field) *Type {
 		t.Labels, t.Notes = "effective_labels", foreignLabels
 	}
 	t.parseIdentity()
-	t.attributes = make(map[string]*Attribute, len(t.Attributes))
-	for path, attribute := range t.Attributes {
-		t.attributes[path] = &attribute
-	}
+	t.setAttributes(t.Attributes)
 	return t
 }
 

@@ -175,21 +175,16 @@ func (t *Type) IsGrant() bool { return t.Source.Parts != nil }
 
 // Collections returns every collection that a read of the type calls.
 func (t *Type) Collections() []*Collection {
-	listed := t.Listed()
-	own := listed.Source.Collection
-	all := []*Collection{own}
-	if own.Locations != nil {
-		all = append(all, own.Locations)
+	var all []*Collection
+	for listed := t.Listed(); listed != nil; listed = listed.Parent {
+		collection := listed.Source.Collection
+		all = append(all, collection)
+		if collection.Locations != nil {
+			all = append(all, collection.Locations)
+		}
 	}
 	if t.Needs != nil {
 		all = append(all, t.Needs.Collection)
-	}
-	for parent := listed.Parent; parent != nil; parent = parent.Parent {
-		all = append(all, parent.Source.Collection)
-		locations := parent.Source.Collection.Locations
-		if locations != nil {
-			all = append(all, locations)
-		}
 	}
 	return all
 }
