@@ -25,6 +25,9 @@ type Definition struct {
 	// Policy is set if the resource has an IAM policy. The types for its grants are derived from it.
 	Policy *Policy
 
+	// InGrants is set if the resource can itself be the member or the role of a grant.
+	InGrants InGrants
+
 	// Attributes has what there is to say of single attributes. Most need no entry.
 	Attributes Attributes
 	// Variants change how some attributes are read, for older providers.
@@ -122,3 +125,6 @@ type Policy struct {
 	// Owner names who made a grant together with the resource, or returns "".
 	Owner func(holder Object, role, member string) string
 }
+
+// InGrants has the attribute by which a grant's code refers to the resource as its member, or as its role.
+type InGrants struct{ Member, Role string }

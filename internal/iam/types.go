@@ -12,18 +12,41 @@ import (
 	"driftscan/internal/value"
 )
 
-// Types returns the definitions of the types that manage a resource's policy. There are none if it has no Policy.
-func Types(holder catalog.Definition) []catalog.Definition {
-	if holder.Policy == nil {
-		return nil
+// WithTypes returns the definitions, each followed by those of the types that manage its policy, if it has one.
+func WithTypes(definitions []catalog.Definition) []catalog.Definition {
+	references := grantReferences(definitions)
+	var all []catalog.Definition
+	for _, definition := range definitions {
+		all = append(all, definition)
+		if definition.Policy != nil {
+			all = append(all, typesOf(definition, references)...)
+		}
 	}
+	return all
+}
+
+// grantReferences returns the entries that let a grant's member and role refer to other resources.
+func grantReferences(definitions []catalog.Definition) catalog.Attributes {
+	var members, roles []string
+	for _, definition := range definitions {
+		if definition.InGrants.Member != "" {
+			members = append(members, definition.Name+"."+definition.InGrants.Member)
+		}
+		if definition.InGrants.Role != "" {
+			roles = append(roles, definition.Name+"."+definition.InGrants.Role)
+		}
+	}
+	return catalog.Attributes{"member": catalog.Refers(members...), "role": catalog.Refers(roles...)}
+}
+
+func typesOf(holder catalog.Definition, references catalog.Attributes) []catalog.Definition {
 	f := family{holder: holder, policies: collectionOf(holder), stem: holder.Name, attribute: holder.Policy.Attribute}
-	member := f.member()
+	member := f.member(references)
 	member.Source.Parts.All = allGrants
 	definitions := []catalog.Definition{member, f.binding(), f.policy()}
 	for _, stem := range slices.Sorted(maps.Keys(holder.Policy.Aliases)) {
 		f.stem, f.attribute = stem, holder.Policy.Aliases[stem]
-		definitions = append(definitions, f.member(), f.binding(), f.policy())
+		definitions = append(definitions, f.member(references), f.binding(), f.policy())
 	}
 	return definitions
 }
@@ -88,14 +111,11 @@ func (f family) identifyByGrant(definition *catalog.Definition) {
 	}
 }
 
-func (f family) member() catalog.Definition {
+func (f family) member(references catalog.Attributes) catalog.Definition {
 	member := f.definition("_iam_member", " "+catalog.WholeName, pickGrant)
 	f.identifyByGrant(&member)
 	member.Identity.Reads = []string{"role", "member", "condition"}
-	member.Attributes = catalog.Attributes{
-		"member": {RefersTo: []string{"google_service_account.member"}},
-		"role":   {RefersTo: []string{"google_project_iam_custom_role.name"}},
-	}
+	member.Attributes = references
 	member.Rules = []normalize.Rule{emailCase("member", `"user:Ada@example.com"`, `"user:ada@example.com"`)}
 	member.Risks = memberRisks
 	member.Audit = f.audit(isMembersGrant)

@@ -79,10 +79,4 @@ var definitions = []catalog.Definition{
 }
 
 // All returns the catalog of every type, with those that their policies give.
-var All = sync.OnceValue(func() *catalog.Catalog {
-	var all []catalog.Definition
-	for _, definition := range definitions {
-		all = append(append(all, definition), iam.Types(definition)...)
-	}
-	return catalog.New(all)
-})
+var All = sync.OnceValue(func() *catalog.Catalog { return catalog.New(iam.WithTypes(definitions)) })

@@ -26,6 +26,7 @@ var CustomRole = catalog.Definition{
 		Takes:      func(role catalog.Asset) bool { return !role.Data.Get("deleted").True() },
 		Object:     "Role",
 	},
+	InGrants:   catalog.InGrants{Role: "name"},
 	Attributes: catalog.Attributes{"permissions": {From: "includedPermissions"}},
 	Rules:      []normalize.Rule{normalize.DefaultRule("stage", firstStage)},
 	Code: catalog.Code{

@@ -42,6 +42,7 @@ var ServiceAccount = catalog.Definition{
 		Permission:  "iam.serviceAccounts.getIamPolicy",
 		ByPost:      true,
 	},
+	InGrants: catalog.InGrants{Member: "member"},
 	Attributes: catalog.Attributes{
 		"create_ignore_already_exists": catalog.ProviderOnly,
 		"account_id":                   {From: "email", Convert: localPart},
