@@ -113,7 +113,7 @@ func summary(r *route, data value.Value) value.Value {
 
 // canList reports whether a collection's layout has a list at a place.
 func (v view) canList(r *route, parent string) bool {
-	scope := scopeOf(parent)
+	scope := resource.WithoutProject(parent)
 	kind, location, _ := strings.Cut(scope, "/")
 	isLocation := kind == "locations" && !strings.Contains(location, "/")
 	switch r.Layout {
@@ -135,12 +135,6 @@ func (v view) canList(r *route, parent string) bool {
 	}
 }
 
-// scopeOf returns what follows the project in a name, such as "global" or "regions/R".
-func scopeOf(name string) string {
-	_, scope, _ := strings.Cut(strings.TrimPrefix(name, "projects/"), "/")
-	return scope
-}
-
 // item is an object in a list.
 type item struct {
 	scope string
@@ -148,13 +142,13 @@ type item struct {
 }
 
 func (v view) list(c call, r *route, parent string) value.Value {
-	wanted := scopeOf(parent)
+	wanted := resource.WithoutProject(parent)
 	everywhere := wanted == "aggregated" || wanted == "locations/-"
 	var items []item
 	for _, a := range v.byProject[resource.Project(parent)] {
 		holder, _, inCollection := strings.Cut(a.Name, "/"+r.Name+"/")
 		inCollection = inCollection && !isChildOfListed(r, a)
-		scope := scopeOf(holder)
+		scope := resource.WithoutProject(holder)
 		isCutOff := v.Unreachable != "" && strings.Contains(scope, "/"+v.Unreachable)
 		if !inCollection || a.service() != c.service || !everywhere && scope != wanted || isCutOff {
 			continue

@@ -7,6 +7,7 @@ package fakegcp
 import (
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
@@ -168,9 +169,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		answer = answer[:len(answer)/2]
 	default:
 		status, answer = fault.Status, fault.Body
-		for name, values := range fault.Header {
-			w.Header()[name] = values
-		}
+		maps.Copy(w.Header(), fault.Header)
 	}
 	w.WriteHeader(status)
 	_, _ = io.WriteString(w, answer)

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 
@@ -179,12 +177,7 @@ func accountInKey(key value.Value) string {
 }
 
 func pathOrContents(setting string) []byte {
-	path := setting
-	home, err := os.UserHomeDir()
-	if err == nil && strings.HasPrefix(path, "~/") {
-		path = filepath.Join(home, path[2:])
-	}
-	content, err := textio.ReadFile(path, maxCredentialSize)
+	content, err := textio.ReadFile(textio.ExpandHome(setting), maxCredentialSize)
 	if err == nil {
 		return content
 	}

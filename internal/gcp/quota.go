@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"driftscan/internal/resource"
 	"driftscan/internal/value"
 )
 
@@ -100,8 +101,7 @@ func (c *Client) countedAgainstOwnProject(ctx context.Context, refusal *Refusal,
 	}
 	// Resource Manager counts against the caller's project, so its own refusal names that one.
 	lookup, refused := errors.AsType[*Refusal](lookupErr)
-	if refused && lookup.Disabled() && isNumber(lookup.Consumer) && isNumber(refusal.Consumer) &&
-		lookup.Consumer != refusal.Consumer {
+	if refused && lookup.Disabled() && areDifferentNumbers(lookup.Consumer, refusal.Consumer) {
 		return true
 	}
 	// Asked to count the call against its own project, Google can name no other.
@@ -111,7 +111,6 @@ func (c *Client) countedAgainstOwnProject(ctx context.Context, refusal *Refusal,
 	return refused && again.Disabled() && (again.Consumer == refusal.Consumer || again.Consumer == call.Project)
 }
 
-func isNumber(project string) bool {
-	_, err := strconv.ParseUint(project, 10, 64)
-	return err == nil
+func areDifferentNumbers(a, b string) bool {
+	return resource.IsProjectNumber(a) && resource.IsProjectNumber(b) && a != b
 }

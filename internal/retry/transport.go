@@ -42,14 +42,14 @@ func Transport(next http.RoundTripper) http.RoundTripper {
 		if response != nil {
 			return response, nil
 		}
-		return nil, settled(err)
+		return nil, giveUp(err)
 	})
 }
 
 // Download gives use the body that open returns, and starts over if the connection is cut
 // meanwhile. open does its own retrying, as a client with Transport does.
 func Download(ctx context.Context, use func(io.Reader) error, open func() (io.ReadCloser, error)) error {
-	return settled(Default.Do(ctx, func() error {
+	return giveUp(Default.Do(ctx, func() error {
 		body, err := open()
 		if err != nil {
 			return err
@@ -59,8 +59,8 @@ func Download(ctx context.Context, use func(io.Reader) error, open func() (io.Re
 	}))
 }
 
-// settled takes the mark off an error that has outlasted our patience, so that no caller tries again.
-func settled(err error) error {
+// giveUp takes the mark off an error that has outlasted our patience, so that no caller tries again.
+func giveUp(err error) error {
 	if passing, ok := errors.AsType[*Passing](err); ok {
 		return passing.Err
 	}

@@ -8,6 +8,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -83,6 +85,16 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 	}
 	defer file.Close()
 	return io.ReadAll(Decode(file, limit))
+}
+
+// ExpandHome puts the user's home folder in the place of a path's leading ~/.
+func ExpandHome(path string) string {
+	below, inHome := strings.CutPrefix(path, "~/")
+	home, err := os.UserHomeDir()
+	if !inHome || err != nil {
+		return path
+	}
+	return filepath.Join(home, below)
 }
 
 func withoutPath(err error) error {

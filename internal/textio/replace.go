@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 )
@@ -60,11 +59,7 @@ func stage(file Replacement) (stagedFile, error) {
 		return staged, err
 	}
 	for path, content := range map[string][]byte{staged.changed: file.After, staged.original: file.Before} {
-		err := fill(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm(), func(w io.Writer) error {
-			_, err := w.Write(content)
-			return err
-		})
-		if err != nil {
+		if err := create(path, info.Mode().Perm(), content); err != nil {
 			return staged, err
 		}
 		_ = os.Chmod(path, info.Mode().Perm()) // only undoes the umask

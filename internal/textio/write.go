@@ -76,6 +76,14 @@ func fill(path string, flags int, mode fs.FileMode, write func(io.Writer) error)
 	return cmp.Or(buffer(file, write), file.Close())
 }
 
+// create fails if the file exists.
+func create(path string, mode fs.FileMode, content []byte) error {
+	return fill(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}
+
 func buffer(file *os.File, write func(io.Writer) error) error {
 	buffered := bufio.NewWriterSize(file, 64<<10)
 	if err := write(buffered); err != nil {
@@ -98,10 +106,7 @@ func CreateAll(folder string, files []File) error {
 	}
 	for i, file := range files {
 		path := filepath.Join(folder, file.Name)
-		err := fill(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, file.Mode, func(w io.Writer) error {
-			_, err := w.Write(file.Content)
-			return err
-		})
+		err := create(path, file.Mode, file.Content)
 		if err == nil {
 			continue
 		}

@@ -3,8 +3,6 @@ package backend
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -86,7 +84,7 @@ func textOrFile(text, file string) (string, error) {
 	if text != "" || file == "" {
 		return text, nil
 	}
-	content, err := textio.ReadFile(expandHome(file), maxSecretFileSize)
+	content, err := textio.ReadFile(textio.ExpandHome(file), maxSecretFileSize)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", file, err)
 	}
@@ -97,16 +95,7 @@ func textOrFile(text, file string) (string, error) {
 func expandHomes(paths []string) []string {
 	var expanded []string
 	for _, path := range paths {
-		expanded = append(expanded, expandHome(path))
+		expanded = append(expanded, textio.ExpandHome(path))
 	}
 	return expanded
-}
-
-func expandHome(path string) string {
-	below, inHome := strings.CutPrefix(path, "~/")
-	home, err := os.UserHomeDir()
-	if !inHome || err != nil {
-		return path
-	}
-	return filepath.Join(home, below)
 }

@@ -109,7 +109,7 @@ func (s awsSettings) options() ([]func(*config.LoadOptions) error, error) {
 		options = append(options, config.WithEC2IMDSClientEnableState(imds.ClientDisabled))
 	}
 	if s.caBundle != "" {
-		bundle, err := textio.ReadFile(expandHome(s.caBundle), maxSecretFileSize)
+		bundle, err := textio.ReadFile(textio.ExpandHome(s.caBundle), maxSecretFileSize)
 		if err != nil {
 			return nil, fmt.Errorf("custom_ca_bundle %s: %w", s.caBundle, err)
 		}

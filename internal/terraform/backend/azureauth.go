@@ -22,6 +22,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
 
 	"driftscan/internal/redact"
+	"driftscan/internal/textio"
 )
 
 type azureCloud struct {
@@ -178,7 +179,7 @@ func (s entraSettings) credential(options azcore.ClientOptions) (azcore.TokenCre
 func (s entraSettings) fromCertificate(client string, options azcore.ClientOptions) (azcore.TokenCredential, error) {
 	bundle, err := base64.StdEncoding.DecodeString(s.certificate)
 	if s.certificate == "" {
-		bundle, err = os.ReadFile(expandHome(s.certificateFile))
+		bundle, err = os.ReadFile(textio.ExpandHome(s.certificateFile))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the client certificate: %w", err)
