@@ -11,7 +11,6 @@ import (
 	"driftscan/internal/terraform/eval"
 	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/terraform/tfstate"
-	"driftscan/internal/value"
 )
 
 // ForDivergences returns the ways out of all of a result's divergences.
@@ -108,38 +107,4 @@ func (a Advisor) hasBlockToItself(r *drift.Result) bool {
 	default:
 		return r.Code != nil && address == block+"[0]" && a.Evaluated[r.StateName()].At(block+"[1]") == nil
 	}
-}
-
-// emptySecrets returns the secrets that an apply would send empty, beside the id that they belong to.
-func emptySecrets(r *drift.Result) []string {
-	var paths []string
-	for path, attribute := range r.ID.Type.Attributes {
-		dot := strings.LastIndexByte(path, '.')
-		if attribute.SecretOf == "" || dot < 0 {
-			continue
-		}
-		sent := sentAt(r, path[:dot])
-		secret := sent.Get(path[dot+1:])
-		id := sent.Get(attribute.SecretOf)
-		hasID := id.Kind() == value.Unknown || strings.TrimSpace(id.Text()) != ""
-		if hasID && secret.Kind() != value.Unknown && secret.Text() == "" {
-			paths = append(paths, path)
-		}
-	}
-	slices.Sort(paths)
-	return paths
-}
-
-// sentAt returns the item of a block that an apply would send: the code's, or else the state's.
-func sentAt(r *drift.Result, path string) value.Value {
-	item := func(whole value.Value) value.Value {
-		for name := range strings.SplitSeq(path, ".") {
-			whole = whole.Get(name).First()
-		}
-		return whole
-	}
-	if r.Code != nil && item(r.Code.Arguments).Exists() {
-		return item(r.Code.Arguments)
-	}
-	return item(r.Values.State)
 }

@@ -8,6 +8,7 @@ import (
 
 	"driftscan/internal/drift"
 	"driftscan/internal/findings"
+	"driftscan/internal/value"
 )
 
 // undo returns the apply that puts a resource back as the code has it.
@@ -65,4 +66,38 @@ func (a Advisor) UndoByState(report *findings.Report) []findings.StateStep {
 		steps = append(steps, findings.StateStep{State: state, Step: a.apply(state, text, all)})
 	}
 	return steps
+}
+
+// emptySecrets returns the secrets that an apply would send empty, beside the id that they belong to.
+func emptySecrets(r *drift.Result) []string {
+	var paths []string
+	for path, attribute := range r.ID.Type.Attributes {
+		dot := strings.LastIndexByte(path, '.')
+		if attribute.SecretOf == "" || dot < 0 {
+			continue
+		}
+		sent := sentAt(r, path[:dot])
+		secret := sent.Get(path[dot+1:])
+		id := sent.Get(attribute.SecretOf)
+		hasID := id.Kind() == value.Unknown || strings.TrimSpace(id.Text()) != ""
+		if hasID && secret.Kind() != value.Unknown && secret.Text() == "" {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
+}
+
+// sentAt returns the item of a block that an apply would send: the code's, or else the state's.
+func sentAt(r *drift.Result, path string) value.Value {
+	item := func(whole value.Value) value.Value {
+		for name := range strings.SplitSeq(path, ".") {
+			whole = whole.Get(name).First()
+		}
+		return whole
+	}
+	if r.Code != nil && item(r.Code.Arguments).Exists() {
+		return item(r.Code.Arguments)
+	}
+	return item(r.Values.State)
 }

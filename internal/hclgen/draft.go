@@ -201,10 +201,15 @@ func (d *draft) matters(block *schema.Field, arguments value.Value) bool {
 		if field.IsBlock() {
 			return slices.ContainsFunc(m.Value.Items(), func(item value.Value) bool { return d.matters(field, item) })
 		}
-		blank := m.Value.IsEmpty() || strings.HasSuffix(m.Value.Text(), "UNSPECIFIED")
-		return field.Default.Exists() && !value.Equal(m.Value, field.Default) || !field.Default.Exists() && !blank ||
-			d.attribute(field).Explicit
+		return d.attribute(field).Explicit || !isDefault(field, m.Value)
 	})
+}
+
+func isDefault(field *schema.Field, v value.Value) bool {
+	if field.Default.Exists() {
+		return value.Equal(v, field.Default)
+	}
+	return v.IsEmpty() || strings.HasSuffix(v.Text(), "UNSPECIFIED")
 }
 
 // withOneOf spells out a default where the provider refuses a block that has none of certain arguments.

@@ -40,7 +40,7 @@ func (p *part) settleConflicts() {
 					continue
 				}
 				loser, winner := one, other
-				if other.part.yields() > one.part.yields() {
+				if other.part.dispensability() > one.part.dispensability() {
 					loser, winner = other, one
 				}
 				loser.parent.note("Leave out " + loser.part.field.Name +
@@ -51,8 +51,8 @@ func (p *part) settleConflicts() {
 	}
 }
 
-// yields ranks how little is lost without the part: nothing if it is off, little if the provider can compute it.
-func (p *part) yields() int {
+// dispensability ranks how little is lost without the part: nothing if it is off, little if the provider can compute it.
+func (p *part) dispensability() int {
 	switch {
 	case !p.field.IsBlock() && p.value.IsEmpty() && len(p.entries) == 0:
 		return 2

@@ -58,12 +58,12 @@ func (r *read) readByLocation(ctx context.Context, j *job) outcome {
 	if notOffering > 0 && notOffering == len(locations) && len(r.Regions) == 0 && !r.OnlyExpected {
 		found.gaps = []Gap{j.gap(everywhere, results[0].err.Error())}
 	}
-	found.gaps = withoutLesser(found.gaps)
+	found.gaps = withoutRedundant(found.gaps)
 	return found
 }
 
-// withoutLesser drops the gaps that one for all locations makes needless.
-func withoutLesser(gaps []Gap) []Gap {
+// withoutRedundant drops the gaps that one for all locations makes needless.
+func withoutRedundant(gaps []Gap) []Gap {
 	i := slices.IndexFunc(gaps, func(gap Gap) bool { return gap.Location == everywhere })
 	if i < 0 {
 		return gaps
@@ -113,8 +113,8 @@ func (r *read) locationsToAsk(j *job) ([]string, error) {
 		}
 	}
 	slices.Sort(locations)
-	isOdd := func(location string) bool { return !plainLocation.MatchString(location) }
-	return slices.DeleteFunc(slices.Compact(locations), isOdd), nil
+	isUnsafe := func(location string) bool { return !plainLocation.MatchString(location) }
+	return slices.DeleteFunc(slices.Compact(locations), isUnsafe), nil
 }
 
 func (r *read) listLocations(ctx context.Context, locations *catalog.Collection) listed {

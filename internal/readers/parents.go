@@ -41,7 +41,7 @@ func (r *read) readByParent(ctx context.Context, j *job) outcome {
 			found.gaps = append(found.gaps, gap)
 		}
 	}
-	found.gaps = withoutLesser(found.gaps)
+	found.gaps = withoutRedundant(found.gaps)
 	return found
 }
 
@@ -98,7 +98,7 @@ func (r *read) readInFull(ctx context.Context, j *job, summaries outcome) outcom
 			found.gaps = append(found.gaps, gap)
 		}
 	}
-	found.gaps = withoutLesser(found.gaps)
+	found.gaps = withoutRedundant(found.gaps)
 	return found
 }
 

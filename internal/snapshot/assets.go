@@ -54,60 +54,18 @@ func (s *Store) add(envelope value.Value, where place, read time.Time) {
 	if len(asset.Data.Members()) > 0 {
 		keep(resourceContent, asset.Data.AppendJSON(nil))
 	} else if hasBody {
-		p := s.project(resource.Project(asset.Name))
-		p.malformed = append(p.malformed, readers.Gap{
-			Types:    s.needing[asset.Type],
-			Location: strings.Clone(resource.Location(asset.Name)),
-			Cause:    fmt.Sprintf("%s: %s has no resource body", where, asset.Name),
-		})
+		s.lacksBody(asset, where)
 	}
 }
 
-func assetIn(envelope value.Value) catalog.Asset {
-	return catalog.Asset{
-		Type:   typeOf(envelope),
-		Name:   resource.Relative(envelope.Get("name").Text()),
-		Data:   unquoted(envelope.At("resource.data")),
-		Policy: policyIn(envelope),
-	}
-}
-
-// unquoted reads JSON that stands in a string, as BigQuery exports have it.
-func unquoted(data value.Value) value.Value {
-	if data.Kind() == value.String {
-		data, _ = value.Parse([]byte(data.Text())) // what is no JSON is no body
-	}
-	return data
-}
-
-// policyIn returns an asset's IAM policy with the API's names for its fields, or an absent value.
-func policyIn(envelope value.Value) value.Value {
-	policy := envelope.Get("iam_policy")
-	if !policy.IsSet() {
-		policy = envelope.Get("iamPolicy")
-	}
-	if policy.Kind() != value.Object {
-		return value.Value{}
-	}
-	return inCamelCase(policy)
-}
-
-func inCamelCase(v value.Value) value.Value {
-	if v.Kind() == value.List {
-		return v.Map(inCamelCase)
-	}
-	if v.Kind() != value.Object {
-		return v
-	}
-	members := slices.Clone(v.Members())
-	for i, m := range members {
-		members[i] = value.Member{Name: catalog.CamelCase(m.Name), Value: inCamelCase(m.Value)}
-	}
-	return value.NewObject(members...)
-}
-
-func typeOf(envelope value.Value) string {
-	return cmp.Or(envelope.Get("asset_type").Text(), envelope.Get("assetType").Text())
+// lacksBody makes the absences of the asset's type doubtful, in its own project and location.
+func (s *Store) lacksBody(asset catalog.Asset, where place) {
+	p := s.project(resource.Project(asset.Name))
+	p.malformed = append(p.malformed, readers.Gap{
+		Types:    s.needing[asset.Type],
+		Location: strings.Clone(resource.Location(asset.Name)),
+		Cause:    fmt.Sprintf("%s: %s has no resource body", where, asset.Name),
+	})
 }
 
 // nameInFull gives a name that is unique worldwide, which exports have alone, its project.
@@ -156,12 +114,6 @@ func (s *Store) entry(name assetName, isWorldwide bool) *storedAsset {
 		s.worldwide[anywhere] = append(s.worldwide[anywhere], stored)
 	}
 	return stored
-}
-
-// projectAbove returns the number of the project that an export puts an asset in, or "".
-func projectAbove(envelope value.Value) string {
-	parent := strings.TrimPrefix(envelope.At("resource.parent").Text(), "//cloudresourcemanager.googleapis.com/")
-	return cmp.Or(resource.Project(envelope.Get("ancestors").First().Text()), resource.Project(parent))
 }
 
 func (s *Store) learnNumber(asset catalog.Asset, envelope value.Value) {

@@ -72,20 +72,6 @@ func sameData(a, b []byte) bool {
 	return value.Equal(first, second)
 }
 
-// timeIn reads a time under either spelling of its name, as the API or BigQuery prints it. It is zero if there is none.
-func timeIn(envelope value.Value, snakeCase, camelCase string) time.Time {
-	text := cmp.Or(envelope.Get(snakeCase).Text(), envelope.Get(camelCase).Text())
-	if text == "" {
-		return time.Time{}
-	}
-	for _, layout := range []string{time.RFC3339, time.DateTime + " UTC", time.DateTime} {
-		if parsed, err := time.Parse(layout, text); err == nil {
-			return parsed
-		}
-	}
-	return time.Time{}
-}
-
 // Check is called once all files are loaded. It refuses a mixture of exports that could hide a change or a
 // deletion, and sets Taken.
 func (s *Store) Check() error {

@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -117,14 +116,4 @@ func (s *Store) Projects() []string {
 		}
 	}
 	return slices.Sorted(maps.Keys(names))
-}
-
-// ProjectNumber implements readers.Source.
-func (s *Store) ProjectNumber(_ context.Context, id string) (string, error) {
-	return s.numbers[id], nil
-}
-
-// ProjectID implements readers.Source.
-func (s *Store) ProjectID(_ context.Context, number string) string {
-	return cmp.Or(s.ids[number], number)
 }

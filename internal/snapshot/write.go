@@ -19,7 +19,7 @@ import (
 // FormatVersion is that of the snapshots that Writer writes.
 const FormatVersion = 1
 
-// record is one line. Exports spell the envelope in snake_case, and listings in camelCase.
+// record is one line.
 type record struct {
 	Header   *header   `json:"driftscan_snapshot,omitempty"`
 	Coverage *coverage `json:"driftscan_coverage,omitempty"`

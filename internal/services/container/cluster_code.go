@@ -109,8 +109,9 @@ func tidyUpgradeSettings(d *catalog.Draft, settings string) {
 		d.Drop(settings + ".blue_green_settings")
 	}
 	surges := !d.At(settings+".max_surge").IsEmpty() || !d.At(settings+".max_unavailable").IsEmpty()
-	if field := d.Schema.Find(settings + ".max_surge"); surges && strategy != "SURGE" && !field.Computed {
-		if d.Drop(settings); strategy != "" { // being computed, the block as a whole can stay unsaid
+	if surges && strategy != "SURGE" && !d.Schema.Find(settings+".max_surge").Computed {
+		d.Drop(settings) // being computed, the block as a whole can be left out
+		if strategy != "" {
 			d.Unplannable = "it refuses the live surge settings of auto-provisioned pools " +
 				"under the strategy " + strategy
 		}

@@ -21,8 +21,8 @@ func tidyPool(d *catalog.Draft) {
 	if !d.At("network_config.pod_range").IsEmpty() { // the range's name says it
 		d.Drop("network_config.pod_ipv4_cidr_block")
 	}
-	if cluster := d.Parent; cluster != nil {
-		dropInherited(d, cluster.Data)
+	if d.Parent != nil {
+		dropInherited(d, d.Parent.Data)
 	}
 }
 
@@ -35,9 +35,9 @@ func dropInherited(d *catalog.Draft, cluster value.Value) {
 		"network_config.subnetwork":           "networkConfig.subnetwork",
 		"network_config.enable_private_nodes": "networkConfig.defaultEnablePrivateNodes",
 	} {
-		mine, clusters := d.At(own), cluster.At(inherited)
-		sameItems := mine.Kind() == value.List && slices.Equal(sortedTexts(mine), sortedTexts(clusters))
-		if value.Equal(mine, clusters) || sameItems {
+		ofPool, ofCluster := d.At(own), cluster.At(inherited)
+		sameItems := ofPool.Kind() == value.List && slices.Equal(sortedTexts(ofPool), sortedTexts(ofCluster))
+		if value.Equal(ofPool, ofCluster) || sameItems {
 			d.Drop(own)
 		}
 	}

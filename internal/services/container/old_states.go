@@ -50,7 +50,7 @@ func upgradeNodeConfig(pool value.Value, isProvider2 bool) value.Value {
 		pool = pool.With(metadata+".mode", value.NewString(mode))
 	}
 	pool = pool.Without(metadata + ".node_metadata")
-	if isProvider2 { // these were beta, and normalize.Always empty in the general release
+	if isProvider2 { // these were beta, and always empty in the general release
 		pool = forgetIfEmpty(pool, "node_config.taint", metadata, "node_config.sandbox_config")
 	}
 	return pool

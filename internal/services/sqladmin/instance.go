@@ -152,12 +152,12 @@ func unlessSwitchover(c catalog.Change) bool {
 func withoutManagedReplicas(stake catalog.Stake, p normalize.Pair) normalize.Pair {
 	const path = "replica_names"
 	known := p.State.Get(path).Texts()
-	isStrange := func(name string) bool {
+	isUnmanaged := func(name string) bool {
 		replica := stake.ID
 		replica.Name = name
 		return !slices.Contains(known, name) && !stake.Manages(replica)
 	}
-	if !slices.ContainsFunc(p.Live.Get(path).Texts(), isStrange) {
+	if !slices.ContainsFunc(p.Live.Get(path).Texts(), isUnmanaged) {
 		p.State, p.Live = p.State.Without(path), p.Live.Without(path)
 	}
 	return p

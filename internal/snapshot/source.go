@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -109,4 +110,14 @@ func (s *Store) findNumberGaps() []readers.Gap {
 		}
 	}
 	return gaps
+}
+
+// ProjectNumber implements readers.Source.
+func (s *Store) ProjectNumber(_ context.Context, id string) (string, error) {
+	return s.numbers[id], nil
+}
+
+// ProjectID implements readers.Source.
+func (s *Store) ProjectID(_ context.Context, number string) string {
+	return cmp.Or(s.ids[number], number)
 }
