@@ -3,7 +3,6 @@ package drift
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/flatten"
@@ -52,13 +51,13 @@ func (p *Pairing) Judge(id catalog.ID, options Options) (*Result, *readers.Gap) 
 		}
 		return Unjudged(instances[0], Ignored, reason), nil
 	}
-	subject := p.subjectOf(id, options.Ignore)
-	rule := options.Ignore.Match(subject, nil)
-	if rule != "" {
+	watched, rule := p.watchedHolders(id, options.Ignore)
+	if len(watched) == 0 {
 		// A later rule may take single attributes back.
 		if canCompare && options.Ignore.Negates() {
-			result := p.compareAll(subject, id, options)
+			result := p.compareAll(instances, options)
 			if result.Status == Changed {
+				result.noteHolders(instances)
 				return result, nil
 			}
 		}
@@ -71,24 +70,17 @@ func (p *Pairing) Judge(id catalog.ID, options Options) (*Result, *readers.Gap) 
 	var gap *readers.Gap
 	switch {
 	case canCompare:
-		result = p.compareAll(subject, id, options)
+		result = p.compareAll(watched, options)
 	case isLive:
-		result = Unjudged(instances[0], Unknown, live.Unreadable)
+		result = Unjudged(watched[0], Unknown, live.Unreadable)
 	default:
-		result = Unjudged(instances[0], Missing, "")
+		result = Unjudged(watched[0], Missing, "")
 		gap = p.contents.GapAt(id)
 	}
 	if gap != nil {
 		result.Status, result.Reason = Unknown, gap.Cause
 	}
-	if len(instances) > 1 {
-		var names []string
-		for _, instance := range instances {
-			names = append(names, instance.Address+" in "+instance.State.Source)
-		}
-		result.IsShared = true
-		result.note("managed more than once: " + strings.Join(names, ", "))
-	}
+	result.noteHolders(watched)
 	return result, gap
 }
 
@@ -99,10 +91,10 @@ func IgnoreSubject(o catalog.Object) ignore.Subject {
 
 // subjectOf gives a managed resource only the labels that the state has, and the cloud too if it is live.
 // Otherwise a change of label could make an ignore rule hide itself.
-func (p *Pairing) subjectOf(id catalog.ID, rules *ignore.Rules) ignore.Subject {
-	instance := p.managed[id][0]
+func (p *Pairing) subjectOf(instance *tfstate.Instance, rules *ignore.Rules) ignore.Subject {
+	id := instance.ID
 	subject := ignore.Subject{Type: id.Type.Name, ID: id.String(), Address: instance.Address}
-	if !rules.UsesLabels() || id.Type.Labels == "" {
+	if rules == nil || !rules.UsesLabels() || id.Type.Labels == "" {
 		return subject
 	}
 	state, _ := instance.Attributes() // comparing it reports the error
@@ -114,29 +106,7 @@ func (p *Pairing) subjectOf(id catalog.ID, rules *ignore.Rules) ignore.Subject {
 	return subject
 }
 
-// compareAll returns the result for the state that matches a live resource best.
-func (p *Pairing) compareAll(subject ignore.Subject, id catalog.ID, options Options) *Result {
-	var best *Result
-	var needsNumbers, unfamiliar []string
-	for _, instance := range p.managed[id] {
-		result := p.compare(subject, instance, options)
-		needsNumbers = append(needsNumbers, result.NeedsNumbers...)
-		unfamiliar = append(unfamiliar, result.Unfamiliar...)
-		if best == nil || isCloser(result, best) {
-			best = result
-		}
-	}
-	best.NeedsNumbers, best.Unfamiliar = needsNumbers, unfamiliar
-	return best
-}
-
-// isCloser reports whether a matches the live resource better than b does.
-func isCloser(a, b *Result) bool {
-	hasFewerChanges := a.Status == Changed && len(a.Changes) < len(b.Changes)
-	return b.Status != InSync && (a.Status == InSync || hasFewerChanges)
-}
-
-func (p *Pairing) compare(subject ignore.Subject, instance *tfstate.Instance, options Options) *Result {
+func (p *Pairing) compare(instance *tfstate.Instance, options Options) *Result {
 	id, live := instance.ID, p.live[instance.ID]
 	state, err := instance.Attributes()
 	if err != nil {
@@ -148,7 +118,7 @@ func (p *Pairing) compare(subject ignore.Subject, instance *tfstate.Instance, op
 		return Unjudged(instance, Unknown, err.Error())
 	}
 	result := &Result{ID: id, Instance: instance, Updated: live.UpdateTime(), MarkedSensitive: p.sensitivePaths(id)}
-	result.terms = terms{options, subject, options.blockOf(instance), state, setBy}
+	result.terms = terms{options, p.subjectOf(instance, options.Ignore), options.blockOf(instance), state, setBy}
 	c := comparison{Result: result}
 	c.run(values)
 

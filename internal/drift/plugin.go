@@ -120,5 +120,5 @@ func (p *plannedChanges) replacesAt(path string) bool {
 
 // AgainstReading compares a live resource with another reading of it, which takes the place of its state.
 func (p *Pairing) AgainstReading(reading *tfstate.Instance) *Result {
-	return p.compare(ignore.Subject{}, reading, Options{})
+	return p.compare(reading, Options{})
 }

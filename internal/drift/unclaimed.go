@@ -89,7 +89,8 @@ func riskOf(o catalog.Object) string {
 // findings of their own.
 func (p *Pairing) speaksForItsGrants(holder catalog.ID, options Options) bool {
 	if p.Manages(holder) {
-		return options.Ignore.Match(p.subjectOf(holder, options.Ignore), nil) != ""
+		watched, _ := p.watchedHolders(holder, options.Ignore)
+		return len(watched) == 0
 	}
 	live, isLive := p.live[holder]
 	return isLive && p.isUnclaimed(live) && (options.Request.Covers(holder) || whyIgnored(live, options) != "")

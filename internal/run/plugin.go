@@ -175,6 +175,9 @@ func markShared(verdicts []pluginscan.Verdict) {
 	type identity struct{ typeName, project, location, name string }
 	holders := map[identity][]*drift.Result{}
 	for _, verdict := range verdicts {
+		if verdict.Status == drift.Ignored {
+			continue
+		}
 		key := identity{verdict.ID.Type.Name, verdict.ID.Project, verdict.ID.Location, verdict.ID.Name}
 		holders[key] = append(holders[key], verdict.Result)
 	}

@@ -1,0 +1,82 @@
+package drift
+
+import (
+	"slices"
+	"strings"
+
+	"driftscan/internal/catalog"
+	"driftscan/internal/ignore"
+	"driftscan/internal/terraform/tfstate"
+)
+
+// watchedHolders returns the states' instances of a resource that no rule ignores, and a rule that ignores one of
+// the others. A rule for one holder's address says nothing of the rest.
+func (p *Pairing) watchedHolders(id catalog.ID, rules *ignore.Rules) (watched []*tfstate.Instance, rule string) {
+	for _, instance := range p.managed[id] {
+		ignoredBy := rules.Match(p.subjectOf(instance, rules), nil)
+		if ignoredBy == "" {
+			watched = append(watched, instance)
+		} else if rule == "" {
+			rule = ignoredBy
+		}
+	}
+	return watched, rule
+}
+
+// compareAll returns the result for the holder that matches a live resource best. Notes tell of the others' changes.
+func (p *Pairing) compareAll(holders []*tfstate.Instance, options Options) *Result {
+	var best *Result
+	var changed []*Result
+	var needsNumbers, unfamiliar []string
+	for _, instance := range holders {
+		result := p.compare(instance, options)
+		needsNumbers = append(needsNumbers, result.NeedsNumbers...)
+		unfamiliar = append(unfamiliar, result.Unfamiliar...)
+		if result.Status == Changed {
+			changed = append(changed, result)
+		}
+		if best == nil || isCloser(result, best) {
+			best = result
+		}
+	}
+	for _, other := range changed {
+		if other != best {
+			best.note(holderName(other.Instance) + " differs from the cloud in " + changedAttributes(other))
+		}
+	}
+	best.NeedsNumbers, best.Unfamiliar = needsNumbers, unfamiliar
+	return best
+}
+
+// isCloser reports whether a matches the live resource better than b does.
+func isCloser(a, b *Result) bool {
+	hasFewerChanges := a.Status == Changed && len(a.Changes) < len(b.Changes)
+	return b.Status != InSync && (a.Status == InSync || hasFewerChanges)
+}
+
+// changedAttributes names only those at the top, since a key further down may hold a secret.
+func changedAttributes(r *Result) string {
+	var names []string
+	for _, change := range r.Changes {
+		names = append(names, change.Path[0].Name)
+	}
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), ", ")
+}
+
+// noteHolders names a resource's holders, if it has several.
+func (r *Result) noteHolders(holders []*tfstate.Instance) {
+	if len(holders) < 2 {
+		return
+	}
+	var names []string
+	for _, instance := range holders {
+		names = append(names, holderName(instance))
+		r.IsShared = r.IsShared || instance.State != holders[0].State
+	}
+	r.Notes = slices.Insert(r.Notes, 0, Note{Text: "managed more than once: " + strings.Join(names, ", ")})
+}
+
+func holderName(instance *tfstate.Instance) string {
+	return instance.Address + " in " + instance.State.Source
+}
