@@ -89,6 +89,9 @@ func (a *app) report(ctx context.Context, f *reportFlags) error {
 		return err
 	}
 	options := f.options(failOn)
+	if a.createsBaseline(outputs, f.gate.baseline) {
+		options.Baseline = ""
+	}
 	options.WantsPatch = options.Advise && slices.ContainsFunc(outputs, output.showsPatch)
 	var result *findings.Report
 	err := a.withProgress(ctx, f.scope.debug, func(outside run.Outside) (err error) {
@@ -99,13 +102,7 @@ func (a *app) report(ctx context.Context, f *reportFlags) error {
 		return err
 	}
 	if !result.Complete {
-		outputs = slices.DeleteFunc(outputs, func(o output) bool {
-			isBaseline := overwrite.SameFile(o.path, f.gate.baseline)
-			if isBaseline {
-				a.warn("kept the baseline " + o.path + " as it was, since the scan is incomplete")
-			}
-			return isBaseline
-		})
+		outputs = a.withoutBaseline(outputs, f.gate.baseline)
 	}
 	if err := a.writeOutputs(outputs, result); err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,15 +34,26 @@ type Baseline struct {
 func LoadBaseline(types *catalog.Catalog, path string) (*Baseline, error) {
 	b := &Baseline{types: types, byID: map[resourceKey][]*findings.Resource{}}
 	b.divergences = map[divergenceKey]findings.Values{}
-	file, err := textio.Open(path, maxFileSize)
-	if err == nil {
-		defer file.Close()
-		err = b.read(value.NewStream(textio.Decode(file, maxFileSize)))
-	}
-	if err != nil {
+	if err := b.readFile(path); err != nil {
 		return nil, fmt.Errorf("baseline %s: %w", path, err)
 	}
 	return b, nil
+}
+
+func (b *Baseline) readFile(path string) error {
+	advice := "create it with `driftscan report --output json=" + path + "` and this run's other flags"
+	file, err := textio.Open(path, maxFileSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		return errors.New("it does not exist: " + advice)
+	} else if err != nil {
+		return err
+	}
+	defer file.Close()
+	content := textio.Decode(file, maxFileSize)
+	if _, err := content.Peek(1); errors.Is(err, io.EOF) {
+		return errors.New("it is empty: " + advice)
+	}
+	return b.read(value.NewStream(content))
 }
 
 // read keeps only the findings, so that a large report takes little memory.

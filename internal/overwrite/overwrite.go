@@ -51,6 +51,12 @@ func SameFile(a, b string) bool {
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
+// SamePlace is SameFile for a file that may not exist yet.
+func SamePlace(a, b string) bool {
+	hasSameName := a != "" && b != "" && filepath.Base(a) == filepath.Base(b)
+	return SameFile(a, b) || hasSameName && SameFile(filepath.Dir(a), filepath.Dir(b))
+}
+
 // A file is known by its name or by how it starts, so that one is spared that cannot be parsed.
 var (
 	stateName    = regexp.MustCompile(`(?i)\.tfstate(\.(\d+\.)?backup|env:.*)?$`)
