@@ -221,15 +221,3 @@ func (c *compiled) verdict() string {
 		return c.Origin
 	}
 }
-
-// Warnings names the rules that have expired, and those that nothing has matched.
-func (r *Rules) Warnings() []string {
-	warnings := slices.Clone(r.expired)
-	for _, rule := range r.rules {
-		if !rule.matched.Load() {
-			warning := fmt.Sprintf("%s: the ignore rule %s matches nothing in this scan", rule.Origin, rule.Pattern)
-			warnings = append(warnings, warning)
-		}
-	}
-	return warnings
-}

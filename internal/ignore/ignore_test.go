@@ -60,9 +60,9 @@ func TestARuleHoldsThroughItsLastDay(t *testing.T) {
 		labels := map[string]string{"env": "dev*"}
 		rules.Add(Rule{Pattern: "*", Labels: labels, Reason: "why", Expires: expires, Origin: "f:1"}, expires.Add(late))
 		got := rules.Match(Subject{Labels: value.MustParse(`{"env": "dev-2"}`)}, nil)
-		expired := strings.Contains(strings.Join(rules.Warnings(), ""), "expired")
+		expired := strings.Contains(strings.Join(rules.Warnings(noResources), ""), "expired")
 		if got != want || expired != (want == "") {
-			t.Errorf("after %s: got %q, warnings %q", late, got, rules.Warnings())
+			t.Errorf("after %s: got %q, warnings %q", late, got, rules.Warnings(noResources))
 		}
 		if rules.Match(Subject{Labels: value.MustParse(`{"env": "prod"}`)}, nil) != "" {
 			t.Error("matched other labels")
@@ -128,7 +128,7 @@ func TestCoversType(t *testing.T) {
 		if got := rules.CoversType("google_x"); got != want {
 			t.Errorf("%q: got %q, want %q", lines, got, want)
 		}
-		if want != "" && strings.Contains(strings.Join(rules.Warnings(), ""), want) {
+		if want != "" && strings.Contains(strings.Join(rules.Warnings(noResources), ""), want) {
 			t.Errorf("%q: the rule counts as unused", lines)
 		}
 	}
@@ -166,7 +166,7 @@ func TestTheLastRuleWhoseLabelsAllMatchWins(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", labels, got, want)
 		}
 	}
-	warnings := rules.Warnings()
+	warnings := rules.Warnings(noResources)
 	if len(warnings) != 1 || !strings.HasPrefix(warnings[0], "other type:") {
 		t.Errorf("got the warnings %q", warnings)
 	}

@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"errors"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"driftscan/internal/catalog"
 	"driftscan/internal/findings"
 	"driftscan/internal/gate"
+	"driftscan/internal/ignore"
 	"driftscan/internal/pluginscan"
 	"driftscan/internal/snapshot"
 	"driftscan/internal/terraform/eval"
@@ -152,12 +154,23 @@ func (r *reporting) run(ctx context.Context, states watcher) (*findings.Report, 
 	if r.WantsPatch && report.Complete {
 		report.Patch = r.patch(ctx)
 	}
-	r.warnAll(r.ignore.Warnings())
+	r.warnAll(r.ignore.Warnings(subjectsOf(report)))
 	if report.Complete && report.Summary.Compared()+report.Summary.Unmanaged == 0 {
 		r.Warn(whyNothingWasCompared(report))
 	}
 	report.Warnings = r.warnings
 	return report, nil
+}
+
+// subjectsOf returns a report's resources as ignore rules name them.
+func subjectsOf(report *findings.Report) iter.Seq[ignore.Subject] {
+	return func(yield func(ignore.Subject) bool) {
+		for _, resource := range report.Resources {
+			if !yield(ignore.Subject{Type: resource.Type, ID: resource.ID, Address: resource.Address}) {
+				return
+			}
+		}
+	}
 }
 
 func (r *reporting) warnAll(messages []string) {
