@@ -66,7 +66,8 @@ func (a Advisor) changed(r *drift.Result) []findings.Step {
 		}
 		replaces = replaces || change.ForcesReplacement
 		path := spelling(r.ID.Type, block, change.Path)
-		if inline := r.ID.Type.Inline(path[0].Name); inline != nil && block != nil && !block.Sets(path[0].Name) {
+		inline := r.ID.Type.Inline(path[0].Name)
+		if inline != nil && block != nil && !block.Sets(path[0].Name) {
 			steps = append(steps, importInline(r.ID.Child(inline, path[0].Key.Text()), path[0].Name))
 			continue
 		}

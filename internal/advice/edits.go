@@ -85,7 +85,8 @@ func (e *edits) restoration() []findings.Step {
 		why = "The code leaves this out, so an apply would only write the live value into the state."
 	}
 	how := " To undo it, first merge in:"
-	if address := e.result.Address(); strings.HasPrefix(address, "module.") || strings.HasSuffix(address, "]") {
+	address := e.result.Address()
+	if strings.HasPrefix(address, "module.") || strings.HasSuffix(address, "]") {
 		how = " To undo it, first give this instance alone these values:"
 	}
 	return []findings.Step{{Action: "restore", Text: why + how, HCL: e.snippet(e.restore)}}

@@ -17,7 +17,8 @@ func (a Advisor) undo(r *drift.Result, targets []string, replaces bool) findings
 	if replaces {
 		warnings = append(warnings, "this destroys the resource and creates it again")
 	}
-	if secrets := emptySecrets(r); len(secrets) > 0 {
+	secrets := emptySecrets(r)
+	if len(secrets) > 0 {
 		const warning = "unless you first set %s in the code, this sends an empty secret in place of the live one"
 		warnings = append(warnings, fmt.Sprintf(warning, strings.Join(secrets, " and ")))
 	}
@@ -42,7 +43,8 @@ func (a Advisor) UndoByState(report *findings.Report) []findings.StateStep {
 		}
 	}
 	for i := range report.Resources {
-		if r := &report.Resources[i]; len(r.NextSteps) > 0 && !r.Excused() {
+		r := &report.Resources[i]
+		if len(r.NextSteps) > 0 && !r.Excused() {
 			add(r.State, r.Address, r.NextSteps)
 		}
 	}

@@ -66,7 +66,8 @@ func loggedUnder(subject Subject) []catalog.ID {
 	}
 	for _, change := range subject.Changes {
 		step := change.Path[0]
-		if inline := id.Type.Inline(step.Name); inline != nil {
+		inline := id.Type.Inline(step.Name)
+		if inline != nil {
 			ids = append(ids, id.Child(inline, step.Key.Text()))
 		}
 	}

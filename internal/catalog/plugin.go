@@ -25,7 +25,8 @@ func PluginType(name string, root *schema.Field) *Type {
 	t.Name = name
 	t.Identity = Identity{Path: "{id...}", Resolve: placeByAttributes}
 	t.Attributes = Attributes{}
-	if id := root.Find("id"); id != nil && id.Computed {
+	id := root.Find("id")
+	if id != nil && id.Computed {
 		id.Optional = false
 	}
 	root.Walk(func(field *schema.Field) bool {

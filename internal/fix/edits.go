@@ -151,7 +151,8 @@ func (s source) opened(body *hclsyntax.Body) (_ source, braces span, wasOneLine 
 		return s, braces, false
 	}
 	indent, spread := s.indentAt(braces.start), "{\n"
-	if inside := strings.TrimSpace(s.text[braces.start+1 : braces.end-1]); inside != "" {
+	inside := strings.TrimSpace(s.text[braces.start+1 : braces.end-1])
+	if inside != "" {
 		spread += indent + "  " + inside + "\n"
 	}
 	length := len(s.text)
@@ -195,12 +196,14 @@ func (s source) addBlocks(body *hclsyntax.Body, field *schema.Field, items []val
 	s, braces, _ := s.opened(body)
 	indent := s.indentAt(braces.start) + "  "
 	isHere := func(block *hclsyntax.Block) bool { return block.Range().Filename == s.path }
-	if siblings := tfconfig.BlocksNamed(body, field.Name); len(siblings) > 0 && isHere(siblings[0]) {
+	siblings := tfconfig.BlocksNamed(body, field.Name)
+	if len(siblings) > 0 && isHere(siblings[0]) {
 		last := siblings[len(siblings)-1].Range()
 		return s.addLine(last.End.Byte, s.indentAt(last.Start.Byte), "\n"+text)
 	}
 	at := s.lineStart(braces.end - 1)
-	if lifecycle := tfconfig.BlocksNamed(body, "lifecycle"); len(lifecycle) > 0 && isHere(lifecycle[0]) {
+	lifecycle := tfconfig.BlocksNamed(body, "lifecycle")
+	if len(lifecycle) > 0 && isHere(lifecycle[0]) {
 		return s.insert(s.aboveComments(lifecycle[0].Range().Start.Byte), indent+indented(text, indent)+"\n\n")
 	}
 	if at == s.nextLine(braces.start) {

@@ -103,7 +103,8 @@ func (p *planner) picks(result *drift.Result) bool {
 
 func (p *planner) keepAll(now *world, s subject, outcome *Outcome) *world {
 	for i, change := range s.Changes {
-		if why := whyCodeIsUnknown(s.Result, i); why != "" {
+		why := whyCodeIsUnknown(s.Result, i)
+		if why != "" {
 			outcome.Left = append(outcome.Left, Verdict{s.Result, change.Difference, placeOf(s.Result), why})
 		}
 	}

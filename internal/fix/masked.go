@@ -24,7 +24,8 @@ func PatchForReport(outcome *Outcome, types *catalog.Catalog, code []*eval.Evalu
 			masked.add(nil, nil, nil, secretValue, true)
 		}
 		for _, instance := range evaluation.Instances {
-			if t := types.Find(instance.Type); t != nil {
+			t := types.Find(instance.Type)
+			if t != nil {
 				masked.add(t, t.Schema(), instance.Sensitive, instance.Arguments, false)
 			}
 		}

@@ -32,7 +32,8 @@ func (p *planner) objection(now, next *world, s subject, scope value.Path) strin
 			}
 			other := subject{i, p.results[instanceKey{i, instance.Address}]}
 			if other.Result == s.Result {
-				if why := p.ownObjection(now, next, s, scope, changed); why != "" {
+				why := p.ownObjection(now, next, s, scope, changed)
+				if why != "" {
 					return why
 				}
 			} else if other.Result == nil || p.ownObjection(now, next, other, nil, changed) != "" {

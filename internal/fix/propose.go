@@ -223,7 +223,8 @@ func (p *proposer) addAll(sites []eval.Site, field *schema.Field) {
 
 // add proposes the edit at a site. field is the attribute whose value that gives, or nil.
 func (p *proposer) add(site eval.Site, field *schema.Field) {
-	if other := reliesOnDefault(p.code, site.IsDefaultOf); other != "" {
+	other := reliesOnDefault(p.code, site.IsDefaultOf)
+	if other != "" {
 		p.refuse("it is the default of var." + site.IsDefaultOf + ", which " + other + " relies on too")
 		return
 	}

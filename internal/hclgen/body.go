@@ -102,7 +102,8 @@ func appendArgument(body *hclwrite.Body, name, expression hclwrite.Tokens) {
 
 func inReadingOrder(members []value.Member) []value.Member {
 	rank := func(name string) int {
-		if i := slices.Index(leadingArguments, name); i >= 0 {
+		i := slices.Index(leadingArguments, name)
+		if i >= 0 {
 			return i
 		}
 		return len(leadingArguments)

@@ -92,7 +92,8 @@ func mapKey(key string) hclwrite.Tokens {
 }
 
 func tuple(items []hclwrite.Tokens) hclwrite.Tokens {
-	if short := hclwrite.TokensForTuple(items); len(items) < 2 || len(short.Bytes()) <= lineWidth*2/3 {
+	short := hclwrite.TokensForTuple(items)
+	if len(items) < 2 || len(short.Bytes()) <= lineWidth*2/3 {
 		return short
 	}
 	tokens := hclwrite.Tokens{token(hclsyntax.TokenOBrack, "["), newline()}

@@ -159,7 +159,8 @@ func ImportBlock(id catalog.ID, name string, provider schema.Provider) []byte {
 }
 
 func importID(id catalog.ID, provider schema.Provider) string {
-	if older := id.Type.Code.OlderImport; older != "" && provider.Major < 7 {
+	older := id.Type.Code.OlderImport
+	if older != "" && provider.Major < 7 {
 		return id.Fill(older)
 	}
 	return id.ImportID()

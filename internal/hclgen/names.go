@@ -63,7 +63,8 @@ func Names(objects []catalog.Object, taken map[string]bool) map[catalog.ID]strin
 var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 
 func plainName(o catalog.Object) string {
-	if label := o.ID.Type.Code.Label; label != nil {
+	label := o.ID.Type.Code.Label
+	if label != nil {
 		return strings.ToLower(identifier(wordStart.ReplaceAllString(label(o), "${1}_${2}")))
 	}
 	return identifier(o.ID.Name)
@@ -79,7 +80,8 @@ type likeness struct {
 func likenesses(o catalog.Object) (all [5]likeness) {
 	address := o.ID.Type.Name + "." + plainName(o)
 	parts := []string{o.ID.Parent, o.ID.Location, o.ID.Project, ""}
-	if distinction := o.ID.Type.Code.Distinction; distinction != nil {
+	distinction := o.ID.Type.Code.Distinction
+	if distinction != nil {
 		parts[3] = distinction(o)
 	}
 	for n := range all {

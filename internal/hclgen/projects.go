@@ -42,7 +42,8 @@ func (g *generator) localFor(project string) string {
 
 // project returns the local value for a project's id, or nil if the code has nothing in that project.
 func (g *generator) project(id string) hclwrite.Tokens {
-	if name := g.projects[id]; name != "" {
+	name := g.projects[id]
+	if name != "" {
 		return reference("local", name)
 	}
 	return nil
@@ -63,7 +64,8 @@ func (g *generator) addProjectFile(drafts []*draft) {
 	file := hclwrite.NewEmptyFile()
 	locals := file.Body().AppendNewBlock("locals", nil).Body()
 	for _, project := range slices.Sorted(maps.Keys(g.projects)) {
-		if name := g.projects[project]; g.taken["local."+name] {
+		name := g.projects[project]
+		if g.taken["local."+name] {
 			locals.SetAttributeRaw(name, literal(value.NewString(project)))
 		}
 	}
@@ -71,7 +73,8 @@ func (g *generator) addProjectFile(drafts []*draft) {
 	if len(locals.Attributes()) > 0 {
 		blocks = append(blocks, file.Bytes())
 	}
-	if i := slices.IndexFunc(drafts, (*draft).needsProviderProject); i >= 0 && !g.hasCode {
+	i := slices.IndexFunc(drafts, (*draft).needsProviderProject)
+	if i >= 0 && !g.hasCode {
 		blocks = append(blocks, g.providerBlock(drafts[i].ID.Project))
 	}
 	if len(blocks) > 0 {

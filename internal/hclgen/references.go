@@ -34,7 +34,8 @@ func newReferences(drafts []*draft) *references {
 	}
 	// A child always refers to its parent, so any other reference must yield to that one.
 	for _, d := range drafts {
-		if parent := r.byID[d.ID.ParentID()]; parent != nil {
+		parent := r.byID[d.ID.ParentID()]
+		if parent != nil {
 			r.uses[d] = append(r.uses[d], parent)
 		}
 	}
@@ -52,13 +53,15 @@ func (r *references) find(user *draft, attribute *catalog.Attribute, text string
 			spellings = []string{shortLink(text), text}
 		}
 		for _, spelling := range spellings {
-			if found := r.use(user, candidate, spelling); found != nil {
+			found := r.use(user, candidate, spelling)
+			if found != nil {
 				return found
 			}
 		}
 		// A provider that compares links letter by letter needs the whole one.
 		if typeName, isID := strings.CutSuffix(candidate, ".id"); isID && shortLink(text) != text {
-			if found := r.use(user, typeName+".self_link", text); found != nil {
+			found := r.use(user, typeName+".self_link", text)
+			if found != nil {
 				return found
 			}
 		}

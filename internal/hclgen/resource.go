@@ -37,7 +37,8 @@ func (g *generator) resourceCode(d *draft) []byte {
 func (g *generator) writeHead(body *hclwrite.Body, d *draft) value.Value {
 	rest := d.Values
 	moveUp := func(name string) {
-		if v := rest.Get(name); v.Kind() == value.String {
+		v := rest.Get(name)
+		if v.Kind() == value.String {
 			body.SetAttributeRaw(name, g.scalar(d, d.Schema.Find(name), d.Values, "", v))
 			rest = rest.Without(name)
 		}
@@ -72,7 +73,8 @@ func (g *generator) parentOf(id catalog.ID) hclwrite.Tokens {
 	if namesHolderWhole(id.Type) {
 		name, attribute = parent.Path(), "id"
 	}
-	if written := g.references.byID[parent]; written != nil {
+	written := g.references.byID[parent]
+	if written != nil {
 		return reference(parent.Type.Name, written.name, attribute)
 	}
 	return interpolated(name, insertionsAt(projectMention, name, g.project))
@@ -84,16 +86,19 @@ func (g *generator) scalar(d *draft, field *schema.Field, item value.Value, key 
 		return literal(v)
 	}
 	text, attribute := v.Text(), d.attribute(field)
-	if found := g.references.find(d, attribute, text); found != nil {
+	found := g.references.find(d, attribute, text)
+	if found != nil {
 		return found
 	}
 	if key == "" { // the block around it may name it, as with an HTTP header
 		key = d.ID.Type.Attribute(value.Above(field.Path)).ItemKey(item)
 	}
-	if variable := g.secretIn(d, field, key, text); variable != nil {
+	variable := g.secretIn(d, field, key, text)
+	if variable != nil {
 		return variable
 	}
-	if local := g.project(text); local != nil && strings.Contains(strings.ToLower(field.Name+key), "project") {
+	local := g.project(text)
+	if local != nil && strings.Contains(strings.ToLower(field.Name+key), "project") {
 		return local
 	}
 	if decoded, isText := decodedText(text); isText && attribute.Base64 {
@@ -102,7 +107,8 @@ func (g *generator) scalar(d *draft, field *schema.Field, item value.Value, key 
 	if attribute.ShortLink {
 		text = shortLink(text)
 	}
-	if lines := heredoc(field, text); lines != nil {
+	lines := heredoc(field, text)
+	if lines != nil {
 		return lines
 	}
 	return g.text(d, attribute, text)
@@ -148,7 +154,8 @@ func writeLifecycle(body *hclwrite.Body, d *draft) {
 // ignorePath spells a dotted path for ignore_changes. It stops at a repeated block, whose items have no fixed place.
 func ignorePath(block *schema.Field, path string) string {
 	name, rest, nested := strings.Cut(path, ".")
-	if field := block.Find(name); nested && field.Single {
+	field := block.Find(name)
+	if nested && field.Single {
 		return name + "[0]." + ignorePath(field, rest)
 	}
 	return name

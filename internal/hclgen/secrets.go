@@ -23,7 +23,8 @@ type variable struct {
 // secretIn returns a variable for a text that holds a secret, or nil. key names it in a map, or after a flag.
 func (g *generator) secretIn(d *draft, field *schema.Field, key, text string) hclwrite.Tokens {
 	start, isSecret := 0, secret.Evident(text) || field.Sensitive && text != ""
-	if attribute := d.attribute(field); attribute.MayHoldSecret && !field.Sensitive {
+	attribute := d.attribute(field)
+	if attribute.MayHoldSecret && !field.Sensitive {
 		start, isSecret = secret.InSetting(cmp.Or(key, field.Name), text)
 		if decoded, isText := decodedText(text); isText && attribute.Base64 {
 			_, isSecret = secret.InSetting(field.Name, decoded)

@@ -62,7 +62,8 @@ func (t Target) gitIgnores(name string) bool {
 	covered := false
 	for line := range strings.Lines(t.gitignore) {
 		pattern, negated := strings.CutPrefix(strings.TrimRight(line, " \r\n"), "!")
-		if matches, _ := path.Match(strings.TrimPrefix(strings.TrimPrefix(pattern, "**/"), "/"), name); matches {
+		matches, _ := path.Match(strings.TrimPrefix(strings.TrimPrefix(pattern, "**/"), "/"), name)
+		if matches {
 			covered = !negated
 		}
 	}

@@ -36,7 +36,8 @@ func insertionsAt(pattern *regexp.Regexp, text string, expressionFor func(string
 			if start < 0 || strings.HasSuffix(text[:start], "$") { // $${ is an escape
 				continue
 			}
-			if expression := expressionFor(text[start:end]); expression != nil {
+			expression := expressionFor(text[start:end])
+			if expression != nil {
 				found = append(found, insertion{start, end, expression})
 			}
 		}
@@ -126,7 +127,8 @@ func heredoc(field *schema.Field, text string) hclwrite.Tokens {
 	if problems.HasErrors() {
 		return nil
 	}
-	if read, _ := parsed.Value(nil); !read.RawEquals(cty.StringVal(text)) {
+	read, _ := parsed.Value(nil)
+	if !read.RawEquals(cty.StringVal(text)) {
 		return nil
 	}
 	return tokens

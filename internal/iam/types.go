@@ -99,7 +99,8 @@ func (f family) definition(suffix, idEnd string, pick func(catalog.ID, value.Val
 // holderOf returns the id of the resource that a grant is on, finished as that resource's type would.
 func (f family) holderOf(id catalog.ID) catalog.ID {
 	holder := id.ParentID()
-	if resolve := f.holder.Identity.Resolve; resolve != nil {
+	resolve := f.holder.Identity.Resolve
+	if resolve != nil {
 		holder = resolve(holder, value.Value{})
 	}
 	return holder

@@ -22,7 +22,8 @@ func Of(instance *eval.Instance, d drift.Difference) tfconfig.Place {
 	for ; spot != nil; spot = spot.Outer {
 		sites = append(sites, spot.Here())
 	}
-	if i := slices.IndexFunc(sites, eval.Site.IsOwn); i >= 0 {
+	i := slices.IndexFunc(sites, eval.Site.IsOwn)
+	if i >= 0 {
 		return sites[i].Place()
 	}
 	return instance.Place()
@@ -36,7 +37,8 @@ func sitesOf(spot *eval.Spot, rest value.Path, d drift.Difference) []eval.Site {
 		return nil
 	}
 	name := rest[0].Name
-	if blocks := tfconfig.BlocksNamed(spot.Body, name); len(blocks) > 0 && blocks[len(blocks)-1].Type == "dynamic" {
+	blocks := tfconfig.BlocksNamed(spot.Body, name)
+	if len(blocks) > 0 && blocks[len(blocks)-1].Type == "dynamic" {
 		return spot.TraceComing(blocks[len(blocks)-1], rest[0].Key.Text(), d.Live)
 	}
 	if spot.Body.Attributes[name] == nil {
@@ -44,7 +46,8 @@ func sitesOf(spot *eval.Spot, rest value.Path, d drift.Difference) []eval.Site {
 	}
 	steps := Steps(rest)
 	var sites []eval.Site
-	if gone, come := Items(d); len(gone) > 0 {
+	gone, come := Items(d)
+	if len(gone) > 0 {
 		sites = spot.Trace(name, append(steps, eval.Holding(gone[0])), value.Value{})
 	} else if len(come) > 0 {
 		sites = spot.Trace(name, append(steps, eval.NewItem()), come[0])

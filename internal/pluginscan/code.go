@@ -15,7 +15,8 @@ import (
 // addCode has the provider plan from the live resource to its code, and compares the code by that plan.
 func (r *reading) addCode(ctx context.Context, result *drift.Result, code *eval.Evaluation) {
 	var plan drift.ProviderPlan
-	if instance := code.Find(r.Address); instance != nil {
+	instance := code.Find(r.Address)
+	if instance != nil {
 		config := configuredItem(r.instance.ID.Type.Schema(), instance.Arguments, r.stored.Value)
 		for name, filled := range r.filled {
 			if config.GetAttr(name).IsNull() {
@@ -41,7 +42,8 @@ func configuredItem(block *schema.Field, arguments value.Value, stored cty.Value
 		if !stored.IsNull() {
 			members[name] = stored.GetAttr(name)
 		}
-		if field := block.Find(name); field != nil { // the timeouts are not among the fields
+		field := block.Find(name)
+		if field != nil { // the timeouts are not among the fields
 			members[name] = configured(field, arguments.Get(name), members[name])
 		}
 	}

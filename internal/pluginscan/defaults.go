@@ -42,7 +42,8 @@ func (s *Scanner) leftToProvider(target Target, stored cty.Value) map[string]cty
 		if !isText(stored, name) || textOf(stored, name) != "" || name != "project" && isPlaced {
 			continue
 		}
-		if setting := cmp.Or(inID[name], target.Defaults[name]); setting != "" && setting != s.settings[name] {
+		setting := cmp.Or(inID[name], target.Defaults[name])
+		if setting != "" && setting != s.settings[name] {
 			filled[name] = cty.StringVal(setting)
 		}
 	}

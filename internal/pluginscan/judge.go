@@ -65,7 +65,8 @@ func (s *Scanner) judge(ctx context.Context, target Target, options drift.Option
 		values.Live = jsonOf(r.live.Value)
 		verdict = r.compare(ctx, options)
 	}
-	if rule := ignoredBy(); rule != "" && verdict.Status != drift.Changed {
+	rule := ignoredBy()
+	if rule != "" && verdict.Status != drift.Changed {
 		return ignored(rule)
 	}
 	return verdict
@@ -78,7 +79,8 @@ func (r *reading) compare(ctx context.Context, options drift.Options) Verdict {
 	}
 	values := normalize.Pair{State: stored, Live: jsonOf(r.live.Value)}
 	var plan drift.ProviderPlan
-	if differences := drift.Differences(r.instance.ID.Type, values); len(differences) > 0 {
+	differences := drift.Differences(r.instance.ID.Type, values)
+	if len(differences) > 0 {
 		plan, err = r.planBack(ctx)
 		if err != nil {
 			const problem = "%s differs, and the provider could not plan whether that is drift: %w"
@@ -86,7 +88,8 @@ func (r *reading) compare(ctx context.Context, options drift.Options) Verdict {
 		}
 	}
 	result := drift.JudgePlanned(r.instance, values, plan, options)
-	if code := options.Evaluated[r.State.Source]; code != nil {
+	code := options.Evaluated[r.State.Source]
+	if code != nil {
 		r.addCode(ctx, result, code)
 	}
 	for _, attribute := range r.object().Attributes().Members() { // the provider drops them without a word
@@ -101,7 +104,8 @@ func (r *reading) compare(ctx context.Context, options drift.Options) Verdict {
 func (s *Scanner) Refresh(ctx context.Context, target Target, instance *tfstate.Instance) (*tfstate.Instance, error) {
 	defer s.takeSlot()()
 	target.Defaults = map[string]string{"project": instance.ID.Project} // its definition knows every form of its id
-	if argument := instance.ID.Type.LocationArgument(); argument != "" {
+	argument := instance.ID.Type.LocationArgument()
+	if argument != "" {
 		target.Defaults[argument] = instance.ID.Location
 	}
 	r, err := s.read(ctx, target)

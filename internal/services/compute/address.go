@@ -76,7 +76,8 @@ var ownersByPurpose = map[string]string{
 }
 
 func addressOwner(o catalog.Object) string {
-	if owner := ownersByPurpose[o.Data.Get("purpose").Text()]; owner != "" {
+	owner := ownersByPurpose[o.Data.Get("purpose").Text()]
+	if owner != "" {
 		return owner
 	}
 	return loadBalancerOwner(o)

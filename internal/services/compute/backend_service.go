@@ -117,7 +117,8 @@ func iapBeforeProvider6(p normalize.Pair) normalize.Pair {
 	if block.Exists() {
 		p.State = p.State.With("iap.enabled", value.NewBool(true))
 	}
-	if enabled := p.Live.At("iap.enabled"); enabled.IsSet() && !enabled.True() {
+	enabled := p.Live.At("iap.enabled")
+	if enabled.IsSet() && !enabled.True() {
 		p.Live = p.Live.With("iap", value.Value{})
 	} else if block.Exists() && p.Live.Get("iap").Exists() {
 		p.Live = p.Live.With("iap.enabled", value.NewBool(true))

@@ -87,7 +87,8 @@ var forwardingRuleRules = []normalize.Rule{
 }
 
 func shortPortRange(ports string) string {
-	if first, last, _ := strings.Cut(ports, "-"); first == last {
+	first, last, _ := strings.Cut(ports, "-")
+	if first == last {
 		return first
 	}
 	return ports
@@ -105,7 +106,8 @@ func isInternalManaged(c catalog.Change) bool {
 func tidyForwardingRule(d *catalog.Draft) {
 	d.DropIf("network_tier", "PREMIUM")
 	d.DropIf("ip_protocol", "TCP")
-	if ports := d.At("port_range"); ports.IsSet() {
+	ports := d.At("port_range")
+	if ports.IsSet() {
 		d.Set("port_range", value.NewString(shortPortRange(ports.Text())))
 	}
 }

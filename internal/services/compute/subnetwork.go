@@ -106,7 +106,8 @@ func undoingShrinks(c catalog.Change) bool {
 
 // unlessDisabled drops a log configuration that says it is off.
 func unlessDisabled(config, _ value.Value) value.Value {
-	if enable := config.Get("enable"); enable.IsSet() && !enable.True() {
+	enable := config.Get("enable")
+	if enable.IsSet() && !enable.True() {
 		return value.Value{}
 	}
 	return config

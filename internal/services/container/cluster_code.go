@@ -65,7 +65,8 @@ func tidyClusterNetwork(d *catalog.Draft) {
 	}
 	d.Drop("cluster_ipv4_cidr", "networking_mode") // the policy implies both
 	// A range that GKE made goes with the cluster, so only its addresses can be asked for again.
-	if pods := d.At(policy + ".cluster_secondary_range_name").Text(); pods == "" || rangeMadeByGKE.MatchString(pods) {
+	pods := d.At(policy + ".cluster_secondary_range_name").Text()
+	if pods == "" || rangeMadeByGKE.MatchString(pods) {
 		d.Drop(policy+".cluster_secondary_range_name", policy+".services_secondary_range_name")
 	} else {
 		d.Drop(policy+".cluster_ipv4_cidr_block", policy+".services_ipv4_cidr_block")

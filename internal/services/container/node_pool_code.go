@@ -50,12 +50,13 @@ func tidyNodeConfig(d *catalog.Draft) {
 	if d.Provider.Major > 5 { // the provider hides GKE's own labels from 6 on
 		d.DropKeys(config+"resource_labels", func(key string) bool { return strings.HasPrefix(key, "goog-gke") })
 	}
-	if taints := d.At(config + "taint"); taints.IsSet() {
+	taints := d.At(config + "taint")
+	if taints.IsSet() {
 		d.Set(config+"taint", taints.Filter(func(taint value.Value) bool { return !isTaintOfGKE(d, taint) }))
 	}
 	dropSandboxLabels(d)
 	// GKE adds this entry. Beside others it must stay, or the provider would plan to remove it.
-	if metadata := d.At(config + "metadata"); value.Equal(metadata, defaultMetadata) {
+	if value.Equal(d.At(config+"metadata"), defaultMetadata) {
 		d.Drop(config + "metadata")
 	}
 	for own, twin := range map[string]string{"boot_disk.size_gb": "disk_size_gb", "boot_disk.disk_type": "disk_type"} {

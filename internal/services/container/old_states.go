@@ -20,7 +20,8 @@ func oldCluster(p normalize.Pair) normalize.Pair {
 			p.State = p.State.With("ip_allocation_policy", value.NewList())
 		}
 	}
-	if pools := p.State.Get("node_pool"); pools.IsSet() {
+	pools := p.State.Get("node_pool")
+	if pools.IsSet() {
 		upgrade := func(pool value.Value) value.Value { return upgradeNodeConfig(pool, isProvider2) }
 		p.State = p.State.With("node_pool", pools.Map(upgrade))
 	}
@@ -80,7 +81,8 @@ func oldBinaryAuthorization(p normalize.Pair) normalize.Pair {
 }
 
 func renamed(state value.Value, from, to string) value.Value {
-	if old := state.At(from); old.IsSet() && (!state.At(to).Exists() || state.At(to).IsEmpty()) {
+	old := state.At(from)
+	if old.IsSet() && state.At(to).IsEmpty() {
 		state = state.With(to, old)
 	}
 	return state.Without(from)

@@ -17,7 +17,8 @@ var byManagedBy = map[string]string{
 
 // ByLabels names the service whose labels an object has, or returns "".
 func ByLabels(o catalog.Object) string {
-	if owner := byManagedBy[o.Label("goog-managed-by")]; owner != "" {
+	owner := byManagedBy[o.Label("goog-managed-by")]
+	if owner != "" {
 		return owner
 	}
 	for _, label := range o.Labels().Members() {
@@ -49,7 +50,8 @@ func ByName(names ...Name) func(catalog.Object) string {
 		return compiled
 	})
 	return func(o catalog.Object) string {
-		if owner := ByLabels(o); owner != "" {
+		owner := ByLabels(o)
+		if owner != "" {
 			return owner
 		}
 		for i, pattern := range patterns() {

@@ -96,7 +96,8 @@ func tidySubscription(d *catalog.Draft) {
 		return
 	}
 	for _, block := range []string{"retry_policy", "cloud_storage_config.avro_config"} {
-		if item := d.At(block).First(); item.Exists() && len(item.Members()) == 0 {
+		item := d.At(block).First()
+		if item.Exists() && len(item.Members()) == 0 {
 			d.Drop(block)
 			d.Remark("", block+" is set live, but provider 5 does not read it while it is empty.")
 		}

@@ -164,7 +164,8 @@ func withState(isLive, _ value.Value) value.Value {
 
 // withoutNoAge drops a flag that only steered provider 5.
 func withoutNoAge(p normalize.Pair) normalize.Pair {
-	if rules := p.State.Get("lifecycle_rule"); rules.At("condition.no_age").Exists() {
+	rules := p.State.Get("lifecycle_rule")
+	if rules.At("condition.no_age").Exists() {
 		without := func(rule value.Value) value.Value { return rule.Without("condition.no_age") }
 		p.State = p.State.With("lifecycle_rule", rules.Map(without))
 	}

@@ -66,7 +66,8 @@ func (a *analysis) add(reference hcl.Traversal) {
 	if reference.RootName() == "module" && len(reference) > 2 && nameAt(reference, 2) != below {
 		below = "" // a name in brackets may be a key or an output
 	}
-	if members := a.roots[i].members; !slices.Contains(members[member], below) {
+	members := a.roots[i].members
+	if !slices.Contains(members[member], below) {
 		members[member] = append(members[member], below)
 	}
 }
@@ -76,7 +77,8 @@ func nameAt(reference hcl.Traversal, i int) string {
 	if i >= len(reference) {
 		return ""
 	}
-	if key := keyOf(reference[i]); key.Type() == cty.String {
+	key := keyOf(reference[i])
+	if key.Type() == cty.String {
 		return key.AsString()
 	}
 	return ""

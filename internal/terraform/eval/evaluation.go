@@ -195,14 +195,16 @@ func (i *Instance) Provider() value.Value {
 	m := i.scope.module
 	m.lock.Lock()
 	defer m.lock.Unlock()
-	if block, in := m.provider(i.providerName()); block != nil {
+	block, in := m.provider(i.providerName())
+	if block != nil {
 		return in.providerArguments(block)
 	}
 	return value.Value{}
 }
 
 func (i *Instance) providerName() string {
-	if chosen := i.block.Body.Attributes["provider"]; chosen != nil {
+	chosen := i.block.Body.Attributes["provider"]
+	if chosen != nil {
 		return addressIn(chosen.Expr)
 	}
 	name, _, _ := strings.Cut(i.Type, "_")

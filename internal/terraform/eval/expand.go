@@ -30,18 +30,22 @@ type repeat struct {
 }
 
 func (m *module) expand(block *hclsyntax.Block) expansion {
-	if count := block.Body.Attributes["count"]; count != nil {
+	count := block.Body.Attributes["count"]
+	if count != nil {
 		return m.expandCount(count.Expr)
 	}
-	if forEach := block.Body.Attributes["for_each"]; forEach != nil {
+	forEach := block.Body.Attributes["for_each"]
+	if forEach != nil {
 		return m.expandForEach(forEach.Expr)
 	}
 	if !m.admits(1, block.DefRange()) {
 		return expansion{}
 	}
 	for _, lifecycle := range tfconfig.BlocksNamed(block.Body, "lifecycle") {
-		if enabled := lifecycle.Body.Attributes["enabled"]; enabled != nil { // OpenTofu's
-			if isOn := toValue(m.top.evaluate(enabled.Expr)); !isOn.True() {
+		enabled := lifecycle.Body.Attributes["enabled"]
+		if enabled != nil { // OpenTofu's
+			isOn := toValue(m.top.evaluate(enabled.Expr))
+			if !isOn.True() {
 				return expansion{isKnown: isOn.IsSet()}
 			}
 		}
@@ -163,7 +167,8 @@ func (s *scope) items(body *hclsyntax.Body, name string) (items []item, isKnown 
 }
 
 func iteratorOf(dynamic *hclsyntax.Block) string {
-	if iterator := dynamic.Body.Attributes["iterator"]; iterator != nil {
+	iterator := dynamic.Body.Attributes["iterator"]
+	if iterator != nil {
 		return addressIn(iterator.Expr)
 	}
 	return dynamic.Labels[0]

@@ -82,7 +82,8 @@ func indexOf(args []cty.Value) (cty.Value, error) {
 }
 
 func length(args []cty.Value) (cty.Value, error) {
-	switch of := unmarked(args[0]); {
+	of := unmarked(args[0])
+	switch {
 	case !of.IsKnown():
 		return cty.UnknownVal(cty.Number), nil
 	case of.IsNull():

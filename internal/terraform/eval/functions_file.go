@@ -71,7 +71,8 @@ func repositoryOf(config *tfconfig.Config) string {
 			break
 		}
 	}
-	if working := resolved("."); isInside(start, working) && filepath.Dir(working) != working {
+	working := resolved(".")
+	if isInside(start, working) && filepath.Dir(working) != working {
 		return working
 	}
 	return start

@@ -118,7 +118,8 @@ func weigh(v cty.Value, left int) int {
 	case v.Type() == cty.String:
 		left -= len(v.AsString()) / bytesPerPart
 	case v.Type() == cty.Number:
-		if exponent := v.AsBigFloat().MantExp(nil); exponent > maxExponent || exponent < -maxExponent {
+		exponent := v.AsBigFloat().MantExp(nil)
+		if exponent > maxExponent || exponent < -maxExponent {
 			return -1
 		}
 	case v.Type().IsObjectType():

@@ -95,7 +95,8 @@ func (m *module) output(name string) cty.Value {
 
 // flag returns a setting such as a variable's sensitive. It is absent if the block leaves it out.
 func (m *module) flag(block *hclsyntax.Block, name string) value.Value {
-	if written := block.Body.Attributes[name]; written != nil {
+	written := block.Body.Attributes[name]
+	if written != nil {
 		return toValue(m.top.constant(written.Expr))
 	}
 	return value.Value{}
@@ -181,7 +182,8 @@ func (m *module) provider(name string) (*hclsyntax.Block, *module) {
 	if !isEmpty || m.caller == nil {
 		return block, m
 	}
-	if passed := m.callBlock.Body.Attributes["providers"]; passed != nil {
+	passed := m.callBlock.Body.Attributes["providers"]
+	if passed != nil {
 		entries, _ := hcl.ExprMap(passed.Expr)
 		for _, entry := range entries {
 			if addressIn(entry.Key.(hclsyntax.Expression)) == name {

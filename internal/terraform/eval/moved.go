@@ -66,7 +66,8 @@ func movesIn(code *tfconfig.Called) []move {
 
 // storedAs returns the state's address for an instance, or "". Adding or dropping count moves the first by itself.
 func (e *Evaluation) storedAs(block, suffix string) string {
-	switch found := e.stored[block+suffix]; {
+	found := e.stored[block+suffix]
+	switch {
 	case found == "" && suffix == "":
 		return e.stored[block+"[0]"]
 	case found == "" && suffix == "[0]":
@@ -91,7 +92,8 @@ func (e *Evaluation) markImports() {
 			continue
 		}
 		scopes := []*scope{e.root.top}
-		if forEach := block.Body.Attributes["for_each"]; forEach != nil {
+		forEach := block.Body.Attributes["for_each"]
+		if forEach != nil {
 			elements, _ := elementsOf(unmarked(e.root.top.evaluate(forEach.Expr)))
 			scopes = nil
 			for _, element := range elements {
@@ -99,7 +101,8 @@ func (e *Evaluation) markImports() {
 			}
 		}
 		for _, s := range scopes {
-			if instance := e.byAddress[s.address(tfconfig.Unquoted(to.Expr))]; instance != nil {
+			instance := e.byAddress[s.address(tfconfig.Unquoted(to.Expr))]
+			if instance != nil {
 				instance.IsImported = true
 			}
 		}

@@ -124,7 +124,8 @@ func (s *scope) contextFor(expression hclsyntax.Expression) *hcl.EvalContext {
 	context := m.context.NewChild()
 	context.Variables = map[string]cty.Value{}
 	for _, root := range found.roots {
-		if bound := s.binding(root.name); bound != nil {
+		bound := s.binding(root.name)
+		if bound != nil {
 			context.Variables[root.name] = bound.value
 			continue
 		}

@@ -20,7 +20,10 @@ type sketch struct {
 func (k *sketch) note(isKey bool, path []Step, want value.Value) {
 	if isKey {
 		k.key = want.Text()
-	} else if changed := withAt(k.element, path, want); changed.Exists() {
+		return
+	}
+	changed := withAt(k.element, path, want)
+	if changed.Exists() {
 		k.element = changed
 	}
 }

@@ -72,7 +72,8 @@ func child(collection cty.Value, step Step) (cty.Value, bool) {
 		return found, !problems.HasErrors()
 	}
 	elements, _ := elementsOf(collection)
-	if i := slices.IndexFunc(elements, step.leadsTo); i >= 0 {
+	i := slices.IndexFunc(elements, step.leadsTo)
+	if i >= 0 {
 		return elements[i].Value, true
 	}
 	return cty.NilVal, false

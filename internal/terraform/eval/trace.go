@@ -48,13 +48,15 @@ func (t *tracer) add(site Site, g goal) {
 
 // lacks notes that a holder has no element for the goal's first step.
 func (t *tracer) lacks(holder hclsyntax.Node, key string, g goal) {
-	if want := withAt(value.Value{}, g.path[1:], g.want); want.Exists() {
+	want := withAt(value.Value{}, g.path[1:], g.want)
+	if want.Exists() {
 		t.add(Site{Holder: holder, Key: key, Want: want}, g)
 	}
 }
 
 func (t *tracer) argument(body *hclsyntax.Body, name string, g goal) {
-	if written := body.Attributes[name]; written != nil {
+	written := body.Attributes[name]
+	if written != nil {
 		t.follow(written.Expr, body, g)
 	} else {
 		t.lacks(body, name, g.below(Named(name)))
@@ -127,7 +129,8 @@ func stepsOf(traversal hcl.Traversal) []Step {
 
 // null is the place for a collection that is to have an element.
 func (t *tracer) null(e *hclsyntax.LiteralValueExpr, holder hclsyntax.Node, g goal) {
-	if want := withAt(value.Value{}, g.path, g.want); e.Val.IsNull() && len(g.path) > 0 && want.Exists() {
+	want := withAt(value.Value{}, g.path, g.want)
+	if e.Val.IsNull() && len(g.path) > 0 && want.Exists() {
 		t.add(Site{Expr: e, Holder: holder, Want: want}, g)
 	}
 }
@@ -295,7 +298,8 @@ func (t *tracer) loop(e *hclsyntax.ForExpr, g goal) {
 		from.isKey = true
 		round = round.bind(e.KeyVar, element.Key, from)
 		if e.CondExpr != nil {
-			if holds, _ := round.attempt(e.CondExpr); textOf(holds) != "true" {
+			holds, _ := round.attempt(e.CondExpr)
+			if textOf(holds) != "true" {
 				continue
 			}
 		}

@@ -12,7 +12,8 @@ func (t *tracer) call(e *hclsyntax.FunctionCallExpr, g goal) {
 	if len(e.Args) == 0 {
 		return
 	}
-	switch first := e.Args[0]; e.Name {
+	first := e.Args[0]
+	switch e.Name {
 	case "tomap", "tostring", "tonumber", "tobool", "sensitive", "nonsensitive", "trimspace":
 		t.follow(first, nil, g)
 	case "tolist", "toset", "sort", "distinct", "compact", "reverse", "values", "concat", "setunion", "slice":

@@ -13,14 +13,16 @@ import (
 func (t *tracer) reference(traversal hcl.Traversal, g goal) {
 	g = g.below(stepsOf(traversal[1:])...)
 	m, root := g.in.module, traversal.RootName()
-	if bound := g.in.binding(root); bound != nil {
+	bound := g.in.binding(root)
+	if bound != nil {
 		t.bound(bound.from, g)
 		return
 	}
 	if len(g.path) == 0 {
 		return
 	}
-	switch name := g.path[0].name(); {
+	name := g.path[0].name()
+	switch {
 	case root == "var" && m.declared.Variables[name] != nil:
 		t.variable(m, name, g.inside())
 	case root == "local" && m.declared.Locals[name] != nil:
@@ -61,7 +63,8 @@ func (t *tracer) outputOf(m *module, g goal) {
 	if len(g.path) == 0 || m.declared.Outputs[g.path[0].name()] == nil {
 		return
 	}
-	if written := m.declared.Outputs[g.path[0].name()].Body.Attributes["value"]; written != nil {
+	written := m.declared.Outputs[g.path[0].name()].Body.Attributes["value"]
+	if written != nil {
 		t.follow(written.Expr, nil, g.inside().within(m.top))
 	}
 }

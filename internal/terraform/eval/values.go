@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,7 +70,8 @@ func toValue(v cty.Value) value.Value {
 }
 
 func toNumber(v cty.Value) value.Value {
-	if whole, accuracy := v.AsBigFloat().Int64(); accuracy == 0 {
+	whole, accuracy := v.AsBigFloat().Int64()
+	if accuracy == big.Exact {
 		return value.NewInt(whole)
 	}
 	fraction, _ := v.AsBigFloat().Float64()

@@ -103,7 +103,8 @@ func (m *module) given(name string) given {
 			lacking.body = s.body
 		}
 	}
-	if text := m.Getenv("TF_VAR_" + name); text != "" {
+	text := m.Getenv("TF_VAR_" + name)
+	if text != "" {
 		return given{outside: "TF_VAR_" + name, text: text}
 	}
 	return lacking
@@ -183,7 +184,8 @@ type constraint struct {
 
 func (e *Evaluation) typeOf(declared *hclsyntax.Block) (cty.Type, *typeexpr.Defaults) {
 	found, isKnown := e.constraints[declared]
-	if written := declared.Body.Attributes["type"]; !isKnown && written != nil {
+	written := declared.Body.Attributes["type"]
+	if !isKnown && written != nil {
 		expression := tfconfig.Unquoted(written.Expr)
 		analyze(expression) // which puts the limits on its defaults
 		var problems hcl.Diagnostics

@@ -84,7 +84,8 @@ func Named(path, name, wantedVersion string) (string, error) {
 			}
 		}
 	}
-	if program := byVersion[cmp.Or(wantedVersion, newest)]; program != "" {
+	program := byVersion[cmp.Or(wantedVersion, newest)]
+	if program != "" {
 		return program, nil
 	}
 	wanted := filepath.Join("HOST", "hashicorp", name, cmp.Or(wantedVersion, "VERSION"), platform)

@@ -123,7 +123,8 @@ func (p *process) stop(options Options) {
 	p.kill()
 	p.client.Kill()
 	_ = os.RemoveAll(p.sockets) // at worst an empty folder stays
-	if crash := p.log.crashLines(); len(crash) > 0 && options.OnCrash != nil {
+	crash := p.log.crashLines()
+	if len(crash) > 0 && options.OnCrash != nil {
 		options.OnCrash(crash)
 	}
 }
@@ -147,7 +148,8 @@ func (w *logWatcher) Write(line []byte) (int, error) {
 		w.crash = append(w.crash, string(line))
 	}
 	if w.onResponse != nil && bytes.HasPrefix(line, []byte("HTTP/")) {
-		if words := strings.Fields(string(line)); len(words) > 1 {
+		words := strings.Fields(string(line))
+		if len(words) > 1 {
 			w.onResponse(words[1])
 		}
 	}

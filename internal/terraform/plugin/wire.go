@@ -122,7 +122,8 @@ func (m message) refusal(number protowire.Number) error {
 func (m message) dotted() string {
 	var names []string
 	for _, step := range m.all(1) {
-		if name := step.text(1); name != "" {
+		name := step.text(1)
+		if name != "" {
 			names = append(names, name)
 		}
 	}

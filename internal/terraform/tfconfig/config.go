@@ -144,7 +144,8 @@ func (l *loader) load(folder, prefix, key string) (*Called, error) {
 	if l.callers[site.folder] {
 		return nil, fmt.Errorf("the module in %s calls itself", folder)
 	}
-	if known := l.called[site]; known != nil {
+	known := l.called[site]
+	if known != nil {
 		return known, nil
 	}
 	if l.modules[site.folder] == nil {
@@ -175,7 +176,8 @@ func (l *loader) loadCalls(module *Called, prefix, key string) error {
 		}
 		err := fs.ErrNotExist
 		var child *Called
-		if source := l.folderOf(module.Blocks[address], module.Folder, key+name); source != "" {
+		source := l.folderOf(module.Blocks[address], module.Folder, key+name)
+		if source != "" {
 			child, err = l.load(source, prefix+address+".", key+name+".")
 		}
 		switch {

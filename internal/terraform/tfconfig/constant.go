@@ -20,7 +20,8 @@ func constant(expression hcl.Expression) string {
 	case *hclsyntax.TemplateWrapExpr:
 		return constant(e.Wrapped)
 	case *hclsyntax.ObjectConsKeyExpr:
-		if name := hcl.ExprAsKeyword(e); name != "" && !e.ForceNonLiteral {
+		name := hcl.ExprAsKeyword(e)
+		if name != "" && !e.ForceNonLiteral {
 			return name
 		}
 		return constant(e.Wrapped)
@@ -64,7 +65,8 @@ func text(v cty.Value) string {
 		return ""
 	}
 	number := v.AsBigFloat()
-	if exponent := number.MantExp(nil); exponent > maxBits || exponent < -maxBits {
+	exponent := number.MantExp(nil)
+	if exponent > maxBits || exponent < -maxBits {
 		return ""
 	}
 	return number.Text('f', -1)

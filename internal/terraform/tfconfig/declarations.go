@@ -49,7 +49,8 @@ func (d *Declarations) add(block *hclsyntax.Block) {
 	case "data":
 		merge(d.Resources, "data."+name)
 	case "provider":
-		if alias := block.Body.Attributes["alias"]; alias != nil {
+		alias := block.Body.Attributes["alias"]
+		if alias != nil {
 			name += "." + constant(alias.Expr)
 		}
 		merge(d.Providers, name)
@@ -90,7 +91,8 @@ func overridden(original, override *hclsyntax.Block) *hclsyntax.Block {
 		return len(BlocksNamed(override.Body, NameOf(block))) > 0
 	})
 	for _, block := range override.Body.Blocks {
-		if earlier := BlocksNamed(original.Body, "lifecycle"); block.Type == "lifecycle" && len(earlier) > 0 {
+		earlier := BlocksNamed(original.Body, "lifecycle")
+		if block.Type == "lifecycle" && len(earlier) > 0 {
 			block = overridden(earlier[0], block)
 		}
 		body.Blocks = append(body.Blocks, block)

@@ -26,7 +26,8 @@ func (c *Config) SettingAt(place Place) Setting {
 	extension := filepath.Ext(strings.TrimSuffix(path, ".json"))
 	if extension != ".tf" && extension != ".tofu" {
 		values, _ := c.Files.Assignments(path) // it has just been read
-		if name := argumentOn(values, place.Line); name != "" {
+		name := argumentOn(values, place.Line)
+		if name != "" {
 			return Setting{Name: "the variable " + name}
 		}
 		return Setting{Name: "the file of variables"}

@@ -92,7 +92,8 @@ func (index blockIndex) candidates(instance *tfstate.Instance) [2][]*Config {
 	if len(calls) > 0 {
 		call = calls[0]
 	}
-	if argument, name := namingArgument(instance); argument == "name" {
+	argument, name := namingArgument(instance)
+	if argument == "name" {
 		return [2][]*Config{index[blockKey{call, block, name}], index[blockKey{call, block, ""}]}
 	}
 	return [2][]*Config{index[blockKey{call, block, anyName}]}

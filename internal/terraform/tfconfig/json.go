@@ -68,7 +68,8 @@ func (f *Files) Document(path string) (hclsyntax.Expression, error) {
 
 func native(expression hcl.Expression, hasTemplates bool) hclsyntax.Expression {
 	where := expression.Range()
-	if entries, problems := hcl.ExprMap(expression); !problems.HasErrors() {
+	entries, problems := hcl.ExprMap(expression)
+	if !problems.HasErrors() {
 		object := &hclsyntax.ObjectConsExpr{SrcRange: where}
 		for _, entry := range entries {
 			key, value := native(entry.Key, hasTemplates), native(entry.Value, hasTemplates)
@@ -76,7 +77,8 @@ func native(expression hcl.Expression, hasTemplates bool) hclsyntax.Expression {
 		}
 		return object
 	}
-	if items, problems := hcl.ExprList(expression); !problems.HasErrors() {
+	items, problems := hcl.ExprList(expression)
+	if !problems.HasErrors() {
 		tuple := &hclsyntax.TupleConsExpr{SrcRange: where}
 		for _, item := range items {
 			tuple.Exprs = append(tuple.Exprs, native(item, hasTemplates))

@@ -132,7 +132,8 @@ func argument(body hcl.Body, name string) *hcl.Attribute {
 
 // literalArgument returns an argument that is a plain string, or "".
 func literalArgument(block *hcl.Block, name string) string {
-	if found := argument(block.Body, name); found != nil {
+	found := argument(block.Body, name)
+	if found != nil {
 		return constant(found.Expr)
 	}
 	return ""

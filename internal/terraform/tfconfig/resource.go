@@ -40,8 +40,10 @@ func (c *Config) find(instance *tfstate.Instance) *Resource {
 	if len(blocks) == 0 {
 		return nil
 	}
-	if argument, name := namingArgument(instance); argument != "" && len(blocks) == 1 {
-		if written := literalArgument(blocks[0], argument); written != "" && written != name {
+	argument, name := namingArgument(instance)
+	if argument != "" && len(blocks) == 1 {
+		written := literalArgument(blocks[0], argument)
+		if written != "" && written != name {
 			return nil
 		}
 	}
@@ -94,7 +96,8 @@ func (r *Resource) Locate(path value.Path) Found {
 	path = r.Spelling(path)
 	best := Found{Range: r.Range(), Missing: len(path)}
 	for _, block := range r.blocks {
-		if found := locate(block.Body, path); found.Missing < len(path) && found.Missing <= best.Missing {
+		found := locate(block.Body, path)
+		if found.Missing < len(path) && found.Missing <= best.Missing {
 			best = found
 		}
 	}
@@ -116,7 +119,8 @@ func (r *Resource) Spelling(path value.Path) value.Path {
 func locate(body hcl.Body, path value.Path) Found {
 	step := path[0]
 	blocks := blocksNamed(body, step.Name)
-	if written := argument(body, step.Name); written != nil && (len(path) == 1 || len(blocks) == 0) {
+	written := argument(body, step.Name)
+	if written != nil && (len(path) == 1 || len(blocks) == 0) {
 		found := Found{Range: written.NameRange, Evaluated: mayBeNull(written.Expr)}
 		entries, _ := hcl.ExprMap(written.Expr)
 		for _, entry := range entries {
@@ -132,7 +136,8 @@ func locate(body hcl.Body, path value.Path) Found {
 	block := pickItem(blocks, step)
 	found := Found{Range: block.DefRange, Missing: len(path) - 1}
 	if len(path) > 1 {
-		if inner := locate(block.Body, path[1:]); inner.Missing < found.Missing {
+		inner := locate(block.Body, path[1:])
+		if inner.Missing < found.Missing {
 			found = inner
 		}
 	}
@@ -176,7 +181,8 @@ func (r *Resource) IgnoresChanges(path value.Path) (Place, bool) {
 	var list *hcl.Attribute
 	for _, block := range r.blocks { // an override replaces the list
 		for _, lifecycle := range blocksNamed(block.Body, "lifecycle") {
-			if found := argument(lifecycle.Body, "ignore_changes"); found != nil {
+			found := argument(lifecycle.Body, "ignore_changes")
+			if found != nil {
 				list = found
 			}
 		}

@@ -73,7 +73,8 @@ func (index sourceIndex) hasBackendOf(config *Config) bool {
 
 func (index sourceIndex) matching(glob string) []string {
 	prefix := glob
-	if wildcard := strings.IndexAny(glob, `*?[{\`); wildcard >= 0 {
+	wildcard := strings.IndexAny(glob, `*?[{\`)
+	if wildcard >= 0 {
 		prefix = strings.TrimSuffix(glob[:wildcard], "/")
 	}
 	first, _ := slices.BinarySearch(index.sorted, prefix)

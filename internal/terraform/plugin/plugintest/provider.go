@@ -68,7 +68,8 @@ func handle(_ any, stream grpc.ServerStream) error {
 	request := []byte(incoming.ProtoReflect().GetUnknown())
 	name, _ := grpc.MethodFromServerStream(stream)
 	var reply []byte
-	switch method := path.Base(name); method {
+	method := path.Base(name)
+	switch method {
 	case "GetSchema":
 		record(method)
 		reply = schemas()
