@@ -33,7 +33,7 @@ func (w *world) open(name string) browser {
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(chromium),
-		chromedp.WindowSize(1200, 1000),
+		chromedp.WindowSize(1280, 1000),
 		chromedp.ProxyServer(w.cloud.URL),
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-component-update", true),
@@ -79,6 +79,7 @@ func (b browser) screenshot(name, scheme string) []byte {
 const (
 	countText = `document.getElementById("count").textContent`
 	rowCount  = `"[" + document.querySelectorAll(".resource").length + "]"`
+	headings  = `[...document.querySelectorAll("#resources h2")].map(h => h.firstChild.textContent)`
 )
 
 func TestThePageInLightAndDark(t *testing.T) {
@@ -86,7 +87,7 @@ func TestThePageInLightAndDark(t *testing.T) {
 	w.driftscan(0, "demo", "--output=html=report.html")
 	b := w.open("report.html")
 	b.want(countText, "7 of 15")
-	b.want(`document.getElementById("risks").innerText`, "allUsers: grants access to everyone")
+	b.want(headings, "Risky (3),Changed (2),Missing (1),Unmanaged (1)")
 	b.want(`[...document.querySelectorAll(".before, .after")].map(cell => cell.textContent)`, "6,30")
 	image := b.screenshot("demo", "light")
 	b.want("getComputedStyle(document.body).backgroundColor", "rgb(246, 247, 249)")

@@ -28,7 +28,7 @@ func (f *outputFlags) register(command *cobra.Command) {
 	command.Flags().StringArrayVarP(&f.files, "output", "o", nil,
 		"write the report to `FILE` instead of the screen, or with FORMAT=FILE write one more; repeats")
 	command.Flags().StringVar(&f.nextSteps, "next-steps", "auto",
-		"`when` to say what to do about findings: always, never, or auto (on a terminal, only for a few)")
+		"`when` to say what to do about findings: always, never, or auto (in the table, only for a few)")
 	complete(command, "next-steps", nextStepChoices)
 	complete(command, "format", report.FormatNames())
 }

@@ -1,8 +1,6 @@
 package findings
 
 import (
-	"cmp"
-
 	"driftscan/internal/drift"
 	"driftscan/internal/value"
 )
@@ -19,6 +17,7 @@ type Divergence struct {
 	Configured value.Value `json:"configured,omitzero"`
 	Live       value.Value `json:"live,omitzero"`
 	Sensitive  bool        `json:"sensitive"`
+	How        How         `json:"how,omitempty"`
 	// Origin is where one would change the value for this instance, or add it.
 	Origin *CodePlace `json:"origin,omitempty"`
 
@@ -36,20 +35,18 @@ func DivergenceOf(result *drift.Result, mismatch drift.Mismatch) Divergence {
 	shown := Show(result, mismatch.Difference)
 	return Divergence{
 		Address: result.Address(), State: result.StateName(), Type: result.ID.Type.Name, ID: result.ID.String(),
-		Path: shown.Path, Configured: shown.State, Live: shown.Live, Sensitive: shown.Sensitive,
+		Path: shown.Path, Configured: shown.State, Live: shown.Live, Sensitive: shown.Sensitive, How: shown.How,
 		ForcesReplacement: mismatch.ForcesReplacement, Risk: mismatch.Risk,
 	}
 }
 
 // Values returns the two sides, with the code's in the state's place.
 func (d Divergence) Values() Values {
-	return Values{Path: d.Path, State: d.Configured, Live: d.Live, Sensitive: d.Sensitive}
+	return Values{Path: d.Path, State: d.Configured, Live: d.Live, Sensitive: d.Sensitive, How: d.How}
 }
 
-// CompareDivergences orders by state and address.
-func CompareDivergences(a, b Divergence) int {
-	return cmp.Or(cmp.Compare(a.State, b.State), cmp.Compare(a.Address, b.Address))
-}
+// Managed returns the resource that the divergence is about.
+func (d Divergence) Managed() Managed { return Managed{d.State, d.Address} }
 
 // CodeSummary says how much of the code was compared.
 type CodeSummary struct {

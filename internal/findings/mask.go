@@ -55,17 +55,33 @@ func Of(result *drift.Result) Resource {
 // Show masks the values at one path of a result.
 func Show(result *drift.Result, d drift.Difference) Values {
 	m := masker{result}
-	shown := Values{Path: m.path(d.Path), Sensitive: result.IsSensitive(d.Field)}
-	if shown.Sensitive {
-		return shown
+	hidden := Values{Path: m.path(d.Path), Sensitive: true, How: howOf(d)}
+	if result.IsSensitive(d.Field) {
+		return hidden
 	}
 	state, live := m.side(d, d.State), m.side(d, d.Live)
 	// If one side holds a secret, the other may hold its predecessor, in a form that no detector knows.
-	shown.Sensitive = state.Text() == secret.Mask || live.Text() == secret.Mask
-	if !shown.Sensitive {
-		shown.State, shown.Live = state.Clone(), live.Clone()
+	if state.Text() == secret.Mask || live.Text() == secret.Mask {
+		return hidden
 	}
-	return shown
+	return Values{Path: hidden.Path, State: state.Clone(), Live: live.Clone()}
+}
+
+func howOf(d drift.Difference) How {
+	switch {
+	case isNumberOrBool(d.Field): // "added" would give away that it was false or zero
+		return Changed
+	case d.State.IsEmpty():
+		return Added
+	case d.Live.IsEmpty():
+		return Removed
+	default:
+		return Changed
+	}
+}
+
+func isNumberOrBool(field *schema.Field) bool {
+	return field.Shape == schema.Scalar && field.Element != schema.String
 }
 
 type masker struct{ *drift.Result }
@@ -110,7 +126,7 @@ func (m masker) side(d drift.Difference, v value.Value) value.Value {
 		return m.block(d.Field, drift.Settable(m.ID.Type, d.Field, v))
 	case v.IsSet():
 		return m.attribute(d.Field, d.Path.EntryName(), v)
-	case d.Field.Shape == schema.Scalar && d.Field.Element != schema.String: // the API omits false and zero
+	case isNumberOrBool(d.Field): // the API omits false and zero
 		return d.Field.Zero()
 	default:
 		return value.NewNull()

@@ -109,3 +109,17 @@ func TestFindingsAreExact(t *testing.T) {
 		}
 	}
 }
+
+func TestAMaskedChangeSaysOnlyWhatHappenedToIt(t *testing.T) {
+	values := normalize.Pair{
+		State: value.MustParse(`{"environment_variables": {"B": "old", "C": "old"}}`),
+		Live:  value.MustParse(`{"environment_variables": {"A": "new", "B": "new"}}`),
+	}
+	var got []string
+	for _, c := range Of(drift.Compare(servicestest.Function, values, drift.Options{})).Changes {
+		got = append(got, fmt.Sprint(c.Path.EntryName(), " ", c.How, " ", c.State.Exists() || c.Live.Exists()))
+	}
+	if strings.Join(got, ", ") != "A added false, B changed false, C removed false" {
+		t.Error(got)
+	}
+}

@@ -191,6 +191,10 @@ type Summary struct {
 	IgnoredChanges int `json:"ignored_changes"`
 	// Diverged counts the resources that have a divergence.
 	Diverged int `json:"diverged,omitzero"`
+	// InStates counts the states' Google resources of every type. InStatesCompared counts those that were held
+	// against the cloud.
+	InStates         int `json:"in_states"`
+	InStatesCompared int `json:"in_states_compared"`
 	// Failing counts the resources that make the exit code 2.
 	Failing int `json:"failing"`
 }
@@ -247,6 +251,12 @@ func (r *Resource) Name() string {
 	return r.ID
 }
 
+// Managed names a resource of a state.
+type Managed struct{ State, Address string }
+
+// Managed returns the resource's name in its state.
+func (r *Resource) Managed() Managed { return Managed{r.State, r.Address} }
+
 // Excused reports whether the baseline, the plan or the code accounts for all of the finding.
 func (r *Resource) Excused() bool {
 	if len(r.Changes) == 0 {
@@ -266,7 +276,18 @@ type Values struct {
 	State     value.Value `json:"state,omitzero"`
 	Live      value.Value `json:"live,omitzero"`
 	Sensitive bool        `json:"sensitive"`
+	How       How         `json:"how,omitempty"`
 }
+
+// How is all that a report says of a sensitive value.
+type How string
+
+// What the live side did to it.
+const (
+	Added   How = "added"
+	Removed How = "removed"
+	Changed How = "changed"
+)
 
 // Masked reports whether any part of the values is hidden.
 func (v Values) Masked() bool {

@@ -19,6 +19,12 @@ func (r *Report) Tally(sawAll map[string]bool) {
 		if resource.Failing {
 			r.Summary.Failing++
 		}
+		if resource.Address != "" {
+			r.Summary.InStates++
+		}
+		if resource.Address != "" && resource.Status != drift.Unknown && resource.Status != drift.Ignored {
+			r.Summary.InStatesCompared++
+		}
 		project := projects[resource.Project]
 		if project != nil {
 			*project.Of(resource.Status)++
@@ -38,22 +44,22 @@ func (r *Report) Tally(sawAll map[string]bool) {
 			r.Summary.OtherProviders += count
 		}
 	}
+	r.Summary.InStates += r.Summary.Unsupported - r.Summary.OtherProviders
 	r.Complete = len(r.Errors) == 0 && r.Summary.Unknown == 0
 }
 
 // tallyDivergences counts each resource once, however many of its findings fail the run.
 func (r *Report) tallyDivergences() {
-	type resource struct{ state, address string }
-	diverged, failing := map[resource]bool{}, map[resource]bool{}
+	diverged, failing := map[Managed]bool{}, map[Managed]bool{}
 	for _, d := range r.Divergences {
-		diverged[resource{d.State, d.Address}] = true
+		diverged[d.Managed()] = true
 		if d.Failing {
-			failing[resource{d.State, d.Address}] = true
+			failing[d.Managed()] = true
 		}
 	}
 	for i := range r.Resources {
 		if r.Resources[i].Failing {
-			delete(failing, resource{r.Resources[i].State, r.Resources[i].Address})
+			delete(failing, r.Resources[i].Managed())
 		}
 	}
 	r.Summary.Diverged = len(diverged)

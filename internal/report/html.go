@@ -14,6 +14,7 @@ import (
 	"driftscan/internal/drift"
 	"driftscan/internal/findings"
 	"driftscan/internal/terminal"
+	"driftscan/internal/value"
 )
 
 var (
@@ -25,58 +26,101 @@ var (
 	pageJS string
 )
 
-// pageData is the report, already worded. The page's script puts it in the document as text only.
+// pageData is the report, already worded and in order. The page's script puts it in the document as text only.
 type pageData struct {
-	Verdict, Unchecked, Origin, Version string
-	Complete                            bool
-	Failing, Diverged                   int
-	Errors                              []string
-	Risks                               list
-	Lists                               []list
-	ProjectHeader                       []string
-	Projects                            [][]string
-	Resources                           []pageResource
-	// Patch has a title, a caveat and the patch itself.
-	Patch []string `json:",omitempty"`
+	Verdict, Coverage, Version string
+	Mood                       mood
+	Errors                     []string
+	Groups                     []pageGroup
+	Patch                      *pagePatch `json:",omitempty"`
+	Undo                       []findings.Step
+	ProjectHeader              []string
+	Projects                   [][]string
+	Lists                      []list
 }
 
+type pageGroup struct {
+	Title, Meaning string
+	Kind           pageGroupKind
+	Resources      []pageResource
+}
+
+// pageGroupKind tells the script how to show a group at first.
+type pageGroupKind string
+
+const (
+	riskyGroup    pageGroupKind = "risky"
+	findingsGroup pageGroupKind = "findings"
+	knownGroup    pageGroupKind = "known"
+	quietGroup    pageGroupKind = "quiet"
+)
+
+type pagePatch struct{ Title, Caveat, Text string }
+
 type pageResource struct {
-	Status                     drift.Status
-	Name, Type, Project, Where string
-	Marks                      []mark          `json:",omitempty"`
-	Risky                      bool            `json:",omitzero"`
-	Changes                    []pageChange    `json:",omitempty"`
-	Remarks                    []string        `json:",omitempty"`
-	Steps                      []findings.Step `json:",omitempty"`
+	Status                            drift.Status
+	Name, Type, Project, State, Where string
+	Marks                             []mark          `json:",omitempty"`
+	Risky                             bool            `json:",omitzero"`
+	Changes                           []pageChange    `json:",omitempty"`
+	Remarks                           []string        `json:",omitempty"`
+	Steps                             []findings.Step `json:",omitempty"`
 }
 
 type pageChange struct {
-	Path, State, Live string
-	Marks             []mark `json:",omitempty"`
+	Path          string
+	Before, After pageValue
+	Marks         []mark `json:",omitempty"`
 }
 
-func writeHTML(out *bufio.Writer, r *findings.Report, options Options) error {
+type pageValue struct {
+	Lines []string
+	// Whole is there if Lines leave something out.
+	Whole string `json:",omitempty"`
+}
+
+func newPageData(r *findings.Report, version string) pageData {
+	o := outlineOf(r)
 	data := pageData{
-		Verdict: verdict(r), Unchecked: unchecked(r), Origin: origin(r), Version: options.Version, Complete: r.Complete,
-		Failing: r.Summary.Failing, Errors: errorMessages(r), Lists: closingLists(r), ProjectHeader: projectHeader,
-		Risks: riskList(r), Diverged: r.Summary.Diverged,
+		Verdict: verdict(r, o), Coverage: strings.TrimSpace(coverage(r) + " " + origin(r)), Version: version,
+		Mood: moodOf(r, o), Errors: errorMessages(r), Lists: closingLists(r), ProjectHeader: projectHeader,
 	}
+	for _, g := range o.groups {
+		kind := findingsGroup
+		if g.heading == riskyHeading {
+			kind = riskyGroup
+		}
+		data.addGroup(kind, g)
+	}
+	data.addGroup(knownGroup, group{knownHeading, o.known})
+	data.addGroup(quietGroup, group{quietHeading, o.quiet})
 	if r.Patch != "" {
-		data.Patch = []string{patchTitle, patchCaveat, shownPatch(r)}
+		data.Patch = &pagePatch{patchTitle, patchCaveat, shownPatch(r)}
 	}
 	for _, undo := range r.Undo {
-		lines := []string{undo.Text, terminal.Inert(undo.Command), targetCaveat}
-		data.Lists = append(data.Lists, list{"Undo in " + terminal.Inert(undo.State), lines})
+		undo.Text = undo.State + ": " + undo.Text
+		data.Undo = append(data.Undo, undo.Step)
 	}
+	data.Undo = withTargetCaveat(data.Undo)
 	if len(r.Warnings) > 0 {
 		data.Lists = append(data.Lists, list{"Warnings", r.Warnings})
 	}
 	for _, p := range r.Projects {
 		data.Projects = append(data.Projects, projectRow(p))
 	}
-	for _, resource := range everyResource(r) {
-		data.Resources = append(data.Resources, newPageResource(resource))
+	return data
+}
+
+func (data *pageData) addGroup(kind pageGroupKind, g group) {
+	shown := pageGroup{Title: terminal.Inert(g.name()), Meaning: g.explanation(), Kind: kind}
+	for _, resource := range g.resources {
+		shown.Resources = append(shown.Resources, newPageResource(resource))
 	}
+	data.Groups = append(data.Groups, shown)
+}
+
+func writeHTML(out *bufio.Writer, r *findings.Report, options Options) error {
+	data := newPageData(r, options.Version)
 	encoded, err := json.Marshal(data, jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return err
@@ -85,7 +129,7 @@ func writeHTML(out *bufio.Writer, r *findings.Report, options Options) error {
 	style, script := strings.ReplaceAll(pageCSS, "\r", ""), strings.ReplaceAll(pageJS, "\r", "")
 	_, err = strings.NewReplacer(
 		"{{policy}}", "default-src 'none'; style-src "+policyHash(style)+"; script-src "+policyHash(script),
-		"{{style}}", style, "{{script}}", script, "{{verdict}}", data.Verdict+" "+data.Unchecked,
+		"{{style}}", style, "{{script}}", script, "{{verdict}}", data.Verdict+" "+coverage(r),
 		"{{data}}", terminal.Inert(string(encoded)),
 	).WriteString(out, pageHTML)
 	return err
@@ -99,30 +143,49 @@ func policyHash(source string) string {
 func newPageResource(r *findings.Resource) pageResource {
 	shown := pageResource{
 		Status: r.Status, Name: terminal.Inert(r.Name()), Type: r.Type, Project: r.Project,
-		Where: terminal.Inert(whereabouts(r)),
-		Marks: append(riskMarks(risksOf(r)...), marks(r.Standing, r.Replaces())...), Risky: hasRisk(r),
-		Steps: r.NextSteps,
-	}
-	if needsTargetCaveat(r.NextSteps) {
-		shown.Steps = append(slices.Clip(r.NextSteps), findings.Step{Text: targetCaveat})
-	}
-	add := func(values findings.Values, marks []mark) {
-		state, live := sides(values)
-		shown.Changes = append(shown.Changes,
-			pageChange{terminal.Inert(values.Path.String()), terminal.Inert(state), terminal.Inert(live), marks})
+		State: terminal.Inert(r.State), Where: terminal.Inert(whereabouts(r)),
+		Marks: append(riskMarks(risksOf(r)...), marks(r.Standing, r.Replaces())...), Risky: len(risksOf(r)) > 0,
+		Steps: withTargetCaveat(r.NextSteps),
 	}
 	for _, change := range r.Changes {
-		words := changeMarks(change)
+		beside := changeMarks(change)
 		if change.Code != nil {
-			words = append(words, mark{Text: change.Code.String()})
+			beside = append(beside, mark{Text: change.Code.String()})
 		}
-		add(change.Values, words)
+		shown.Changes = append(shown.Changes, newPageChange(r, change.Values, beside))
 	}
 	for _, hidden := range r.Suppressed {
-		add(hidden.Values, []mark{{Text: "suppressed by " + hidden.Rule}})
+		shown.Changes = append(shown.Changes, newPageChange(r, hidden.Values, suppressionMarks(hidden)))
 	}
 	for _, line := range remarks(r) {
 		shown.Remarks = append(shown.Remarks, terminal.Inert(line.String()))
 	}
 	return shown
+}
+
+func newPageChange(r *findings.Resource, values findings.Values, beside []mark) pageChange {
+	before, after := differenceOf(r, values).sides()
+	return pageChange{
+		Path:   terminal.Inert(values.Path.String()),
+		Before: newPageValue(before, values.State), After: newPageValue(after, values.Live),
+		Marks: beside,
+	}
+}
+
+func newPageValue(lines []string, whole value.Value) pageValue {
+	var shown pageValue
+	for _, line := range lines {
+		shown.Lines = append(shown.Lines, terminal.Inert(line))
+	}
+	if whole.IsSet() && !slices.Equal(lines, spellIfSet(whole)) {
+		shown.Whole = terminal.Inert(spell(whole))
+	}
+	return shown
+}
+
+func withTargetCaveat(steps []findings.Step) []findings.Step {
+	if !needsTargetCaveat(steps) {
+		return steps
+	}
+	return append(slices.Clip(steps), findings.Step{Text: targetCaveat})
 }

@@ -50,7 +50,7 @@ type junitOutcome struct {
 // writeJUnit makes a suite of each project and a case of each resource, and one more case of each error.
 func writeJUnit(out *bufio.Writer, r *findings.Report, _ Options) error {
 	all, byName := junitSuites{Name: "driftscan"}, map[string]*junitSuite{}
-	about := strings.TrimSpace(origin(r) + " " + codeCoverage(r))
+	about := strings.TrimSpace(origin(r) + " " + coverage(r))
 	add := func(name string, c junitCase) {
 		name = terminal.Inert(cmp.Or(name, "scan"))
 		if byName[name] == nil {
@@ -101,7 +101,7 @@ func newJUnitCase(r *findings.Resource) junitCase {
 	}
 	// Some dashboards show only the text, and others only the message.
 	beside := append(riskMarks(risksOf(r)...), standingMarks(r)...)
-	message := withMarks(string(r.Status)+": "+cmp.Or(r.Reason, meaning(r.Status)), beside)
+	message := withMarks(string(r.Status)+": "+cmp.Or(r.Reason, meaning(r)), beside)
 	lines := []string{message}
 	for _, change := range r.Changes {
 		lines = append(lines, changeSentence(r, change))

@@ -18,6 +18,7 @@ const (
 	longestValue  = 400
 	mostListItems = 50
 	mostRows      = 40
+	mostCellLines = 10
 )
 
 // markdownWriter writes what matters most first, and leaves out what no longer fits.
@@ -29,24 +30,19 @@ type markdownWriter struct {
 
 func writeMarkdown(out *bufio.Writer, r *findings.Report, _ Options) error {
 	w := new(markdownWriter)
-	w.add("## driftscan\n\n**" + verdict(r) + "** " + unchecked(r) + "\n\n")
+	o := outlineOf(r)
+	w.add("## driftscan\n\n**" + verdict(r, o) + "**\n\n" + coverage(r) + "\n\n")
 	if text := origin(r); text != "" {
 		w.add(w.prose(text) + "\n\n")
 	}
 	w.list(list{"Errors", errorMessages(r)})
-	w.list(riskList(r))
 	// Next steps go first when room is short, before any finding does.
-	withSteps := len(r.Resources)-r.Summary.InSync-r.Summary.Ignored+r.Summary.Diverged <= mostListItems
-	for _, excused := range []bool{false, true} {
-		for _, s := range sections {
-			resources := slices.DeleteFunc(riskyFirst(r, s.Status), func(r *findings.Resource) bool {
-				return r.Excused() != excused
-			})
-			if excused {
-				s.Meaning = "known, kept by the code, or resolved by the plan"
-			}
-			w.section(s, resources, withSteps)
-		}
+	withSteps := len(o.shown()) <= mostListItems
+	for _, g := range o.groups {
+		w.group(g, withSteps)
+	}
+	if len(o.known) > 0 {
+		w.add(o.knownLine() + ".\n\n")
 	}
 	w.patch(r)
 	for _, undo := range r.Undo {
@@ -60,7 +56,7 @@ func writeMarkdown(out *bufio.Writer, r *findings.Report, _ Options) error {
 		w.list(l)
 	}
 	w.projects(r)
-	w.section(section{Title: "Notes", Meaning: "in sync, but worth knowing"}, remarkable(r), false)
+	w.group(o.notes(), false)
 	w.list(list{"Warnings", r.Warnings})
 	const elsewhere = "The JSON and HTML reports have everything."
 	switch {
@@ -84,34 +80,30 @@ func (w *markdownWriter) add(part string) {
 	w.text.WriteString(part)
 }
 
-func (w *markdownWriter) section(s section, resources []*findings.Resource, withSteps bool) {
-	heading := fmt.Sprintf("### %s (%d): %s\n\n", s.Title, len(resources), s.Meaning)
-	for _, r := range resources {
+func (w *markdownWriter) group(g group, withSteps bool) {
+	title := g.Title
+	if g.State != "" {
+		title += " " + w.code(g.State)
+	}
+	heading := fmt.Sprintf("### %s (%d): %s\n\n", title, len(g.resources), g.explanation())
+	for _, r := range g.resources {
 		if w.full() {
 			w.omitted++
 			continue
 		}
-		w.add(heading + w.resource(r, withSteps))
+		w.add(heading + w.resource(g.heading, r, withSteps))
 		heading = ""
 	}
 }
 
-func (w *markdownWriter) resource(r *findings.Resource, withSteps bool) string {
+func (w *markdownWriter) resource(h heading, r *findings.Resource, withSteps bool) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s  \n%s\n\n", withMarks("**"+w.code(r.Name())+"**", resourceMarks(r)), w.code(whereabouts(r)))
-	if len(r.Changes) > 0 {
-		side := map[string]string{"state": "State", "code": "Code"}[heldAgainst(r)]
-		text.WriteString("| Attribute | " + side + " | Live |\n|---|---|---|\n")
-		for _, change := range first(w, r.Changes, mostRows) {
-			state, live := briefSides(change.Values)
-			attribute := withMarks(w.cell(change.Path.String()), changeMarks(change))
-			if change.Code != nil {
-				attribute += " at " + w.cell(change.Code.String())
-			}
-			fmt.Fprintf(&text, "| %s | %s | %s |\n", attribute, w.cell(state), w.cell(live))
-		}
-		text.WriteString("\n")
+	beside := resourceMarks(r)
+	if h.Status == "" {
+		beside = slices.Insert(beside, 0, mark{Text: statusWord(r)})
 	}
+	name := withMarks("**"+w.code(r.Name())+"**", beside)
+	text.WriteString(name + "  \n" + w.code(whereaboutsUnder(h, r)) + "\n\n" + w.changes(r))
 	lines := remarks(r)
 	for _, hidden := range r.Suppressed {
 		lines = append(lines, remark{"suppressed", hidden.Path.String() + ", by " + hidden.Rule})
@@ -126,6 +118,28 @@ func (w *markdownWriter) resource(r *findings.Resource, withSteps bool) string {
 		text.WriteString(steps)
 	} else if steps != "" {
 		w.shortened = true
+	}
+	return text.String()
+}
+
+func (w *markdownWriter) changes(r *findings.Resource) string {
+	changes, knownOnes := newChanges(r)
+	var text strings.Builder
+	if len(changes) > 0 {
+		side := map[string]string{"state": "State", "code": "Code"}[heldAgainst(r.Status)]
+		text.WriteString("| Attribute | " + side + " | Live |\n|---|---|---|\n")
+		for _, change := range first(w, changes, mostRows) {
+			before, after := differenceOf(r, change.Values).sides()
+			attribute := withMarks(w.cell(change.Path.String()), changeMarks(change))
+			if change.Code != nil {
+				attribute += " at " + w.cell(change.Code.String())
+			}
+			fmt.Fprintf(&text, "| %s | %s | %s |\n", attribute, w.cellOf(before), w.cellOf(after))
+		}
+		text.WriteString("\n")
+	}
+	if knownOnes != "" {
+		text.WriteString("_" + knownOnes + "_\n\n")
 	}
 	return text.String()
 }
@@ -181,16 +195,18 @@ func (w *markdownWriter) list(l list) {
 }
 
 func (w *markdownWriter) projects(r *findings.Report) {
-	if len(r.Projects) < 2 {
-		return
+	rows, quietOnes := projectsToShow(r)
+	if len(rows) > 0 {
+		table := "### Projects\n\n| " + strings.Join(projectHeader, " | ") + " |\n|---" +
+			strings.Repeat("|--:", len(projectHeader)-1) + "|\n"
+		for _, row := range first(w, rows, 2*mostListItems) {
+			table += "| " + w.cell(row[0]) + " | " + strings.Join(row[1:], " | ") + " |\n"
+		}
+		w.add(table + "\n")
 	}
-	table := "### Projects\n\n| " + strings.Join(projectHeader, " | ") + " |\n|---" +
-		strings.Repeat("|--:", len(projectHeader)-1) + "|\n"
-	for _, p := range first(w, r.Projects, 2*mostListItems) {
-		row := projectRow(p)
-		table += "| " + w.cell(row[0]) + " | " + strings.Join(row[1:], " | ") + " |\n"
+	if quietOnes != "" {
+		w.add(quietOnes + "\n\n")
 	}
-	w.add(table + "\n")
 }
 
 func first[T any](w *markdownWriter, items []T, most int) []T {
@@ -199,9 +215,8 @@ func first[T any](w *markdownWriter, items []T, most int) []T {
 }
 
 func (w *markdownWriter) clip(text string, longest int) string {
-	if len(text) > longest {
-		text, w.shortened = strings.ToValidUTF8(text[:longest], "")+"…", true
-	}
+	text, wasCut := clip(text, longest)
+	w.shortened = w.shortened || wasCut
 	return terminal.Inert(text)
 }
 
@@ -229,6 +244,17 @@ func (w *markdownWriter) code(text string) string {
 var pipes = strings.NewReplacer(`\|`, `\\u007c`, "|", `\|`)
 
 func (w *markdownWriter) cell(text string) string { return pipes.Replace(w.code(text)) }
+
+func (w *markdownWriter) cellOf(lines []string) string {
+	var spans []string
+	for _, line := range first(w, lines, mostCellLines) {
+		spans = append(spans, w.cell(line))
+	}
+	if len(spans) < len(lines) {
+		spans = append(spans, "…")
+	}
+	return strings.Join(spans, "<br>")
+}
 
 var (
 	markup = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&$!#]|^[-+=]|^\\d+[.)]")

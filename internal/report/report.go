@@ -20,7 +20,7 @@ import (
 // Options are what a format may need besides the report.
 type Options struct {
 	Screen terminal.Screen
-	// AllSteps shows what to do next on a terminal, however much that is.
+	// AllSteps has the table show what to do next, however much that is.
 	AllSteps bool
 	// Version is driftscan's.
 	Version string
@@ -31,7 +31,7 @@ type Format func(out *bufio.Writer, report *findings.Report, options Options) er
 
 var formats = map[string]Format{
 	"table": writeTable, "json": writeJSON, "markdown": writeMarkdown, "sarif": writeSARIF, "junit": writeJUnit,
-	"html": writeHTML,
+	"html": writeHTML, "slack": writeSlack,
 }
 
 // FormatNames lists the formats.
@@ -91,4 +91,12 @@ func inertLinesOf(lines []string) string {
 		inert[i] = terminal.Inert(line)
 	}
 	return strings.Join(inert, "\n")
+}
+
+// clip cuts text to at most longest bytes and an ellipsis, and reports whether it had to.
+func clip(text string, longest int) (string, bool) {
+	if len(text) <= longest {
+		return text, false
+	}
+	return strings.ToValidUTF8(text[:longest], "") + "…", true
 }

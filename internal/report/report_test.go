@@ -101,11 +101,34 @@ func TestTheTableFitsATerminalAndIsWholeOffOne(t *testing.T) {
 		}
 	}
 	out := render(t, "table", r, terminal.Screen{})
-	if !strings.Contains(out, `"`+long+`"  "日本語の長い説明"  ! forces replacement`) || !strings.Contains(out, "WHAT TO DO") {
+	if !strings.Contains(out, "      - \""+long+"\"\n      + \"日本語の長い説明\"\n") {
 		t.Error(out)
 	}
 	if !strings.Contains(render(t, "table", r, terminal.Screen{Width: 80, Color: true}), "\x1b[1;33mCHANGED") {
 		t.Error("no colour")
+	}
+}
+
+func TestTheTableHasNextStepsOnlyForAFewFindings(t *testing.T) {
+	for count, want := range map[int]string{2: "WHAT TO DO", 3: "add --next-steps=always"} {
+		if out := render(t, "table", reportOf(count, "a"), terminal.Screen{}); !strings.Contains(out, want) {
+			t.Error(out)
+		}
+	}
+}
+
+func TestManyProjectsWithNothingToReportAreOnlyCounted(t *testing.T) {
+	r := reportOf(1, "a")
+	for i := range 30 {
+		r.Projects = append(r.Projects, findings.ProjectSummary{Project: fmt.Sprint("team-", i), Complete: i != 7})
+	}
+	r.Projects[3].Unmanaged = 1
+	for _, name := range []string{"table", "markdown"} {
+		out := render(t, name, r, terminal.Screen{})
+		listed := strings.Join(regexp.MustCompile(`team-\d+`).FindAllString(out, -1), " ")
+		if listed != "team-3 team-7" || !strings.Contains(out, "missing or unmanaged: 28.") {
+			t.Error(out)
+		}
 	}
 }
 

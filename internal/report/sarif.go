@@ -32,9 +32,15 @@ type (
 		Results     []sarifResult     `json:"results"`
 	}
 	sarifRule struct {
-		ID               string    `json:"id"`
-		Name             string    `json:"name"`
-		ShortDescription sarifText `json:"shortDescription"`
+		ID               string          `json:"id"`
+		Name             string          `json:"name"`
+		ShortDescription sarifText       `json:"shortDescription"`
+		Properties       sarifProperties `json:"properties,omitzero"`
+	}
+	sarifProperties struct {
+		Risk             string   `json:"risk,omitempty"`
+		SecuritySeverity string   `json:"security-severity,omitempty"`
+		Tags             []string `json:"tags,omitempty"`
 	}
 	sarifInvocation struct {
 		ExecutionSuccessful bool                `json:"executionSuccessful"`
@@ -51,9 +57,7 @@ type (
 		Locations     []sarifLocation   `json:"locations"`
 		Fingerprints  map[string]string `json:"partialFingerprints"`
 		BaselineState string            `json:"baselineState,omitempty"`
-		Properties    struct {
-			Risk string `json:"risk"`
-		} `json:"properties,omitzero"`
+		Properties    sarifProperties   `json:"properties,omitzero"`
 	}
 	sarifText struct {
 		Text string `json:"text"`
@@ -87,8 +91,15 @@ var sarifBaselineStates = map[findings.Novelty]string{
 	findings.Known: "unchanged", findings.New: "new", findings.Altered: "updated",
 }
 
-// ignoredRisks is the rule for the only ignored resources that are results.
-var ignoredRisks = section{drift.Ignored, "Ignored", "not a finding, but it lets someone in"}
+// riskSeverity is "high" to GitHub.
+const riskSeverity = "8.0"
+
+// riskRule has a second result for each risk, since GitHub takes a severity only from a rule.
+// The first result keeps the rule of its status, by which programs select it.
+var riskRule = sarifRule{
+	ID: "risk", Name: "RiskyResource", ShortDescription: sarifText{riskyHeading.Title + ": " + riskyHeading.Meaning},
+	Properties: sarifProperties{SecuritySeverity: riskSeverity, Tags: []string{"security"}},
+}
 
 // sarifFinding is what one result is about: a resource, or one of its changes.
 type sarifFinding struct {
@@ -96,12 +107,9 @@ type sarifFinding struct {
 	path, sentence, risk string
 }
 
-func sarifFindings(s section, r *findings.Resource) []sarifFinding {
-	if r.Status == diverged && len(r.Changes) == 0 {
-		s.Meaning = notInState
-	}
+func sarifFindings(r *findings.Resource) []sarifFinding {
 	if len(r.Changes) == 0 {
-		return []sarifFinding{{r.Standing, "", withMarks(s.Meaning, resourceMarks(r)), r.Risk}}
+		return []sarifFinding{{r.Standing, "", withMarks(meaning(r), resourceMarks(r)), r.Risk}}
 	}
 	var all []sarifFinding
 	for _, change := range r.Changes {
@@ -119,7 +127,7 @@ func newSARIFInvocation(r *findings.Report) sarifInvocation {
 	}
 	notify(sarifError, errorMessages(r)...)
 	notify(sarifWarning, r.Warnings...)
-	notify(sarifNote, strings.TrimSpace(origin(r)+" "+unchecked(r)))
+	notify(sarifNote, strings.TrimSpace(origin(r)+" "+coverage(r)))
 	return invocation
 }
 
@@ -129,33 +137,41 @@ func writeSARIF(out *bufio.Writer, r *findings.Report, options Options) error {
 	run := sarifRun{Invocations: []sarifInvocation{newSARIFInvocation(r)}}
 	driver := &run.Tool.Driver
 	driver.Name, driver.Version = "driftscan", options.Version
-	for _, s := range append(slices.Clone(sections), ignoredRisks) {
-		rule := sarifRule{string(s.Status), s.Title + "Resource", sarifText{s.Title + ": " + s.Meaning}}
-		driver.Rules = append(driver.Rules, rule)
-		for _, resource := range with(r, s.Status) {
-			if s == ignoredRisks && !hasRisk(resource) {
-				continue
+	for _, h := range append(slices.Clone(statusHeadings), sharedHeading) {
+		id, description := strings.ToLower(h.Title), sarifText{h.Title + ": " + h.Meaning}
+		driver.Rules = append(driver.Rules, sarifRule{ID: id, Name: h.Title + "Resource", ShortDescription: description})
+	}
+	driver.Rules = append(driver.Rules, riskRule)
+	var others []sarifResult
+	for _, resource := range everyResource(r) {
+		if resource.Tier() == findings.TierQuiet {
+			continue
+		}
+		for _, finding := range sarifFindings(resource) {
+			if finding.risk != "" && !finding.Excused() {
+				run.Results = append(run.Results, newSARIFResult(r, riskRule.ID, resource, finding))
 			}
-			for _, finding := range sarifFindings(s, resource) {
-				run.Results = append(run.Results, newSARIFResult(r, resource, finding))
+			if resource.Status != drift.Ignored {
+				others = append(others, newSARIFResult(r, statusWord(resource), resource, finding))
 			}
 		}
 	}
+	run.Results = append(run.Results, others...)
 	return encodeJSON(out, sarifLog{
 		Schema:  "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
 		Version: "2.1.0", Runs: []sarifRun{run},
 	})
 }
 
-func newSARIFResult(report *findings.Report, r *findings.Resource, finding sarifFinding) sarifResult {
+func newSARIFResult(report *findings.Report, rule string, r *findings.Resource, finding sarifFinding) sarifResult {
 	// The fingerprint has no value in it, and survives a move of the code or of the address.
-	identity := []string{string(r.Status), r.Type, r.ID + r.Condition, finding.path}
-	if r.ID == "" { // only the code has it
+	identity := []string{rule, r.Type, r.ID + r.Condition, finding.path}
+	if r.ID == "" || rule == "shared" { // only the code has it, or several states do
 		identity = append(identity, r.State, r.Address)
 	}
 	sum := sha256.Sum256([]byte(strings.Join(identity, "\n")))
 	result := sarifResult{
-		RuleID: string(r.Status), Level: sarifLevelOf(r, finding), BaselineState: sarifBaselineStates[finding.Baseline],
+		RuleID: rule, Level: sarifLevelOf(r, finding), BaselineState: sarifBaselineStates[finding.Baseline],
 		Message: sarifMessage(append([]string{r.Name() + ": " + finding.sentence + "."}, details(r)...)...),
 		Fingerprints: map[string]string{
 			"driftscan/v1": hex.EncodeToString(sum[:16]),
@@ -164,6 +180,9 @@ func newSARIFResult(report *findings.Report, r *findings.Resource, finding sarif
 		},
 	}
 	result.Properties.Risk = finding.risk
+	if finding.risk != "" {
+		result.Properties.SecuritySeverity = riskSeverity
+	}
 	place := findings.CodePlace{File: cmp.Or(r.State, cmp.Or(report.States...), "terraform.tfstate"), Line: 1}
 	if finding.Code != nil {
 		place = *finding.Code

@@ -2,16 +2,22 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/mattn/go-runewidth"
-	"github.com/olekukonko/tablewriter"
+	"text/tabwriter"
 
 	"driftscan/internal/drift"
 	"driftscan/internal/findings"
 	"driftscan/internal/terminal"
+)
+
+const (
+	// pipedWidth is what changes and next steps are fitted to off a terminal.
+	pipedWidth = 120
+	// hang is how much further a folded line's rest is indented.
+	hang = 2
 )
 
 var statusStyles = map[drift.Status]terminal.Style{
@@ -19,195 +25,220 @@ var statusStyles = map[drift.Status]terminal.Style{
 	drift.Unknown: terminal.Red, diverged: terminal.Yellow,
 }
 
-// riskyMark says which of several changes a risk is about.
-const riskyMark = "! risky"
-
-// tableWriter writes the report that someone on call reads. What matters most comes last, next to the prompt.
+// tableWriter writes the report that someone on call reads. The verdict comes last, next to the prompt.
 type tableWriter struct {
 	out *bufio.Writer
 	terminal.Screen
-	grid     *tablewriter.Table
-	rendered strings.Builder
-	err      error
 }
 
 func writeTable(out *bufio.Writer, r *findings.Report, options Options) error {
 	w := &tableWriter{out: out, Screen: options.Screen}
-	for _, s := range sections {
-		resources := riskyFirst(r, s.Status)
-		if len(resources) > 0 {
-			w.line(0, statusStyles[s.Status],
-				fmt.Sprintf("%s (%d): %s", strings.ToUpper(s.Title), len(resources), s.Meaning))
-			w.resources(resources)
-		}
+	o := outlineOf(r)
+	for _, g := range o.groups {
+		w.group(g)
 	}
-	w.nextSteps(r, options.AllSteps)
-	if noted := remarkable(r); len(noted) > 0 {
-		w.line(0, terminal.Bold, fmt.Sprintf("NOTES (%d): in sync, but worth knowing", len(noted)))
-		w.resources(noted)
+	if len(o.known) > 0 {
+		w.line(0, terminal.Dim, upperTitle(o.knownLine()))
+		w.blank()
 	}
+	w.nextSteps(r, o, options.AllSteps)
+	w.group(o.notes())
 	for _, l := range closingLists(r) {
 		w.list(l, terminal.Bold)
 	}
 	w.projects(r)
-	w.list(riskList(r), terminal.Red)
 	w.list(list{"Errors", errorMessages(r)}, terminal.Red)
 	if text := origin(r); text != "" {
 		w.line(0, terminal.Dim, text)
 	}
-	style, s := terminal.Green, r.Summary
-	if !r.Complete {
-		style = terminal.Red
-	} else if s.Failing+s.Diverged > 0 || s.Compared() == 0 || len(riskList(r).Items) > 0 {
-		style = terminal.Yellow
-	}
-	w.line(0, style, verdict(r)+" "+unchecked(r))
-	return w.err
+	w.line(0, terminal.Plain, compared(r))
+	w.line(0, moodStyles[moodOf(r, o)], verdict(r, o)+" "+unchecked(r))
+	return nil
 }
 
-func (w *tableWriter) resources(resources []*findings.Resource) {
-	for i, r := range resources {
-		if i == 0 || len(resources[i-1].Changes) > 0 {
+var moodStyles = map[mood]terminal.Style{calm: terminal.Green, drifted: terminal.Yellow, failed: terminal.Red}
+
+func (w *tableWriter) group(g group) {
+	if len(g.resources) == 0 {
+		return
+	}
+	title := strings.TrimSpace(strings.ToUpper(g.Title) + " " + g.State)
+	style := cmp.Or(statusStyles[g.Status], terminal.Bold)
+	if g.heading == riskyHeading {
+		style = terminal.Red
+	}
+	explanation := g.explanation()
+	if g.Status == drift.Changed || g.Status == diverged {
+		explanation += " (" + direction(g.Status) + ")"
+	}
+	w.line(0, style, fmt.Sprintf("%s (%d): %s", title, len(g.resources), explanation))
+	for i, r := range g.resources {
+		if i == 0 || len(g.resources[i-1].Changes)+len(r.Changes) > 0 {
 			w.blank()
 		}
-		w.resource(r)
+		w.resource(g.heading, r)
 	}
 	w.blank()
 }
 
-func (w *tableWriter) resource(r *findings.Resource) {
-	w.line(2, terminal.Bold, withMarks(r.Name(), standingMarks(r)))
-	if r.Status != drift.InSync {
-		w.line(4, terminal.Dim, whereabouts(r))
+// direction says which side of a change's arrow is which.
+func direction(status drift.Status) string { return heldAgainst(status) + " -> live" }
+
+func (w *tableWriter) resource(h heading, r *findings.Resource) {
+	beside := standingMarks(r)
+	if h.Status == "" {
+		status := statusWord(r)
+		if len(r.Changes) > 0 {
+			status += ": " + direction(r.Status)
+		}
+		beside = slices.Insert(beside, 0, mark{Text: status})
 	}
-	// A risk has a line of its own, since a column for it would squeeze the values.
+	w.line(2, terminal.Bold, withMarks(r.Name(), beside))
+	if h != notesHeading {
+		w.line(4, terminal.Dim, whereaboutsUnder(h, r))
+	}
 	for _, risk := range riskMarks(risksOf(r)...) {
 		w.line(4, terminal.Red, risk.Text)
 	}
-	var rows [][]string
-	for _, change := range r.Changes {
-		state, live := briefSides(change.Values)
-		beside := marks(change.Standing, change.ForcesReplacement)
-		if change.Risk != "" && len(r.Changes) > 1 {
-			beside = slices.Insert(beside, 0, mark{Text: riskyMark})
-		}
-		if change.Code != nil {
-			beside = append(beside, mark{Text: strings.Replace(change.Code.String(), r.Code.File+":", "line ", 1)})
-		}
-		rows = append(rows, []string{change.Path.String(), state, live, joinMarks(beside)})
+	changes, knownOnes := newChanges(r)
+	for _, change := range changes {
+		w.change(change.Path.String(), differenceOf(r, change.Values), tableMarks(r, change))
 	}
-	w.table(4, []string{"ATTRIBUTE", strings.ToUpper(heldAgainst(r)), "LIVE", ""}, rows)
-	rows = nil
+	if knownOnes != "" {
+		w.line(4, terminal.Dim, knownOnes)
+	}
 	for _, hidden := range r.Suppressed {
-		state, live := sides(hidden.Values)
-		rows = append(rows, []string{hidden.Path.String(), state, live, hidden.Rule})
+		w.change(hidden.Path.String(), differenceOf(r, hidden.Values), suppressionMarks(hidden))
 	}
-	w.table(4, []string{"SUPPRESSED", "STATE", "LIVE", "RULE"}, rows)
 	for _, line := range remarks(r) {
 		w.line(4, terminal.Plain, line.String())
 	}
 }
 
-// nextSteps has a section of its own, so that the findings read at a glance. On a terminal, many
-// steps would push those off the screen.
-func (w *tableWriter) nextSteps(r *findings.Report, all bool) {
-	const fitOnAScreen = 2
-	var advised []*findings.Resource
-	for _, s := range sections {
-		advised = append(advised, slices.DeleteFunc(with(r, s.Status), func(r *findings.Resource) bool {
-			return len(r.NextSteps) == 0
-		})...)
+func tableMarks(r *findings.Resource, change findings.Change) []mark {
+	beside := marks(change.Standing, change.ForcesReplacement)
+	if change.Risk != "" && len(r.Changes) > 1 { // which of them the resource's risk is about
+		beside = slices.Insert(beside, 0, mark{Text: "! risky", Warns: true})
 	}
-	switch {
-	case len(advised) == 0:
-		return
-	case len(advised) > fitOnAScreen && w.Width > 0 && !all:
-		w.line(0, terminal.Dim, "For the code and commands that keep or undo each of these, add --next-steps=always.")
-	default:
-		w.line(0, terminal.Bold, "WHAT TO DO")
-		for _, resource := range advised {
-			w.blank()
-			w.line(2, terminal.Bold, resource.Name())
-			for _, step := range resource.NextSteps {
-				w.step(step)
-			}
-		}
-		for _, undo := range r.Undo {
-			w.blank()
-			w.line(2, terminal.Bold, undo.State)
-			w.step(undo.Step)
-		}
-		if slices.ContainsFunc(advised, func(r *findings.Resource) bool { return needsTargetCaveat(r.NextSteps) }) {
-			w.blank()
-			w.line(2, terminal.Dim, targetCaveat)
-		}
+	if change.Code != nil {
+		beside = append(beside, mark{Text: "at " + change.Code.String()})
 	}
-	w.blank()
+	return beside
 }
 
-// step folds code only where it stays fit to paste.
-func (w *tableWriter) step(step findings.Step) {
-	const indent = 6
-	style := terminal.Plain
-	if step.Destructive {
-		style = terminal.Red
-	}
-	code := step.HCL + step.Command
-	if code == "" {
-		w.line(4, style, step.Text)
+// change takes one line if that fits, and otherwise has each value on a line of its own.
+func (w *tableWriter) change(path string, d difference, beside []mark) {
+	const indent = 4
+	if w.lineWithMarks(indent, path+": "+d.String(), beside) {
 		return
 	}
-	oneLine := step.Text + " " + code
-	if !strings.Contains(code, "\n") && (w.Width == 0 || runewidth.StringWidth(oneLine) <= w.Width-indent) {
-		w.line(4, style, oneLine)
-		return
+	if !w.lineWithMarks(indent, path+":", beside) {
+		w.line(indent, terminal.Plain, path+":")
+		for _, m := range beside {
+			w.line(indent+hang, m.style(), m.Text)
+		}
 	}
-	w.line(4, style, step.Text)
-	if step.Command != "" && w.Width > 0 && !strings.Contains(code, "'") {
-		code = strings.Join(foldWords(code, w.Width-indent-len("   \\")), " \\\n  ")
-	}
-	for line := range strings.SplitSeq(code, "\n") {
-		fmt.Fprintf(w.out, "%*s%s\n", indent*min(len(line), 1), "", w.Paint(terminal.Cyan, terminal.Inert(line)))
+	for _, line := range d.lines() {
+		w.paragraph(indent+hang, terminal.Plain, line)
 	}
 }
 
-func foldWords(text string, width int) []string {
-	var lines []string
-	for word := range strings.FieldsSeq(text) {
-		last := len(lines) - 1
-		if last >= 0 && len(lines[last])+len(word) < width {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
+// lineWithMarks writes one line, or nothing if that would be too wide.
+func (w *tableWriter) lineWithMarks(indent int, text string, beside []mark) bool {
+	plain := terminal.Inert(text)
+	painted := plain
+	for _, m := range beside {
+		plain += "  " + terminal.Inert(m.Text)
+		painted += "  " + w.Paint(m.style(), terminal.Inert(m.Text))
 	}
-	return lines
+	if !fits(plain, w.room()-indent) {
+		return false
+	}
+	w.print(indent, terminal.Plain, painted)
+	return true
+}
+
+func (m mark) style() terminal.Style {
+	if m.Warns {
+		return terminal.Red
+	}
+	return terminal.Dim
 }
 
 func (w *tableWriter) projects(r *findings.Report) {
-	if len(r.Projects) < 2 {
+	rows, quietOnes := projectsToShow(r)
+	if len(rows) == 0 && quietOnes == "" {
 		return
 	}
-	var rows [][]string
-	for _, p := range r.Projects {
-		rows = append(rows, projectRow(p))
+	var text strings.Builder
+	grid := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	if len(rows) > 0 {
+		fmt.Fprintln(grid, strings.ToUpper(strings.Join(projectHeader, "\t")))
 	}
-	w.table(0, upper(projectHeader), rows)
+	for _, row := range rows {
+		fmt.Fprintln(grid, terminal.Inert(row[0])+"\t"+strings.Join(row[1:], "\t"))
+	}
+	_ = grid.Flush() // into memory
+	style := terminal.Dim
+	for line := range strings.Lines(text.String()) {
+		w.line(0, style, strings.TrimSuffix(line, "\n"))
+		style = terminal.Plain
+	}
+	if quietOnes != "" {
+		w.line(0, terminal.Dim, quietOnes)
+	}
 	w.blank()
-}
-
-func upper(texts []string) []string {
-	return strings.Split(strings.ToUpper(strings.Join(texts, "\n")), "\n")
 }
 
 func (w *tableWriter) list(l list, style terminal.Style) {
 	if len(l.Items) == 0 {
 		return
 	}
-	name, _, _ := strings.Cut(l.Title, ":")
-	w.line(0, style, strings.ToUpper(name)+l.Title[len(name):])
+	w.line(0, style, upperTitle(l.Title))
 	for _, item := range l.Items {
 		w.line(2, terminal.Plain, "- "+item)
 	}
 	w.blank()
+}
+
+// upperTitle capitalizes what stands before a colon.
+func upperTitle(title string) string {
+	name, _, _ := strings.Cut(title, ":")
+	return strings.ToUpper(name) + title[len(name):]
+}
+
+func (w *tableWriter) room() int { return cmp.Or(w.Width, pipedWidth) }
+
+func (w *tableWriter) blank() { _ = w.out.WriteByte('\n') }
+
+// line folds text on a terminal. Elsewhere it stays one line, for grep.
+func (w *tableWriter) line(indent int, style terminal.Style, text string) {
+	if w.Width == 0 {
+		w.print(indent, style, terminal.Inert(text))
+	} else {
+		w.paragraph(indent, style, text)
+	}
+}
+
+// paragraph folds text everywhere, but off a terminal only at spaces.
+func (w *tableWriter) paragraph(indent int, style terminal.Style, text string) {
+	splitters := anyBreak
+	if w.Width == 0 {
+		splitters = anyBreak[:1]
+	}
+	width := w.room() - indent
+	if !fits(terminal.Inert(text), width) {
+		width -= hang
+	}
+	for i, part := range fold(text, width, splitters...) {
+		w.print(indent+hang*min(i, 1), style, part)
+	}
+}
+
+// print takes text that is already inert.
+func (w *tableWriter) print(indent int, style terminal.Style, text string) {
+	if text == "" {
+		indent = 0
+	}
+	fmt.Fprintf(w.out, "%*s%s\n", indent, "", w.Paint(style, text))
 }

@@ -178,7 +178,6 @@ func (r *reporting) addDivergences(report *findings.Report, scanned *outcome) {
 			}
 		}
 	}
-	slices.SortStableFunc(report.Divergences, findings.CompareDivergences)
 }
 
 // unapplied returns the divergence of an instance that the code has and a state lacks.

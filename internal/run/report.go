@@ -256,6 +256,7 @@ func (r *reporting) assemble(scanned *outcome) *findings.Report {
 	if r.gate.Baseline != nil {
 		report.Baseline = r.vanished(report, scanned)
 	}
+	report.PutInOrder()
 	return report
 }
 

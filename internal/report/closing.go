@@ -1,0 +1,132 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"driftscan/internal/drift"
+	"driftscan/internal/findings"
+)
+
+// What follows the findings, in the formats that people read.
+
+// list is a titled list that follows the findings.
+type list struct {
+	Title string
+	Items []string
+}
+
+// closingLists leaves out those with nothing in them.
+func closingLists(r *findings.Report) []list {
+	var lists []list
+	b := r.Baseline
+	if b != nil {
+		const absorbed = "Absorbed into state: the state took the live value, and the cloud is as it was"
+		lists = []list{{"Mended since the baseline", vanished(b.Mended)}, {absorbed, vanished(b.Absorbed)}}
+	}
+	lists = append(lists, list{"Not checked", uncheckedDetails(r)})
+	return slices.DeleteFunc(lists, func(l list) bool { return len(l.Items) == 0 })
+}
+
+func vanished(entries []findings.Vanished) []string {
+	lines := make([]string, len(entries))
+	for i, entry := range entries {
+		lines[i] = cmp.Or(entry.Address, entry.ID) + ": " + cmp.Or(entry.Path.String(), "was "+string(entry.Was))
+	}
+	return lines
+}
+
+func errorMessages(r *findings.Report) []string {
+	messages := make([]string, len(r.Errors))
+	for i, e := range r.Errors {
+		messages[i] = e.Message
+	}
+	return messages
+}
+
+// uncheckedDetails itemizes what unchecked counts, other than the unknown resources.
+func uncheckedDetails(r *findings.Report) []string {
+	var lines []string
+	reasons := map[string]int{}
+	for _, resource := range r.With(drift.Ignored) {
+		reasons[resource.Reason]++
+	}
+	for _, reason := range slices.Sorted(maps.Keys(reasons)) {
+		lines = append(lines, fmt.Sprintf("%d ignored: %s", reasons[reason], reason))
+	}
+	var needAll, unsupported tally
+	for _, name := range slices.Sorted(maps.Keys(r.Unsupported)) {
+		if slices.Contains(r.TypesWithAll, name) {
+			needAll = append(needAll, count{r.Unsupported[name], name})
+		} else {
+			unsupported = append(unsupported, count{r.Unsupported[name], name})
+		}
+	}
+	if len(needAll) > 0 {
+		lines = append(lines, "types that need --all: "+needAll.String())
+	}
+	if len(unsupported) > 0 {
+		lines = append(lines, "types that driftscan does not support: "+unsupported.String())
+	}
+	for _, state := range statesWithoutCode(r) {
+		lines = append(lines, "no code was found for "+state)
+	}
+	if len(r.NotCovered) > 0 {
+		lines = append(lines, "not in the source, so unmanaged ones go unseen: "+strings.Join(r.NotCovered, "; "))
+	}
+	for _, t := range slices.Sorted(maps.Keys(r.NotChecked)) {
+		paths := strings.Join(r.NotChecked[t], ", ")
+		lines = append(lines, fmt.Sprintf("attributes of %s that driftscan does not know: %s", t, paths))
+	}
+	return lines
+}
+
+// statesWithoutCode is empty if no code was compared at all, which the verdict says.
+func statesWithoutCode(r *findings.Report) []string {
+	if r.Code == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(r.States), func(state string) bool {
+		_, hasCode := slices.BinarySearch(r.Code.States, state)
+		return hasCode
+	})
+}
+
+var projectHeader = []string{"Project", "In sync", "Changed", "Missing", "Unmanaged", "Unknown", "Managed"}
+
+func projectRow(p findings.ProjectSummary) []string {
+	row := []string{p.Project}
+	for _, count := range []int{p.InSync, p.Changed, p.Missing, p.Unmanaged, p.Unknown} {
+		row = append(row, strconv.Itoa(count))
+	}
+	switch {
+	case !p.Complete:
+		return append(row, "not read")
+	case p.ManagedPercent == nil:
+		return append(row, "-")
+	default:
+		return append(row, fmt.Sprintf("%d%%", *p.ManagedPercent))
+	}
+}
+
+// projectsToShow returns no rows for one project. Of many, those with nothing to report are only counted.
+func projectsToShow(r *findings.Report) (rows [][]string, quietOnes string) {
+	const mostListedWhole = 20
+	if len(r.Projects) < 2 {
+		return nil, ""
+	}
+	for _, p := range r.Projects {
+		isQuiet := p.Complete && p.Changed+p.Missing+p.Unmanaged == 0
+		if !isQuiet || len(r.Projects) <= mostListedWhole {
+			rows = append(rows, projectRow(p))
+		}
+	}
+	if len(rows) < len(r.Projects) {
+		quietOnes = "Projects with nothing changed, missing or unmanaged: " + strconv.Itoa(len(r.Projects)-len(rows)) + "."
+	}
+	return rows, quietOnes
+}

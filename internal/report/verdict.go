@@ -1,0 +1,189 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"driftscan/internal/drift"
+	"driftscan/internal/findings"
+	"driftscan/internal/terminal"
+)
+
+// The sentences that sum a report up. None has text from the cloud or a state in it, but for origin's.
+
+// mood is the colour of a verdict.
+type mood string
+
+const (
+	calm    mood = "calm"
+	drifted mood = "drifted"
+	failed  mood = "failed"
+)
+
+func moodOf(r *findings.Report, o outline) mood {
+	risky, _ := o.countRisky()
+	switch {
+	case !r.Complete:
+		return failed
+	case r.Summary.Failing+r.Summary.Diverged+risky > 0, r.Summary.Compared() == 0:
+		return drifted
+	default:
+		return calm
+	}
+}
+
+// verdict says what was found.
+func verdict(r *findings.Report, o outline) string {
+	text := statusVerdict(r)
+	shared := failingInSync(r)
+	if shared > 0 {
+		text += fmt.Sprintf(" Failing the run: %d that several states manage.", shared)
+	}
+	risky, known := o.countRisky()
+	switch {
+	case risky > 0 && known > 0:
+		text += fmt.Sprintf(" Risky: %d, and %d known.", risky, known)
+	case risky > 0:
+		text += fmt.Sprintf(" Risky: %d.", risky)
+	case known > 0:
+		text += fmt.Sprintf(" Risky: %d known.", known)
+	}
+	return text
+}
+
+// failingInSync counts what only --fail-on shared can fail.
+func failingInSync(r *findings.Report) int {
+	failing := 0
+	for _, resource := range r.With(drift.InSync) {
+		if resource.Failing {
+			failing++
+		}
+	}
+	return failing
+}
+
+func statusVerdict(r *findings.Report) string {
+	s := r.Summary
+	found := tally{
+		{s.Changed, "changed"}, {s.Missing, "missing"}, {s.Unmanaged, "unmanaged"}, {s.Diverged, "diverged"},
+	}.String()
+	inSync := fmt.Sprintf("%d in sync", s.InSync)
+	total, failing := s.Changed+s.Missing+s.Unmanaged+s.Diverged, s.Failing-failingInSync(r)
+	switch {
+	case !r.Complete:
+		counts := strings.TrimPrefix(found+", "+inSync, ", ")
+		return "Incomplete scan: " + counts + "; " + terminal.Plural(len(r.Errors), "error") + "."
+	case total == 0 && s.InSync == 0:
+		return "Nothing was compared."
+	case total == 0:
+		return "No drift: " + inSync + "."
+	case failing < total:
+		return fmt.Sprintf("Drift: %s (%d failing the run); %s.", found, failing, inSync)
+	default:
+		return "Drift: " + found + "; " + inSync + "."
+	}
+}
+
+// compared says which sides the verdict rests on, and for what share of the states.
+func compared(r *findings.Report) string {
+	s := r.Summary
+	sides := "cloud and state"
+	if r.Code != nil {
+		sides = "cloud, state and code"
+	}
+	text := "The states have no Google resources."
+	if s.InStates > 0 {
+		percent := 100 * s.InStatesCompared / s.InStates // rounded down, so that 100% means all
+		text = fmt.Sprintf("Compared %s for %d of %s (%d%%).",
+			sides, s.InStatesCompared, terminal.Plural(s.InStates, "Google resource"), percent)
+	}
+	return text + " " + codeCoverage(r)
+}
+
+func codeCoverage(r *findings.Report) string {
+	switch {
+	case r.Code == nil && r.SuggestedConfig != "":
+		return "The code was not compared: --config " + r.SuggestedConfig + " would do it."
+	case r.Code == nil:
+		return "The code was not compared."
+	}
+	text := fmt.Sprintf("Code: %d of %s evaluated", r.Code.Evaluated,
+		terminal.Plural(r.Code.Evaluated+r.Code.Unevaluated, "argument"))
+	gaps := tally{
+		{r.Code.Unexpanded, "resource(s) whose code could not be worked out"},
+		{len(statesWithoutCode(r)), "state(s) with no code"},
+	}.String()
+	if gaps != "" {
+		text += "; " + gaps
+	}
+	return text + "."
+}
+
+// unchecked says what the verdict does not cover.
+func unchecked(r *findings.Report) string {
+	attributes := 0
+	for _, paths := range r.NotChecked {
+		attributes += len(paths)
+	}
+	s := r.Summary
+	counts := tally{
+		{s.Unknown, "unknown"}, {s.Ignored, "ignored"},
+		{s.Unsupported - s.OtherProviders, "of other types"}, {s.OtherProviders, "of other providers"},
+		{s.IgnoredChanges, "ignored change(s)"}, {attributes, "unfamiliar attribute(s)"},
+		{len(r.NotCovered), "type(s) that the source lacks in whole or in part"},
+	}.String()
+	if len(r.Errors) > 0 {
+		counts = strings.TrimPrefix(counts+", and what the errors name", ", and ")
+	}
+	text := "Not checked: " + cmp.Or(counts, "nothing") + "."
+	if s.MoreWithAll > 0 {
+		text += fmt.Sprintf(" --all would check %d more.", s.MoreWithAll)
+	}
+	if r.CrossCheck != nil {
+		const outcome = " Cross-check: %d agreed, %d disagreement(s)."
+		text += fmt.Sprintf(outcome, r.CrossCheck.Agreed, len(r.CrossCheck.Disagreements))
+	}
+	return text
+}
+
+// coverage says all that qualifies the verdict.
+func coverage(r *findings.Report) string { return compared(r) + " " + unchecked(r) }
+
+// origin says where the live data came from, unless that was the APIs themselves.
+func origin(r *findings.Report) string {
+	source := r.Source
+	switch {
+	case source.Kind == findings.FromAssets:
+		return "Live data is from Cloud Asset Inventory, which can lag by hours. " +
+			"Each finding was confirmed by a live read; recent drift may not show yet."
+	case source.Kind == findings.FromSnapshot && source.Time != "":
+		return fmt.Sprintf("Live data is from the snapshot %s, taken %s.", source.Name, source.Time)
+	case source.Kind == findings.FromSnapshot:
+		return fmt.Sprintf("Live data is from the export %s, and is as old as that is.", source.Name)
+	default:
+		return ""
+	}
+}
+
+// tally is a list of counts. In what is counted, "(s)" stands for a plural's ending.
+type tally []count
+
+type count struct {
+	number int
+	what   string
+}
+
+// String joins the counts that are not zero.
+func (t tally) String() string {
+	var parts []string
+	for _, c := range t {
+		switch {
+		case c.number == 1:
+			parts = append(parts, "1 "+strings.ReplaceAll(c.what, "(s)", ""))
+		case c.number > 1:
+			parts = append(parts, fmt.Sprintf("%d %s", c.number, strings.ReplaceAll(c.what, "(s)", "s")))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
