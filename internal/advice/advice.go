@@ -53,52 +53,63 @@ func (a Advisor) Steps(r *drift.Result) []findings.Step {
 	}
 }
 
-func (a Advisor) changed(r *drift.Result) []findings.Step {
+// sortedChanges has the changes of a resource that its code does not keep yet.
+type sortedChanges struct {
+	// imports are for those in inline resources that the code has no block for.
+	imports []findings.Step
+	// targets are the addresses whose code decides the others, and byTarget has their edits.
+	targets  []string
+	byTarget map[string]*edits
+	replaces bool
+}
+
+func (a Advisor) sortChanges(r *drift.Result) sortedChanges {
 	block := a.Code.Find(r.Instance)
-	var steps []findings.Step
-	var targets []string
-	byTarget := map[string]*edits{}
-	replaces := false
+	sorted := sortedChanges{byTarget: map[string]*edits{}}
 	for i, change := range r.Changes {
 		said := r.InCodeAt(i)
 		if said.IsKept {
 			continue
 		}
-		replaces = replaces || change.ForcesReplacement
+		sorted.replaces = sorted.replaces || change.ForcesReplacement
 		path := spelling(r.ID.Type, block, change.Path)
 		inline := r.ID.Type.Inline(path[0].Name)
 		if inline != nil && block != nil && !block.Sets(path[0].Name) {
-			steps = append(steps, importInline(r.ID.Child(inline, path[0].Key.Text()), path[0].Name))
+			sorted.imports = append(sorted.imports, importInline(r.ID.Child(inline, path[0].Key.Text()), path[0].Name))
 			continue
 		}
 		target := cmp.Or(change.SetBy, r.Address())
-		if byTarget[target] == nil {
-			targets = append(targets, target)
-			byTarget[target] = &edits{result: r, shown: map[string]findings.Values{}}
+		if sorted.byTarget[target] == nil {
+			sorted.targets = append(sorted.targets, target)
+			sorted.byTarget[target] = &edits{result: r, shown: map[string]findings.Values{}}
 		}
-		byTarget[target].add(change, len(change.Path)-len(path), block, said)
-		if r.Code != nil && change.SetBy == "" {
+		e := sorted.byTarget[target]
+		e.add(change, len(change.Path)-len(path), block, said)
+		if r.Code != nil && change.SetBy == "" && len(said.Path) > 0 {
 			change.Path = said.Path
-			if len(said.Path) > 0 {
-				byTarget[target].origins = append(byTarget[target].origins, a.originOf(r, change.Difference))
-			}
+			e.origins = append(e.origins, a.originOf(r, change.Difference))
 		}
 	}
-	steps = slices.CompactFunc(steps, func(a, b findings.Step) bool { return a.HCL == b.HCL })
+	sorted.imports = slices.CompactFunc(sorted.imports, func(a, b findings.Step) bool { return a.HCL == b.HCL })
+	return sorted
+}
+
+func (a Advisor) changed(r *drift.Result) []findings.Step {
+	sorted := a.sortChanges(r)
+	steps := sorted.imports
 	switch {
-	case len(targets)+len(steps) == 0 && r.Code != nil:
+	case len(sorted.targets)+len(steps) == 0 && r.Code != nil:
 		return []findings.Step{a.refresh(r)}
-	case len(targets) == 0:
+	case len(sorted.targets) == 0:
 		return steps
 	}
-	needsEdit := false
-	for _, target := range targets {
-		steps = slices.Concat(steps, a.keep(byTarget[target], target), byTarget[target].restoration())
-		needsEdit = needsEdit || len(byTarget[target].restore) > 0
-	}
-	undo := a.undo(r, targets, replaces)
-	if needsEdit {
-		undo.Targets = nil
+	undo := a.undo(r, sorted.targets, sorted.replaces)
+	for _, target := range sorted.targets {
+		e := sorted.byTarget[target]
+		steps = slices.Concat(steps, a.keep(e, target), e.restoration())
+		if len(e.restore) > 0 { // it needs an edit first, so it must not join a state's one apply
+			undo.Targets = nil
+		}
 	}
 	return append(steps, undo)
 }
