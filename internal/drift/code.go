@@ -53,7 +53,8 @@ func (r *Result) InCodeAt(change int) ChangeInCode {
 // Against compares code with the values of a result that was compared.
 func (r *Result) Against(instance *eval.Instance) *InCode {
 	in := &InCode{Instance: instance}
-	if renamed := Renamed(r.Instance.ID, r.stored, instance); renamed != nil {
+	renamed := Renamed(r.Instance.ID, r.stored, instance)
+	if renamed != nil {
 		in.Mismatches = []Mismatch{{Change: Change{Difference: *renamed, ForcesReplacement: true}, IsDivergence: true}}
 		in.IsRenamed = true
 		in.Changes = make([]ChangeInCode, len(r.Changes))

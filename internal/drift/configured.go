@@ -157,14 +157,3 @@ func (r *Result) inlineItems(s *shaper, field *schema.Field, shaped, arguments v
 		return value.NewObject(members...).With(attribute.Key, item.Get(attribute.Key))
 	})
 }
-
-// Writer returns the type's schema in the provider that most likely wrote the state.
-func (r *Result) Writer() *schema.Field {
-	if r.Writers == nil {
-		r.Writers = schema.WritersOf(r.ID.Type.Name, r.stored)
-	}
-	if len(r.Writers) == 0 {
-		return r.ID.Type.Schema()
-	}
-	return r.Writers[0]
-}

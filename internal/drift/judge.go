@@ -2,7 +2,6 @@ package drift
 
 import (
 	"fmt"
-	"slices"
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/flatten"
@@ -12,7 +11,6 @@ import (
 	"driftscan/internal/terraform/eval"
 	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/terraform/tfstate"
-	"driftscan/internal/value"
 )
 
 // Options steer the comparison of one project.
@@ -29,53 +27,44 @@ type Options struct {
 	Explain   bool
 }
 
+// codeOf returns a resource as its evaluated code has it, or nil.
+func (o Options) codeOf(instance *tfstate.Instance) *eval.Instance {
+	code := o.Evaluated[instance.State.Source]
+	if code == nil {
+		return nil
+	}
+	return code.Find(instance.Address)
+}
+
 // blockOf returns a resource's block, wherever the moved blocks have put it. It is nil if there is none.
 func (o Options) blockOf(instance *tfstate.Instance) *tfconfig.Resource {
-	moved := *instance
-	if code := o.Evaluated[instance.State.Source]; code != nil && code.Find(instance.Address) != nil {
-		moved.Address = code.Find(instance.Address).Address
+	moved, written := *instance, o.codeOf(instance)
+	if written != nil {
+		moved.Address = written.Address
 	}
 	return o.Code.Find(&moved)
 }
 
 // Judge gives a managed resource its status. It also returns the gap that hides the resource, if one does.
 func (p *Pairing) Judge(id catalog.ID, options Options) (*Result, *readers.Gap) {
-	instances := p.managed[id]
-	live, isLive := p.live[id]
-	canCompare := isLive && live.Unreadable == ""
 	if !options.Request.Covers(id) {
-		reason := "left out by --type or --region"
-		rule := options.Ignore.CoversType(id.Type.Name)
-		if rule != "" {
-			reason = "ignore rule " + rule
-		}
-		return Unjudged(instances[0], Ignored, reason), nil
+		return Unjudged(p.managed[id][0], Ignored, whyUnread(id.Type, options.Ignore)), nil
 	}
 	watched, rule := p.watchedHolders(id, options.Ignore)
 	if len(watched) == 0 {
-		// A later rule may take single attributes back.
-		if canCompare && options.Ignore.Negates() {
-			result := p.compareAll(instances, options)
-			if result.Status == Changed {
-				result.noteHolders(instances)
-				return result, nil
-			}
-		}
-		result := Unjudged(instances[0], Ignored, "ignore rule "+rule)
-		p.noteGrants(result, options)
-		return result, nil
+		return p.judgeIgnored(id, rule, options), nil
 	}
-
 	var result *Result
 	var gap *readers.Gap
+	live, isLive := p.live[id]
 	switch {
-	case canCompare:
-		result = p.compareAll(watched, options)
-	case isLive:
-		result = Unjudged(watched[0], Unknown, live.Unreadable)
-	default:
+	case !isLive:
 		result = Unjudged(watched[0], Missing, "")
 		gap = p.contents.GapAt(id)
+	case live.Unreadable != "":
+		result = Unjudged(watched[0], Unknown, live.Unreadable)
+	default:
+		result = p.compareAll(watched, options)
 	}
 	if gap != nil {
 		result.Status, result.Reason = Unknown, gap.Cause
@@ -84,26 +73,28 @@ func (p *Pairing) Judge(id catalog.ID, options Options) (*Result, *readers.Gap) 
 	return result, gap
 }
 
-// IgnoreSubject returns a live resource that no state has, as ignore rules see it.
-func IgnoreSubject(o catalog.Object) ignore.Subject {
-	return ignore.Subject{Type: o.ID.Type.Name, ID: o.ID.String(), Labels: o.Labels()}
+func whyUnread(t *catalog.Type, rules *ignore.Rules) string {
+	rule := rules.CoversType(t.Name)
+	if rule != "" {
+		return "ignore rule " + rule
+	}
+	return "left out by --type or --region"
 }
 
-// subjectOf gives a managed resource only the labels that the state has, and the cloud too if it is live.
-// Otherwise a change of label could make an ignore rule hide itself.
-func (p *Pairing) subjectOf(instance *tfstate.Instance, rules *ignore.Rules) ignore.Subject {
-	id := instance.ID
-	subject := ignore.Subject{Type: id.Type.Name, ID: id.String(), Address: instance.Address}
-	if rules == nil || !rules.UsesLabels() || id.Type.Labels == "" {
-		return subject
-	}
-	state, _ := instance.Attributes() // comparing it reports the error
+// judgeIgnored is for a resource that a rule ignores whole. A later rule may take single attributes back.
+func (p *Pairing) judgeIgnored(id catalog.ID, rule string, options Options) *Result {
+	holders := p.managed[id]
 	live, isLive := p.live[id]
-	labels := slices.Concat(state.Get("effective_labels").Members(), state.At(id.Type.Labels).Members())
-	subject.Labels = value.NewObject(slices.DeleteFunc(labels, func(label value.Member) bool {
-		return isLive && !value.Equal(label.Value, live.Labels().Get(label.Name))
-	})...)
-	return subject
+	if isLive && live.Unreadable == "" && options.Ignore.Negates() {
+		result := p.compareAll(holders, options)
+		if result.Status == Changed {
+			result.noteHolders(holders)
+			return result
+		}
+	}
+	result := Unjudged(holders[0], Ignored, "ignore rule "+rule)
+	p.noteGrants(result, options)
+	return result
 }
 
 func (p *Pairing) compare(instance *tfstate.Instance, options Options) *Result {
@@ -127,13 +118,17 @@ func (p *Pairing) compare(instance *tfstate.Instance, options Options) *Result {
 	}
 	result.addCode(options.Evaluated[instance.State.Source])
 	result.noteTrouble(live)
-	if instance.Tainted {
-		result.note("tainted: the next apply replaces it")
-	}
-	if result.IgnoredChanges > 0 {
-		result.note(fmt.Sprintf("ignore rules hide %d of its changes", result.IgnoredChanges))
-	}
+	result.noteTaintAndIgnored()
 	return result
+}
+
+func (r *Result) noteTaintAndIgnored() {
+	if r.Instance.Tainted {
+		r.note("tainted: the next apply replaces it")
+	}
+	if r.IgnoredChanges > 0 {
+		r.note(fmt.Sprintf("ignore rules hide %d of its changes", r.IgnoredChanges))
+	}
 }
 
 func (r *Result) noteTrouble(o catalog.Object) {

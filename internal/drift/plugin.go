@@ -1,11 +1,9 @@
 package drift
 
 import (
-	"fmt"
 	"slices"
 
 	"driftscan/internal/catalog"
-	"driftscan/internal/ignore"
 	"driftscan/internal/normalize"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/terraform/tfstate"
@@ -57,29 +55,12 @@ func JudgePlanned(instance *tfstate.Instance, values normalize.Pair, plan Provid
 	for i, change := range result.Changes {
 		result.Changes[i].ForcesReplacement = planned.replacesAt(change.Field.Path)
 	}
-	if code := options.Evaluated[instance.State.Source]; code != nil && code.Find(instance.Address) != nil {
-		result.MarkedSensitive = slices.Concat(instance.Sensitive, code.Find(instance.Address).Sensitive)
+	written := options.codeOf(instance)
+	if written != nil {
+		result.MarkedSensitive = slices.Concat(instance.Sensitive, written.Sensitive)
 	}
-	if instance.Tainted {
-		result.note("tainted: the next apply replaces it")
-	}
-	if result.IgnoredChanges > 0 {
-		result.note(fmt.Sprintf("ignore rules hide %d of its changes", result.IgnoredChanges))
-	}
+	result.noteTaintAndIgnored()
 	return result
-}
-
-// SubjectOf returns a resource of a plugin's type as ignore rules see it. It has the labels that both sides have,
-// or the state's if there is no live side, so that a change of label cannot make a rule hide itself.
-func SubjectOf(instance *tfstate.Instance, values normalize.Pair) ignore.Subject {
-	labels := values.At("effective_labels")
-	shared := slices.DeleteFunc(slices.Clone(labels.State.Members()), func(label value.Member) bool {
-		return values.Live.Exists() && !value.Equal(label.Value, labels.Live.Get(label.Name))
-	})
-	id := instance.ID
-	return ignore.Subject{
-		Type: id.Type.Name, ID: id.String(), Address: instance.Address, Labels: value.NewObject(shared...),
-	}
 }
 
 func (c *comparison) hiddenByPlan(field *schema.Field, values normalize.Pair) bool {

@@ -14,7 +14,8 @@ type codePlan struct{ arguments, planned value.Value }
 
 // AddPlannedCode compares the code of a resource of a plugin's type, given the state that the provider plans for it.
 func (r *Result) AddPlannedCode(code *eval.Evaluation, planned value.Value) {
-	if instance := code.Find(r.Address()); instance != nil {
+	instance := code.Find(r.Address())
+	if instance != nil {
 		r.codePlan = codePlan{arguments: instance.Arguments, planned: planned}
 	}
 	r.addCode(code)
@@ -30,7 +31,8 @@ func (r *Result) configuredByPlan(s *shaper, instance *eval.Instance) value.Valu
 			configured = configured.With(setting.Name, leftToTheCloud)
 		}
 	}
-	if field := root.Find("terraform_labels"); field != nil {
+	field := root.Find("terraform_labels")
+	if field != nil {
 		configured = configured.With(field.Name, typed(field, instance.Provider().Get("default_labels")))
 	}
 	return configured

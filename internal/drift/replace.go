@@ -26,15 +26,12 @@ func (c *comparison) blockForcesReplacement(block *schema.Field) bool {
 
 // asWritten returns a field as each of the state's possible providers has it, wherever the code may set it.
 func (c *comparison) asWritten(field *schema.Field) []*schema.Field {
-	if c.Writers == nil {
-		c.Writers = schema.WritersOf(c.ID.Type.Name, c.stored)
-	}
 	paths := []string{field.Path}
 	if short, ok := c.ID.Type.ShortPath(c.path); ok {
 		paths = append(paths, short.Dotted())
 	}
 	var versions []*schema.Field
-	for _, root := range c.Writers {
+	for _, root := range c.writers() {
 		for _, path := range paths {
 			version := root.Find(path)
 			if version != nil {

@@ -128,6 +128,22 @@ func (r *Result) StateName() string {
 	return r.Instance.State.Source
 }
 
+// Writer returns the type's schema in the provider that most likely wrote the state.
+func (r *Result) Writer() *schema.Field {
+	if len(r.writers()) == 0 {
+		return r.ID.Type.Schema()
+	}
+	return r.Writers[0]
+}
+
+// writers fills in Writers when they are first needed, which for most resources is never.
+func (r *Result) writers() schema.Writers {
+	if r.Writers == nil {
+		r.Writers = schema.WritersOf(r.ID.Type.Name, r.stored)
+	}
+	return r.Writers
+}
+
 // IsSensitive reports whether the schema, a state or the type's definition marks a field as secret.
 func (r *Result) IsSensitive(field *schema.Field) bool {
 	isMarked := func(marked string) bool { return value.Within(field.Path, marked) }

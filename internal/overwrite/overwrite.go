@@ -38,7 +38,8 @@ func Check(path, format string, inputs Inputs) error {
 	case !exists || textio.IsStream(path):
 		return nil
 	}
-	if what := precious(path, format, inputs); what != "" {
+	what := precious(path, format, inputs)
+	if what != "" {
 		return fmt.Errorf("--output %s is %s, which driftscan never overwrites: choose another file", path, what)
 	}
 	return nil
