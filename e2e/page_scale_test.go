@@ -81,7 +81,7 @@ func TestThePageOfAWholeOrganization(t *testing.T) {
 
 	b.want(countText, "700 of 10000")
 	b.want(headings, "Risky (100)")
-	b.want(`document.querySelector(".before").innerText`, `"…/securityPolicies/edge"`)
+	b.want(`document.querySelector(".before").textContent`, `"…/securityPolicies/edge"`)
 	b.want(`document.querySelector(".before").title`, "https://www.googleapis.com/compute/v1/projects/team-000/")
 	b.want(`"[" + document.querySelectorAll(".chart button").length + "]"`, "[24]")
 	b.want(`document.documentElement.scrollWidth <= innerWidth`, "true")
@@ -97,7 +97,7 @@ func TestThePageOfAWholeOrganization(t *testing.T) {
 	b.want(`document.querySelector(".resource.diverged").innerText`, "prod.tfvars:1")
 	b.want(`document.getElementById("known").textContent`, "Show 3 that the baseline knows")
 	b.screenshot("one-state", "light")
-	b.do(chromedp.Click("#known"))
+	b.do(chromedp.Click("button#known"))
 	b.want(headings, ",Known (3 of 300)")
 
 	b.choose("state", "")

@@ -143,16 +143,12 @@ func policyHash(source string) string {
 func newPageResource(r *findings.Resource) pageResource {
 	shown := pageResource{
 		Status: r.Status, Name: terminal.Inert(r.Name()), Type: r.Type, Project: r.Project,
-		State: terminal.Inert(r.State), Where: terminal.Inert(whereabouts(r)),
+		State: terminal.Inert(r.State), Where: terminal.Inert(whereabouts(r, true)),
 		Marks: append(riskMarks(risksOf(r)...), marks(r.Standing, r.Replaces())...), Risky: len(risksOf(r)) > 0,
 		Steps: withTargetCaveat(r.NextSteps),
 	}
 	for _, change := range r.Changes {
-		beside := changeMarks(change)
-		if change.Code != nil {
-			beside = append(beside, mark{Text: change.Code.String()})
-		}
-		shown.Changes = append(shown.Changes, newPageChange(r, change.Values, beside))
+		shown.Changes = append(shown.Changes, newPageChange(r, change.Values, briefMarks(r, change)))
 	}
 	for _, hidden := range r.Suppressed {
 		shown.Changes = append(shown.Changes, newPageChange(r, hidden.Values, suppressionMarks(hidden)))

@@ -103,7 +103,7 @@ func (w *markdownWriter) resource(h heading, r *findings.Resource, withSteps boo
 		beside = slices.Insert(beside, 0, mark{Text: statusWord(r)})
 	}
 	name := withMarks("**"+w.code(r.Name())+"**", beside)
-	text.WriteString(name + "  \n" + w.code(whereaboutsUnder(h, r)) + "\n\n" + w.changes(r))
+	text.WriteString(name + "  \n" + w.code(whereabouts(r, h.State == "")) + "\n\n" + w.changes(r))
 	lines := remarks(r)
 	for _, hidden := range r.Suppressed {
 		lines = append(lines, remark{"suppressed", hidden.Path.String() + ", by " + hidden.Rule})

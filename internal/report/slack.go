@@ -50,6 +50,9 @@ func writeSlack(out *bufio.Writer, r *findings.Report, _ Options) error {
 	o := outlineOf(r)
 	m := &slackMessage{Text: "driftscan: " + verdict(r, o)}
 	lead := []string{slackIcons[moodOf(r, o)] + " *" + m.Text + "*", coverage(r)}
+	if len(r.States) > 0 { // several scans may post to one channel
+		lead = append(lead, terminal.Plural(len(r.States), "state")+": "+slackCode(strings.Join(r.States, ", ")))
+	}
 	if text := origin(r); text != "" {
 		lead = append(lead, slackCode(text))
 	}

@@ -29,10 +29,11 @@ var statusStyles = map[drift.Status]terminal.Style{
 type tableWriter struct {
 	out *bufio.Writer
 	terminal.Screen
+	severalStates bool
 }
 
 func writeTable(out *bufio.Writer, r *findings.Report, options Options) error {
-	w := &tableWriter{out: out, Screen: options.Screen}
+	w := &tableWriter{out: out, Screen: options.Screen, severalStates: len(r.States) > 1}
 	o := outlineOf(r)
 	for _, g := range o.groups {
 		w.group(g)
@@ -88,21 +89,21 @@ func (w *tableWriter) resource(h heading, r *findings.Resource) {
 	beside := standingMarks(r)
 	if h.Status == "" {
 		status := statusWord(r)
-		if len(r.Changes) > 0 {
+		if r.Status == diverged && len(r.Changes) > 0 {
 			status += ": " + direction(r.Status)
 		}
 		beside = slices.Insert(beside, 0, mark{Text: status})
 	}
 	w.line(2, terminal.Bold, withMarks(r.Name(), beside))
 	if h != notesHeading {
-		w.line(4, terminal.Dim, whereaboutsUnder(h, r))
+		w.line(4, terminal.Dim, whereabouts(r, w.severalStates && h.State == ""))
 	}
 	for _, risk := range riskMarks(risksOf(r)...) {
 		w.line(4, terminal.Red, risk.Text)
 	}
 	changes, knownOnes := newChanges(r)
 	for _, change := range changes {
-		w.change(change.Path.String(), differenceOf(r, change.Values), tableMarks(r, change))
+		w.change(change.Path.String(), differenceOf(r, change.Values), briefMarks(r, change))
 	}
 	if knownOnes != "" {
 		w.line(4, terminal.Dim, knownOnes)
@@ -115,17 +116,6 @@ func (w *tableWriter) resource(h heading, r *findings.Resource) {
 	}
 }
 
-func tableMarks(r *findings.Resource, change findings.Change) []mark {
-	beside := marks(change.Standing, change.ForcesReplacement)
-	if change.Risk != "" && len(r.Changes) > 1 { // which of them the resource's risk is about
-		beside = slices.Insert(beside, 0, mark{Text: "! risky", Warns: true})
-	}
-	if change.Code != nil {
-		beside = append(beside, mark{Text: "at " + change.Code.String()})
-	}
-	return beside
-}
-
 // change takes one line if that fits, and otherwise has each value on a line of its own.
 func (w *tableWriter) change(path string, d difference, beside []mark) {
 	const indent = 4
@@ -134,6 +124,9 @@ func (w *tableWriter) change(path string, d difference, beside []mark) {
 	}
 	if !w.lineWithMarks(indent, path+":", beside) {
 		w.line(indent, terminal.Plain, path+":")
+		if w.lineWithMarks(indent+hang, d.String(), beside) {
+			return
+		}
 		for _, m := range beside {
 			w.line(indent+hang, m.style(), m.Text)
 		}

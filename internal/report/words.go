@@ -108,6 +108,18 @@ func changeMarks(c findings.Change) []mark {
 	return append(riskMarks(c.Risk), marks(c.Standing, c.ForcesReplacement)...)
 }
 
+// briefMarks are for a change under a resource whose risks are already named.
+func briefMarks(r *findings.Resource, change findings.Change) []mark {
+	beside := marks(change.Standing, change.ForcesReplacement)
+	if change.Risk != "" && len(r.Changes) > 1 {
+		beside = slices.Insert(beside, 0, mark{Text: "! risky", Warns: true})
+	}
+	if change.Code != nil {
+		beside = append(beside, mark{Text: "at " + change.Code.String()})
+	}
+	return beside
+}
+
 // standingMarks leaves those of a resource with changes to them.
 func standingMarks(r *findings.Resource) []mark {
 	if len(r.Changes) > 0 {
@@ -144,15 +156,12 @@ func statusWord(r *findings.Resource) string {
 }
 
 // whereabouts says which resource an address stands for, and where it is written down.
-func whereabouts(r *findings.Resource) string { return whereaboutsUnder(heading{}, r) }
-
-// whereaboutsUnder leaves out a state that the heading names.
-func whereaboutsUnder(h heading, r *findings.Resource) string {
+func whereabouts(r *findings.Resource, withState bool) string {
 	if r.Address == "" {
 		return r.Type
 	}
 	text := r.ID
-	if h.State == "" {
+	if withState {
 		text += " in " + r.State
 	}
 	if r.Code != nil {
@@ -171,7 +180,7 @@ func changeSentence(r *findings.Resource, c findings.Change) string {
 
 // details returns all that there is to say of a resource, but for its changes, as plain lines.
 func details(r *findings.Resource) []string {
-	lines := []string{whereabouts(r)}
+	lines := []string{whereabouts(r, true)}
 	for _, line := range remarks(r) {
 		lines = append(lines, line.String())
 	}

@@ -107,7 +107,8 @@ function showMore() {
   const added = matching.slice(shownCount, shownCount + PAGE).map((resource) => {
     if (resource.group !== matching[shownCount - 1]?.group) byId("resources").append(groupHeading(resource.group));
     shownCount++;
-    const open = matching.length <= MOST_OPEN || (resource.group.Kind === "risky" && shownCount <= MOST_OPEN);
+    const peers = resource.group.Kind === "risky" ? resource.group.Resources : matching;
+    const open = Math.min(peers.length, matching.length) <= MOST_OPEN;
     return byId("resources").appendChild(row(resource, open));
   });
   const left = matching.length - shownCount;
