@@ -51,7 +51,7 @@ func (p *part) settleConflicts() {
 	}
 }
 
-// dispensability ranks how little is lost without the part: nothing if it is off, little if the provider can compute it.
+// dispensability is highest for a part that is off, and next for one that the provider can compute.
 func (p *part) dispensability() int {
 	switch {
 	case !p.field.IsBlock() && p.value.IsEmpty() && len(p.entries) == 0:

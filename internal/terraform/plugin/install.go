@@ -35,7 +35,8 @@ func Installed(folder, dataFolder, name string) (Package, error) {
 			"run `terraform init` there, or name the root module with --config"
 		return Package{}, fmt.Errorf(problem, lockFile, name)
 	}
-	place := filepath.Join(tfconfig.DataFolder(folder, dataFolder), "providers", locked.Source, locked.Version, platform)
+	providers := filepath.Join(tfconfig.DataFolder(folder, dataFolder), "providers")
+	place := filepath.Join(providers, locked.Source, locked.Version, platform)
 	resolved, err := filepath.EvalSymlinks(place) // a cache or a mirror is linked to
 	if err != nil {
 		return Package{}, fmt.Errorf("%s has %s %s, which is not installed in %s: run `terraform init`",
