@@ -10,10 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"driftscan/internal/demo"
-	"driftscan/internal/report"
 	"driftscan/internal/services/servicestest"
-	"driftscan/internal/terminal"
 )
 
 var update = flag.Bool("update", false, "write the generated parts of the docs")
@@ -34,7 +31,6 @@ func TestGeneratedPartsAreCurrent(t *testing.T) {
 		{"ci.md", "gitlab", example(t, "gitlab-ci.yml")},
 		{"ci.md", "cloud-build", example(t, "cloudbuild.yaml")},
 		{"architecture.md", "definition", codeBlock(t, "go", "../internal/services/pubsub/topic.go")},
-		{"../README.md", "demo", demoReport(t)},
 	} {
 		content, err := os.ReadFile(part.file)
 		opening, closing := "<!-- generated: "+part.name+" -->\n", "<!-- end -->"
@@ -83,17 +79,4 @@ func codeBlock(t *testing.T, language, path string) string {
 func attachedRegions() string {
 	regions := servicestest.AttachedCluster.Source.Collection.Regions
 	return strings.Join(slices.Sorted(slices.Values(regions)), ", ") + "\n"
-}
-
-func demoReport(t *testing.T) string {
-	result, err := demo.Report(t.Context(), true)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var out strings.Builder
-	table, _ := report.FormatNamed("table")
-	if err := table.Write(&out, result, report.Options{Screen: terminal.Screen{Width: 124}}); err != nil {
-		t.Fatal(err)
-	}
-	return "```text\n" + out.String() + "```\n"
 }

@@ -19,7 +19,7 @@ func (w *tableWriter) nextSteps(r *findings.Report, o outline, all bool) {
 	if len(advised) > fitOnAScreen && !all {
 		w.line(0, terminal.Dim, "For the code and commands that keep or undo each of these, add --next-steps=always.")
 		if r.Code != nil && r.Summary.Changed+r.Summary.Diverged > 0 {
-			w.line(0, terminal.Dim, "To write the live values into the code, run driftscan fix with the same flags.")
+			w.line(0, terminal.Dim, "driftscan fix can write the live values into the code.")
 		}
 		return
 	}

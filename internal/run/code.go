@@ -125,8 +125,8 @@ func codeWarnings(code *eval.Evaluation) []string {
 			"so what depends on a default is not compared: " + advice
 		warnings = append(warnings, fmt.Sprintf(text, folder))
 	case unset != "":
-		warnings = append(warnings, fmt.Sprintf("%s has no value for %s, so what depends on that is not compared",
-			folder, unset))
+		const text = "the code in %s has no value for %s, so what depends on that is not compared"
+		warnings = append(warnings, fmt.Sprintf(text, folder, unset))
 	}
 	const mostListed = 5
 	for _, problem := range code.Problems[:min(len(code.Problems), mostListed)] {
