@@ -21,7 +21,16 @@ inputs:
     description: Whether drift fails the step. An error or an incomplete scan always does
     default: "true"
   binary:
-    description: A driftscan binary to use. Without one, the action builds its own
+    description: A driftscan binary to use. Without one, the action builds its own, and caches it
+    default: ""
+  comment:
+    description: Whether to keep one comment on the pull request. It takes the permission pull-requests write
+    default: "false"
+  issue:
+    description: Whether to keep one issue open while the scan fails. It takes the permission issues write
+    default: "false"
+  key:
+    description: Name of this scan's comment or issue. By default the workflow, job, matrix, folder and state tell it
     default: ""
 
 outputs:
@@ -47,17 +56,39 @@ outputs:
     description: Number of findings that neither the baseline nor the plan excuses
     value: ${{ steps.scan.outputs.failing }}
   reports:
-    description: Folder with report.json, report.md, report.sarif and report.html
+    description: Folder with report.json, report.md, report.sarif, report.html and slack.json
     value: ${{ steps.scan.outputs.reports }}
 
 runs:
   using: composite
   steps:
-    - if: inputs.binary == ''
+    - id: source
+      if: inputs.binary == ''
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/scripts/cache-key.sh"
+    - id: cache
+      if: inputs.binary == ''
+      uses: actions/cache/restore@v4
+      with:
+        key: ${{ steps.source.outputs.key }}
+        path: ${{ steps.source.outputs.binary }}
+    - if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/setup-go@v5
       with:
         go-version: "1.26"
         cache: false
+    - if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      env:
+        BINARY: ${{ steps.source.outputs.binary }}
+        CGO_ENABLED: "0" # runners with other C libraries share the cache
+      run: go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$BINARY" ./cmd/driftscan
+    # Saved before the scan, since actions/cache saves nothing after drift has failed the job.
+    - if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        key: ${{ steps.source.outputs.key }}
+        path: ${{ steps.source.outputs.binary }}
     - id: scan
       shell: bash
       working-directory: ${{ inputs.working-directory }}
@@ -66,5 +97,27 @@ runs:
         INPUT_ALL: ${{ inputs.all }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_FAIL_ON_DRIFT: ${{ inputs.fail-on-drift }}
-        INPUT_BINARY: ${{ inputs.binary }}
+        INPUT_BINARY: ${{ inputs.binary || steps.source.outputs.binary }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action.sh"
+    - if: ${{ !cancelled() && inputs.comment != 'false' && inputs.comment != '' }}
+      shell: bash
+      env:
+        GITHUB_TOKEN: ${{ github.token }}
+        RESULT: ${{ steps.scan.outputs.result }}
+        REPORTS: ${{ steps.scan.outputs.reports }}
+        MATRIX: ${{ toJSON(matrix) }}
+        INPUT_KEY: ${{ inputs.key }}
+        INPUT_STATE: ${{ inputs.state }}
+        INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/comment.sh"
+    - if: ${{ !cancelled() && inputs.issue != 'false' && inputs.issue != '' }}
+      shell: bash
+      env:
+        GITHUB_TOKEN: ${{ github.token }}
+        RESULT: ${{ steps.scan.outputs.result }}
+        REPORTS: ${{ steps.scan.outputs.reports }}
+        MATRIX: ${{ toJSON(matrix) }}
+        INPUT_KEY: ${{ inputs.key }}
+        INPUT_STATE: ${{ inputs.state }}
+        INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/issue.sh"

@@ -3,6 +3,9 @@
 package e2e
 
 import (
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,36 +23,118 @@ func program(spec, name string) string {
 	return filepath.Join(must(toolchain.Install(spec)), "bin", name)
 }
 
-func TestTheActionsScript(t *testing.T) {
-	w := newWorld(t, everydayCloud)
-	w.write("a state.tfstate", string(must(os.ReadFile(savedState))))
-	check(os.WriteFile(w.path("crashes"), []byte("#!/bin/sh\nexit 2\n"), 0o700))
-	root := must(filepath.Abs(".."))
-	w.env = append(w.env, "GITHUB_ACTION_PATH="+root, "RUNNER_TEMP="+w.TempDir(),
-		"INPUT_STATE=\n  a state.tfstate\n",
-		"GITHUB_OUTPUT="+w.path("output"), "GITHUB_STEP_SUMMARY="+w.path("summary"),
-		"PATH="+filepath.Dir(program("jq=1.8.2", "jq"))+":"+os.Getenv("PATH"))
-	step := func(code int, output, summary string, inputs ...string) {
+func slowGallery(seconds int64) func(*fakegcp.Cloud) {
+	return func(c *fakegcp.Cloud) { c.Set("backendServices/gallery", "timeoutSec", value.NewInt(seconds)) }
+}
+
+func unreachable(region string) func(*fakegcp.Cloud) {
+	return func(c *fakegcp.Cloud) { c.Unreachable = region }
+}
+
+func TestTheActionsScan(t *testing.T) {
+	j := newJob(t)
+	step := func(passes bool, outputs, summary string, inputs ...string) {
 		t.Helper()
-		w.write("output", "")
-		w.write("summary", "")
-		w.env = append(w.env, inputs...)
-		w.run(code, "bash", filepath.Join(root, "scripts", "action.sh"))
-		for line := range strings.FieldsSeq(output) {
-			if !strings.Contains(w.read("output"), line+"\n") || !strings.Contains(w.read("summary"), summary) {
-				t.Errorf("want %s and %q in:\n%s%s", line, summary, w.read("output"), w.read("summary"))
+		j.use(passes, inputs...)
+		for output := range strings.FieldsSeq(outputs) {
+			name, want, _ := strings.Cut(output, "=")
+			if j.outputs[name] != want || !strings.Contains(j.read("summary"), summary) {
+				t.Errorf("want %s and %q in:\n%v\n%s", output, summary, j.outputs, j.read("summary"))
 			}
 		}
 	}
-	step(0, "result=clean in_sync=10 changed=0", "No drift") // builds its own binary
-	w.cloud.Update(func(c *fakegcp.Cloud) { c.Set("backendServices/gallery", "timeoutSec", value.NewInt(5)) })
-	step(2, "result=drift changed=1 failing=1", "timeout_sec", "INPUT_BINARY="+binary)
-	step(2, "result=drift changed=1", "timeout_sec", "INPUT_ALL=true")
-	step(0, "result=drift", "timeout_sec", "INPUT_FAIL_ON_DRIFT=false", "INPUT_ALL=")
-	step(0, "result=clean changed=1 failing=0", "timeout_sec", "INPUT_ARGS=--fail-on\nmissing")
-	w.cloud.Update(func(c *fakegcp.Cloud) { c.Unreachable = "us-central1" })
-	step(1, "result=error", "Incomplete scan")
-	step(1, "result=error", "No report", "INPUT_BINARY="+w.path("crashes"))
+	step(true, "result=clean in-sync=10 changed=0", "No drift")
+	j.cloud.Update(slowGallery(5))
+	step(false, "result=drift changed=1 failing=1", "timeout_sec")
+	step(false, "result=drift changed=1", "timeout_sec", "all=true")
+	step(true, "result=drift", "timeout_sec", "fail-on-drift=false")
+	step(true, "result=clean changed=1 failing=0", "timeout_sec", "args=--fail-on\nmissing")
+	j.cloud.Update(unreachable("us-central1"))
+	step(false, "result=error", "Incomplete scan", "fail-on-drift=false")
+	step(false, "result=error", "No report", "binary="+j.path("crashes"))
+	if len(j.used) > 0 || len(j.github.requests) > 0 {
+		t.Errorf("unasked, it used %v and called %v", j.used, j.github.requests)
+	}
+}
+
+func TestTheNightlyExamplePostsToAWebhook(t *testing.T) {
+	posted := make(chan string, 1)
+	webhook := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		posted <- r.Header.Get("Content-Type") + " " + string(must(io.ReadAll(r.Body)))
+	}))
+	defer webhook.Close()
+	var workflow struct {
+		Jobs map[string]struct{ Steps []actionStep }
+	}
+	check(yaml.Unmarshal([]byte(readFile("../examples/nightly.yml")), &workflow))
+	steps := workflow.Jobs["drift"].Steps
+
+	j := newJob(t)
+	j.cloud.Update(slowGallery(5))
+	j.use(false)
+	j.context["secrets.SLACK_WEBHOOK_URL"] = webhook.URL
+	if !j.shell(steps[len(steps)-1], t.TempDir()) {
+		t.Fatal(j.log)
+	}
+	j.wantText(<-posted, "application/json {", `"blocks"`, "gallery")
+}
+
+func TestTheActionTakesABinaryThatLacksTheSlackFormat(t *testing.T) {
+	j := newJob(t)
+	older := "#!/bin/sh\ncase $* in *slack*) exit 1 ;; *--help*) exit 0 ;; esac\nexec '" + binary + "' \"$@\"\n"
+	check(os.WriteFile(j.path("older"), []byte(older), 0o700))
+	j.use(true, "binary="+j.path("older"))
+}
+
+func TestTheActionBuildsOnceThoughDriftFailsIt(t *testing.T) {
+	j := newJob(t)
+	j.cloud.Update(slowGallery(5))
+	for _, want := range []string{
+		"actions/cache/restore actions/setup-go actions/cache/save",
+		"actions/cache/restore",
+	} {
+		j.use(false, "binary=")
+		if got := strings.Join(j.used, " "); got != want || j.outputs["result"] != "drift" {
+			t.Errorf("it used %s, want %s; outputs %v", got, want, j.outputs)
+		}
+	}
+}
+
+func TestTheCacheKeyFollowsTheSourceAndTheRunner(t *testing.T) {
+	w := newWorld(t, everydayCloud)
+	write := func(name, content string) {
+		check(os.MkdirAll(filepath.Dir(w.path(name)), 0o750))
+		w.write(name, content)
+	}
+	sources := []string{"action.yml", "go.mod", "go.sum", "cmd/main.go", "internal/a page.css"}
+	for _, name := range sources {
+		write("one/"+name, name)
+		write("two/"+name, name)
+	}
+	w.env = append(w.env, "GITHUB_OUTPUT="+w.path("output"), "RUNNER_TEMP=temp", "RUNNER_OS=Linux", "RUNNER_ARCH=X64")
+	seen := map[string]bool{}
+	expect := func(isNew bool, after string, env ...string) {
+		t.Helper()
+		w.write("output", "")
+		w.env = append(w.env, env...)
+		w.run(0, "bash", must(filepath.Abs("../scripts/cache-key.sh")))
+		if seen[w.read("output")] == isNew {
+			t.Errorf("after %s, want a new key to be %v", after, isNew)
+		}
+		seen[w.read("output")] = true
+	}
+	expect(true, "the start", "GITHUB_ACTION_PATH=one")
+	expect(false, "a move", "GITHUB_ACTION_PATH=two")
+	for _, name := range []string{"README.md", "cmd/main_test.go", "internal/testdata/a.json"} {
+		write("two/"+name, "edited")
+		expect(false, name)
+	}
+	for _, name := range sources {
+		write("two/"+name, "edited")
+		expect(true, name)
+	}
+	expect(true, "another system", "RUNNER_OS=macOS")
+	expect(true, "another architecture", "RUNNER_ARCH=ARM64")
 }
 
 // actionlint reads action.yml through the workflows that use it, and checks their inputs and outputs against it.
@@ -67,7 +152,9 @@ func TestTheActionAndItsWorkflowsPassActionlint(t *testing.T) {
 	shellcheck := program("shellcheck=0.11.0", "shellcheck")
 	lint := []string{"-shellcheck=" + shellcheck}
 	w.run(0, program("actionlint=1.7.12", "actionlint"), lint...)
-	w.run(0, shellcheck, must(filepath.Abs("../scripts/action.sh")))
+	root := must(filepath.Abs(".."))
+	scripts := must(filepath.Glob(filepath.Join(root, "scripts", "*.sh")))
+	w.run(0, shellcheck, append([]string{"--external-sources", "--source-path=" + root}, scripts...)...)
 
 	w.edit(".driftscan/action.yml", "  reports:", "  renamed:")
 	w.run(1, program("actionlint=1.7.12", "actionlint"), lint...)

@@ -6,6 +6,8 @@ on:
 permissions:
   contents: read
   id-token: write
+  issues: write
+concurrency: nightly-drift
 jobs:
   drift:
     runs-on: ubuntu-latest
@@ -24,6 +26,7 @@ jobs:
         with:
           state: gs://${{ vars.STATE_BUCKET }}/
           all: true
+          issue: true
           args: |
             --config=infra
             --fail-on=changed,missing,unmanaged,diverged
@@ -33,3 +36,9 @@ jobs:
         with:
           name: drift-reports
           path: ${{ steps.scan.outputs.reports }}
+      - name: Tell Slack
+        if: ${{ !cancelled() && steps.scan.outputs.reports != '' && steps.scan.outputs.result != 'clean' }}
+        env:
+          WEBHOOK: ${{ secrets.SLACK_WEBHOOK_URL }}
+          REPORTS: ${{ steps.scan.outputs.reports }}
+        run: curl --fail-with-body --silent --show-error --json "@$REPORTS/slack.json" "$WEBHOOK"

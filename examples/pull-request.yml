@@ -4,6 +4,9 @@ permissions:
   contents: read
   id-token: write
   pull-requests: write
+concurrency:
+  group: drift-${{ github.ref }}
+  cancel-in-progress: true
 jobs:
   drift:
     runs-on: ubuntu-latest
@@ -24,16 +27,10 @@ jobs:
           terraform init -input=false
           terraform plan -input=false -lock=false -out=tfplan
           terraform show -json tfplan > plan.json
-      - id: scan
-        uses: ./.driftscan
+      - uses: ./.driftscan
         with:
+          comment: true
           args: |
             --config=.
             --plan=plan.json
             --managed-only
-      - if: ${{ !cancelled() && steps.scan.outputs.result == 'drift' }}
-        run: gh pr comment "$NUMBER" --body-file "$REPORTS/report.md"
-        env:
-          GH_TOKEN: ${{ github.token }}
-          NUMBER: ${{ github.event.pull_request.number }}
-          REPORTS: ${{ steps.scan.outputs.reports }}

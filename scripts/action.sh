@@ -6,14 +6,10 @@ set -euo pipefail
 reports=$(mktemp -d "$RUNNER_TEMP/driftscan.XXXXXX")
 report=$reports/report.json
 
-binary=${INPUT_BINARY:-}
-if [ -z "$binary" ]; then
-  binary=$RUNNER_TEMP/driftscan
-  go build -C "$GITHUB_ACTION_PATH" -o "$binary" ./cmd/driftscan
-fi
-
 args=(report "--output=json=$report" "--output=markdown=$reports/report.md"
   "--output=sarif=$reports/report.sarif" "--output=html=$reports/report.html")
+# The binary input may name a release without this format.
+[[ $("$INPUT_BINARY" report --help 2>&1) != *slack* ]] || args+=("--output=slack=$reports/slack.json")
 [ -z "${INPUT_ALL:-}" ] || args+=("--all=$INPUT_ALL")
 while read -r line; do
   [ -z "$line" ] || args+=("--state=$line")
@@ -23,7 +19,7 @@ while read -r line; do
 done <<<"${INPUT_ARGS:-}"
 
 code=0
-"$binary" "${args[@]}" || code=$?
+"$INPUT_BINARY" "${args[@]}" || code=$?
 
 # Shells and crashes exit with 2 too, so the code counts only if a complete report agrees.
 result=error
@@ -44,7 +40,8 @@ fi
 if [ -s "$reports/report.md" ]; then
   cat "$reports/report.md" >>"$GITHUB_STEP_SUMMARY"
 else
-  printf '## driftscan\n\n**No report:** the run failed with exit code %s. See the log.\n' "$code" >>"$GITHUB_STEP_SUMMARY"
+  printf '## driftscan\n\n**No report:** the run failed with exit code %s. See the log.\n' "$code" \
+    >>"$GITHUB_STEP_SUMMARY"
 fi
 
 case $result in
