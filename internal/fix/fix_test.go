@@ -272,6 +272,8 @@ func TestWhatIsLeftToAPerson(t *testing.T) {
 			run.FixOptions{Assignments: []eval.Assignment{{Name: "timeout", Text: "60"}}}),
 		"dev.tfvars relies on too": one(variable+"variable \"env\" {\n  default = 1\n}\n", byVariable, "", slower).with(
 			files{"dev.tfvars": "env = 2\n"}, run.FixOptions{}),
+		"the text of a file": one("", "\n  description = trimspace(file(\"about.txt\"))\n", `"description": "old"`,
+			`{"description": "new"}`).with(files{"about.txt": "old\n"}, run.FixOptions{}),
 		"type or validation":     one(limited, byVariable, "", slower),
 		"could not be evaluated": one("", "\n  timeout_sec = length(timestamp())\n", "", slower),
 		"--keep-risky":           firewall(`["10.0.0.0/8"]`, `["10.0.0.0/8"]`, `["0.0.0.0/0"]`),

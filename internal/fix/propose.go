@@ -234,6 +234,8 @@ func (p *proposer) add(site eval.Site, field *schema.Field) {
 	}
 	spell := p.speller(site)
 	switch {
+	case site.Want.Exists() && readsFile(site.Expr): // a literal in its place would leave the file unused
+		p.refuse("its value is the text of a file, which " + site.Place().String() + " reads")
 	case site.Expr == nil:
 		p.offer(text.add(site.Holder, site.Key, site.Want, spell.of(field)))
 	case site.IsInString:
@@ -249,6 +251,11 @@ func (p *proposer) add(site eval.Site, field *schema.Field) {
 	case len(site.Expr.Variables()) == 0: // a local or a default, which must stay
 		p.offer(text.replace(site.Expr, value.NewNull(), nil))
 	}
+}
+
+func readsFile(expression hclsyntax.Expression) bool {
+	call, isCall := expression.(*hclsyntax.FunctionCallExpr)
+	return isCall && slices.Contains([]string{"file", "filebase64", "templatefile"}, call.Name)
 }
 
 // open returns the text that has a site, if that is the user's to edit.
