@@ -117,7 +117,7 @@ func items(node *yaml.Node) []*yaml.Node {
 	switch {
 	case node.Kind == yaml.SequenceNode:
 		return node.Content
-	case node.Tag == "!!null":
+	case isNull(node):
 		return nil
 	default:
 		return []*yaml.Node{node}
@@ -134,7 +134,7 @@ func (r *reader) text(node *yaml.Node) string {
 // entries visits a mapping. It takes any key if known is nil.
 func (r *reader) entries(node *yaml.Node, known []string, visit func(key string, node *yaml.Node)) {
 	node = resolved(node)
-	if node.Kind != yaml.MappingNode && node.Tag != "!!null" {
+	if node.Kind != yaml.MappingNode && !isNull(node) {
 		r.fault(node, "expected `key: value` entries here")
 		return
 	}

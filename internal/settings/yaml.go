@@ -27,7 +27,7 @@ func parseYAML(content []byte) (*yaml.Node, error) {
 			return top, nil
 		case err != nil:
 			return nil, explain(err, content)
-		case len(document.Content) == 0 || document.Content[0].Tag == "!!null":
+		case len(document.Content) == 0 || isNull(document.Content[0]):
 			continue
 		case top != nil:
 			return nil, fmt.Errorf("a second YAML document starts at line %d: merge the two", document.Line)
@@ -39,6 +39,9 @@ func parseYAML(content []byte) (*yaml.Node, error) {
 		}
 	}
 }
+
+// isNull goes by the kind too, since a file may give any tag to any node.
+func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.Tag == "!!null" }
 
 // explain adds the likely cause to a syntax error, since the library's words seldom give it.
 func explain(syntaxErr error, content []byte) error {
