@@ -1,11 +1,13 @@
 package plugin
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	rawmsgpack "github.com/vmihailenco/msgpack/v5"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/msgpack"
 	"google.golang.org/protobuf/encoding/protowire"
@@ -47,7 +49,8 @@ func (m message) all(want protowire.Number) []message {
 		if length < 0 {
 			break
 		}
-		content := m[protowire.SizeTag(number):length]
+		_, _, tagLength := protowire.ConsumeTag(m)
+		content := m[tagLength:length]
 		if wireType == protowire.BytesType {
 			content, _ = protowire.ConsumeBytes(content)
 		}
@@ -83,11 +86,29 @@ func (m message) value(t cty.Type) (cty.Value, error) {
 	if len(packed) == 0 {
 		return cty.NilVal, errors.New("the provider answered with no value")
 	}
-	v, err := msgpack.Unmarshal(packed, t)
+	v, err := unpack(packed, t)
 	if err != nil {
 		return cty.NilVal, fmt.Errorf("the provider's answer does not fit its own schema: %w", err)
 	}
 	return v, nil
+}
+
+// unpack makes up for cty's decoder, which trusts its input.
+func unpack(packed []byte, t cty.Type) (v cty.Value, err error) {
+	// It would reserve memory for as many items as a list claims to have.
+	if err := rawmsgpack.NewDecoder(bytes.NewReader(packed)).Skip(); err != nil {
+		return cty.NilVal, err
+	}
+	defer func() {
+		if recover() != nil { // as on NaN. The cause may quote a secret.
+			v, err = cty.NilVal, errors.New("it holds a value that Terraform does not have")
+		}
+	}()
+	v, err = msgpack.Unmarshal(packed, t)
+	if err != nil {
+		return cty.NilVal, err
+	}
+	return v, errors.Join(v.Type().TestConformance(t)...) // it takes an empty object for any object
 }
 
 // Refusal has the errors with which a provider answered, each as its summary and its detail, sorted.
