@@ -110,7 +110,8 @@ func TestEachScanHasAPostOfItsOwn(t *testing.T) {
 			j.use(false, "issue=true", scan.input)
 			j.wantPosts(j.github.issues, i+1, "open", "timeout_sec")
 		}
-		if got := j.github.issues[i].Title; got != "Drift scan: "+scan.title {
+		got := j.github.issues[i].Title
+		if got != "Drift scan: "+scan.title {
 			t.Errorf("%v has the title %q", scan, got)
 		}
 	}

@@ -94,7 +94,8 @@ func TestTheActionBuildsOnceThoughDriftFailsIt(t *testing.T) {
 		"actions/cache/restore",
 	} {
 		j.use(false, "binary=")
-		if got := strings.Join(j.used, " "); got != want || j.outputs["result"] != "drift" {
+		got := strings.Join(j.used, " ")
+		if got != want || j.outputs["result"] != "drift" {
 			t.Errorf("it used %s, want %s; outputs %v", got, want, j.outputs)
 		}
 	}

@@ -58,7 +58,8 @@ func TestAnUnusedRuleGetsTheNearestName(t *testing.T) {
 			want = " (did you mean " + want + "?)"
 		}
 		want = "f:1: the ignore rule " + pattern + " matches nothing in this scan" + want
-		if got := rules.Warnings(estate); !slices.Equal(got, []string{want}) {
+		got := rules.Warnings(estate)
+		if !slices.Equal(got, []string{want}) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -69,7 +70,8 @@ func TestManyUnusedRulesGiveOneWarningThatLeadsWithTheSlips(t *testing.T) {
 	rules.Match(pool, nil)
 	const want = "7 ignore rules match nothing in this scan: module.shpo at f:7 (did you mean module.shop?); " +
 		"a at f:1; b at f:2; c at f:3; d at f:4; and 2 more"
-	if got := rules.Warnings(estate); !slices.Equal(got, []string{want}) {
+	got := rules.Warnings(estate)
+	if !slices.Equal(got, []string{want}) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -86,7 +88,8 @@ func largeEstate(yield func(Subject) bool) {
 
 func TestTheSearchForNamesIsBounded(t *testing.T) {
 	finder := newNameFinder(largeEstate)
-	if got := finder.nearest("*/wbe-99999"); !strings.HasSuffix(got, "/web-99999") {
+	got := finder.nearest("*/wbe-99999")
+	if !strings.HasSuffix(got, "/web-99999") {
 		t.Errorf("got %q", got)
 	}
 	for i := range 500 {
