@@ -36,9 +36,9 @@ func moodOf(r *findings.Report, o outline) mood {
 // verdict says what was found.
 func verdict(r *findings.Report, o outline) string {
 	text := statusVerdict(r)
-	shared := failingInSync(r)
-	if shared > 0 {
-		text += fmt.Sprintf(" Failing the run: %d that several states manage.", shared)
+	_, shared := countSharedInSync(r)
+	if shared > 0 { // one state that matches the cloud is enough for "in sync"
+		text += fmt.Sprintf(" In several states: %d.", shared)
 	}
 	risky, known := o.countRisky()
 	switch {
@@ -52,24 +52,27 @@ func verdict(r *findings.Report, o outline) string {
 	return text
 }
 
-// failingInSync counts what only --fail-on shared can fail.
-func failingInSync(r *findings.Report) int {
-	failing := 0
+// countSharedInSync counts the resources that are in sync, but that several states manage.
+func countSharedInSync(r *findings.Report) (failing, passing int) {
 	for _, resource := range r.With(drift.InSync) {
 		if resource.Failing {
 			failing++
+		} else if resource.Shared {
+			passing++
 		}
 	}
-	return failing
+	return failing, passing
 }
 
 func statusVerdict(r *findings.Report) string {
 	s := r.Summary
+	shared, _ := countSharedInSync(r)
 	found := tally{
 		{s.Changed, "changed"}, {s.Missing, "missing"}, {s.Unmanaged, "unmanaged"}, {s.Diverged, "diverged"},
+		{shared, "shared"},
 	}.String()
 	inSync := fmt.Sprintf("%d in sync", s.InSync)
-	total, failing := s.Changed+s.Missing+s.Unmanaged+s.Diverged, s.Failing-failingInSync(r)
+	total := s.Changed + s.Missing + s.Unmanaged + s.Diverged + shared
 	switch {
 	case !r.Complete:
 		counts := strings.TrimPrefix(found+", "+inSync, ", ")
@@ -78,8 +81,8 @@ func statusVerdict(r *findings.Report) string {
 		return "Nothing was compared."
 	case total == 0:
 		return "No drift: " + inSync + "."
-	case failing < total:
-		return fmt.Sprintf("Drift: %s (%d failing the run); %s.", found, failing, inSync)
+	case s.Failing < total:
+		return fmt.Sprintf("Drift: %s (%d failing the run); %s.", found, s.Failing, inSync)
 	default:
 		return "Drift: " + found + "; " + inSync + "."
 	}
