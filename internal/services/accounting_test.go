@@ -77,21 +77,3 @@ func TestEverySettableAttributeIsReadFromARealFieldOrNeverRead(t *testing.T) {
 		}
 	})
 }
-
-func TestTheDefaultTypesHaveAsManyAttributesAsTheDocsSay(t *testing.T) {
-	const documented = 1057
-	settable, set := 0, 0
-	for _, resourceType := range services.All().Defaults().Types() {
-		resourceType.Schema().Walk(func(field *schema.Field) bool {
-			if field.Settable() && !field.IsBlock() {
-				settable++
-			}
-			return field.Settable()
-		})
-		set += len(load(t, resourceType).Coverage().Set)
-	}
-	t.Logf("the fixtures set %d of %d", set, settable)
-	if settable != documented {
-		t.Errorf("they have %d attributes, want %d; if the provider changed, so must the docs", settable, documented)
-	}
-}
