@@ -30,13 +30,14 @@ func (a *app) run(ctx context.Context, args []string) error {
 	root := &cobra.Command{
 		Use:   "driftscan",
 		Short: "Find drift between Terraform state and Google Cloud",
-		Long: `driftscan compares Terraform or OpenTofu state with live Google Cloud resources, attribute by
-attribute, and writes code for the resources that no state has. It only reads.
+		Long: `driftscan compares Terraform or OpenTofu state and code with live Google Cloud resources, attribute by
+attribute. It can write drift back into the code, and write code for what no state has. It never changes the cloud.
 
 Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan.`,
 		Example: `  driftscan demo
-  driftscan report --all --state terraform.tfstate
-  driftscan generate --project shop-prod --out imported`,
+  driftscan report --all --config .
+  driftscan fix --all
+  driftscan generate --all --project shop-prod --out imported`,
 		Version:      version(),
 		SilenceUsage: true, SilenceErrors: true,
 	}

@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/drift"
 	"driftscan/internal/findings"
 	"driftscan/internal/fix"
 	"driftscan/internal/run"
@@ -112,14 +110,17 @@ func (a *app) tell(format string, args ...any) {
 func (a *app) explainFix(fixed *run.Fixed, f *fixFlags) {
 	a.listVerdicts("Kept", fixed.Kept)
 	a.listVerdicts("Left to you", fixed.Left)
-	isAbsent := func(d findings.Divergence) bool { return len(d.Path) == 0 }
-	if len(fixed.Report.With(drift.Missing)) > 0 || slices.ContainsFunc(fixed.Report.Divergences, isAbsent) {
+	if fixed.SomeAreMissing {
 		a.tell("Some resources are missing. `terraform apply` creates them, and `driftscan report` names them.")
 	}
-	if more := fixed.Report.Summary.MoreWithAll; more > 0 {
+	more := fixed.Report.Summary.MoreWithAll
+	if more > 0 && len(f.Only) == 0 {
 		a.tell("--all would check %s more.", terminal.Plural(more, "resource"))
 	}
 	switch {
+	case len(fixed.Files) == 0 && len(fixed.Left) > 0:
+		a.tell("No edit was made.")
+		return
 	case len(fixed.Files) == 0:
 		a.tell("Nothing to change. For resources that no state has, see `driftscan generate`.")
 		return
@@ -128,8 +129,12 @@ func (a *app) explainFix(fixed *run.Fixed, f *fixFlags) {
 		a.tell("No file was changed. To change %s, run this again with --write.", files)
 		return
 	}
-	a.tell("Changed %s. Next, check that the plan is empty, and bring the state up to date:",
-		terminal.Plural(len(fixed.Files), "file"))
+	expected := "is empty"
+	if len(fixed.Left) > 0 || fixed.SomeAreMissing || len(f.Only) > 0 {
+		expected = "leaves the kept values alone"
+	}
+	a.tell("Changed %s. Next, check that the plan %s, and bring the state up to date:",
+		terminal.Plural(len(fixed.Files), "file"), expected)
 	for _, command := range fixed.NextCommands {
 		a.tell("  %s", command)
 	}

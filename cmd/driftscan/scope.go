@@ -39,7 +39,7 @@ type scopeFlags struct {
 func (f *scopeFlags) register(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringSliceVar(&f.projects, "project", nil,
-		"`project` to scan; repeats (default: those of the states, else GOOGLE_PROJECT)")
+		"`project` to scan; repeats (default: those of the states or a snapshot, else GOOGLE_PROJECT)")
 	f.hierarchy.register(command)
 	f.registerTypes(command)
 	flags.StringSliceVar(&f.regions, "region", nil, "only this `region` and its zones, or \"global\"; repeats")
@@ -107,7 +107,8 @@ func (f *scopeFlags) checkTypes() error {
 	for _, name := range f.types {
 		isForPlugin := f.providerPlugin != "" && catalog.IsGoogleType(name)
 		if services.All().Find(name) == nil && !isForPlugin {
-			const problem = "--type: %q is not supported: press Tab for the types, or see docs/types.md"
+			const problem = "--type: %q is not supported: see docs/types.md, " +
+				"or for another of Google's types, give report or fix --provider-plugin"
 			problems = append(problems, fmt.Errorf(problem, name))
 		}
 	}
@@ -130,7 +131,7 @@ func (f *scopeFlags) scope() run.Scope {
 	}
 }
 
-// inputFlags name the files that report and generate hold the cloud against.
+// inputFlags name the files that report, fix and generate hold the cloud against.
 type inputFlags struct{ run.Inputs }
 
 func (f *inputFlags) register(command *cobra.Command) {
@@ -140,6 +141,6 @@ func (f *inputFlags) register(command *cobra.Command) {
 	flags.StringArrayVar(&f.ExcludeStates, "exclude-state", nil,
 		"leave states that match this `glob` out of folders and globs; repeats")
 	flags.StringVar(&f.Snapshot, "snapshot", "",
-		"read live data from this snapshot or asset export, a `file` or gs://, and call no other API")
+		"read live data from this snapshot or asset export, a `file` or gs://, instead of from the APIs")
 	flags.StringVar(&f.IgnoreFile, "ignore-file", "", "`file` of ignore rules (default: .driftignore, if there is one)")
 }

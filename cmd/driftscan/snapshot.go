@@ -16,13 +16,13 @@ func (a *app) snapshotCommand() *cobra.Command {
 	var output string
 	command := &cobra.Command{
 		Use:   "snapshot --output FILE",
-		Short: "Save live resources to a file, for report and generate to read later",
-		Long: `Save live resources to a file that --snapshot reads in place of every API call.
+		Short: "Save live resources to a file, for the other commands to read later",
+		Long: `Save live resources to a file that --snapshot reads in place of the APIs.
 
 The file holds real values, secrets among them, so only its owner may read it. It also records what
 could not be read. Such a snapshot ends in exit code 1, and does not replace an existing file.`,
-		Example: `  driftscan snapshot --project shop-prod --output live.jsonl
-  driftscan report --state terraform.tfstate --snapshot live.jsonl`,
+		Example: `  driftscan snapshot --all --project shop-prod --output live.jsonl
+  driftscan report --all --state terraform.tfstate --snapshot live.jsonl`,
 		Args: cobra.NoArgs,
 		RunE: scope.timed(func(ctx context.Context) error { return a.snapshot(ctx, &scope, output) }),
 	}

@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -50,6 +51,8 @@ type originOfValue struct {
 	tfconfig.Setting
 	place tfconfig.Place
 	path  string
+	// outside names the flag or the environment variable that gives the value, if one does.
+	outside string
 }
 
 type origins []originOfValue
@@ -57,18 +60,19 @@ type origins []originOfValue
 func (a Advisor) originOf(r *drift.Result, d drift.Difference) originOfValue {
 	place := origin.Of(r.Code.Instance, d)
 	shown := findings.Show(r, d).Path.String()
-	return originOfValue{a.Code.Of(r.StateName()).SettingAt(place), place, shown}
+	return originOfValue{a.Code.Of(r.StateName()).SettingAt(place), place, shown, origin.Outside(r.Code.Instance, d)}
 }
 
 // edits names each setting once, with what it is to change for.
 func (all origins) edits() string {
 	const mostNamed = 8
 	var named []string
-	seen := map[tfconfig.Place]bool{}
+	seen := map[string]bool{}
 	for _, o := range all {
-		if !seen[o.place] {
-			seen[o.place] = true
-			named = append(named, fmt.Sprintf("%s at %s (for %s)", o.Name, o.place, o.path))
+		where := cmp.Or(o.outside, fmt.Sprintf("%s at %s", o.Name, o.place))
+		if !seen[where] {
+			seen[where] = true
+			named = append(named, fmt.Sprintf("%s (for %s)", where, o.path))
 		}
 	}
 	if len(named) > mostNamed {
@@ -80,12 +84,12 @@ func (all origins) edits() string {
 // areIn reports whether all lie in the block of a root module's resource.
 func (all origins) areIn(address string) bool {
 	block := tfstate.BlockAddress(address)
-	return !slices.ContainsFunc(all, func(o originOfValue) bool { return o.Resource != block })
+	return !slices.ContainsFunc(all, func(o originOfValue) bool { return o.Resource != block || o.outside != "" })
 }
 
 // sharing warns of an edit to a block that may serve other instances too.
 func (a Advisor) sharing(r *drift.Result, places origins) string {
-	isInBlock := func(o originOfValue) bool { return o.Resource != "" }
+	isInBlock := func(o originOfValue) bool { return o.Resource != "" && o.outside == "" }
 	if a.hasBlockToItself(r) || !slices.ContainsFunc(places, isInBlock) {
 		return ""
 	}

@@ -55,6 +55,9 @@ func (s *shaper) field(field *schema.Field, written value.Value) value.Value {
 	case field.Shape != schema.Map && !written.IsWhollyKnown():
 		s.unknown++
 		return eval.Unevaluated
+	case !written.IsWhollyKnown(): // the map's other entries are still compared
+		s.unknown++
+		return typed(field, written)
 	default:
 		s.known++
 		return typed(field, written)

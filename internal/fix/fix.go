@@ -31,6 +31,12 @@ type Options struct {
 	MostProofs int
 }
 
+// Chooses reports whether Only takes in a resource.
+func (o Options) Chooses(address string) bool {
+	isAround := func(only string) bool { return eval.IsWithin(address, only) }
+	return len(o.Only) == 0 || slices.ContainsFunc(o.Only, isAround)
+}
+
 // Outcome is what a run would keep, and what it leaves to a person.
 type Outcome struct {
 	Kept, Left []Verdict
@@ -67,7 +73,7 @@ func Plan(ctx context.Context, stacks []Stack, options Options) (*Outcome, error
 			if ctx.Err() != nil {
 				return nil, context.Cause(ctx)
 			}
-			if p.picks(result) {
+			if p.Chooses(result.Address()) {
 				now = p.keepAll(now, subject{i, result}, outcome)
 			}
 		}
@@ -93,12 +99,6 @@ type instanceKey struct {
 type subject struct {
 	stack int
 	*drift.Result
-}
-
-func (p *planner) picks(result *drift.Result) bool {
-	return len(p.Only) == 0 || slices.ContainsFunc(p.Only, func(only string) bool {
-		return eval.IsWithin(result.Address(), only)
-	})
 }
 
 func (p *planner) keepAll(now *world, s subject, outcome *Outcome) *world {

@@ -31,7 +31,7 @@ func whyCodeIsUnknown(result *drift.Result, change int) string {
 func (p *planner) whyNot(result *drift.Result, m drift.Mismatch) string {
 	name := m.Path.EntryName()
 	switch {
-	case !p.picks(result):
+	case !p.Chooses(result.Address()):
 		return "--only leaves it out"
 	case result.Code.IsRenamed:
 		return "the code names another resource than the state has"

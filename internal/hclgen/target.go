@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"driftscan/internal/catalog"
@@ -55,6 +56,16 @@ func (t Target) WhyNot(id catalog.ID) string {
 	default:
 		return ""
 	}
+}
+
+// HasBlockLike reports whether an address of one of the objects' types is taken.
+func (t Target) HasBlockLike(objects []catalog.Object) bool {
+	types := map[string]bool{}
+	for address := range t.Taken {
+		name, _, _ := strings.Cut(address, ".")
+		types[name] = true
+	}
+	return slices.ContainsFunc(objects, func(o catalog.Object) bool { return types[o.ID.Type.Name] })
 }
 
 // gitIgnores reports whether the folder's .gitignore covers a file in that folder.

@@ -29,6 +29,17 @@ func Of(instance *eval.Instance, d drift.Difference) tfconfig.Place {
 	return instance.Place()
 }
 
+// Outside names the flag or the environment variable that gives a difference's value, or returns "".
+func Outside(instance *eval.Instance, d drift.Difference) string {
+	spot, rest := instance.Enter(d.Path)
+	for _, site := range sitesOf(spot, rest, d) {
+		if !site.IsInstalled {
+			return site.Outside
+		}
+	}
+	return ""
+}
+
 func sitesOf(spot *eval.Spot, rest value.Path, d drift.Difference) []eval.Site {
 	if len(rest) == 0 { // a whole item of a block
 		if spot.Block.Type == "dynamic" {

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"driftscan/internal/drift"
 	"driftscan/internal/findings"
 	"driftscan/internal/fix"
 	"driftscan/internal/terraform/eval"
@@ -30,6 +31,8 @@ type Fixed struct {
 	*fix.Outcome
 	// NextCommands are to be run once the edits are written.
 	NextCommands []string
+	// SomeAreMissing is set if a chosen resource is in the code or the state, but not in the cloud. No edit keeps that.
+	SomeAreMissing bool
 }
 
 // Fix works out the edits that make the code say what is live. It changes no file.
@@ -57,7 +60,7 @@ func Fix(ctx context.Context, outside Outside, options FixOptions) (*Fixed, erro
 	if err != nil {
 		return nil, err
 	}
-	fixed := &Fixed{Report: report}
+	fixed := &Fixed{Report: report, SomeAreMissing: someAreMissing(report, options.Options)}
 	if len(r.evaluated) == 0 {
 		return nil, errors.New("none of the code is plainly that of a state: name them with --config FOLDER=GLOB")
 	}
@@ -75,6 +78,13 @@ func Fix(ctx context.Context, outside Outside, options FixOptions) (*Fixed, erro
 		}
 	}
 	return fixed, nil
+}
+
+func someAreMissing(report *findings.Report, options fix.Options) bool {
+	isGone := func(r *findings.Resource) bool { return options.Chooses(r.Address) }
+	wasNeverMade := func(d findings.Divergence) bool { return len(d.Path) == 0 && options.Chooses(d.Address) }
+	return slices.ContainsFunc(report.With(drift.Missing), isGone) ||
+		slices.ContainsFunc(report.Divergences, wasNeverMade)
 }
 
 func (r *reporting) readStatesOfConfigs(ctx context.Context) error {

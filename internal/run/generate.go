@@ -73,6 +73,10 @@ func Generate(ctx context.Context, outside Outside, options GenerateOptions) (*G
 	if err := found.narrow(options.IDs, target); err != nil || len(found.objects) == 0 {
 		return found, err
 	}
+	if len(s.states) == 0 && target.HasBlockLike(found.objects) {
+		s.Warn("--out already has resources of these types, and any that it manages are written again: " +
+			"give its state with --state")
+	}
 	s.Progress("Writing code")
 	byTofu := slices.ContainsFunc(s.states, func(state *tfstate.State) bool { return state.ByTofu })
 	found.Program = tfconfig.CLI{Tofu: tfconfig.UsesTofu(options.Out, tfconfig.UsesTofu(".", byTofu))}.Program()

@@ -140,6 +140,9 @@ func (r *reporting) run(ctx context.Context, states watcher) (*findings.Report, 
 	var untied []string
 	r.gate.Code, untied = tfconfig.Match(r.configs, r.states)
 	r.warnAll(untied)
+	if r.FailOn.Diverged && len(r.configs) == 0 {
+		r.Warn("--fail-on diverged can find nothing without the code: name its folder with --config")
+	}
 	r.advisor = r.newAdvisor()
 
 	outcome, err := r.settledScan(ctx, states)
@@ -269,9 +272,12 @@ func (r *reporting) addStates(report *findings.Report) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(report.Unsupported)) {
-		if readable.Find(name) != nil {
+		if readable.Find(name) == nil {
+			continue
+		}
+		report.TypesWithAll = append(report.TypesWithAll, name)
+		if len(r.Types) == 0 { // --type beats --all
 			report.Summary.MoreWithAll += report.Unsupported[name]
-			report.TypesWithAll = append(report.TypesWithAll, name)
 		}
 	}
 }
@@ -304,7 +310,7 @@ func whyNothingWasCompared(report *findings.Report) string {
 		const mostReasons = 3
 		some := slices.Sorted(maps.Keys(reasons))[:min(len(reasons), mostReasons)]
 		return start + "all of the states' resources are ignored: " + strings.Join(some, "; ")
-	case report.Summary.MoreWithAll > 0:
+	case len(report.TypesWithAll) > 0:
 		return start + "the states have only types that need --all, or that driftscan does not check"
 	case report.Summary.Unsupported > 0:
 		return start + "the states have only types that driftscan does not check"
