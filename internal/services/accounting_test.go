@@ -5,9 +5,7 @@ import (
 	"testing"
 
 	"driftscan/internal/flatten"
-	"driftscan/internal/services"
 	"driftscan/internal/services/fixture"
-	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
 
