@@ -12,8 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/findings"
-	"driftscan/internal/terminal"
 	"driftscan/internal/terraform/schema"
 )
 
@@ -80,20 +78,5 @@ func (a *app) versionCommand() *cobra.Command {
 			fmt.Fprintf(a.stdout, "driftscan %s (%s, %s/%s)\nGoogle provider schemas: %s\n",
 				version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, strings.Join(schema.Releases, ", "))
 		},
-	}
-}
-
-func (a *app) warn(message string) {
-	fmt.Fprintln(a.stderr, terminal.Inert("driftscan: warning: "+message))
-}
-
-// say prints a line of a command's result.
-func (a *app) say(format string, args ...any) {
-	fmt.Fprintln(a.stdout, terminal.Inert(fmt.Sprintf(format, args...)))
-}
-
-func (a *app) printErrors(errs []findings.Error) {
-	for _, e := range errs {
-		fmt.Fprintln(a.stderr, terminal.Inert("driftscan: "+e.Message))
 	}
 }

@@ -103,10 +103,6 @@ func (a *app) printPatch(patch string) error {
 	return err
 }
 
-func (a *app) tell(format string, args ...any) {
-	fmt.Fprintln(a.stderr, terminal.Inert(fmt.Sprintf(format, args...)))
-}
-
 func (a *app) explainFix(fixed *run.Fixed, f *fixFlags) {
 	a.listVerdicts("Kept", fixed.Kept)
 	a.listVerdicts("Left to you", fixed.Left)

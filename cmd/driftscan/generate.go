@@ -112,7 +112,8 @@ func (a *app) printModule(folder string, generated *run.Generated) {
 	module, program := generated.Module, generated.Program
 	a.say("Wrote %s:", terminal.Plural(module.Imports, "resource"))
 	for _, file := range module.Files {
-		switch path := filepath.Join(folder, file.Name); {
+		path := filepath.Join(folder, file.Name)
+		switch {
 		case module.Counts[file.Name] > 0:
 			a.say("  %s (%d)", path, module.Counts[file.Name])
 		case file.Name == module.SecretsFile:

@@ -40,14 +40,16 @@ func main() {
 // exitCode runs a command, and turns its outcome or its panic into the process's.
 func exitCode(stderr io.Writer, command func() error) (code int) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		cause := recover()
+		if cause != nil {
 			fmt.Fprintf(stderr,
 				"driftscan: internal error, which is a bug in driftscan and says nothing about drift: %v\n%s", cause,
 				debug.Stack())
 			code = exitFailure
 		}
 	}()
-	switch err := command(); {
+	err := command()
+	switch {
 	case err == nil:
 		return exitClean
 	case errors.Is(err, errDrift):

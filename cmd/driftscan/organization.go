@@ -40,7 +40,8 @@ func (f *hierarchyFlags) parents() []string {
 func (f *hierarchyFlags) check() error {
 	var problems []error
 	for _, parent := range f.parents() {
-		if kind, number, _ := strings.Cut(parent, "s/"); !resource.IsProjectNumber(number) {
+		kind, number, _ := strings.Cut(parent, "s/")
+		if !resource.IsProjectNumber(number) {
 			const problem = "--%s: %q is not a number: see `gcloud projects get-ancestors PROJECT`"
 			problems = append(problems, fmt.Errorf(problem, kind, number))
 		}

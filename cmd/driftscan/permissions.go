@@ -43,7 +43,8 @@ func (a *app) printPermissions(scope *scopeFlags) error {
 	if err := table.Flush(); err != nil {
 		return err
 	}
-	if required := permissions.MustBeEnabled(apis); len(required) > 0 {
+	required := permissions.MustBeEnabled(apis)
+	if len(required) > 0 {
 		fmt.Fprintf(a.stderr, "\nThese must be enabled: %s.\n", strings.Join(required, ", "))
 	}
 	return nil

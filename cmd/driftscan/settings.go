@@ -43,7 +43,8 @@ func (f *scopeFlags) applySettings(command *cobra.Command) error {
 		if flag == nil || given[setting.Name] {
 			continue
 		}
-		if _, repeats := flag.Value.(pflag.SliceValue); flag.Changed && !repeats {
+		_, repeats := flag.Value.(pflag.SliceValue)
+		if flag.Changed && !repeats {
 			problems = append(problems, fmt.Errorf("%s takes one value, not a list", setting.Origin))
 		} else if command.Flags().Set(setting.Name, setting.Value) != nil {
 			const problem = "%s: %q is not a valid %s"

@@ -69,12 +69,19 @@ func (r *Result) noteHolders(holders []*tfstate.Instance) {
 	if len(holders) < 2 {
 		return
 	}
+	for _, instance := range holders {
+		r.IsShared = r.IsShared || instance.State != holders[0].State
+	}
+	r.Notes = slices.Insert(r.Notes, 0, HoldersNote(holders))
+}
+
+// HoldersNote names the instances that all manage one resource.
+func HoldersNote(holders []*tfstate.Instance) Note {
 	var names []string
 	for _, instance := range holders {
 		names = append(names, holderName(instance))
-		r.IsShared = r.IsShared || instance.State != holders[0].State
 	}
-	r.Notes = slices.Insert(r.Notes, 0, Note{Text: "managed more than once: " + strings.Join(names, ", ")})
+	return Note{Text: "managed more than once: " + strings.Join(names, ", ")}
 }
 
 func holderName(instance *tfstate.Instance) string {

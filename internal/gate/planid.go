@@ -76,7 +76,8 @@ func (ids identifier) complete(change plannedChange) catalog.ID {
 func (ids identifier) providerOf(address string, block value.Value) value.Value {
 	var found []value.Value
 	for _, code := range ids.evaluated {
-		if instance := code.At(address); instance != nil {
+		instance := code.At(address)
+		if instance != nil {
 			found = append(found, placing(instance.Provider().Get))
 		}
 	}
@@ -95,7 +96,8 @@ func (ids identifier) providerOf(address string, block value.Value) value.Value 
 func placing(argument func(name string) value.Value) value.Value {
 	var members []value.Member
 	for _, name := range []string{"project", "region", "zone"} {
-		if given := argument(name); given.Kind() == value.Unknown || given.IsSet() {
+		given := argument(name)
+		if given.Kind() == value.Unknown || given.IsSet() {
 			members = append(members, value.Member{Name: name, Value: value.NewString(given.Text())})
 		}
 	}
@@ -155,7 +157,7 @@ func soleReference(expression value.Value) string {
 	}
 	longest := references[0]
 	for _, shorter := range references[1:] {
-		if !value.Within(longest, shorter) && !strings.HasPrefix(longest, shorter+"[") {
+		if !eval.IsWithin(longest, shorter) {
 			return ""
 		}
 	}

@@ -22,9 +22,9 @@ func (b *Baseline) Vanished(result *drift.Result, now findings.Resource) finding
 			paths = append(paths, change.Path)
 			before[change.Path.String()] = change.Values
 		}
-		for _, settled := range result.Settled(paths) {
-			was := before[settled.Path.String()]
-			if sameLive(was, findings.Show(result, settled), earlier, result.Updated) {
+		for _, agreed := range result.AgreedAt(paths) {
+			was := before[agreed.Path.String()]
+			if sameLive(was, findings.Show(result, agreed), earlier, result.Updated) {
 				outcome.Absorbed = append(outcome.Absorbed, vanished(earlier, was.Path))
 			} else {
 				outcome.Mended = append(outcome.Mended, vanished(earlier, was.Path))

@@ -26,7 +26,7 @@ func (r *reporting) loadConfigs() error {
 	problems := []error{err}
 	r.ownVariables = map[*tfconfig.Config][]eval.Assignment{}
 	for _, folder := range folders {
-		config, err := tfconfig.Load(folder.path, cmp.Or(r.Getenv("TF_DATA_DIR"), ".terraform"))
+		config, err := tfconfig.Load(folder.path, r.Getenv("TF_DATA_DIR"))
 		switch {
 		case err == nil:
 			config.States, config.IsFound = folder.states, folder.isFound
@@ -68,7 +68,8 @@ func rootFolders(flags []string) ([]rootFolder, error) {
 		path, states, _ := strings.Cut(flag, "=")
 		path = filepath.Clean(path)
 		if !tfconfig.IsSearch(path) {
-			if folder := (rootFolder{path: path, states: states}); !slices.Contains(named, folder) {
+			folder := rootFolder{path: path, states: states}
+			if !slices.Contains(named, folder) {
 				named = append(named, folder)
 			}
 			continue

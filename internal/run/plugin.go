@@ -96,7 +96,8 @@ func (r *reporting) pluginTargets(estate *scan.Estate) (toRead, toCheck []plugin
 			}
 			target := r.targetAt(state, address)
 			instance := target.Instance()
-			if reason := r.whyLeftOut(estate, instance.ID); reason != "" {
+			reason := r.whyLeftOut(estate, instance.ID)
+			if reason != "" {
 				leftOut = append(leftOut, drift.Unjudged(instance, drift.Ignored, reason))
 			} else {
 				toRead = append(toRead, target)
@@ -108,12 +109,14 @@ func (r *reporting) pluginTargets(estate *scan.Estate) (toRead, toCheck []plugin
 
 func (r *reporting) targetAt(state *tfstate.State, address string) pluginscan.Target {
 	target := pluginscan.Target{Address: address, State: state, Folder: "."}
-	if config := r.gate.Code.Of(state.Source); config != nil {
+	config := r.gate.Code.Of(state.Source)
+	if config != nil {
 		target.Folder = config.Folder
 	} else if len(r.configs) == 1 {
 		target.Folder = r.configs[0].Folder
 	}
-	if code := r.evaluated[state.Source]; code != nil && code.Find(address) != nil {
+	code := r.evaluated[state.Source]
+	if code != nil && code.Find(address) != nil {
 		block := code.Find(address).Provider()
 		target.Defaults = map[string]string{}
 		for _, name := range pluginscan.ProviderDefaults {
@@ -186,11 +189,11 @@ func markShared(verdicts []pluginscan.Verdict) {
 		if !slices.ContainsFunc(results, inAnother) {
 			continue
 		}
-		var names []string
+		var instances []*tfstate.Instance
 		for _, result := range results {
-			names = append(names, result.Address()+" in "+result.StateName())
+			instances = append(instances, result.Instance)
 		}
-		note := drift.Note{Text: "managed more than once: " + strings.Join(names, ", ")}
+		note := drift.HoldersNote(instances)
 		for _, result := range results {
 			result.IsShared = true
 			result.Notes = append(result.Notes, note)
@@ -201,7 +204,8 @@ func markShared(verdicts []pluginscan.Verdict) {
 // discountPluginTypes takes what the provider was given out of the count of what is not supported.
 func (r *reporting) discountPluginTypes(report *findings.Report) {
 	for i := range report.Resources {
-		if entry := &report.Resources[i]; entry.ReadBy == findings.ByProvider {
+		entry := &report.Resources[i]
+		if entry.ReadBy == findings.ByProvider {
 			delete(report.Unsupported, entry.Type)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"io"
 	"io/fs"
 	"log/slog"
-	"path"
 	"slices"
 	"time"
 
@@ -20,8 +19,6 @@ import (
 	"driftscan/internal/readers"
 	"driftscan/internal/retry"
 	"driftscan/internal/scan"
-	"driftscan/internal/services"
-	"driftscan/internal/settings"
 	"driftscan/internal/snapshot"
 	"driftscan/internal/terraform/backend"
 	"driftscan/internal/terraform/tfstate"
@@ -47,53 +44,6 @@ func Sealed() Outside {
 		Progress: discard,
 		Warn:     discard,
 	}
-}
-
-// Scope says what to read from the cloud. Every command has one.
-type Scope struct {
-	Projects []string
-	// Parents are folders and organizations, such as "folders/123", whose projects are scanned too.
-	Parents []string
-	// IncludeProjects and ExcludeProjects are globs.
-	IncludeProjects, ExcludeProjects []string
-
-	// Types names those to read. Without any, they are all if All is set, and else the default ones.
-	Types   []string
-	All     bool
-	Regions []string
-	// ProviderPlugin is "auto" or a path, if the provider is to read the types that have no reader.
-	ProviderPlugin string
-
-	Concurrency int
-	IgnoreRules []ignore.Rule
-	// Stacks give single root modules their states and variables.
-	Stacks []settings.Stack
-}
-
-// Catalog returns the types that the run knows of. The states' other resources are only counted.
-func (s Scope) Catalog() *catalog.Catalog {
-	all := services.All()
-	needsAll := func(name string) bool { return all.Find(name) != nil && !all.Find(name).Default }
-	if s.All || slices.ContainsFunc(s.Types, needsAll) {
-		return all
-	}
-	return all.Defaults()
-}
-
-// WantedTypes returns the types to read.
-func (s Scope) WantedTypes() []*catalog.Type {
-	return slices.DeleteFunc(s.Catalog().Types(), func(t *catalog.Type) bool {
-		return len(s.Types) > 0 && !slices.Contains(s.Types, t.Name)
-	})
-}
-
-func (s Scope) picks(project string) bool {
-	matches := func(glob string) bool {
-		matched, _ := path.Match(glob, project) // the flags were checked
-		return matched
-	}
-	included := len(s.IncludeProjects) == 0 || slices.ContainsFunc(s.IncludeProjects, matches)
-	return included && !slices.ContainsFunc(s.ExcludeProjects, matches)
 }
 
 // Inputs name the files that the cloud is held against, or read from.

@@ -46,12 +46,14 @@ func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.
 // explain adds the likely cause to a syntax error, since the library's words seldom give it.
 func explain(syntaxErr error, content []byte) error {
 	lines := strings.Split(string(content), "\n")
-	if i := slices.IndexFunc(lines, isNotUTF8); i >= 0 {
-		return fmt.Errorf("line %d is not UTF-8: save the file as UTF-8", i+1)
+	garbled := slices.IndexFunc(lines, isNotUTF8)
+	if garbled >= 0 {
+		return fmt.Errorf("line %d is not UTF-8: save the file as UTF-8", garbled+1)
 	}
 	advice := "check the indentation, and quote any value that starts with * or ! or has a colon"
-	if i := slices.IndexFunc(lines, isIndentedWithTab); i >= 0 {
-		advice = fmt.Sprintf("line %d is indented with a tab, so use spaces there", i+1)
+	tabbed := slices.IndexFunc(lines, isIndentedWithTab)
+	if tabbed >= 0 {
+		advice = fmt.Sprintf("line %d is indented with a tab, so use spaces there", tabbed+1)
 	}
 	return fmt.Errorf("it is not valid YAML (%s): %s", strings.TrimPrefix(syntaxErr.Error(), "yaml: "), advice)
 }

@@ -5,8 +5,8 @@ import (
 	"driftscan/internal/value"
 )
 
-// Settled returns the live values at those of the paths where the state and the cloud are seen to agree.
-func (r *Result) Settled(paths []value.Path) []Difference {
+// AgreedAt returns the live values at those of the paths where the state and the cloud are seen to agree.
+func (r *Result) AgreedAt(paths []value.Path) []Difference {
 	var differing value.PathSet
 	for _, change := range r.Changes {
 		differing.Add(change.Path)
@@ -14,7 +14,7 @@ func (r *Result) Settled(paths []value.Path) []Difference {
 	for _, path := range r.Excused {
 		differing.Add(path)
 	}
-	var settled []Difference
+	var agreed []Difference
 	w := walker{Result: r, byKey: map[string]map[string]value.Value{}}
 	for _, path := range paths {
 		if differing.Overlaps(path) {
@@ -22,10 +22,10 @@ func (r *Result) Settled(paths []value.Path) []Difference {
 		}
 		found := w.follow(path)
 		if found.Field != nil && found.Live.Kind() != value.Unknown {
-			settled = append(settled, found)
+			agreed = append(agreed, found)
 		}
 	}
-	return settled
+	return agreed
 }
 
 // walker follows paths into a result's live values.

@@ -1,0 +1,21 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"driftscan/internal/run"
+)
+
+// inputFlags name the files that report, fix and generate hold the cloud against.
+type inputFlags struct{ run.Inputs }
+
+func (f *inputFlags) register(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringArrayVar(&f.States, "state", nil,
+		"state `source`: a file, -, a folder, a glob, gs://, s3://, azblob://, https:// or tfc://; repeats")
+	flags.StringArrayVar(&f.ExcludeStates, "exclude-state", nil,
+		"leave states that match this `glob` out of folders and globs; repeats")
+	flags.StringVar(&f.Snapshot, "snapshot", "",
+		"read live data from this snapshot or asset export, a `file` or gs://, instead of from the APIs")
+	flags.StringVar(&f.IgnoreFile, "ignore-file", "", "`file` of ignore rules (default: .driftignore, if there is one)")
+}
