@@ -35,7 +35,7 @@ func (p *Pairing) compareAll(holders []*tfstate.Instance, options Options) *Resu
 		if result.Status == Changed {
 			changed = append(changed, result)
 		}
-		if best == nil || isCloser(result, best) {
+		if best == nil || speaksFor(result, best) {
 			best = result
 		}
 	}
@@ -48,10 +48,20 @@ func (p *Pairing) compareAll(holders []*tfstate.Instance, options Options) *Resu
 	return best
 }
 
-// isCloser reports whether a matches the live resource better than b does.
-func isCloser(a, b *Result) bool {
-	hasFewerChanges := a.Status == Changed && len(a.Changes) < len(b.Changes)
-	return b.Status != InSync && (a.Status == InSync || hasFewerChanges)
+// speaksFor reports whether a should stand for the resource in the place of b: it matches the cloud,
+// or else shows a risk that b does not, or else is closer.
+func speaksFor(a, b *Result) bool {
+	if a.Status != Changed || b.Status != Changed {
+		return a.Status == InSync && b.Status != InSync
+	}
+	if hasRisk(a) != hasRisk(b) {
+		return hasRisk(a)
+	}
+	return len(a.Changes) < len(b.Changes)
+}
+
+func hasRisk(r *Result) bool {
+	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Risk != "" })
 }
 
 // changedAttributes names only those at the top, since a key further down may hold a secret.

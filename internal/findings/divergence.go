@@ -18,6 +18,7 @@ type Divergence struct {
 	Live       value.Value `json:"live,omitzero"`
 	Sensitive  bool        `json:"sensitive"`
 	How        How         `json:"how,omitempty"`
+	IsOrdered  bool        `json:"-"`
 	// Origin is where one would change the value for this instance, or add it.
 	Origin *CodePlace `json:"origin,omitempty"`
 
@@ -36,13 +37,15 @@ func DivergenceOf(result *drift.Result, mismatch drift.Mismatch) Divergence {
 	return Divergence{
 		Address: result.Address(), State: result.StateName(), Type: result.ID.Type.Name, ID: result.ID.String(),
 		Path: shown.Path, Configured: shown.State, Live: shown.Live, Sensitive: shown.Sensitive, How: shown.How,
-		ForcesReplacement: mismatch.ForcesReplacement, Risk: mismatch.Risk,
+		IsOrdered: shown.IsOrdered, ForcesReplacement: mismatch.ForcesReplacement, Risk: mismatch.Risk,
 	}
 }
 
 // Values returns the two sides, with the code's in the state's place.
 func (d Divergence) Values() Values {
-	return Values{Path: d.Path, State: d.Configured, Live: d.Live, Sensitive: d.Sensitive, How: d.How}
+	return Values{
+		Path: d.Path, State: d.Configured, Live: d.Live, Sensitive: d.Sensitive, How: d.How, IsOrdered: d.IsOrdered,
+	}
 }
 
 // Managed returns the resource that the divergence is about.

@@ -64,7 +64,8 @@ func Show(result *drift.Result, d drift.Difference) Values {
 	if state.Text() == secret.Mask || live.Text() == secret.Mask {
 		return hidden
 	}
-	return Values{Path: hidden.Path, State: state.Clone(), Live: live.Clone()}
+	isOrdered := d.Field.Shape == schema.List && !result.ID.Type.IgnoresOrder(d.Field)
+	return Values{Path: hidden.Path, State: state.Clone(), Live: live.Clone(), IsOrdered: isOrdered}
 }
 
 func howOf(d drift.Difference) How {

@@ -277,6 +277,8 @@ type Values struct {
 	Live      value.Value `json:"live,omitzero"`
 	Sensitive bool        `json:"sensitive"`
 	How       How         `json:"how,omitempty"`
+	// IsOrdered marks a list whose order means something. It is for the formats that people read.
+	IsOrdered bool `json:"-"`
 }
 
 // How is all that a report says of a sensitive value.

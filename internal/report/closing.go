@@ -58,7 +58,7 @@ func uncheckedDetails(r *findings.Report) []string {
 	for _, reason := range slices.Sorted(maps.Keys(reasons)) {
 		lines = append(lines, fmt.Sprintf("%d ignored: %s", reasons[reason], reason))
 	}
-	var needAll, unsupported tally
+	var needAll, unsupported countList
 	for _, name := range slices.Sorted(maps.Keys(r.Unsupported)) {
 		if slices.Contains(r.TypesWithAll, name) {
 			needAll = append(needAll, count{r.Unsupported[name], name})
@@ -126,7 +126,8 @@ func projectsToShow(r *findings.Report) (rows [][]string, quietOnes string) {
 		}
 	}
 	if len(rows) < len(r.Projects) {
-		quietOnes = "Projects with nothing changed, missing or unmanaged: " + strconv.Itoa(len(r.Projects)-len(rows)) + "."
+		const sentence = "Projects with nothing changed, missing or unmanaged: %d."
+		quietOnes = fmt.Sprintf(sentence, len(r.Projects)-len(rows))
 	}
 	return rows, quietOnes
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"driftscan/internal/findings"
@@ -17,8 +18,8 @@ type difference struct {
 	// gone and came have the old and the new value, if there is one. Of a list, they have the items that differ.
 	gone, came []string
 	isOfItems  bool
-	// kept counts the items that both lists have.
-	kept int
+	// keptNote counts the items that both lists have.
+	keptNote []string
 	// masked is set, and nothing else, if what differs must not be shown.
 	masked findings.How
 }
@@ -31,15 +32,52 @@ func differenceOf(r *findings.Resource, values findings.Values) difference {
 		return difference{masked: findings.Changed}
 	}
 	state, live := shortenLinks(r.ID, values.State, values.Live)
-	gone, came := onlyIn(state, live), onlyIn(live, state)
-	if len(gone)+len(came) == 0 { // no list, or one of which only the order differs
+	gone, keptInState := splitItems(state, live)
+	came, keptLive := splitItems(live, state)
+	isReordered := values.IsOrdered && !slices.Equal(keptInState, keptLive)
+	if len(gone)+len(came) == 0 || isReordered {
+		state, live = withoutCommonEnds(state, live)
 		return difference{gone: spellIfSet(state), came: spellIfSet(live)}
 	}
-	d := difference{gone: gone, came: came, isOfItems: true}
-	if !values.Masked() { // masked items look alike, whether or not they are
-		d.kept = len(state.Items()) - len(gone)
+	return difference{gone: gone, came: came, isOfItems: true, keptNote: noteOnKept(keptLive)}
+}
+
+// noteOnKept counts masked items apart, since those look alike whether or not they are.
+func noteOnKept(items []string) []string {
+	masked := 0
+	for _, item := range items {
+		if strings.Contains(item, secret.Mask) {
+			masked++
+		}
 	}
-	return d
+	if len(items) == 0 {
+		return nil
+	}
+	return []string{"(" + countList{{len(items) - masked, "kept"}, {masked, "masked, which may differ"}}.String() + ")"}
+}
+
+// withoutCommonEnds cuts two long strings down to where they differ, with a little on either side.
+func withoutCommonEnds(state, live value.Value) (shortState, shortLive value.Value) {
+	const context = 30
+	if state.Kind() != value.String || live.Kind() != value.String {
+		return state, live
+	}
+	a, b := []rune(state.Text()), []rune(live.Text())
+	start := sharedStart(a, b)
+	end := 0
+	for end < min(len(a), len(b))-start && a[len(a)-1-end] == b[len(b)-1-end] {
+		end++
+	}
+	cut := func(text []rune) value.Value {
+		if end > 2*context {
+			text = append(slices.Clone(text[:len(text)-end+context]), '…')
+		}
+		if start > 2*context {
+			text = append([]rune{'…'}, text[start-context:]...)
+		}
+		return value.NewString(string(text))
+	}
+	return cut(a), cut(b)
 }
 
 // String fits the difference on one line.
@@ -60,7 +98,7 @@ func (d difference) lines() []string {
 		return []string{d.String()}
 	}
 	lines := append(prefixed("- ", d.gone), prefixed("+ ", d.came)...)
-	return append(lines, d.keptNote()...)
+	return append(lines, d.keptNote...)
 }
 
 // sides returns the lines for a column of old values and one of live ones.
@@ -71,7 +109,7 @@ func (d difference) sides() (before, after []string) {
 	case d.masked != "":
 		return []string{secret.Mask}, d.lines()
 	case d.isOfItems:
-		return prefixed("- ", d.gone), append(prefixed("+ ", d.came), d.keptNote()...)
+		return prefixed("- ", d.gone), append(prefixed("+ ", d.came), d.keptNote...)
 	default:
 		return []string{orNone(d.gone)}, []string{orNone(d.came)}
 	}
@@ -96,13 +134,6 @@ func (d difference) predicate(against string) string {
 	}
 }
 
-func (d difference) keptNote() []string {
-	if d.kept == 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("(%d kept)", d.kept)}
-}
-
 func prefixed(prefix string, texts []string) []string {
 	lines := make([]string, len(texts))
 	for i, text := range texts {
@@ -111,21 +142,22 @@ func prefixed(prefix string, texts []string) []string {
 	return lines
 }
 
-// onlyIn spells the items of a list that the other lacks.
-func onlyIn(list, other value.Value) []string {
+// splitItems spells the items of a list that the other lacks, and those that it has too.
+func splitItems(list, other value.Value) (own, shared []string) {
 	unmatched := map[string]int{}
 	for _, item := range other.Items() {
 		unmatched[spell(item)]++
 	}
-	var own []string
 	for _, item := range list.Items() {
 		text := spell(item)
 		unmatched[text]--
 		if unmatched[text] < 0 {
 			own = append(own, text)
+		} else {
+			shared = append(shared, text)
 		}
 	}
-	return own
+	return own, shared
 }
 
 func spellIfSet(v value.Value) []string {

@@ -10,6 +10,7 @@ import (
 
 func TestADifferenceShowsOnlyWhatDiffers(t *testing.T) {
 	const api = `"https://www.googleapis.com/compute/v1/projects/`
+	long, near := strings.Repeat("語", 200), strings.Repeat("語", 30)
 	resource := &findings.Resource{ID: "projects/p/regions/r/routers/a"}
 	for _, c := range []struct{ name, state, live, want string }{
 		{"a value", `1`, `2`, `1 -> 2`},
@@ -17,9 +18,23 @@ func TestADifferenceShowsOnlyWhatDiffers(t *testing.T) {
 		{"items", `[1, 2, 3]`, `[1, 2, 4, 5]`, `- 3  + 4  + 5  (2 kept)`},
 		{"a repeated item", `[1]`, `[1, 1]`, `+ 1  (1 kept)`},
 		{"a new list", `null`, `["a"]`, `+ "a"`},
+		{"a set's order means nothing", `[1, 2]`, `[2, 1, 3]`, `+ 3  (2 kept)`},
+		{"an ordered list", `[1, 2]`, `[1, 3, 2]`, `+ 3  (2 kept)`},
+		{"an ordered list in another order", `[1, 2]`, `[2, 1, 3]`, `[1, 2] -> [2, 1, 3]`},
+		{
+			"long texts", `"` + long + `old` + long + `"`, `"` + long + `new` + long + `"`,
+			`"…` + near + `old` + near + `…" -> "…` + near + `new` + near + `…"`,
+		},
+		{
+			"two buckets", `"//a.googleapis.com/ours/projects/p/x/y"`, `"//a.googleapis.com/theirs/projects/p/x/z"`,
+			`"//a.googleapis.com/ours/projects/p/x/y" -> "//a.googleapis.com/theirs/projects/p/x/z"`,
+		},
 		{"only the order", `[1, 2]`, `[2, 1]`, `[1, 2] -> [2, 1]`},
 		{"a masked part", `"a?sig=(sensitive)"`, `"a?sig=(sensitive)"`, `changed (sensitive)`},
-		{"masked items may differ", `["k=(sensitive)"]`, `["k=(sensitive)", "b"]`, `+ "b"`},
+		{
+			"masked items may differ", `["k=(sensitive)"]`, `["k=(sensitive)", "b"]`,
+			`+ "b"  (1 masked, which may differ)`,
+		},
 		{
 			"links by name", api + `host/global/networks/a"`, api + `host/global/networks/b"`,
 			`"…/networks/a" -> "…/networks/b"`,
@@ -39,7 +54,8 @@ func TestADifferenceShowsOnlyWhatDiffers(t *testing.T) {
 			`"…/secrets/a" -> "…/secrets/a/versions/1"`,
 		},
 		{
-			"links in items", `[{"ip": ` + api + `p/global/addresses/a"}]`, `[{"ip": ` + api + `p/global/addresses/b"}]`,
+			"links in items",
+			`[{"ip": ` + api + `p/global/addresses/a"}]`, `[{"ip": ` + api + `p/global/addresses/b"}]`,
 			`- {ip = "…/addresses/a"}  + {ip = "…/addresses/b"}`,
 		},
 		{
@@ -52,6 +68,7 @@ func TestADifferenceShowsOnlyWhatDiffers(t *testing.T) {
 		},
 	} {
 		values := findings.Values{State: value.MustParse(c.state), Live: value.MustParse(c.live)}
+		values.IsOrdered = strings.Contains(c.name, "ordered")
 		if got := differenceOf(resource, values).String(); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
@@ -71,7 +88,10 @@ func TestFoldingKeepsWordsWhole(t *testing.T) {
 			`master_authorized_networks_config[0].cidr_blocks["0.0.0.0/0"]:`, 56,
 			`master_authorized_networks_config[0].cidr_blocks|["0.0.0.0/0"]:`,
 		},
-		{`node_config[0].kubelet_config[0].cpu_manager_policy`, 40, `node_config[0].kubelet_config[0].|cpu_manager_policy`},
+		{
+			`node_config[0].kubelet_config[0].cpu_manager_policy`, 40,
+			`node_config[0].kubelet_config[0].|cpu_manager_policy`,
+		},
 		{`module.edge["eu.west"].google_compute_router.main`, 30, `module.edge["eu.west"].|google_compute_router.main`},
 		{`projects/shop/regions/europe-west1/routers/a in b`, 30, `projects/shop/regions/|europe-west1/routers/a in b`},
 		{`日本語の長い説明`, 7, `日本語|の長い|説明`},

@@ -144,14 +144,18 @@ func newPageResource(r *findings.Resource) pageResource {
 	shown := pageResource{
 		Status: r.Status, Name: terminal.Inert(r.Name()), Type: r.Type, Project: r.Project,
 		State: terminal.Inert(r.State), Where: terminal.Inert(whereabouts(r, true)),
-		Marks: append(riskMarks(risksOf(r)...), marks(r.Standing, r.Replaces())...), Risky: len(risksOf(r)) > 0,
+		Marks: append(riskMarks(r), resourceMarks(r)...), Risky: len(riskMarks(r)) > 0,
 		Steps: withTargetCaveat(r.NextSteps),
 	}
+	if len(r.Changes) > 0 { // a closed row does not show the changes' own marks
+		shown.Marks = slices.Concat(shown.Marks, markOfReplacement(r.Replaces()), marksOfStanding(r.Standing))
+	}
 	for _, change := range r.Changes {
-		shown.Changes = append(shown.Changes, newPageChange(r, change.Values, briefMarks(r, change)))
+		beside := append(changeMarks(r, change), markOfPlace(change.Code)...)
+		shown.Changes = append(shown.Changes, newPageChange(r, change.Values, beside))
 	}
 	for _, hidden := range r.Suppressed {
-		shown.Changes = append(shown.Changes, newPageChange(r, hidden.Values, suppressionMarks(hidden)))
+		shown.Changes = append(shown.Changes, newPageChange(r, hidden.Values, markOfSuppression(hidden)))
 	}
 	for _, line := range remarks(r) {
 		shown.Remarks = append(shown.Remarks, terminal.Inert(line.String()))

@@ -100,8 +100,7 @@ func newJUnitCase(r *findings.Resource) junitCase {
 		c.File = terminal.Inert(place.File)
 	}
 	// Some dashboards show only the text, and others only the message.
-	beside := append(riskMarks(risksOf(r)...), standingMarks(r)...)
-	message := withMarks(string(r.Status)+": "+cmp.Or(r.Reason, meaning(r)), beside)
+	message := withMarks(string(r.Status)+": "+cmp.Or(r.Reason, meaning(r)), riskMarks(r), resourceMarks(r))
 	lines := []string{message}
 	for _, change := range r.Changes {
 		lines = append(lines, changeSentence(r, change))

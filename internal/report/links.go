@@ -10,7 +10,8 @@ import (
 
 var (
 	// resourceLink is a resource's path, which may follow the address of its API.
-	resourceLink = regexp.MustCompile(`^(?:(?:https:)?//[\w.-]+\.googleapis\.com/(?:\w+/){0,2})?(projects(?:/[^/\s]+){3,})$`)
+	resourceLink = regexp.MustCompile(
+		`^((?:https:)?//[\w.-]+\.googleapis\.com/(?:\w+/){0,2})?(projects(?:/[^/\s]+){3,})$`)
 	// linkPart is a collection with a name, or Compute's "global", which has none.
 	linkPart = regexp.MustCompile(`global/|[^/]+/[^/]+/?|[^/]+`)
 )
@@ -19,15 +20,17 @@ var (
 // is held against the id of the resource, so that one into another project or region stands out.
 func shortenLinks(id string, state, live value.Value) (shortState, shortLive value.Value) {
 	both := value.NewList(state, live)
-	parts := map[string][]string{}
+	parts, addresses := map[string][]string{}, map[string]bool{}
 	mapStrings(both, func(text string) string {
 		match := resourceLink.FindStringSubmatch(text)
 		if match != nil {
-			parts[text] = linkPart.FindAllString(match[1], -1)
+			addresses[match[1]] = true
+			parts[text] = linkPart.FindAllString(match[2], -1)
 		}
 		return text
 	})
-	if len(parts) == 0 {
+	delete(addresses, "")
+	if len(parts) == 0 || len(addresses) > 1 {
 		return state, live
 	}
 	var paths [][]string
@@ -36,7 +39,7 @@ func shortenLinks(id string, state, live value.Value) (shortState, shortLive val
 	}
 	slices.SortFunc(paths, slices.Compare)
 	if len(slices.CompactFunc(slices.Clone(paths), slices.Equal)) < len(paths) {
-		return state, live // two differ only in the API's address
+		return state, live // one is written both with and without the API's address
 	}
 	if len(paths) == 1 {
 		paths = append(paths, linkPart.FindAllString(id, -1))
@@ -58,7 +61,7 @@ func shortenLinks(id string, state, live value.Value) (shortState, shortLive val
 	return short.Items()[0], short.Items()[1]
 }
 
-func sharedStart(a, b []string) int {
+func sharedStart[T comparable](a, b []T) int {
 	shared := 0
 	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
 		shared++

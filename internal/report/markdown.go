@@ -29,15 +29,23 @@ type markdownWriter struct {
 }
 
 func writeMarkdown(out *bufio.Writer, r *findings.Report, _ Options) error {
-	w := new(markdownWriter)
 	o := outlineOf(r)
+	// Next steps go first when room is short, before any finding does.
+	w := newMarkdown(r, o, len(o.shown()) <= mostListItems)
+	if w.full() {
+		w = newMarkdown(r, o, false)
+	}
+	_, err := out.WriteString(w.text.String())
+	return err
+}
+
+func newMarkdown(r *findings.Report, o outline, withSteps bool) *markdownWriter {
+	w := new(markdownWriter)
 	w.add("## driftscan\n\n**" + verdict(r, o) + "**\n\n" + coverage(r) + "\n\n")
 	if text := origin(r); text != "" {
 		w.add(w.prose(text) + "\n\n")
 	}
 	w.list(list{"Errors", errorMessages(r)})
-	// Next steps go first when room is short, before any finding does.
-	withSteps := len(o.shown()) <= mostListItems
 	for _, g := range o.groups {
 		w.group(g, withSteps)
 	}
@@ -65,8 +73,7 @@ func writeMarkdown(out *bufio.Writer, r *findings.Report, _ Options) error {
 	case w.shortened:
 		w.text.WriteString("_Shortened to fit a comment. " + elsewhere + "_\n")
 	}
-	_, err := out.WriteString(w.text.String())
-	return err
+	return w
 }
 
 func (w *markdownWriter) full() bool { return w.omitted > 0 }
@@ -98,7 +105,7 @@ func (w *markdownWriter) group(g group, withSteps bool) {
 
 func (w *markdownWriter) resource(h heading, r *findings.Resource, withSteps bool) string {
 	var text strings.Builder
-	beside := resourceMarks(r)
+	beside := append(riskMarks(r), resourceMarks(r)...)
 	if h.Status == "" {
 		beside = slices.Insert(beside, 0, mark{Text: statusWord(r)})
 	}
@@ -123,14 +130,14 @@ func (w *markdownWriter) resource(h heading, r *findings.Resource, withSteps boo
 }
 
 func (w *markdownWriter) changes(r *findings.Resource) string {
-	changes, knownOnes := newChanges(r)
+	changes, knownOnes := changesToShow(r)
 	var text strings.Builder
 	if len(changes) > 0 {
 		side := map[string]string{"state": "State", "code": "Code"}[heldAgainst(r.Status)]
 		text.WriteString("| Attribute | " + side + " | Live |\n|---|---|---|\n")
 		for _, change := range first(w, changes, mostRows) {
 			before, after := differenceOf(r, change.Values).sides()
-			attribute := withMarks(w.cell(change.Path.String()), changeMarks(change))
+			attribute := withMarks(w.cell(change.Path.String()), changeMarks(r, change))
 			if change.Code != nil {
 				attribute += " at " + w.cell(change.Code.String())
 			}

@@ -53,6 +53,7 @@ var (
 
 func outlineOf(r *findings.Report) outline {
 	var o outline
+	positions := map[heading]int{}
 	for _, resource := range everyResource(r) {
 		switch resource.Tier() {
 		case findings.TierKnown:
@@ -60,19 +61,16 @@ func outlineOf(r *findings.Report) outline {
 		case findings.TierQuiet:
 			o.quiet = append(o.quiet, resource)
 		default:
-			o.add(headingOf(resource, len(r.States) > 1), resource)
+			h := headingOf(resource, len(r.States) > 1)
+			if _, ok := positions[h]; !ok {
+				positions[h] = len(o.groups)
+				o.groups = append(o.groups, group{heading: h})
+			}
+			g := &o.groups[positions[h]]
+			g.resources = append(g.resources, resource)
 		}
 	}
 	return o
-}
-
-func (o *outline) add(h heading, r *findings.Resource) {
-	i := slices.IndexFunc(o.groups, func(g group) bool { return g.heading == h })
-	if i < 0 {
-		i = len(o.groups)
-		o.groups = append(o.groups, group{heading: h})
-	}
-	o.groups[i].resources = append(o.groups[i].resources, r)
 }
 
 func headingOf(r *findings.Resource, severalStates bool) heading {
@@ -133,7 +131,7 @@ func (o outline) countRisky() (leading, known int) {
 	for _, r := range slices.Concat(o.shown(), o.known) {
 		if r.Tier() == findings.TierRisky {
 			leading++
-		} else if len(risksOf(r)) > 0 {
+		} else if len(riskMarks(r)) > 0 {
 			known++
 		}
 	}
@@ -150,15 +148,16 @@ func countByStatus(resources []*findings.Resource) string {
 	for _, r := range resources {
 		counts[r.Status]++
 	}
-	var all tally
+	var all countList
 	for _, h := range statusHeadings {
 		all = append(all, count{counts[h.Status], string(h.Status)})
 	}
 	return append(all, count{counts[drift.InSync], "shared"}).String()
 }
 
-// newChanges returns a resource's changes, the risky ones first. A sentence stands for those that the baseline knows.
-func newChanges(r *findings.Resource) (changes []findings.Change, knownOnes string) {
+// changesToShow returns a resource's changes, the risky ones first. A sentence stands for the others that the
+// baseline knows.
+func changesToShow(r *findings.Resource) (changes []findings.Change, knownOnes string) {
 	var risky, others []findings.Change
 	for _, change := range r.Changes {
 		switch {
@@ -169,10 +168,10 @@ func newChanges(r *findings.Resource) (changes []findings.Change, knownOnes stri
 			others = append(others, change)
 		}
 	}
-	changes = append(risky, others...)
+	changes = slices.Concat(risky, others)
 	known := len(r.Changes) - len(changes)
 	if known > 0 {
-		knownOnes = "and " + terminal.Plural(known, "change") + " that the baseline knows"
+		knownOnes = terminal.Plural(known, "change") + " " + knownHeading.Meaning
 	}
 	return changes, knownOnes
 }

@@ -25,7 +25,8 @@ func changed(name, state string, changes ...findings.Change) findings.Resource {
 
 // mixedReport has one resource of each kind, in the worst order. The names say where each belongs.
 func mixedReport() *findings.Report {
-	settled := changeOf("size", findings.New, "")
+	resized := changeOf("size", findings.New, "")
+	settled := resized
 	settled.KeptByCode = true
 	r := &findings.Report{
 		States: []string{"a.tfstate", "b.tfstate"},
@@ -38,10 +39,10 @@ func mixedReport() *findings.Report {
 			{Status: drift.Unknown, ID: "id", Address: "n8_unread", State: "a.tfstate", Reason: "denied"},
 			{Status: drift.Unmanaged, ID: "n7_unmanaged", Failing: true},
 			{Status: drift.Missing, ID: "id", Address: "n6_of_b", State: "b.tfstate", Failing: true},
-			changed("n4_of_a", "a.tfstate", changeOf("old_news", findings.Known, ""), changeOf("size", findings.New, "")),
+			changed("n4_of_a", "a.tfstate", changeOf("old_news", findings.Known, ""), resized),
 			{Status: drift.Ignored, ID: "n3_ignored", Reason: "owned", Risk: "grants access to everyone"},
 			{Status: drift.Unmanaged, ID: "n2_grant", Risk: "grants the owner role", Failing: true},
-			changed("n1_iap", "b.tfstate", changeOf("size", findings.New, ""), changeOf("iap", findings.New, "IAP is off")),
+			changed("n1_iap", "b.tfstate", resized, changeOf("iap", findings.New, "IAP is off")),
 		},
 		Divergences: []findings.Divergence{{Address: "n5_of_a", State: "a.tfstate"}},
 		Unsupported: map[string]int{"google_redis_instance": 2, "random_id": 5},
@@ -116,18 +117,48 @@ func TestAKnownFindingThatFailsTheRunIsNotFolded(t *testing.T) {
 }
 
 func TestEveryFormatSaysWhatShareWasCompared(t *testing.T) {
-	// The unread resource and the two of another Google type count against it. Other providers' do not.
+	// The ignored resource and the two of another Google type count against it. Other providers' do not.
+	complete := mixedReport()
+	i := slices.IndexFunc(complete.Resources, func(r findings.Resource) bool { return r.Status == drift.Unknown })
+	complete.Resources[i].Status, complete.Summary = drift.Ignored, findings.Summary{}
+	complete.Tally(nil)
 	for _, name := range FormatNames() {
 		want := "Compared cloud and state for 6 of 9 Google resources (66%)."
 		if name == "json" {
 			want = `"in_states": 9,` + "\n" + `    "in_states_compared": 6,`
 		}
-		if !strings.Contains(render(t, name, mixedReport(), terminal.Screen{}), want) {
+		if !strings.Contains(render(t, name, complete, terminal.Screen{}), want) {
 			t.Errorf("%s lacks %s", name, want)
 		}
 	}
-	r := &findings.Report{Code: &findings.CodeSummary{}, Summary: findings.Summary{InStates: 1000, InStatesCompared: 999}}
-	if got := compared(r); !strings.HasPrefix(got, "Compared cloud, state and code for 999 of 1000 Google resources (99%)") {
+	if got := compared(mixedReport()); !strings.Contains(got, "6 of at least 9 Google resources.") {
+		t.Error(got)
+	}
+	r := &findings.Report{Complete: true, Code: &findings.CodeSummary{}}
+	r.Summary.InStates, r.Summary.InStatesCompared = 1000, 999
+	if got := compared(r); !strings.Contains(got, "cloud, state and code for 999 of 1000 Google resources (99%)") {
+		t.Error(got)
+	}
+}
+
+func TestTheVerdictIsCalmOnlyIfNothingIsNew(t *testing.T) {
+	for baseline, want := range map[findings.Novelty]mood{findings.New: drifted, findings.Known: calm} {
+		r := &findings.Report{Resources: []findings.Resource{changed("a", "s", changeOf("size", baseline, ""))}}
+		r.Resources[0].Failing = false // as with --fail-on risky
+		r.Tally(nil)
+		if got := moodOf(r, outlineOf(r)); got != want {
+			t.Errorf("a %s change is %s", baseline, got)
+		}
+	}
+}
+
+func TestAResourceThatChangedAndDivergedCountsOnce(t *testing.T) {
+	r := &findings.Report{
+		Resources:   []findings.Resource{changed("a", "s", changeOf("size", findings.New, ""))},
+		Divergences: []findings.Divergence{{Address: "a", State: "s", Failing: true}},
+	}
+	r.Tally(nil)
+	if got := statusVerdict(r); got != "Drift: 1 changed, 1 diverged; 0 in sync." {
 		t.Error(got)
 	}
 }

@@ -90,6 +90,17 @@ func TestMarkdownFitsACommentAndSaysWhatIsLeftOut(t *testing.T) {
 	}
 }
 
+func TestMarkdownDropsNextStepsBeforeFindings(t *testing.T) {
+	r := reportOf(45, "a")
+	for i := range r.Resources {
+		r.Resources[i].NextSteps[0].HCL = strings.Repeat("a = 1\n", 400)
+	}
+	out := render(t, "markdown", r, terminal.Screen{})
+	if strings.Count(out, "| Attribute |") != 45 || !strings.Contains(out, "Shortened") {
+		t.Error(out)
+	}
+}
+
 func TestTheTableFitsATerminalAndIsWholeOffOne(t *testing.T) {
 	long := strings.Repeat("segment/", 30)
 	r := reportOf(3, long)

@@ -91,6 +91,8 @@ var sarifBaselineStates = map[findings.Novelty]string{
 	findings.Known: "unchanged", findings.New: "new", findings.Altered: "updated",
 }
 
+const sharedRule = "shared"
+
 // riskSeverity is "high" to GitHub.
 const riskSeverity = "8.0"
 
@@ -109,7 +111,7 @@ type sarifFinding struct {
 
 func sarifFindings(r *findings.Resource) []sarifFinding {
 	if len(r.Changes) == 0 {
-		return []sarifFinding{{r.Standing, "", withMarks(meaning(r), resourceMarks(r)), r.Risk}}
+		return []sarifFinding{{r.Standing, "", withMarks(meaning(r), riskMarks(r), resourceMarks(r)), r.Risk}}
 	}
 	var all []sarifFinding
 	for _, change := range r.Changes {
@@ -138,8 +140,10 @@ func writeSARIF(out *bufio.Writer, r *findings.Report, options Options) error {
 	driver := &run.Tool.Driver
 	driver.Name, driver.Version = "driftscan", options.Version
 	for _, h := range append(slices.Clone(statusHeadings), sharedHeading) {
-		id, description := strings.ToLower(h.Title), sarifText{h.Title + ": " + h.Meaning}
-		driver.Rules = append(driver.Rules, sarifRule{ID: id, Name: h.Title + "Resource", ShortDescription: description})
+		driver.Rules = append(driver.Rules, sarifRule{
+			ID: strings.ToLower(h.Title), Name: h.Title + "Resource",
+			ShortDescription: sarifText{h.Title + ": " + h.Meaning},
+		})
 	}
 	driver.Rules = append(driver.Rules, riskRule)
 	var others []sarifResult
@@ -151,9 +155,13 @@ func writeSARIF(out *bufio.Writer, r *findings.Report, options Options) error {
 			if finding.risk != "" && !finding.Excused() {
 				run.Results = append(run.Results, newSARIFResult(r, riskRule.ID, resource, finding))
 			}
-			if resource.Status != drift.Ignored {
-				others = append(others, newSARIFResult(r, statusWord(resource), resource, finding))
+			if resource.Status != drift.Ignored && resource.Status != drift.InSync {
+				others = append(others, newSARIFResult(r, string(resource.Status), resource, finding))
 			}
+		}
+		if failsForBeingShared(resource) {
+			finding := sarifFinding{Standing: findings.Standing{Code: resource.Code}, sentence: sharedHeading.Meaning}
+			others = append(others, newSARIFResult(r, sharedRule, resource, finding))
 		}
 	}
 	run.Results = append(run.Results, others...)
@@ -163,10 +171,15 @@ func writeSARIF(out *bufio.Writer, r *findings.Report, options Options) error {
 	})
 }
 
+// failsForBeingShared reports whether nothing else about a resource would fail the run.
+func failsForBeingShared(r *findings.Resource) bool {
+	return r.Shared && r.Failing && (r.Status == drift.InSync || r.Excused())
+}
+
 func newSARIFResult(report *findings.Report, rule string, r *findings.Resource, finding sarifFinding) sarifResult {
 	// The fingerprint has no value in it, and survives a move of the code or of the address.
 	identity := []string{rule, r.Type, r.ID + r.Condition, finding.path}
-	if r.ID == "" || rule == "shared" { // only the code has it, or several states do
+	if r.ID == "" || rule == sharedRule { // only the code has it, or several states do
 		identity = append(identity, r.State, r.Address)
 	}
 	sum := sha256.Sum256([]byte(strings.Join(identity, "\n")))

@@ -59,7 +59,7 @@ func writeSlack(out *bufio.Writer, r *findings.Report, _ Options) error {
 	m.add(lead)
 	m.list("Errors", errorMessages(r))
 
-	left := len(o.shown()) - m.findings(o)
+	left := len(o.shown()) - m.findings(o, len(r.States) > 1)
 	var closing []string
 	if left > 0 {
 		closing = append(closing, "_The full report has "+terminal.Plural(left, "more finding")+"._")
@@ -73,7 +73,7 @@ func writeSlack(out *bufio.Writer, r *findings.Report, _ Options) error {
 }
 
 // findings adds those that there is room for, and counts them.
-func (m *slackMessage) findings(o outline) (added int) {
+func (m *slackMessage) findings(o outline, severalStates bool) (added int) {
 	for _, g := range o.groups {
 		title := "*" + g.Title + "*"
 		if g.State != "" {
@@ -84,7 +84,7 @@ func (m *slackMessage) findings(o outline) (added int) {
 			if m.length > slackLongEnough || added == slackMostFindings {
 				return added
 			}
-			m.add(append(heading, slackFinding(g.heading, r)...))
+			m.add(append(heading, slackFinding(g.heading, r, severalStates)...))
 			heading = nil
 			added++
 		}
@@ -92,24 +92,37 @@ func (m *slackMessage) findings(o outline) (added int) {
 	return added
 }
 
-func slackFinding(h heading, r *findings.Resource) []string {
-	beside := append(riskMarks(risksOf(r)...), marks(r.Standing, r.Replaces())...)
+func slackFinding(h heading, r *findings.Resource, severalStates bool) []string {
 	title := "• " + slackCode(r.Name())
+	if severalStates && h.State == "" && r.State != "" {
+		title += " in " + slackCode(r.State)
+	}
 	if h.Status == "" {
-		title += " " + statusWord(r)
+		title += ", " + statusWord(r)
 	}
-	if len(beside) > 0 {
-		title += " (" + slackEscape(joinMarks(beside)) + ")"
-	}
+	title += slackEscape(withMarks("", riskMarks(r), resourceMarks(r)))
 	var lines []string
-	changes, _ := newChanges(r)
+	changes, _ := changesToShow(r)
 	for _, change := range changes {
-		lines = append(lines, slackCode(change.Path.String())+" "+slackCode(differenceOf(r, change.Values).String()))
+		line := slackCode(change.Path.String()) + " " + slackDifference(differenceOf(r, change.Values))
+		lines = append(lines, line+slackEscape(withMarks("", changeMarks(r, change))))
 	}
 	if r.Reason != "" {
 		lines = append(lines, slackCode(r.Reason))
 	}
 	return append([]string{title}, prefixed("      ", firstLines(lines))...)
+}
+
+// slackDifference gives each value a span of its own, so that a long one cannot push the others out.
+func slackDifference(d difference) string {
+	if d.masked == "" && !d.isOfItems {
+		return slackCode(orNone(d.gone)) + " → " + slackCode(orNone(d.came))
+	}
+	var spans []string
+	for _, line := range firstLines(d.lines()) {
+		spans = append(spans, slackCode(line))
+	}
+	return strings.Join(spans, " ")
 }
 
 func (m *slackMessage) list(title string, items []string) {

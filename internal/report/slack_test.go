@@ -56,7 +56,8 @@ func TestASlackMessageStaysWithinItsLimits(t *testing.T) {
 			}
 		}
 		all := strings.Join(texts, "")
-		if len(texts) > 50 || len(all) > 12_500 || !regexp.MustCompile(`has (18[5-9]|19\d) more findings`).MatchString(all) {
+		countsTheRest := regexp.MustCompile(`has (18[5-9]|19\d) more findings`).MatchString(all)
+		if len(texts) > 50 || len(all) > 12_500 || !countsTheRest {
 			t.Errorf("%d blocks of %d bytes: %.300s", len(texts), len(all), all)
 		}
 	}

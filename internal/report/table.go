@@ -86,7 +86,7 @@ func (w *tableWriter) group(g group) {
 func direction(status drift.Status) string { return heldAgainst(status) + " -> live" }
 
 func (w *tableWriter) resource(h heading, r *findings.Resource) {
-	beside := standingMarks(r)
+	beside := resourceMarks(r)
 	if h.Status == "" {
 		status := statusWord(r)
 		if r.Status == diverged && len(r.Changes) > 0 {
@@ -98,18 +98,19 @@ func (w *tableWriter) resource(h heading, r *findings.Resource) {
 	if h != notesHeading {
 		w.line(4, terminal.Dim, whereabouts(r, w.severalStates && h.State == ""))
 	}
-	for _, risk := range riskMarks(risksOf(r)...) {
+	for _, risk := range riskMarks(r) {
 		w.line(4, terminal.Red, risk.Text)
 	}
-	changes, knownOnes := newChanges(r)
+	changes, knownOnes := changesToShow(r)
 	for _, change := range changes {
-		w.change(change.Path.String(), differenceOf(r, change.Values), briefMarks(r, change))
+		beside := append(changeMarks(r, change), markOfPlace(change.Code)...)
+		w.change(change.Path.String(), differenceOf(r, change.Values), beside)
 	}
 	if knownOnes != "" {
 		w.line(4, terminal.Dim, knownOnes)
 	}
 	for _, hidden := range r.Suppressed {
-		w.change(hidden.Path.String(), differenceOf(r, hidden.Values), suppressionMarks(hidden))
+		w.change(hidden.Path.String(), differenceOf(r, hidden.Values), markOfSuppression(hidden))
 	}
 	for _, line := range remarks(r) {
 		w.line(4, terminal.Plain, line.String())

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"driftscan/internal/drift"
@@ -22,11 +23,11 @@ const (
 )
 
 func moodOf(r *findings.Report, o outline) mood {
-	risky, _ := o.countRisky()
+	isOpen := func(g group) bool { return g.heading != settledHeading }
 	switch {
 	case !r.Complete:
 		return failed
-	case r.Summary.Failing+r.Summary.Diverged+risky > 0, r.Summary.Compared() == 0:
+	case slices.ContainsFunc(o.groups, isOpen), r.Summary.Compared() == 0:
 		return drifted
 	default:
 		return calm
@@ -64,15 +65,31 @@ func countSharedInSync(r *findings.Report) (failing, passing int) {
 	return failing, passing
 }
 
+// countFindings counts a resource once, even if it has both changed and diverged.
+func countFindings(r *findings.Report) int {
+	hasDiverged := map[findings.Managed]bool{}
+	for _, d := range r.Divergences {
+		hasDiverged[d.Managed()] = true
+	}
+	total := len(hasDiverged)
+	for i := range r.Resources {
+		resource := &r.Resources[i]
+		if (resource.Status.IsFinding() || resource.Failing) && !hasDiverged[resource.Managed()] {
+			total++
+		}
+	}
+	return total
+}
+
 func statusVerdict(r *findings.Report) string {
 	s := r.Summary
 	shared, _ := countSharedInSync(r)
-	found := tally{
+	found := countList{
 		{s.Changed, "changed"}, {s.Missing, "missing"}, {s.Unmanaged, "unmanaged"}, {s.Diverged, "diverged"},
 		{shared, "shared"},
 	}.String()
 	inSync := fmt.Sprintf("%d in sync", s.InSync)
-	total := s.Changed + s.Missing + s.Unmanaged + s.Diverged + shared
+	total := countFindings(r)
 	switch {
 	case !r.Complete:
 		counts := strings.TrimPrefix(found+", "+inSync, ", ")
@@ -95,11 +112,17 @@ func compared(r *findings.Report) string {
 	if r.Code != nil {
 		sides = "cloud, state and code"
 	}
-	text := "The states have no Google resources."
-	if s.InStates > 0 {
+	start := fmt.Sprintf("Compared %s for %d of", sides, s.InStatesCompared)
+	all := terminal.Plural(s.InStates, "Google resource")
+	var text string
+	switch {
+	case !r.Complete: // a state may be among what could not be read
+		text = fmt.Sprintf("%s at least %s.", start, all)
+	case s.InStates == 0:
+		text = "The states have no Google resources."
+	default:
 		percent := 100 * s.InStatesCompared / s.InStates // rounded down, so that 100% means all
-		text = fmt.Sprintf("Compared %s for %d of %s (%d%%).",
-			sides, s.InStatesCompared, terminal.Plural(s.InStates, "Google resource"), percent)
+		text = fmt.Sprintf("%s %s (%d%%).", start, all, percent)
 	}
 	return text + " " + codeCoverage(r)
 }
@@ -113,7 +136,7 @@ func codeCoverage(r *findings.Report) string {
 	}
 	text := fmt.Sprintf("Code: %d of %s evaluated", r.Code.Evaluated,
 		terminal.Plural(r.Code.Evaluated+r.Code.Unevaluated, "argument"))
-	gaps := tally{
+	gaps := countList{
 		{r.Code.Unexpanded, "resource(s) whose code could not be worked out"},
 		{len(statesWithoutCode(r)), "state(s) with no code"},
 	}.String()
@@ -130,7 +153,7 @@ func unchecked(r *findings.Report) string {
 		attributes += len(paths)
 	}
 	s := r.Summary
-	counts := tally{
+	counts := countList{
 		{s.Unknown, "unknown"}, {s.Ignored, "ignored"},
 		{s.Unsupported - s.OtherProviders, "of other types"}, {s.OtherProviders, "of other providers"},
 		{s.IgnoredChanges, "ignored change(s)"}, {attributes, "unfamiliar attribute(s)"},
@@ -169,8 +192,8 @@ func origin(r *findings.Report) string {
 	}
 }
 
-// tally is a list of counts. In what is counted, "(s)" stands for a plural's ending.
-type tally []count
+// countList has counts to name in a sentence. In what is counted, "(s)" stands for a plural's ending.
+type countList []count
 
 type count struct {
 	number int
@@ -178,7 +201,7 @@ type count struct {
 }
 
 // String joins the counts that are not zero.
-func (t tally) String() string {
+func (t countList) String() string {
 	var parts []string
 	for _, c := range t {
 		switch {

@@ -49,104 +49,6 @@ func latestChange(c *findings.LatestChange) string {
 	return fmt.Sprintf("%s, %s (%s)", text, when, c.Method)
 }
 
-// mark is a few words that go beside a finding.
-type mark struct {
-	Text string
-	// Warns makes it stand out, in the formats that have colour.
-	Warns bool `json:",omitzero"`
-}
-
-func marks(standing findings.Standing, replaces bool) []mark {
-	var all []mark
-	if replaces {
-		all = append(all, mark{Text: "! forces replacement", Warns: true})
-	}
-	switch standing.Baseline {
-	case findings.Known:
-		all = append(all, mark{Text: "known"})
-	case findings.New, findings.Altered:
-		all = append(all, mark{Text: string(standing.Baseline) + " since the baseline"})
-	}
-	if standing.ResolvedByPlan != "" {
-		all = append(all, mark{Text: "resolved: the plan " + standing.ResolvedByPlan})
-	}
-	if standing.KeptByCode {
-		all = append(all, mark{Text: "kept by the code"})
-	}
-	return all
-}
-
-// risksOf returns the distinct risks of a resource and of its changes.
-func risksOf(r *findings.Resource) []string {
-	var phrases []string
-	if r.Risk != "" {
-		phrases = append(phrases, r.Risk)
-	}
-	for _, change := range r.Changes {
-		if change.Risk != "" && !slices.Contains(phrases, change.Risk) {
-			phrases = append(phrases, change.Risk)
-		}
-	}
-	return phrases
-}
-
-func riskMarks(phrases ...string) []mark {
-	var marks []mark
-	for _, phrase := range phrases {
-		if phrase != "" {
-			marks = append(marks, mark{Text: "! risk: " + phrase, Warns: true})
-		}
-	}
-	return marks
-}
-
-func suppressionMarks(s findings.Suppression) []mark {
-	return []mark{{Text: "suppressed by " + s.Rule}}
-}
-
-func changeMarks(c findings.Change) []mark {
-	return append(riskMarks(c.Risk), marks(c.Standing, c.ForcesReplacement)...)
-}
-
-// briefMarks are for a change under a resource whose risks are already named.
-func briefMarks(r *findings.Resource, change findings.Change) []mark {
-	beside := marks(change.Standing, change.ForcesReplacement)
-	if change.Risk != "" && len(r.Changes) > 1 {
-		beside = slices.Insert(beside, 0, mark{Text: "! risky", Warns: true})
-	}
-	if change.Code != nil {
-		beside = append(beside, mark{Text: "at " + change.Code.String()})
-	}
-	return beside
-}
-
-// standingMarks leaves those of a resource with changes to them.
-func standingMarks(r *findings.Resource) []mark {
-	if len(r.Changes) > 0 {
-		return nil
-	}
-	return marks(r.Standing, false)
-}
-
-func resourceMarks(r *findings.Resource) []mark {
-	return append(riskMarks(r.Risk), standingMarks(r)...)
-}
-
-func joinMarks(marks []mark) string {
-	texts := make([]string, len(marks))
-	for i, m := range marks {
-		texts[i] = m.Text
-	}
-	return strings.Join(texts, "; ")
-}
-
-func withMarks(text string, marks []mark) string {
-	if len(marks) == 0 {
-		return text
-	}
-	return text + " (" + joinMarks(marks) + ")"
-}
-
 // statusWord is for a finding in a group of several statuses.
 func statusWord(r *findings.Resource) string {
 	if r.Status == drift.InSync {
@@ -175,7 +77,7 @@ func changeSentence(r *findings.Resource, c findings.Change) string {
 	if c.Origin != nil {
 		text += ", from " + c.Origin.String()
 	}
-	return withMarks(text, changeMarks(c))
+	return withMarks(text, markOfRisk(c.Risk), markOfReplacement(c.ForcesReplacement), marksOfStanding(c.Standing))
 }
 
 // details returns all that there is to say of a resource, but for its changes, as plain lines.

@@ -57,7 +57,7 @@ func (s Screen) Paint(style Style, text string) string {
 // CI runners take "::" at the start of a line, and "##name[" anywhere, for commands.
 var runnerCommand = regexp.MustCompile(`##\w*\[|^[\s\pZ]*::`)
 
-// Inert spells out control characters, direction overrides and CI runners' commands as \uXXXX,
+// Inert spells out control and zero-width characters, direction overrides and CI runners' commands as \uXXXX,
 // so that text from the cloud or a state stays text, on one line. Valid JSON strings stay valid.
 func Inert(text string) string {
 	if strings.ContainsFunc(text, invisible) {
@@ -84,5 +84,6 @@ func Inert(text string) string {
 
 func invisible(r rune) bool {
 	return r < ' ' || r > '~' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) ||
+		r == '\u200b' || r == '\u2060' || r == '\ufeff' ||
 		r == '\u2028' || r == '\u2029' || r >= unicode.ReplacementChar && r <= '\uffff')
 }
