@@ -30,6 +30,18 @@ func (a Advisor) apply(state, purpose string, targets []string, flags ...string)
 	for _, target := range targets {
 		args = append(args, "-target="+target)
 	}
+	var moves []string
+	if a.Evaluated[state] != nil {
+		moves = a.Evaluated[state].PendingMoves
+	}
+	for _, address := range moves { // Terraform refuses targets that leave one out
+		if !slices.Contains(targets, address) {
+			args = append(args, "-target="+address)
+		}
+	}
+	if len(moves) > 0 {
+		purpose += ", together with what moved blocks rename"
+	}
 	_, hasValues := a.variables(state)
 	if hasValues {
 		purpose += ", with your -var flags added"

@@ -47,6 +47,8 @@ type Evaluation struct {
 	Unset []string
 	// Unexpanded has the addresses of the blocks and calls whose instances are not known.
 	Unexpanded []string
+	// PendingMoves has the old and the new address of each object that the state still has under its old one.
+	PendingMoves []string
 	// Blind has a digest of what each unknown value was made from, so that an edit cannot change one unseen.
 	Blind []string
 
@@ -115,6 +117,7 @@ func Evaluate(inputs Inputs) (*Evaluation, error) {
 	e.applyMoves()
 	e.addModule(e.root)
 	e.markImports()
+	e.PendingMoves = e.pendingMoves()
 	slices.Sort(e.Unset)
 	slices.Sort(e.Blind)
 	return e, nil

@@ -108,3 +108,14 @@ func (e *Evaluation) markImports() {
 		}
 	}
 }
+
+func (e *Evaluation) pendingMoves() []string {
+	var addresses []string
+	for from, to := range e.moved {
+		if from != to {
+			addresses = append(addresses, from, to)
+		}
+	}
+	slices.Sort(addresses)
+	return addresses
+}
