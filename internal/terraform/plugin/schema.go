@@ -49,6 +49,16 @@ func decodeSchema(name string, m message) (*Schema, error) {
 	return &Schema{Name: name, Version: m.number(1), Type: root.impliedType(), block: root}, nil
 }
 
+// decodeType makes an error of cty's panic at a malformed type, such as one whose optional attribute does not exist.
+func decodeType(encoded []byte, into *cty.Type) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a type is malformed: %v", cause)
+		}
+	}()
+	return into.UnmarshalJSON(encoded)
+}
+
 func decodeBlock(m message) (block, error) {
 	b := block{attributes: map[string]attribute{}, blocks: map[string]nestedBlock{}, deprecated: m.flag(6)}
 	for _, encoded := range m.all(2) {
@@ -56,7 +66,7 @@ func decodeBlock(m message) (block, error) {
 			required: encoded.flag(4), optional: encoded.flag(5), computed: encoded.flag(6),
 			sensitive: encoded.flag(7), deprecated: encoded.flag(9), writeOnly: encoded.flag(10),
 		}
-		if err := a.valueType.UnmarshalJSON(encoded.first(2)); err != nil {
+		if err := decodeType(encoded.first(2), &a.valueType); err != nil {
 			return block{}, err
 		}
 		b.attributes[encoded.text(1)] = a
