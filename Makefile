@@ -39,8 +39,8 @@ completions:
 	mkdir -p bin/completions
 	set -e; for shell in bash zsh fish powershell; do go run ./cmd/driftscan completion $$shell > bin/completions/driftscan.$$shell; done
 
-# Builds every archive into dist/, then runs the demo from this machine's, outside the checkout.
+# Builds every archive into dist/, then tries this machine's outside the checkout.
 release-snapshot:
 	bin=$$(go run ./tools/install goreleaser=2.11.2) && "$$bin/goreleaser" release --snapshot --clean
 	folder=$$(mktemp -d) && tar -xzf dist/driftscan_*_$$(go env GOOS)_$$(go env GOARCH).tar.gz -C "$$folder" && \
-		cd "$$folder" && ./driftscan version && ./driftscan demo && ls completions && rm -r "$$folder"
+		scripts/try-archive.sh "$$folder" && rm -r "$$folder"
