@@ -125,12 +125,8 @@ func (a *app) explainFix(fixed *run.Fixed, f *fixFlags) {
 		a.tell("No file was changed. To change %s, run this again with --write.", files)
 		return
 	}
-	expected := "is empty"
-	if len(fixed.Left) > 0 || fixed.SomeAreMissing || len(f.Only) > 0 {
-		expected = "leaves the kept values alone"
-	}
-	a.tell("Changed %s. Next, check that the plan %s, and bring the state up to date:",
-		terminal.Plural(len(fixed.Files), "file"), expected)
+	a.tell("Changed %s. Next, check that the plan leaves the kept values alone, and bring the state up to date:",
+		terminal.Plural(len(fixed.Files), "file"))
 	for _, command := range fixed.NextCommands {
 		a.tell("  %s", command)
 	}
