@@ -58,9 +58,9 @@ type originOfValue struct {
 type origins []originOfValue
 
 func (a Advisor) originOf(r *drift.Result, d drift.Difference) originOfValue {
-	place := origin.Of(r.Code.Instance, d)
+	place, outside := origin.WithOutside(r.Code.Instance, d)
 	shown := findings.Show(r, d).Path.String()
-	return originOfValue{a.Code.Of(r.StateName()).SettingAt(place), place, shown, origin.Outside(r.Code.Instance, d)}
+	return originOfValue{a.Code.Of(r.StateName()).SettingAt(place), place, shown, outside}
 }
 
 // edits names each setting once, with what it is to change for.

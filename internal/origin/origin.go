@@ -17,27 +17,26 @@ import (
 // Of returns where to make the code say a difference's live value. The path's items stand where the code has them.
 // If only an installed module or the command line has the value, it is the nearest place on the way there.
 func Of(instance *eval.Instance, d drift.Difference) tfconfig.Place {
+	place, _ := WithOutside(instance, d)
+	return place
+}
+
+// WithOutside is Of, and also names the flag or the environment variable that gives the value, if one does.
+func WithOutside(instance *eval.Instance, d drift.Difference) (place tfconfig.Place, outside string) {
 	spot, rest := instance.Enter(d.Path)
 	sites := sitesOf(spot, rest, d)
+	deepest := slices.IndexFunc(sites, func(site eval.Site) bool { return !site.IsInstalled })
+	if deepest >= 0 {
+		outside = sites[deepest].Outside
+	}
 	for ; spot != nil; spot = spot.Outer {
 		sites = append(sites, spot.Here())
 	}
 	i := slices.IndexFunc(sites, eval.Site.IsOwn)
 	if i >= 0 {
-		return sites[i].Place()
+		return sites[i].Place(), outside
 	}
-	return instance.Place()
-}
-
-// Outside names the flag or the environment variable that gives a difference's value, or returns "".
-func Outside(instance *eval.Instance, d drift.Difference) string {
-	spot, rest := instance.Enter(d.Path)
-	for _, site := range sitesOf(spot, rest, d) {
-		if !site.IsInstalled {
-			return site.Outside
-		}
-	}
-	return ""
+	return instance.Place(), outside
 }
 
 func sitesOf(spot *eval.Spot, rest value.Path, d drift.Difference) []eval.Site {
