@@ -92,8 +92,8 @@ func newPageData(r *findings.Report, version string) pageData {
 		}
 		data.addGroup(kind, g)
 	}
-	data.addGroup(knownGroup, group{knownHeading, o.known})
-	data.addGroup(quietGroup, group{quietHeading, o.quiet})
+	data.addGroup(knownGroup, group{heading: knownHeading, resources: o.known})
+	data.addGroup(quietGroup, group{heading: quietHeading, resources: o.quiet})
 	if r.Patch != "" {
 		data.Patch = &pagePatch{patchTitle, patchCaveat, shownPatch(r)}
 	}
@@ -181,11 +181,4 @@ func newPageValue(lines []string, whole value.Value) pageValue {
 		shown.Whole = terminal.Inert(spell(whole))
 	}
 	return shown
-}
-
-func withTargetCaveat(steps []findings.Step) []findings.Step {
-	if !needsTargetCaveat(steps) {
-		return steps
-	}
-	return append(slices.Clip(steps), findings.Step{Text: targetCaveat})
 }

@@ -31,8 +31,9 @@ type markdownWriter struct {
 func writeMarkdown(out *bufio.Writer, r *findings.Report, _ Options) error {
 	o := outlineOf(r)
 	// Next steps go first when room is short, before any finding does.
-	w := newMarkdown(r, o, len(o.shown()) <= mostListItems)
-	if w.full() {
+	withSteps := len(o.shown()) <= mostListItems
+	w := newMarkdown(r, o, withSteps)
+	if w.full() && withSteps {
 		w = newMarkdown(r, o, false)
 	}
 	_, err := out.WriteString(w.text.String())
@@ -160,7 +161,7 @@ func (w *markdownWriter) nextSteps(r *findings.Resource) string {
 
 func (w *markdownWriter) steps(steps []findings.Step) string {
 	var text strings.Builder
-	for _, step := range steps {
+	for _, step := range withTargetCaveat(steps) {
 		text.WriteString(w.prose(step.Text) + "\n\n")
 		code, language := cmp.Or(step.HCL, step.Command), "hcl"
 		if step.HCL == "" {
@@ -169,9 +170,6 @@ func (w *markdownWriter) steps(steps []findings.Step) string {
 		if code != "" {
 			text.WriteString(fenced(language, code))
 		}
-	}
-	if needsTargetCaveat(steps) {
-		text.WriteString(w.prose(targetCaveat) + "\n\n")
 	}
 	return text.String()
 }

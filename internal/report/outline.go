@@ -23,6 +23,8 @@ type outline struct {
 type group struct {
 	heading
 	resources []*findings.Resource
+	// spansStates is set if the findings may be of several states, so that each must name its own.
+	spansStates bool
 }
 
 type heading struct {
@@ -54,6 +56,7 @@ var (
 func outlineOf(r *findings.Report) outline {
 	var o outline
 	positions := map[heading]int{}
+	severalStates := len(r.States) > 1
 	for _, resource := range everyResource(r) {
 		switch resource.Tier() {
 		case findings.TierKnown:
@@ -61,10 +64,10 @@ func outlineOf(r *findings.Report) outline {
 		case findings.TierQuiet:
 			o.quiet = append(o.quiet, resource)
 		default:
-			h := headingOf(resource, len(r.States) > 1)
+			h := headingOf(resource, severalStates)
 			if _, ok := positions[h]; !ok {
 				positions[h] = len(o.groups)
-				o.groups = append(o.groups, group{heading: h})
+				o.groups = append(o.groups, group{heading: h, spansStates: severalStates && h.State == ""})
 			}
 			g := &o.groups[positions[h]]
 			g.resources = append(g.resources, resource)

@@ -59,7 +59,7 @@ func writeSlack(out *bufio.Writer, r *findings.Report, _ Options) error {
 	m.add(lead)
 	m.list("Errors", errorMessages(r))
 
-	left := len(o.shown()) - m.findings(o, len(r.States) > 1)
+	left := len(o.shown()) - m.findings(o)
 	var closing []string
 	if left > 0 {
 		closing = append(closing, "_The full report has "+terminal.Plural(left, "more finding")+"._")
@@ -73,7 +73,7 @@ func writeSlack(out *bufio.Writer, r *findings.Report, _ Options) error {
 }
 
 // findings adds those that there is room for, and counts them.
-func (m *slackMessage) findings(o outline, severalStates bool) (added int) {
+func (m *slackMessage) findings(o outline) (added int) {
 	for _, g := range o.groups {
 		title := "*" + g.Title + "*"
 		if g.State != "" {
@@ -84,7 +84,7 @@ func (m *slackMessage) findings(o outline, severalStates bool) (added int) {
 			if m.length > slackLongEnough || added == slackMostFindings {
 				return added
 			}
-			m.add(append(heading, slackFinding(g.heading, r, severalStates)...))
+			m.add(append(heading, slackFinding(g, r)...))
 			heading = nil
 			added++
 		}
@@ -92,12 +92,12 @@ func (m *slackMessage) findings(o outline, severalStates bool) (added int) {
 	return added
 }
 
-func slackFinding(h heading, r *findings.Resource, severalStates bool) []string {
+func slackFinding(g group, r *findings.Resource) []string {
 	title := "• " + slackCode(r.Name())
-	if severalStates && h.State == "" && r.State != "" {
+	if g.spansStates && r.State != "" {
 		title += " in " + slackCode(r.State)
 	}
-	if h.Status == "" {
+	if g.Status == "" {
 		title += ", " + statusWord(r)
 	}
 	title += slackEscape(withMarks("", riskMarks(r), resourceMarks(r)))

@@ -29,11 +29,10 @@ var statusStyles = map[drift.Status]terminal.Style{
 type tableWriter struct {
 	out *bufio.Writer
 	terminal.Screen
-	severalStates bool
 }
 
 func writeTable(out *bufio.Writer, r *findings.Report, options Options) error {
-	w := &tableWriter{out: out, Screen: options.Screen, severalStates: len(r.States) > 1}
+	w := &tableWriter{out: out, Screen: options.Screen}
 	o := outlineOf(r)
 	for _, g := range o.groups {
 		w.group(g)
@@ -77,7 +76,7 @@ func (w *tableWriter) group(g group) {
 		if i == 0 || len(g.resources[i-1].Changes)+len(r.Changes) > 0 {
 			w.blank()
 		}
-		w.resource(g.heading, r)
+		w.resource(g, r)
 	}
 	w.blank()
 }
@@ -85,9 +84,9 @@ func (w *tableWriter) group(g group) {
 // direction says which side of a change's arrow is which.
 func direction(status drift.Status) string { return heldAgainst(status) + " -> live" }
 
-func (w *tableWriter) resource(h heading, r *findings.Resource) {
+func (w *tableWriter) resource(g group, r *findings.Resource) {
 	beside := resourceMarks(r)
-	if h.Status == "" {
+	if g.Status == "" {
 		status := statusWord(r)
 		if r.Status == diverged && len(r.Changes) > 0 {
 			status += ": " + direction(r.Status)
@@ -95,8 +94,8 @@ func (w *tableWriter) resource(h heading, r *findings.Resource) {
 		beside = slices.Insert(beside, 0, mark{Text: status})
 	}
 	w.line(2, terminal.Bold, withMarks(r.Name(), beside))
-	if h != notesHeading {
-		w.line(4, terminal.Dim, whereabouts(r, w.severalStates && h.State == ""))
+	if g.heading != notesHeading {
+		w.line(4, terminal.Dim, whereabouts(r, g.spansStates))
 	}
 	for _, risk := range riskMarks(r) {
 		w.line(4, terminal.Red, risk.Text)

@@ -86,14 +86,11 @@ func details(r *findings.Resource) []string {
 	for _, line := range remarks(r) {
 		lines = append(lines, line.String())
 	}
-	for _, step := range r.NextSteps {
+	for _, step := range withTargetCaveat(r.NextSteps) {
 		lines = append(lines, step.Text)
 		if code := step.HCL + step.Command; code != "" {
 			lines = append(lines, strings.Split(code, "\n")...)
 		}
-	}
-	if needsTargetCaveat(r.NextSteps) {
-		lines = append(lines, targetCaveat)
 	}
 	return lines
 }
@@ -103,6 +100,13 @@ const targetCaveat = "-target also applies whatever its targets depend on, so re
 // needsTargetCaveat reports whether any of the steps is an apply that changes the cloud.
 func needsTargetCaveat(steps []findings.Step) bool {
 	return slices.ContainsFunc(steps, func(step findings.Step) bool { return step.Action == "undo" })
+}
+
+func withTargetCaveat(steps []findings.Step) []findings.Step {
+	if !needsTargetCaveat(steps) {
+		return steps
+	}
+	return append(slices.Clip(steps), findings.Step{Text: targetCaveat})
 }
 
 // meaning puts a resource's status into words.
