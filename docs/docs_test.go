@@ -5,7 +5,6 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -48,18 +47,6 @@ func TestGeneratedPartsAreCurrent(t *testing.T) {
 			}
 		case got != part.want:
 			t.Errorf("%s in %s is out of date: run make docs", part.name, part.file)
-		}
-	}
-}
-
-func TestLinksLeadSomewhere(t *testing.T) {
-	pages, _ := filepath.Glob("*.md")
-	for _, page := range append(pages, "../README.md") {
-		content, _ := os.ReadFile(page)
-		for _, link := range regexp.MustCompile(`\]\(([^):#]+)[#)]`).FindAllStringSubmatch(string(content), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
-				t.Errorf("%s: %v", page, err)
-			}
 		}
 	}
 }

@@ -10,21 +10,24 @@ import (
 )
 
 var (
-	linkToHeading = regexp.MustCompile(`\]\(([^):#]*)#([^)]+)\)`)
-	headingLine   = regexp.MustCompile(`(?m)^#+ (.+)$`)
-	notInAnchor   = regexp.MustCompile(`[^\w -]`)
+	localLink   = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
+	headingLine = regexp.MustCompile(`(?m)^#+ (.+)$`)
+	notInAnchor = regexp.MustCompile(`[^\w -]`)
 )
 
-func TestLinksToHeadingsFindThem(t *testing.T) {
+func TestLinksLeadToAFileAndItsHeading(t *testing.T) {
 	pages, _ := filepath.Glob("*.md")
 	for _, page := range append(pages, "../README.md", "../testdata/README.md") {
 		content, _ := os.ReadFile(page)
-		for _, link := range linkToHeading.FindAllStringSubmatch(string(content), -1) {
+		for _, link := range localLink.FindAllStringSubmatch(string(content), -1) {
 			target, anchor := page, link[2]
 			if link[1] != "" {
 				target = filepath.Join(filepath.Dir(page), link[1])
 			}
-			if !slices.Contains(anchorsIn(target), anchor) {
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s: %v", page, err)
+			}
+			if anchor != "" && !slices.Contains(anchorsIn(target), anchor) {
 				t.Errorf("%s links to #%s, but %s has no such heading", page, anchor, target)
 			}
 		}
