@@ -31,6 +31,7 @@ jobs:
         with:
           comment: true
           args: |
+            --all
             --config=.
             --plan=plan.json
             --managed-only

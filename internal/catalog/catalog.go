@@ -14,6 +14,8 @@ type Catalog struct {
 	claimants   map[string]*Claimant
 	// naming has every attribute that some type's id is read from.
 	naming map[string]bool
+	// whole is the catalog that Defaults made this one from.
+	whole *Catalog
 	// withReaders is set by WithPluginTypes.
 	withReaders *Catalog
 }
@@ -85,7 +87,14 @@ func (c *Catalog) noteNaming(names *template) {
 
 // Defaults returns the catalog of the types that a scan reads without --all.
 func (c *Catalog) Defaults() *Catalog {
-	return index(slices.DeleteFunc(slices.Clone(c.all), func(t *Type) bool { return !t.Default }))
+	defaults := index(slices.DeleteFunc(slices.Clone(c.all), func(t *Type) bool { return !t.Default }))
+	defaults.whole = c
+	return defaults
+}
+
+// NeedsAll reports whether a type has a reader, but is left out because it is not a default one.
+func (c *Catalog) NeedsAll(name string) bool {
+	return c.whole != nil && c.byName[name] == nil && c.whole.Find(name) != nil
 }
 
 // Types returns the types that can be checked, parents first.

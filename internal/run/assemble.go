@@ -7,7 +7,6 @@ import (
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/findings"
-	"driftscan/internal/services"
 )
 
 func (r *reporting) assemble(scanned *outcome) *findings.Report {
@@ -57,7 +56,7 @@ func (r *reporting) addStates(report *findings.Report) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(report.Unsupported)) {
-		if services.All().Find(name) == nil {
+		if !r.scope.Catalog.NeedsAll(name) {
 			continue
 		}
 		report.TypesWithAll = append(report.TypesWithAll, name)

@@ -100,12 +100,13 @@ func NewEstate(ctx context.Context, scope Scope, states []*tfstate.State, source
 	return s.Estate, nil
 }
 
-// projectsInStates returns the projects that the states have resources in, and those where they only grant roles.
+// projectsInStates returns the projects that the states have resources in or grant roles on,
+// and those in which they only grant roles on single resources.
 func (s *sorting) projectsInStates() (owned, visited []string) {
 	for _, state := range s.states {
 		for _, instance := range state.Instances {
 			id := instance.ID
-			if id.Type.IsGrant() {
+			if id.Type.IsGrant() && !id.Type.Parent.HolderOnly {
 				visited = append(visited, id.Project)
 				continue
 			}
@@ -130,7 +131,7 @@ func withoutProject(id catalog.ID) catalog.ID {
 }
 
 // chooseProjects returns those in which only the states' own resources are to be read.
-// A grant in another team's project does not make the rest of that project this state's business.
+// A grant on another team's topic does not make the rest of that project this state's business.
 func (s *sorting) chooseProjects(owned, visited []string) (narrow map[string]bool, err error) {
 	whole := s.Scope.Projects
 	if s.ProjectsAreGiven {
@@ -140,8 +141,7 @@ func (s *sorting) chooseProjects(owned, visited []string) (narrow map[string]boo
 	}
 	if len(whole)+len(visited) == 0 && !s.ProjectsAreGiven && (!s.MayBeEmpty || s.DefaultProject != "") {
 		if s.DefaultProject == "" {
-			return nil, errors.New("no project to scan, since no state has a supported resource that names one: " +
-				"give --project, or set GOOGLE_PROJECT")
+			return nil, s.whyNoProject()
 		}
 		whole = []string{s.DefaultProject}
 	}
@@ -157,6 +157,18 @@ func (s *sorting) chooseProjects(owned, visited []string) (narrow map[string]boo
 		return nil, errors.New("--include-project and --exclude-project leave no project to scan")
 	}
 	return narrow, nil
+}
+
+func (s *sorting) whyNoProject() error {
+	for _, state := range s.states {
+		for name := range state.Unsupported {
+			if s.Catalog.NeedsAll(name) {
+				return errors.New("nothing to scan, since the states have none of the default types: add --all")
+			}
+		}
+	}
+	return errors.New("no project to scan, since no state has a supported resource that names one: " +
+		"give --project, or set GOOGLE_PROJECT")
 }
 
 // homeProject is where a state's resources are that name no project: in the only project given,
