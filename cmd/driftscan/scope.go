@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"time"
 
@@ -34,6 +35,7 @@ type scopeFlags struct {
 	ignoreRules  []ignore.Rule    // from that file
 	stacks       []settings.Stack // from that file
 	overruled    []string         // the flags of that file that the command line gives too
+	fromFile     []string         // the flags that have their values from that file
 }
 
 func (f *scopeFlags) register(command *cobra.Command) {
@@ -117,16 +119,29 @@ func (f *scopeFlags) checkTypes() error {
 
 func (f *scopeFlags) scope() run.Scope {
 	return run.Scope{
-		Projects:        f.projects,
-		Parents:         f.hierarchy.parents(),
-		IncludeProjects: f.hierarchy.include,
-		ExcludeProjects: f.hierarchy.exclude,
-		Types:           f.types,
-		All:             f.all,
-		Regions:         f.regions,
-		ProviderPlugin:  f.providerPlugin,
-		Concurrency:     f.concurrency,
-		IgnoreRules:     f.ignoreRules,
-		Stacks:          f.stacks,
+		Projects:       f.projects,
+		Parents:        f.hierarchy.parents(),
+		Picks:          f.picks,
+		Types:          f.types,
+		All:            f.all,
+		Regions:        f.regions,
+		ProviderPlugin: f.providerPlugin,
+		Concurrency:    f.concurrency,
+		IgnoreRules:    f.ignoreRules,
+		Stacks:         f.stacks,
 	}
+}
+
+// picks applies --include-project and --exclude-project. The settings file's yield to a --project flag.
+func (f *scopeFlags) picks(project string) bool {
+	isNamed := slices.Contains(f.projects, project) && !slices.Contains(f.fromFile, "project")
+	yields := func(flag string) bool { return isNamed && slices.Contains(f.fromFile, flag) }
+	matches := func(glob string) bool {
+		matched, _ := path.Match(glob, project) // the flags were checked
+		return matched
+	}
+	include, exclude := f.hierarchy.include, f.hierarchy.exclude
+	isIncluded := len(include) == 0 || yields("include-project") || slices.ContainsFunc(include, matches)
+	isExcluded := !yields("exclude-project") && slices.ContainsFunc(exclude, matches)
+	return isIncluded && !isExcluded
 }

@@ -43,6 +43,7 @@ func (f *scopeFlags) applySettings(command *cobra.Command) error {
 		if flag == nil || given[setting.Name] {
 			continue
 		}
+		f.fromFile = append(f.fromFile, setting.Name)
 		_, repeats := flag.Value.(pflag.SliceValue)
 		if flag.Changed && !repeats {
 			problems = append(problems, fmt.Errorf("%s takes one value, not a list", setting.Origin))

@@ -131,7 +131,7 @@ func (r *reporting) whyLeftOut(estate *scan.Estate, id catalog.ID) string {
 	isScanned := func(project *scan.Project) bool {
 		return project.Name == id.Project || resource.IsProjectNumber(project.Name)
 	}
-	isInScope := r.picks(id.Project) && (!r.scope.ProjectsAreGiven || slices.ContainsFunc(estate.Projects, isScanned))
+	isInScope := (r.Picks == nil || r.Picks(id.Project)) && (!r.scope.ProjectsAreGiven || slices.ContainsFunc(estate.Projects, isScanned))
 	switch {
 	case !r.asksFor(id):
 		return "left out by --type or --region"

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"path"
 	"slices"
 
 	"driftscan/internal/catalog"
@@ -15,8 +14,8 @@ type Scope struct {
 	Projects []string
 	// Parents are folders and organizations, such as "folders/123", whose projects are scanned too.
 	Parents []string
-	// IncludeProjects and ExcludeProjects are globs.
-	IncludeProjects, ExcludeProjects []string
+	// Picks, if set, chooses among the projects.
+	Picks func(project string) bool
 
 	// Types names those to read. Without any, they are all if All is set, and else the default ones.
 	Types   []string
@@ -46,13 +45,4 @@ func (s Scope) WantedTypes() []*catalog.Type {
 	return slices.DeleteFunc(s.Catalog().Types(), func(t *catalog.Type) bool {
 		return len(s.Types) > 0 && !slices.Contains(s.Types, t.Name)
 	})
-}
-
-func (s Scope) picks(project string) bool {
-	matches := func(glob string) bool {
-		matched, _ := path.Match(glob, project) // the flags were checked
-		return matched
-	}
-	included := len(s.IncludeProjects) == 0 || slices.ContainsFunc(s.IncludeProjects, matches)
-	return included && !slices.ContainsFunc(s.ExcludeProjects, matches)
 }

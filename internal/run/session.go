@@ -79,7 +79,7 @@ func newSession(outside Outside, scope Scope) *session {
 		Projects:         slices.Clone(scope.Projects),
 		ProjectsAreGiven: len(scope.Projects)+len(scope.Parents) > 0,
 		DefaultProject:   gcp.Env(outside.Getenv).Project(),
-		Picks:            scope.picks,
+		Picks:            scope.Picks,
 		Concurrency:      scope.Concurrency,
 	}
 	s.client = gcp.NewClient(gcp.Config{
