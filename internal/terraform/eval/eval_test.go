@@ -73,34 +73,6 @@ func stored(address, attributes string) string {
 	return fmt.Sprintf(resource, mode, module, last[0], last[1], attributes)
 }
 
-// The end-to-end tests hold the same functions against real Terraform.
-func TestFunctionsThatAreOurOwn(t *testing.T) {
-	for expression, want := range map[string]string{
-		`[alltrue([]), alltrue([true, null]), anytrue([false, "true"])]`:      `[true,false,true]`,
-		`[coalesce("", null, 3, "a"), index(["a", "b"], "b"), sum([1, 2.5])]`: `["3",1,3.5]`,
-		`[length("né"), length({ a = 1 }), one([]), one(toset(["a"]))]`:       `[2,1,null,"a"]`,
-		`[lookup({ a = 1 }, "b", null), lookup(tomap({ a = "x" }), "b", 2)]`:  `[null,"2"]`,
-		`matchkeys(["a", "b"], [1, 2], [2])`:                                  `["b"]`,
-		`transpose({ a = ["x"], b = ["x", "y"] })`:                            `{"x":["a","b"],"y":["b"]}`,
-		`[replace("a.b", ".", "-"), replace("a1", "/[0-9]/", "#")]`:           `["a-b","a#"]`,
-		`[substr(md5("a"), 0, 8), startswith("ab", "a"), core::upper("a")]`:   `["0cc175b9",true,"A"]`,
-		`[templatefile("note.tpl", { n = 2 }), fileset(".", "*.tpl")]`:        `["n=3",["note.tpl"]]`,
-		`try(file("absent"), "none")`:                                         `"none"`,
-
-		`[pathexpand("a"), try(pathexpand(null), "none")]`: `["a","none"]`,
-
-		`pathexpand("~/a")`:                    "unknown",
-		`timestamp()`:                          "unknown",
-		`try(provider::google::name("a"), "")`: "unknown",
-		`lookup({}, "a")`:                      "unknown",
-	} {
-		got := probed(evaluate(t, files{"main.tf": probe(expression), "note.tpl": "n=${n + 1}"}, eval.Inputs{}))
-		if got != want {
-			t.Errorf("%s is %s, want %s", expression, got, want)
-		}
-	}
-}
-
 func TestVariablesComeInTerraformsOrder(t *testing.T) {
 	const declared = "variable \"v\" {\n  type    = list(string)\n  default = [\"default\"]\n}\n"
 	code := files{
@@ -196,16 +168,22 @@ func TestACycleOrAHugeExpansionEndsInAProblem(t *testing.T) {
 		}
 		return code + "}\n" + probe("length(jsonencode(local.v60))")
 	}
+	nested := "a0: &a0 [1, 1]\n"
+	for i := range 60 {
+		nested += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
+	}
 	for name, code := range map[string]string{
 		"a cycle":   "locals {\n  a = local.b\n  b = local.a\n}\n" + probe("local.a"),
 		"loops":     probe("try(" + strings.Repeat("[for n in range(1000) : ", 3) + "1]]], 0)"),
 		"a string":  doubling(`"ab"`, `"${X}${X}"`),
 		"a list":    doubling(`[1]`, `[X, X]`),
 		"a count":   "resource \"a_b\" \"c\" { count = 1e12 }\n" + probe("length(a_b.c)"),
+		"aliases":   probe(`length(yamldecode(file("nested.yaml")))`),
 		"templates": probe(`templatefile("loop.tpl", {})`),
 	} {
 		t.Run(name, func(t *testing.T) {
-			e := evaluate(t, files{"main.tf": code, "loop.tpl": `${templatefile("loop.tpl", {})}`}, eval.Inputs{})
+			const loop = `${templatefile("loop.tpl", {})}`
+			e := evaluate(t, files{"main.tf": code, "loop.tpl": loop, "nested.yaml": nested}, eval.Inputs{})
 			if probed(e) != "unknown" || len(e.Problems) == 0 {
 				t.Errorf("got %.50s with %v", probed(e), e.Problems)
 			}

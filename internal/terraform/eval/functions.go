@@ -6,8 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hashicorp/go-cty-funcs/cidr"
-	"github.com/hashicorp/go-cty-funcs/encoding"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	ctyyaml "github.com/zclconf/go-cty-yaml"
@@ -19,6 +17,7 @@ import (
 func (e *Evaluation) newContext() *hcl.EvalContext {
 	functions := maps.Clone(pureFunctions())
 	maps.Copy(functions, e.fileFunctions())
+	maps.Copy(functions, e.budget.guardedFunctions())
 	return &hcl.EvalContext{
 		Functions: functions,
 		Variables: map[string]cty.Value{budgetName: cty.CapsuleVal(budgetType, &e.budget)},
@@ -50,8 +49,10 @@ var unknownFunction = function.New(&function.Spec{
 	Impl:     func([]cty.Value, cty.Type) (cty.Value, error) { return cty.DynamicVal, nil },
 })
 
+type implementation func(args []cty.Value) (cty.Value, error)
+
 // define makes a function of the given parameters. Unless one allows them, it is spared unknown and marked values.
-func define(impl func(args []cty.Value) (cty.Value, error), types ...cty.Type) function.Function {
+func define(impl implementation, types ...cty.Type) function.Function {
 	parameters := make([]function.Parameter, len(types))
 	for i, t := range types {
 		parameters[i] = function.Parameter{Type: t}
@@ -64,80 +65,96 @@ func define(impl func(args []cty.Value) (cty.Value, error), types ...cty.Type) f
 }
 
 // defineRaw makes a function that is given its arguments as they are, be they null, unknown or marked.
-func defineRaw(least int, impl func(args []cty.Value) (cty.Value, error)) function.Function {
+func defineRaw(least, most int, impl implementation) function.Function {
 	return function.New(&function.Spec{
 		Params:   slices.Repeat([]function.Parameter{anything}, least),
 		VarParam: &anything,
 		Type:     function.StaticReturnType(cty.DynamicPseudoType),
-		Impl:     func(args []cty.Value, _ cty.Type) (cty.Value, error) { return impl(args) },
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			if len(args) > most {
+				return cty.NilVal, errArgument
+			}
+			return impl(args)
+		},
 	})
 }
 
-// guarded makes a function's result unknown if it is huge, or if isTooMuch says that the arguments ask for too much.
-func guarded(inner function.Function, isTooMuch func(args []cty.Value) bool) function.Function {
+func defineUnary(impl func(cty.Value) cty.Value) function.Function {
+	return defineRaw(1, 1, func(args []cty.Value) (cty.Value, error) { return impl(args[0]), nil })
+}
+
+// guardedFunctions can ask for any amount of time or memory.
+func (b *budget) guardedFunctions() map[string]function.Function {
+	return map[string]function.Function{
+		"format":     b.guarded(stdlib.FormatFunc, hasHugeWidth),
+		"formatlist": b.guarded(stdlib.FormatListFunc, hasHugeWidth),
+		"indent":     b.guarded(stdlib.IndentFunc, multipliesTooFar),
+		"join":       convertingTo(b.guarded(stdlib.JoinFunc, multipliesTooFar), cty.String, cty.List(cty.String)),
+		"replace":    b.guarded(define(replace, cty.String, cty.String, cty.String), replacesTooMuch),
+		"setproduct": b.guarded(stdlib.SetProductFunc, hasTooManyCombinations),
+		"jsondecode": b.guarded(stdlib.JSONDecodeFunc, isTooDeep),
+		"yamldecode": b.guarded(ctyyaml.YAMLDecodeFunc, expandsTooFar),
+		"tonumber":   b.guarded(stdlib.MakeToFunc(cty.Number), func([]cty.Value) bool { return false }),
+	}
+}
+
+// guarded spends all of an expression's budget if a result is huge, or if the arguments ask for too much.
+func (b *budget) guarded(inner function.Function, isTooMuch func(args []cty.Value) bool) function.Function {
 	return function.New(&function.Spec{
 		Params:   inner.Params(),
 		VarParam: inner.VarParam(),
 		Type:     function.StaticReturnType(cty.DynamicPseudoType),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			if isTooMuch(args) {
-				return cty.DynamicVal, nil
+			if !isTooMuch(args) {
+				if result, err := inner.Call(args); err != nil || !isHuge(result) {
+					return result, err
+				}
 			}
-			result, err := inner.Call(args)
-			if err == nil && isHuge(result) {
-				return cty.DynamicVal, nil
-			}
-			return result, err
+			b.spend(maxRounds + 1)
+			return cty.DynamicVal, nil
 		},
 	})
 }
 
-func neverTooMuch([]cty.Value) bool { return false }
+func conversionTo(wanted cty.Type) function.Function {
+	return convertingTo(stdlib.MakeToFunc(wanted), wanted)
+}
 
 var pureFunctions = sync.OnceValue(func() map[string]function.Function {
 	all := map[string]function.Function{
 		"abs": stdlib.AbsoluteFunc, "ceil": stdlib.CeilFunc, "floor": stdlib.FloorFunc, "log": stdlib.LogFunc,
 		"max": stdlib.MaxFunc, "min": stdlib.MinFunc, "parseint": stdlib.ParseIntFunc, "pow": stdlib.PowFunc,
-		"signum": stdlib.SignumFunc,
 
 		"chomp": stdlib.ChompFunc, "lower": stdlib.LowerFunc, "upper": stdlib.UpperFunc, "title": stdlib.TitleFunc,
 		"regex": stdlib.RegexFunc, "regexall": stdlib.RegexAllFunc, "split": stdlib.SplitFunc,
 		"strrev": stdlib.ReverseFunc, "substr": stdlib.SubstrFunc, "trim": stdlib.TrimFunc,
 		"trimprefix": stdlib.TrimPrefixFunc, "trimsuffix": stdlib.TrimSuffixFunc, "trimspace": stdlib.TrimSpaceFunc,
 
-		"format":     guarded(stdlib.FormatFunc, hasHugeWidth),
-		"formatlist": guarded(stdlib.FormatListFunc, hasHugeWidth),
-		"indent":     guarded(stdlib.IndentFunc, multipliesTooFar),
-		"join":       guarded(stdlib.JoinFunc, multipliesTooFar),
-		"setproduct": guarded(stdlib.SetProductFunc, hasTooManyCombinations),
-		"jsondecode": guarded(stdlib.JSONDecodeFunc, isTooDeep),
-		"yamldecode": guarded(ctyyaml.YAMLDecodeFunc, isTooDeep),
-
-		"chunklist": stdlib.ChunklistFunc, "coalescelist": stdlib.CoalesceListFunc, "compact": stdlib.CompactFunc,
-		"concat": stdlib.ConcatFunc, "contains": stdlib.ContainsFunc, "distinct": stdlib.DistinctFunc,
+		"chunklist": stdlib.ChunklistFunc, "coalescelist": stdlib.CoalesceListFunc,
+		"concat":  stdlib.ConcatFunc,
 		"element": stdlib.ElementFunc, "flatten": stdlib.FlattenFunc, "keys": stdlib.KeysFunc,
 		"merge": stdlib.MergeFunc, "range": stdlib.RangeFunc, "reverse": stdlib.ReverseListFunc,
-		"slice": stdlib.SliceFunc, "sort": stdlib.SortFunc, "values": stdlib.ValuesFunc, "zipmap": stdlib.ZipmapFunc,
+		"slice": stdlib.SliceFunc, "values": stdlib.ValuesFunc, "zipmap": stdlib.ZipmapFunc,
+
+		"compact": convertingTo(stdlib.CompactFunc, cty.List(cty.String)),
+		"sort":    convertingTo(stdlib.SortFunc, cty.List(cty.String)),
 
 		"setintersection": stdlib.SetIntersectionFunc, "setsubtract": stdlib.SetSubtractFunc,
 		"setunion": stdlib.SetUnionFunc,
 
-		"base64decode": encoding.Base64DecodeFunc, "base64encode": encoding.Base64EncodeFunc,
-		"urlencode": encoding.URLEncodeFunc, "csvdecode": stdlib.CSVDecodeFunc, "jsonencode": stdlib.JSONEncodeFunc,
+		"csvdecode": stdlib.CSVDecodeFunc, "jsonencode": stdlib.JSONEncodeFunc,
 		"yamlencode": ctyyaml.YAMLEncodeFunc, "formatdate": stdlib.FormatDateFunc, "timeadd": stdlib.TimeAddFunc,
-
-		"cidrhost": cidr.HostFunc, "cidrnetmask": cidr.NetmaskFunc,
-		"cidrsubnet": cidr.SubnetFunc, "cidrsubnets": cidr.SubnetsFunc,
 
 		"can": tryfunc.CanFunc, "try": tryfunc.TryFunc,
 		"tobool":   stdlib.MakeToFunc(cty.Bool),
 		"tostring": stdlib.MakeToFunc(cty.String),
-		"tonumber": guarded(stdlib.MakeToFunc(cty.Number), neverTooMuch),
-		"tolist":   stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)),
-		"toset":    stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
-		"tomap":    stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
+		"tolist":   conversionTo(cty.List(cty.DynamicPseudoType)),
+		"toset":    conversionTo(cty.Set(cty.DynamicPseudoType)),
+		"tomap":    conversionTo(cty.Map(cty.DynamicPseudoType)),
 	}
 	maps.Copy(all, collectionFunctions())
 	maps.Copy(all, textFunctions())
+	maps.Copy(all, encodingFunctions())
+	maps.Copy(all, networkFunctions())
 	return all
 })

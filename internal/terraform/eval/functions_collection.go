@@ -2,14 +2,13 @@ package eval
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
-
-	"driftscan/internal/value"
 )
 
 var errArgument = errors.New("an argument does not fit")
@@ -20,24 +19,79 @@ func collectionFunctions() map[string]function.Function {
 	return map[string]function.Function{
 		"alltrue":   define(anyIs(cty.False, false), cty.List(cty.Bool)),
 		"anytrue":   define(anyIs(cty.True, true), cty.List(cty.Bool)),
-		"coalesce":  defineRaw(1, coalesce),
+		"coalesce":  defineRaw(1, math.MaxInt, coalesce),
+		"contains":  define(contains, cty.DynamicPseudoType, cty.DynamicPseudoType),
+		"distinct":  convertingTo(define(distinct, list), list),
 		"index":     define(indexOf, cty.DynamicPseudoType, cty.DynamicPseudoType),
-		"length":    defineRaw(1, length),
-		"lookup":    defineRaw(2, lookUp),
+		"length":    defineRaw(1, 1, length),
+		"lookup":    defineRaw(2, 3, lookUp),
 		"matchkeys": define(matchKeys, list, list, list),
 		"one":       define(one, cty.DynamicPseudoType),
+		"signum":    define(signOf, cty.Number),
 		"sum":       define(sum, cty.List(cty.Number)),
 		"transpose": define(transpose, cty.Map(cty.List(cty.String))),
 
-		"sensitive": defineRaw(1, func(args []cty.Value) (cty.Value, error) { return args[0].Mark(sensitive), nil }),
-		"nonsensitive": defineRaw(1, func(args []cty.Value) (cty.Value, error) {
-			return unmarked(args[0]), nil
-		}),
+		"sensitive":       defineUnary(func(v cty.Value) cty.Value { return v.Mark(sensitive) }),
+		"nonsensitive":    defineUnary(unmarked),
+		"ephemeralasnull": defineUnary(withoutEphemeral),
+		"issensitive":     defineUnary(isSensitive),
 	}
 }
 
+// isSensitive does not know where Terraform's own mark is only guessed at.
+func isSensitive(v cty.Value) cty.Value {
+	switch {
+	case v.HasMark(sensitive):
+		return cty.True
+	case v.HasMark(likelySensitive) || !v.IsKnown():
+		return cty.UnknownVal(cty.Bool)
+	default:
+		return cty.False
+	}
+}
+
+func withoutEphemeral(v cty.Value) cty.Value {
+	result, _ := cty.Transform(v, func(_ cty.Path, part cty.Value) (cty.Value, error) { // which never fails
+		if part.HasMark(ephemeral) {
+			return cty.NullVal(part.Type()), nil
+		}
+		return part, nil
+	})
+	return result
+}
+
+// contains and signOf refuse what Terraform does, and newer releases of cty allow: a null, and a fraction.
+func contains(args []cty.Value) (cty.Value, error) { return stdlib.ContainsFunc.Call(args) }
+
+func signOf(args []cty.Value) (cty.Value, error) {
+	if !args[0].AsBigFloat().IsInt() {
+		return cty.NilVal, errArgument
+	}
+	return stdlib.SignumFunc.Call(args)
+}
+
+// distinct takes linear time, where cty's compares each item with all before it.
+func distinct(args []cty.Value) (cty.Value, error) {
+	if !args[0].IsWhollyKnown() {
+		return cty.UnknownVal(args[0].Type()), nil
+	}
+	if args[0].LengthInt() == 0 {
+		return args[0], nil
+	}
+	var items []cty.Value
+	alike := map[int][]cty.Value{}
+	for _, item := range args[0].AsValueSlice() {
+		hash := item.Hash()
+		if !slices.ContainsFunc(alike[hash], item.RawEquals) {
+			alike[hash] = append(alike[hash], item)
+			items = append(items, item)
+		}
+	}
+	return cty.ListVal(items), nil
+}
+
 // anyIs gives the answer if any flag is the one wanted, and else its opposite. Null counts as false.
-func anyIs(wanted cty.Value, answer bool) func(args []cty.Value) (cty.Value, error) {
+func anyIs(wanted cty.Value, answer bool) implementation {
 	return func(args []cty.Value) (cty.Value, error) {
 		for _, flag := range args[0].AsValueSlice() {
 			if flag.RawEquals(wanted) || flag.IsNull() && wanted.False() {
@@ -71,6 +125,9 @@ func coalesce(args []cty.Value) (cty.Value, error) {
 func isBlank(v cty.Value) bool { return v.IsNull() || unmarked(v).RawEquals(cty.StringVal("")) }
 
 func indexOf(args []cty.Value) (cty.Value, error) {
+	if !args[0].Type().IsListType() && !args[0].Type().IsTupleType() {
+		return cty.NilVal, errArgument
+	}
 	if !args[0].IsWhollyKnown() || !args[1].IsWhollyKnown() {
 		return cty.UnknownVal(cty.Number), nil
 	}
@@ -125,14 +182,22 @@ func matchKeys(args []cty.Value) (cty.Value, error) {
 	if !args[1].IsWhollyKnown() || !args[2].IsWhollyKnown() {
 		return cty.DynamicVal, nil
 	}
-	values, keys, wanted := args[0].AsValueSlice(), args[1].AsValueSlice(), args[2].AsValueSlice()
+	common, _ := convert.UnifyUnsafe([]cty.Type{args[1].Type(), args[2].Type()})
+	if common == cty.NilType {
+		return cty.NilVal, errArgument
+	}
+	keyList, keyErr := convert.Convert(args[1], common)
+	wantedList, wantedErr := convert.Convert(args[2], common)
+	if keyErr != nil || wantedErr != nil {
+		return cty.NilVal, errArgument
+	}
+	values, keys, wanted := args[0].AsValueSlice(), keyList.AsValueSlice(), wantedList.AsValueSlice()
 	if len(values) != len(keys) {
 		return cty.NilVal, errArgument
 	}
 	var matched []cty.Value
 	for i, key := range keys {
-		isKey := func(other cty.Value) bool { return value.Equal(toValue(key), toValue(other)) }
-		if slices.ContainsFunc(wanted, isKey) {
+		if slices.ContainsFunc(wanted, key.RawEquals) {
 			matched = append(matched, values[i])
 		}
 	}

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"encoding/base64"
 	"errors"
 	"io/fs"
 	"maps"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
@@ -21,7 +21,6 @@ import (
 
 // fileFunctions read only inside the configuration's repository. Any other file's content is unknown.
 func (e *Evaluation) fileFunctions() map[string]function.Function {
-	inBase64 := func(content string) string { return base64.StdEncoding.EncodeToString([]byte(content)) }
 	all := map[string]function.Function{
 		"file":         e.ofFile(func(content string) string { return content }),
 		"filebase64":   e.ofFile(inBase64),
@@ -112,6 +111,9 @@ func (e *Evaluation) read(name string) (content string, isKnown bool, err error)
 		return string(edited), true, nil
 	}
 	info, err := os.Stat(path)
+	if err == nil && info.IsDir() {
+		err = errArgument
+	}
 	if err != nil || !info.Mode().IsRegular() || info.Size() > maxTextLength {
 		return "", false, err
 	}
@@ -138,8 +140,15 @@ func (e *Evaluation) fileExists(args []cty.Value) (cty.Value, error) {
 	if strings.HasPrefix(args[0].AsString(), "~") || !e.mayRead(path) {
 		return cty.UnknownVal(cty.Bool), nil
 	}
-	_, err := os.Stat(path)
-	return cty.BoolVal(!errors.Is(err, fs.ErrNotExist)), nil
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return cty.False, nil
+	case err != nil || !info.Mode().IsRegular():
+		return cty.NilVal, errArgument
+	default:
+		return cty.True, nil
+	}
 }
 
 func (e *Evaluation) fileSet(args []cty.Value) (cty.Value, error) {
@@ -172,6 +181,11 @@ func (e *Evaluation) templateFile(args []cty.Value) (cty.Value, error) {
 func (e *Evaluation) render(text, name string, variables cty.Value) (cty.Value, error) {
 	if !isMapping(variables) {
 		return cty.NilVal, errArgument
+	}
+	for name := range variables.AsValueMap() {
+		if !hclsyntax.ValidIdentifier(name) {
+			return cty.NilVal, errArgument
+		}
 	}
 	if e.templates[text] == nil {
 		template, err := tfconfig.ParseTemplate([]byte(text), name, hcl.InitialPos)

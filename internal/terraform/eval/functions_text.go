@@ -45,7 +45,6 @@ func textFunctions() map[string]function.Function {
 		"strcontains": textTest(strings.Contains),
 		"basename":    textChange(path.Base),
 		"dirname":     textChange(path.Dir),
-		"replace":     guarded(define(replace, cty.String, cty.String, cty.String), replacesTooMuch),
 		"timecmp":     define(compareTimes, cty.String, cty.String),
 	}
 	for name, digest := range digests {
@@ -116,4 +115,26 @@ func isTooDeep(args []cty.Value) bool {
 	}
 	err := yaml.Unmarshal([]byte(text), new(yaml.Node))
 	return err != nil && !json.Valid([]byte(text))
+}
+
+// expandsTooFar weighs a document before its aliases are spelled out, each of which may hold many more.
+func expandsTooFar(args []cty.Value) bool {
+	var document yaml.Node
+	if yaml.Unmarshal([]byte(textOf(args[0])), &document) != nil {
+		return isTooDeep(args)
+	}
+	weights := map[*yaml.Node]int{}
+	var weightOf func(node *yaml.Node) int
+	weightOf = func(node *yaml.Node) int {
+		if node.Alias != nil {
+			return weights[node.Alias] // an anchor comes first
+		}
+		weight := 1 + len(node.Value)/bytesPerPart
+		for _, child := range node.Content {
+			weight = min(weight+weightOf(child), 2*maxWeight)
+		}
+		weights[node] = weight
+		return weight
+	}
+	return weightOf(&document) >= 2*maxWeight // keys count here too
 }

@@ -170,7 +170,11 @@ func (m *module) resource(name string) cty.Value {
 			return cty.DynamicVal
 		}
 		return expanded.collect(func(i int) cty.Value {
-			return fromState(m.Objects[m.storedAs(m.prefix+name, expanded.repeats[i].suffix)])
+			stored := m.Objects[m.storedAs(m.prefix+name, expanded.repeats[i].suffix)]
+			if isPolicy(block) {
+				return expanded.repeats[i].scope.policy(block, stored)
+			}
+			return fromState(stored)
 		})
 	})
 }

@@ -75,8 +75,8 @@ func (s *scope) bounded(expression hclsyntax.Expression) cty.Value {
 func (s *scope) noting(expression hclsyntax.Expression, context *hcl.EvalContext) cty.Value {
 	result, problems := s.module.run(expression, context)
 	if problems.HasErrors() {
-		// The detail can quote a value.
-		s.module.problem(*cmp.Or(problems[0].Subject, expression.Range().Ptr()), "%s", problems[0].Summary)
+		where := cmp.Or(problems[0].Subject, expression.Range().Ptr())
+		s.module.problem(*where, "%s", describe(problems[0], expression))
 		result = cty.DynamicVal
 	}
 	if s.module.IsStrict && !result.IsKnown() {

@@ -15,6 +15,8 @@ import (
 type sketch struct {
 	key     string
 	element value.Value
+	// beside has the sites of what the content takes from elsewhere than the element.
+	beside []Site
 }
 
 func (k *sketch) note(isKey bool, path []Step, want value.Value) {
@@ -34,6 +36,7 @@ func (k *sketch) fill(in *scope, content *hclsyntax.Body, item value.Value) {
 		if content.Attributes[member.Name] != nil {
 			t := tracer{Evaluation: in.module.Evaluation}
 			t.argument(content, member.Name, goal{in: in, want: member.Value})
+			k.noteBeside(t.sites, content)
 		}
 		for _, block := range tfconfig.BlocksNamed(content, member.Name) {
 			if block.Type != "dynamic" {
@@ -41,6 +44,33 @@ func (k *sketch) fill(in *scope, content *hclsyntax.Body, item value.Value) {
 			}
 		}
 	}
+}
+
+// noteBeside joins the sites that are one, as when two arguments read an object that is null.
+func (k *sketch) noteBeside(sites []Site, content *hclsyntax.Body) {
+	for _, site := range sites {
+		if site.Outside != "" || isComputed(site) || site.Range().Overlaps(content.SrcRange) {
+			continue
+		}
+		i := slices.IndexFunc(k.beside, func(other Site) bool {
+			return other.Expr == site.Expr && other.Holder == site.Holder && other.Key == site.Key
+		})
+		if i < 0 {
+			k.beside = append(k.beside, site)
+		} else {
+			k.beside[i].Want = joined(k.beside[i].Want, site.Want)
+		}
+	}
+}
+
+func joined(a, b value.Value) value.Value {
+	if a.Kind() != value.Object || b.Kind() != value.Object {
+		return b
+	}
+	for _, member := range b.Members() {
+		a = withAt(a, []Step{Named(member.Name)}, joined(a.Get(member.Name), member.Value))
+	}
+	return a
 }
 
 func (k *sketch) goal(in *scope) goal {

@@ -80,6 +80,9 @@ func (s *Spot) TraceComing(dynamic *hclsyntax.Block, key string, item value.Valu
 		inside := s.scope.bind(iteratorOf(dynamic), cty.DynamicVal, drawn{sketch: sketch, isPair: true})
 		sketch.fill(inside, content[0].Body, item)
 		t.follow(forEach.Expr, nil, sketch.goal(s.scope))
+		if current, _ := s.scope.attempt(forEach.Expr); lengthOf(current) == 0 { // a null may be what turns it off
+			t.sites = append(t.sites, sketch.beside...)
+		}
 	})
 }
 

@@ -16,6 +16,8 @@ type tracer struct {
 	*Evaluation
 	sites []Site
 	steps int
+	// policy is the first data "google_iam_policy" that the trace has led to.
+	policy *Instance
 	// isConstant is set inside a default or a file of values, and defaultOf inside a root variable's default.
 	isConstant bool
 	defaultOf  string
@@ -157,6 +159,9 @@ func (t *tracer) object(e *hclsyntax.ObjectConsExpr, g goal) {
 
 func (t *tracer) tuple(e *hclsyntax.TupleConsExpr, g goal) {
 	if len(g.path) == 0 {
+		if len(e.Exprs) == 1 && len(g.want.Items()) == 1 && len(e.Variables()) > 0 { // as in [each.value]
+			t.followExcept(e.Exprs[0], goal{in: g.in, want: g.want.First()}, isComputed)
+		}
 		return
 	}
 	if g.path[0].IsNew {
@@ -233,17 +238,58 @@ func (t *tracer) onlyElement(branch hclsyntax.Expression, g goal) {
 
 // turn finds the sites at which a condition can be made to hold, or not to.
 func (t *tracer) turn(condition hclsyntax.Expression, in *scope, holds bool) {
-	comparison, isComparison := condition.(*hclsyntax.BinaryOpExpr)
-	if !isComparison {
-		// A constant in the place of the condition itself would leave a branch that is never taken.
-		isComputed := func(site Site) bool { return site.Expr != nil && len(site.Expr.Variables()) > 0 }
+	switch e := condition.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		t.turn(e.Expression, in, holds)
+	case *hclsyntax.UnaryOpExpr:
+		t.turn(e.Val, in, !holds)
+	case *hclsyntax.BinaryOpExpr:
+		t.turnOperation(e, in, holds)
+	default:
+		if call, isCall := e.(*hclsyntax.FunctionCallExpr); isCall && call.Name == "can" && len(call.Args) == 1 {
+			t.empty(call.Args[0], in, value.Value{}, !holds)
+			return
+		}
 		t.followExcept(condition, goal{in: in, want: value.NewBool(holds)}, isComputed)
+	}
+}
+
+// isComputed picks the sites in a condition at which a constant would leave a branch that is never taken.
+func isComputed(site Site) bool { return site.Expr != nil && len(site.Expr.Variables()) > 0 }
+
+// turnOperation knows only the comparisons that ask whether something is set. Any other, such as with an
+// environment's name, is no switch.
+func (t *tracer) turnOperation(e *hclsyntax.BinaryOpExpr, in *scope, holds bool) {
+	if e.Op == hclsyntax.OpLogicalAnd || e.Op == hclsyntax.OpLogicalOr {
+		t.turn(e.LHS, in, holds)
+		t.turn(e.RHS, in, holds)
 		return
 	}
-	mustBeEqual := comparison.Op == hclsyntax.OpEqual && holds || comparison.Op == hclsyntax.OpNotEqual && !holds
-	if other, ok := in.attempt(comparison.RHS); ok && mustBeEqual && other.IsNull() {
-		t.follow(comparison.LHS, nil, goal{in: in})
+	subject, other := e.LHS, e.RHS
+	if len(subject.Variables()) == 0 {
+		subject, other = other, subject
 	}
+	compared, _ := in.attempt(other)
+	bound, mustBeEqual := toValue(compared), holds == (e.Op == hclsyntax.OpEqual)
+	switch {
+	case bound.Kind() == value.Bool:
+		t.turn(subject, in, bound.True() == mustBeEqual)
+	case bound.Kind() == value.Null:
+		t.empty(subject, in, value.Value{}, mustBeEqual)
+	case bound.IsEmpty():
+		t.empty(subject, in, bound, mustBeEqual)
+	}
+}
+
+// empty finds the sites at which a value can be made empty. What else it should be, a condition does not tell.
+func (t *tracer) empty(subject hclsyntax.Expression, in *scope, want value.Value, mustBeEmpty bool) {
+	if !mustBeEmpty {
+		return
+	}
+	if call, isCall := subject.(*hclsyntax.FunctionCallExpr); isCall && call.Name == "length" && len(call.Args) == 1 {
+		subject, want = call.Args[0], value.NewList()
+	}
+	t.followExcept(subject, goal{in: in, want: want}, func(site Site) bool { return site.Expr == subject })
 }
 
 // template follows a part of a string if the rest of it can stay, as for the number in "${var.memory}Mi".

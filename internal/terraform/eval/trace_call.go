@@ -22,6 +22,8 @@ func (t *tracer) call(e *hclsyntax.FunctionCallExpr, g goal) {
 		t.flattened(e, g)
 	case "merge":
 		t.merged(e, g)
+	case "zipmap":
+		t.zipped(e, g)
 	case "lookup":
 		t.lookedUp(e, g)
 	case "try", "coalesce", "coalescelist":
@@ -116,6 +118,25 @@ func (t *tracer) merged(e *hclsyntax.FunctionCallExpr, g goal) {
 	}
 	for _, a := range arguments {
 		t.follow(a.expression, nil, a.goal)
+	}
+}
+
+// zipped follows the value that stands where the goal's key does. Of two equal keys, the last wins.
+func (t *tracer) zipped(e *hclsyntax.FunctionCallExpr, g goal) {
+	if len(e.Args) != 2 || len(g.path) == 0 {
+		return
+	}
+	if g.path[0].ByValue {
+		t.follow(e.Args[1], nil, g)
+		return
+	}
+	keys, _ := g.in.attempt(e.Args[0])
+	elements, _ := elementsOf(keys)
+	for i, key := range slices.Backward(elements) {
+		if textOf(key.Value) == g.path[0].name() {
+			t.follow(e.Args[1], nil, g.inside().below(Step{Key: cty.NumberIntVal(int64(i))}))
+			return
+		}
 	}
 }
 

@@ -29,6 +29,8 @@ func (t *tracer) reference(traversal hcl.Traversal, g goal) {
 		t.follow(m.declared.Locals[name].Expr, nil, g.inside().within(m.top))
 	case root == "module":
 		t.output(m.call(name), g.inside())
+	case root == "data":
+		t.dataSource(m, g.path)
 	}
 }
 

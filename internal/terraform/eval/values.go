@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/value"
@@ -14,8 +15,12 @@ import (
 
 type mark string
 
-// sensitive marks what Terraform would not show.
-const sensitive mark = "sensitive"
+// Any mark keeps a value out of reports. They differ only for issensitive.
+const (
+	sensitive       mark = "sensitive"
+	ephemeral       mark = "ephemeral"
+	likelySensitive mark = "likely sensitive"
+)
 
 // Unevaluated stands for a value that could not be worked out.
 var Unevaluated = value.NewUnknown(value.Unavailable, "the code could not be evaluated")
@@ -123,13 +128,36 @@ func fromState(object *tfstate.Object) cty.Value {
 	}
 	members := map[string]cty.Value{}
 	for _, member := range attributes.Members() {
-		members[member.Name] = ToCty(member.Value)
-		isMarked := func(path string) bool { return path == "" || value.Within(path, member.Name) }
-		if slices.ContainsFunc(object.Sensitive, isMarked) || isSecretByName(member) {
-			members[member.Name] = members[member.Name].Mark(sensitive)
+		attribute := unwrapped(object.Type, member.Value)
+		isWhole := func(path string) bool { return path == "" || path == member.Name }
+		isInside := func(path string) bool { return value.Within(path, member.Name) }
+		switch {
+		case slices.ContainsFunc(object.Sensitive, isWhole):
+			attribute = attribute.Mark(sensitive)
+		case slices.ContainsFunc(object.Sensitive, isInside) || isSecretByName(member):
+			attribute = attribute.Mark(likelySensitive)
 		}
+		members[member.Name] = attribute
 	}
 	return cty.ObjectVal(members)
+}
+
+// unwrapped reads an attribute that may have any type, such as a remote state's outputs. A state stores that
+// with its type. A map of two strings could look the same, so a plain type counts only in Terraform's own types.
+func unwrapped(resourceType string, attribute value.Value) cty.Value {
+	stored, storedType := attribute.Get("value"), attribute.Get("type")
+	mayBeWrapped := storedType.Kind() == value.List || strings.HasPrefix(resourceType, "terraform_")
+	if len(attribute.Members()) != 2 || !stored.Exists() || !mayBeWrapped {
+		return ToCty(attribute)
+	}
+	wanted, err := ctyjson.UnmarshalType(storedType.AppendJSON(nil))
+	if err != nil {
+		return ToCty(attribute)
+	}
+	if typed, err := converted(ToCty(stored), wanted); err == nil {
+		return typed
+	}
+	return ToCty(stored)
 }
 
 // isSecretByName is for the states of older Terraform, which do not mark what a schema calls sensitive.

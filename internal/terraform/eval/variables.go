@@ -12,7 +12,6 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/value"
@@ -121,14 +120,17 @@ func (m *module) variable(name string) cty.Value {
 		if defaults != nil && isSet(unmarked(result)) {
 			result = defaults.Apply(result)
 		}
-		result, err := convert.Convert(result, wanted)
+		result, err := converted(result, wanted)
 		if err != nil {
 			m.Refused++
 			m.problem(declared.DefRange(), "The value of var.%s is not of its type", name)
 			result = cty.DynamicVal
 		}
-		if m.flag(declared, "sensitive").True() || m.flag(declared, "ephemeral").True() {
-			return result.Mark(sensitive)
+		if m.flag(declared, "sensitive").True() {
+			result = result.Mark(sensitive)
+		}
+		if m.flag(declared, "ephemeral").True() {
+			result = result.Mark(ephemeral)
 		}
 		return result
 	})
