@@ -170,12 +170,12 @@ func (c *Client) send(ctx context.Context, call Call) (*http.Response, error) {
 		return nil, err
 	}
 	if response.StatusCode == http.StatusOK {
-		c.throttle.answered(call, false)
+		c.throttle.answered(call, nil)
 		return response, nil
 	}
 	defer response.Body.Close()
 	refusal := newRefusal(call, request.Header, response)
-	c.throttle.answered(call, refusal.RateLimited())
+	c.throttle.answered(call, refusal)
 	switch {
 	case refusal.Status == http.StatusUnauthorized:
 		c.rejected.CompareAndSwap(nil, &CredentialsError{refusal})

@@ -146,19 +146,34 @@ func TestConcurrencyIsBounded(t *testing.T) {
 	}
 }
 
-func TestOnlyTheRateLimitedProjectSlowsDown(t *testing.T) {
-	throttle := newThrottle(1)
-	throttle.answered(routers("busy"), true)
-	for range 100 {
-		throttle.reserveTurn("busy")
+func TestOnlyTheProjectsUnderALimitSlowDown(t *testing.T) {
+	limited := func(project, sent, consumer string) *Refusal {
+		return &Refusal{Status: 429, Consumer: consumer, call: routers(project), quotaProject: sent}
 	}
-	busy, other := throttle.reserveTurn("busy"), throttle.reserveTurn("other")
-	if busy == 0 || other != 0 {
-		t.Errorf("waits of %s and %s", busy, other)
-	}
-	throttle.answered(routers("busy"), false)
-	if throttle.reserveTurn("busy") != 0 {
-		t.Error("the project does not recover")
+	for name, test := range map[string]struct {
+		refusals []*Refusal
+		isShared bool
+	}{
+		"its own quota":           {[]*Refusal{limited("busy", "", "1"), limited("second", "", "2")}, false},
+		"itself as quota project": {[]*Refusal{limited("busy", "busy", "1")}, false},
+		"one quota project":       {[]*Refusal{limited("busy", "billing", "")}, true},
+		"the caller's project":    {[]*Refusal{limited("busy", "", "9"), limited("second", "", "9")}, true},
+	} {
+		throttle := newThrottle(1)
+		for _, refusal := range test.refusals {
+			throttle.answered(refusal.call, refusal)
+		}
+		for range 1000 {
+			throttle.reserveTurn(routers("busy"))
+		}
+		busy, other := throttle.reserveTurn(routers("busy")), throttle.reserveTurn(routers("other"))
+		if busy == 0 || (other != 0) != test.isShared {
+			t.Errorf("%s: waits of %s and %s", name, busy, other)
+		}
+		throttle.answered(routers("busy"), nil)
+		if throttle.reserveTurn(routers("busy")) != 0 {
+			t.Errorf("%s: the project does not recover", name)
+		}
 	}
 }
 

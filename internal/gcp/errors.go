@@ -29,6 +29,7 @@ type Refusal struct {
 // Some of Google's errors have no reason code of their own, and only their wording tells them apart.
 var (
 	consumerInMessage = regexp.MustCompile(`has not been used in project (\S+) `)
+	bigQueryIsOff     = regexp.MustCompile(`^The project (\S+) has not enabled BigQuery`)
 	deletedProject    = regexp.MustCompile(`(?i)\bproject\b.* (has been deleted|(scheduled|marked) for deletion)`)
 	unknownProject    = regexp.MustCompile(`(?i)\bproject\b.* not found (or deleted|and cannot be used)`)
 	closedBilling     = regexp.MustCompile(`(?i)billing account .* is (disabled|closed)`)
@@ -62,9 +63,11 @@ func newRefusal(call Call, sent http.Header, response *http.Response) *Refusal {
 			refusal.Consumer = strings.TrimPrefix(detail.At("metadata.consumer").Text(), "projects/")
 		}
 	}
-	match := consumerInMessage.FindStringSubmatch(refusal.Message)
-	if match != nil {
-		refusal.Consumer = cmp.Or(refusal.Consumer, match[1])
+	for _, wording := range []*regexp.Regexp{consumerInMessage, bigQueryIsOff} {
+		match := wording.FindStringSubmatch(refusal.Message)
+		if match != nil {
+			refusal.Consumer = cmp.Or(refusal.Consumer, match[1])
+		}
 	}
 	return refusal
 }
@@ -89,8 +92,9 @@ func (r *Refusal) because(reasons ...string) bool {
 // Disabled reports whether the API is switched off in the Consumer project.
 // Client.ConfirmDisabled says whether that is the scanned one.
 func (r *Refusal) Disabled() bool {
+	isOff := r.because("SERVICE_DISABLED", "accessNotConfigured") || bigQueryIsOff.MatchString(r.Message)
 	// Older APIs give the same reason for a project that is gone.
-	return r.because("SERVICE_DISABLED", "accessNotConfigured") && !r.projectDeleted() && !r.projectUnknown()
+	return isOff && !r.projectDeleted() && !r.projectUnknown()
 }
 
 func (r *Refusal) projectDeleted() bool {
@@ -163,7 +167,7 @@ func (r *Refusal) remedy() string {
 	case r.Disabled():
 		return fmt.Sprintf("Run `gcloud services enable %s --project %s`", r.call.Service.Name, consumer)
 	case r.RateLimited():
-		return "Lower --concurrency, or raise the quota of project " + consumer
+		return "Lower --concurrency, or raise the quota of project " + cmp.Or(r.Consumer, r.quotaProject, consumer)
 	case r.because("BILLING_DISABLED"):
 		return "Run `gcloud billing projects link " + consumer + "`"
 	case r.because("accountDisabled") || closedBilling.MatchString(r.Message):

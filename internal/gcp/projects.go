@@ -17,7 +17,11 @@ import (
 const ProjectLookupPermission = "resourcemanager.projects.get"
 
 // Project has both names of a project. APIs use either.
-type Project struct{ ID, Number string }
+type Project struct {
+	ID, Number string
+	// Parent is folders/NUMBER, organizations/NUMBER or "".
+	Parent string
+}
 
 // ErrProjectDeleted is the error for a project that has been shut down.
 var ErrProjectDeleted = errors.New("the project is deleted")
@@ -36,6 +40,9 @@ func (c *Client) lookUpProject(ctx context.Context, name string) (Project, error
 		Field: "projectId", Permission: ProjectLookupPermission,
 	})
 	project := Project{ID: found.Get("projectId").Text(), Number: found.Get("projectNumber").Text()}
+	if parent := found.Get("parent"); parent.Get("id").IsSet() {
+		project.Parent = parent.Get("type").Text() + "s/" + parent.Get("id").Text()
+	}
 	switch {
 	case err != nil:
 		return project, err
@@ -83,7 +90,7 @@ func (c *Client) projectsUnder(ctx context.Context, parent string, depth int) (i
 	for _, project := range projects {
 		id := project.Get("projectId").Clone().Text()
 		number := strings.TrimPrefix(project.Get("name").Clone().Text(), "projects/")
-		c.remember(Project{ID: id, Number: number})
+		c.remember(Project{ID: id, Number: number, Parent: parent})
 		ids = append(ids, id)
 	}
 	problems = slices.DeleteFunc([]error{projectsErr, foldersErr}, func(err error) bool { return err == nil })
