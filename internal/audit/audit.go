@@ -71,7 +71,7 @@ func (r Reader) LatestChanges(ctx context.Context, subjects []Subject) (answers 
 }
 
 func (r Reader) searchProject(ctx context.Context, project string, search *search) error {
-	for _, filter := range filters(project, r.Since, search.logTypes(), search.terms()) {
+	for _, filter := range filters(project, r.Since, search.logTypes(), search.unchanging(), search.terms()) {
 		if err := r.read(ctx, project, filter, search); err != nil {
 			return err
 		}

@@ -29,7 +29,7 @@ func TestAClusterUpdateThatNamesAPoolIsThatPoolsChange(t *testing.T) {
 			t.Errorf("%s has the latest change %v", q.ID, q.change)
 		}
 	}
-	filter := filters("p", time.Unix(0, 0), search.logTypes(), search.terms())[0]
+	filter := filters("p", time.Unix(0, 0), search.logTypes(), nil, search.terms())[0]
 	if !strings.Contains(filter, ` AND resource.type=("gke_cluster" OR "gke_nodepool") AND `) {
 		t.Errorf("the filter is %s", filter)
 	}
@@ -40,7 +40,7 @@ func TestManyNamesMakeFewFiltersOfAllowedLength(t *testing.T) {
 	for i := range names {
 		names[i] = fmt.Sprintf(`resourceName:"/europe-west1/functions/function-%04d"`, i)
 	}
-	all := filters("p", time.Unix(0, 0), nil, names)
+	all := filters("p", time.Unix(0, 0), nil, nil, names)
 	for _, filter := range all {
 		if len(filter) > longestFilter || !strings.HasSuffix(filter, `")`) {
 			t.Errorf("a filter of %d characters ends %q", len(filter), filter[len(filter)-9:])

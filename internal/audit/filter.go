@@ -49,12 +49,25 @@ func (s *search) logTypes() []string {
 	return slices.Compact(all)
 }
 
+// unchanging returns the parts of methods' names to leave out. A database's clients alone could fill every page.
+func (s *search) unchanging() []string {
+	var all []string
+	for _, q := range s.questions {
+		all = append(all, q.ID.Type.Audit.Unchanging...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
 // filters returns as few as the limit on their length allows, which for most projects is one.
-func filters(project string, since time.Time, logTypes, terms []string) []string {
+func filters(project string, since time.Time, logTypes, unchanging, terms []string) []string {
 	// The type is indexed, and spares Logging a search through every entry. Most are Kubernetes' own.
 	ofType := `resource.type!="k8s_cluster"`
 	if len(logTypes) > 0 {
 		ofType = `resource.type=("` + strings.Join(logTypes, `" OR "`) + `")`
+	}
+	if len(unchanging) > 0 {
+		ofType += ` AND NOT protoPayload.methodName:("` + strings.Join(unchanging, `" OR "`) + `")`
 	}
 	log := "projects/" + project + "/logs/cloudaudit.googleapis.com%2Factivity"
 	start := fmt.Sprintf(`logName=%q AND timestamp>=%q AND %s AND (`, log, since.UTC().Format(time.RFC3339), ofType)

@@ -156,13 +156,17 @@ func (s *search) nameIn(entry value.Value) string {
 
 // concerns sorts out the calls that were made to a resource's parent, or to its policy.
 func concerns(id catalog.ID, name string, call value.Value) bool {
-	if iam.SetsPolicy(call) && !id.Type.IsGrant() {
+	method := call.Get("methodName").Text()
+	isPartOfMethod := func(part string) bool { return strings.Contains(strings.ToLower(method), part) }
+	if slices.ContainsFunc(id.Type.Audit.Unchanging, isPartOfMethod) {
+		return false
+	}
+	if iam.SetsPolicy(call) && !id.Type.IsGrant() && !id.Type.Audit.PolicyIsAttribute {
 		return false
 	}
 	if id.Type.Audit.Changes != nil {
 		return id.Type.Audit.Changes(id, call)
 	}
-	method := call.Get("methodName").Text()
 	only := id.Type.Audit.ParentMethods
 	if len(only) == 0 || name == withoutProject(id.Path()) {
 		return true

@@ -14,6 +14,11 @@ type Audit struct {
 	ParentMethods []string
 	// NameInRequest returns the name of the resource that a call to its parent is about, or "".
 	NameInRequest func(method string, request value.Value) string
+	// Unchanging has parts of the names of methods that are logged under the resource but leave it as it is,
+	// in lower case. The search leaves them out for all types, so no other type's method may have one.
+	Unchanging []string
+	// PolicyIsAttribute is set if a call that sets the resource's policy changes the resource itself.
+	PolicyIsAttribute bool
 	// Changes picks the calls that change the resource, among those made to it or to its parent.
 	Changes func(id ID, call value.Value) bool
 }

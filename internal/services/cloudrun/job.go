@@ -25,9 +25,10 @@ var Job = catalog.Definition{
 	Risks:         []catalog.Risk{binaryAuthorization},
 	Owner:         owners.ByLabels,
 	Audit: catalog.Audit{
-		LoggedAs:  []string{"cloud_run_job", "audited_resource"},
-		NameLabel: "job_name",
-		Changes:   catalog.LoggedBy("run.googleapis.com").Changes,
+		LoggedAs:   []string{"cloud_run_job", "audited_resource"},
+		NameLabel:  "job_name",
+		Unchanging: []string{".runjob", ".executions."},
+		Changes:    catalog.LoggedBy("run.googleapis.com").Changes,
 	},
 	Code: catalog.Code{File: "cloud_run", Tidy: tidyJob},
 }

@@ -65,8 +65,11 @@ var Job = catalog.Definition{
 	Updated: "userUpdateTime",
 	Rules:   jobRules,
 	Owner:   owners.ByName(owners.Name{Owner: "Firebase", Pattern: `firebase-schedule-.+`}),
-	Audit:   catalog.LoggedBy("cloudscheduler.googleapis.com"),
-	Code:    catalog.Code{File: "scheduler"},
+	Audit: catalog.Audit{
+		Changes:    catalog.LoggedBy("cloudscheduler.googleapis.com").Changes,
+		Unchanging: []string{".runjob"},
+	},
+	Code: catalog.Code{File: "scheduler"},
 }
 
 var jobRules = []normalize.Rule{

@@ -67,6 +67,7 @@ var Subscription = catalog.Definition{
 		},
 	},
 	Owner: subscriptionOwner,
+	Audit: catalog.Audit{Unchanging: []string{"subscriber.seek", "subscriber.createsnapshot"}},
 	Code:  catalog.Code{File: "pubsub", Tidy: tidySubscription},
 }
 

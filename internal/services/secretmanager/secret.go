@@ -48,6 +48,7 @@ var Secret = catalog.Definition{
 	DefaultLabels: true,
 	Prepare:       automaticBeforeProvider5,
 	Rules:         []normalize.Rule{normalize.ForeignEntries("annotation", "annotations", "effective_annotations")},
+	Audit:         catalog.Audit{Unchanging: []string{"secretversion"}},
 	Owner: owners.ByName(owners.Name{
 		Owner:   "Cloud Build",
 		Pattern: `.+-(github-oauthtoken|(gitlab|bitbucket)[a-z-]*|webhook-secret|(read-)?api-access-token)-[0-9a-f]{6}`,

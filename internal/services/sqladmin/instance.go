@@ -76,7 +76,7 @@ var Instance = catalog.Definition{
 		catalog.Setting("deletion protection is off", "settings.deletion_protection_enabled"),
 	},
 	Share: withoutManagedReplicas,
-	Audit: catalog.LoggedBy("cloudsql.googleapis.com"),
+	Audit: audit,
 	Code:  catalog.Code{File: "databases", Tidy: tidyInstance},
 }
 
