@@ -87,6 +87,15 @@ type Collection struct {
 	OtherName func(item value.Value) string
 	// Summaries is set if the list leaves fields out, so that each item must be got by itself.
 	Summaries bool
+	// Abridged is a field that the list has only a part of, so that each item that has it must be got by itself.
+	Abridged string
+	// ItemURL and ItemQuery say how to get one item, as URL and Query do. {name} is its own name.
+	// ItemURL defaults to its whole name.
+	ItemURL   string
+	ItemQuery url.Values
+	// FromAssetName turns an item's name in Cloud Asset Inventory into its name in the API, where their forms
+	// differ. item may be absent. It returns "" for an asset that stands for no item.
+	FromAssetName func(name string, item value.Value) string
 	// Unreached returns the locations that a page says it lacks, where the API has a way of its own to say so.
 	Unreached func(page value.Value) []string
 

@@ -1,6 +1,7 @@
 package fakegcp
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,16 +23,36 @@ func (v view) inventory(c call) value.Value {
 		if !v.isBelow("projects/"+project, strings.TrimSuffix(c.path, "/assets")) {
 			continue
 		}
-		for _, a := range inventoried(stored) {
+		for _, a := range v.inventoried(stored) {
 			entry := envelope(c, a, project)
 			if entry.Exists() {
 				listed = append(listed, entry)
 			}
 		}
 	}
+	for _, a := range projectless {
+		entry := envelope(c, a, "")
+		if entry.Exists() {
+			listed = append(listed, entry.Without("ancestors"))
+		}
+	}
 	listed, answer := page(v, listed, c.query.Get("pageToken"), c.query.Get("pageSize"))
 	return withList(answer, "assets", listed)
 }
+
+// projectless are assets of our types that a listing has beside the projects' own.
+var projectless = []Asset{
+	{Type: "iam.googleapis.com/Role", Name: "organizations/1/roles/auditor", Data: value.MustParse(`{"title": "A"}`)},
+	{Type: "pubsub.googleapis.com/Topic", Name: "_deleted-topic_", Data: value.MustParse(`{"labels": {}}`)},
+	{
+		Type: "compute.googleapis.com/SecurityPolicy",
+		Name: "locations/global/securityPolicies/1",
+		Data: value.MustParse(`{"name": "1"}`),
+	},
+}
+
+// namedByNumber has the services whose assets' names have the project's number.
+var namedByNumber = []string{"gkemulticloud", "logging", "monitoring", "secretmanager", "serviceusage"}
 
 func envelope(c call, a Asset, project string) value.Value {
 	entry := object("name", value.NewString("//"+a.service()+".googleapis.com/"+a.Name)).
@@ -54,7 +75,7 @@ func envelope(c call, a Asset, project string) value.Value {
 
 // inventoried returns what the inventory makes of an asset, with the service's quirks: names by number or with no
 // project, zonal clusters under zones/, pools as assets of their own, and first-generation functions twice.
-func inventoried(a Asset) []Asset {
+func (v view) inventoried(a Asset) []Asset {
 	o, isOurs := services.All().Object(catalog.Asset{Type: a.Type, Name: a.Name, Data: a.Data})
 	if !isOurs {
 		return []Asset{a}
@@ -69,18 +90,25 @@ func inventoried(a Asset) []Asset {
 		a.Name = o.ID.Name
 	case collection.Layout == catalog.Itself:
 		a.Name = "projects/" + ProjectNumber(project)
-		a.Data = projectObject(project)
+		a.Data = v.projectObject(project)
 	case collection.OtherName != nil && collection.OtherName(a.Data) != "":
 		o.ID.Name = collection.OtherName(a.Data)
 		a.Name = o.ID.Path()
+	case collection.Layout == catalog.ByParent:
+		zone := v.byName[serviceAndName{a.service(), o.ID.ParentID().Path()}]
+		o.ID.Project = ProjectNumber(project) + "/locations/global"
+		o.ID.Parent = cmp.Or(zone.Data.Get("id").Text(), o.ID.Parent)
+		a.Name = o.ID.Path()
 	case a.service() == "gkemulticloud":
-		a.Name = strings.Replace(a.Name, project, ProjectNumber(project), 1)
-		a.Data = a.Data.With("name", value.NewString(a.Name))
+		a.Data = a.Data.With("name", value.NewString(strings.Replace(a.Name, project, ProjectNumber(project), 1)))
 	case a.service() == "container" && resource.Region(o.ID.Location) != o.ID.Location:
 		a.Name = strings.Replace(a.Name, "/locations/", "/zones/", 1)
 	case a.isFirstGeneration():
 		const secondType = "cloudfunctions.googleapis.com/Function"
 		others = append(others, Asset{Type: secondType, Name: a.Name, Data: a.inSecondForm()})
+	}
+	if slices.Contains(namedByNumber, a.service()) {
+		a.Name = strings.Replace(a.Name, "projects/"+project, "projects/"+ProjectNumber(project), 1)
 	}
 	for _, child := range t.Children {
 		field := child.Source.Within

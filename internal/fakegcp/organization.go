@@ -18,16 +18,21 @@ func (v view) projectID(idOrNumber string) string {
 	return cmp.Or(v.projectIDs[idOrNumber], idOrNumber)
 }
 
-func projectObject(id string) value.Value {
-	return object("projectId", value.NewString(id)).
+func (v view) projectObject(id string) value.Value {
+	project := object("projectId", value.NewString(id)).
 		With("projectNumber", value.NewString(ProjectNumber(id))).
 		With("lifecycleState", value.NewString("ACTIVE"))
+	kind, number, hasParent := strings.Cut(v.Parents["projects/"+id], "s/")
+	if !hasParent {
+		return project
+	}
+	return project.With("parent", object("type", value.NewString(kind)).With("id", value.NewString(number)))
 }
 
 // hierarchy serves one project, or the projects or folders in a parent.
 func (v view) hierarchy(c call) value.Value {
 	if project, ok := strings.CutPrefix(c.path, "projects/"); ok {
-		return projectObject(v.projectID(project))
+		return v.projectObject(v.projectID(project))
 	}
 	var children []value.Value
 	for _, name := range slices.Sorted(maps.Keys(v.Parents)) {

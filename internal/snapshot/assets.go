@@ -17,6 +17,7 @@ import (
 func (s *Store) add(envelope value.Value, where place, read time.Time) {
 	asset := assetIn(envelope)
 	isWorldwide := s.nameInFull(&asset, envelope)
+	isItem := s.nameAsInAPI(&asset)
 	s.learnNumber(asset, envelope)
 	project := resource.Project(asset.Name)
 	if project != "" && project != "_" {
@@ -25,7 +26,7 @@ func (s *Store) add(envelope value.Value, where place, read time.Time) {
 	if asset.Type == "" {
 		s.malformed(where, "", "it has no asset type")
 	}
-	if s.needing[asset.Type] == nil {
+	if s.needing[asset.Type] == nil || !isItem {
 		return
 	}
 	keep := func(content string, data []byte) {
@@ -78,6 +79,26 @@ func (s *Store) nameInFull(asset *catalog.Asset, envelope value.Value) (isWorldw
 	if project == "" || project == "_" {
 		number := cmp.Or(projectAbove(envelope), asset.Data.Get("projectNumber").Text())
 		asset.Name = catalog.ID{Type: types[0], Project: number, Name: resource.LastSegment(asset.Name)}.Path()
+	}
+	return true
+}
+
+// aboveProjects has the starts of the names of what belongs to no project, such as an organization's role.
+var aboveProjects = []string{"organizations/", "folders/", "billingAccounts/", "locations/"}
+
+// nameAsInAPI gives an asset the name that its API has for it. It fails for one that is no item of a project.
+func (s *Store) nameAsInAPI(asset *catalog.Asset) bool {
+	_, belowHost, _ := strings.Cut(strings.TrimPrefix(asset.Name, "//"), "/")
+	isAbove := func(start string) bool { return strings.HasPrefix(belowHost, start) }
+	if strings.HasPrefix(asset.Name, "//") && slices.ContainsFunc(aboveProjects, isAbove) {
+		return false
+	}
+	for _, t := range s.types.TypesOfAsset(asset.Type) {
+		collection := t.Source.Collection
+		if collection != nil && collection.FromAssetName != nil && asset.Name != "" {
+			asset.Name = collection.FromAssetName(asset.Name, asset.Data)
+			return asset.Name != ""
+		}
 	}
 	return true
 }

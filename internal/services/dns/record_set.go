@@ -8,6 +8,7 @@ import (
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/normalize"
+	"driftscan/internal/resource"
 	"driftscan/internal/value"
 )
 
@@ -17,9 +18,24 @@ var recordSets = &catalog.Collection{
 	Layout:      catalog.ByParent,
 	Permissions: []string{"dns.resourceRecordSets.list"},
 	AssetType:   "dns.googleapis.com/ResourceRecordSet",
-	ItemName: func(records value.Value) string {
-		return records.Get("name").Text() + "/" + records.Get("type").Text()
-	},
+	ItemName:    nameAndType,
+
+	FromAssetName: recordsName,
+}
+
+func nameAndType(records value.Value) string {
+	return records.Get("name").Text() + "/" + records.Get("type").Text()
+}
+
+// recordsName drops the location that only the inventory has. It takes the end from the records themselves,
+// since Google does not document its form.
+func recordsName(assetName string, records value.Value) string {
+	name := strings.Replace(assetName, "/locations/"+resource.Location(assetName)+"/", "/", 1)
+	zone, _, isInZone := strings.Cut(name, "/rrsets/")
+	if !isInZone || !records.Get("type").IsSet() {
+		return name
+	}
+	return zone + "/rrsets/" + nameAndType(records)
 }
 
 const (

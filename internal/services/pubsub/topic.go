@@ -3,9 +3,11 @@ package pubsub
 
 import (
 	"net/url"
+	"strings"
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/services/owners"
+	"driftscan/internal/value"
 )
 
 var api = &catalog.API{
@@ -21,6 +23,13 @@ var topics = &catalog.Collection{
 	Permissions: []string{"pubsub.topics.list"},
 	AssetType:   "pubsub.googleapis.com/Topic",
 	Query:       url.Values{"pageSize": {"1000"}},
+	// The inventory lists what a subscription points to once its topic is gone.
+	FromAssetName: func(name string, _ value.Value) string {
+		if strings.HasSuffix(name, "/_deleted-topic_") {
+			return ""
+		}
+		return name
+	},
 }
 
 // format is the entry for a block that chooses a format by being there.
