@@ -1,7 +1,6 @@
 package compute
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -100,25 +99,6 @@ func openings(rule value.Value) []opening {
 		}
 	}
 	return all
-}
-
-var (
-	defaultRule   = regexp.MustCompile(`^default-allow-(icmp|internal|rdp|ssh)$`)
-	clusterRule   = regexp.MustCompile(`^(gke|gk3)-.+-[0-9a-f]{8}-(all|vms|master|ssh|mcsd|(in|ex)kubelet|ipv6-\w+)$`)
-	connectorRule = regexp.MustCompile(`^(aet|vpc-connector)-.+-(egrfw|earfw|hcfw|rsgfw|sbntfw|tagfw)$`)
-)
-
-func firewallOwner(o catalog.Object) string {
-	switch {
-	case defaultRule.MatchString(o.ID.Name) && isOnDefaultNetwork(o):
-		return catalog.Google
-	case clusterRule.MatchString(o.ID.Name):
-		return "GKE"
-	case connectorRule.MatchString(o.ID.Name):
-		return "Serverless VPC Access"
-	default:
-		return loadBalancerOwner(o)
-	}
 }
 
 func tidyFirewall(d *catalog.Draft) { d.DropIf("direction", "INGRESS") }

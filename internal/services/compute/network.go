@@ -34,7 +34,8 @@ func routing(field string) catalog.Attribute {
 }
 
 func networkOwner(o catalog.Object) string {
-	if o.ID.Name == defaultNetwork {
+	isCustom := o.Data.Get("autoCreateSubnetworks").Text() == "false" // Google makes it in auto mode
+	if o.ID.Name == defaultNetwork && !isCustom {
 		return catalog.Google
 	}
 	return ""

@@ -26,6 +26,8 @@ var (
 	endpointName = regexp.MustCompile(`^(gke|gk3)-.+-[0-9a-f]{8}-pe$`)
 )
 
+const gkeService = "a GKE Service"
+
 // loadBalancerOwner names the controller that made a part of a load balancer, or returns "".
 func loadBalancerOwner(o catalog.Object) string {
 	name, description := o.ID.Name, o.Data.Get("description").Text()
@@ -38,7 +40,7 @@ func loadBalancerOwner(o catalog.Object) string {
 	case ingressName.MatchString(name), marked("kubernetes.io/service-port"), marked("kubernetes.io/ingress-name"):
 		return "GKE Ingress"
 	case serviceName.MatchString(name), marked("networking.gke.io/service-name"), marked("kubernetes.io/service-name"):
-		return "a GKE Service"
+		return gkeService
 	case endpointName.MatchString(name):
 		return "GKE"
 	case strings.HasPrefix(name, "sca-auto-"):
