@@ -97,6 +97,9 @@ func (r *reporting) pluginTargets(estate *scan.Estate) (toRead, toCheck []plugin
 			target := r.targetAt(state, address)
 			instance := target.Instance()
 			reason := r.whyLeftOut(estate, instance.ID)
+			if reason == "" && len(r.Types) == 0 && services.HasSecretOn(object.Type, object.Attributes()) {
+				reason = "the provider would fetch its secret, so it is read only if --type names its type"
+			}
 			if reason != "" {
 				leftOut = append(leftOut, drift.Unjudged(instance, drift.Ignored, reason))
 			} else {
