@@ -89,7 +89,9 @@ locals {
     "secretmanager.secrets.getIamPolicy",
     "secretmanager.secrets.list",
     "serviceusage.services.list",
+    "storage.buckets.get",
     "storage.buckets.getIamPolicy",
+    "storage.buckets.getIpFilter",
     "storage.buckets.list",
   ]
 

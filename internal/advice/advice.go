@@ -119,6 +119,8 @@ func (a Advisor) keep(e *edits, target string) []findings.Step {
 	r := e.result
 	step := findings.Step{Action: "keep", Text: "To keep it, merge this into the code:", HCL: e.snippet(e.keep)}
 	switch {
+	case target != r.Address() && e.keep[0].Path.Last().Key.Exists(): // an item that the other resource adds
+		return []findings.Step{{Action: "keep", Text: "To keep it, remove " + target + ", or this entry from it."}}
 	case target != r.Address():
 		step.HCL = "# In " + target + ":\n" + step.HCL
 		return []findings.Step{step}

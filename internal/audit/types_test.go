@@ -12,6 +12,8 @@ import (
 
 const account = "ci@p.iam.gserviceaccount.com"
 
+const onDatabase = `"serviceName": "cloudsql.googleapis.com", "resourceName": "projects/p/instances/db", "methodName": `
+
 func idOf(typeName, location, parent, name string) catalog.ID {
 	t := services.All().Find(typeName)
 	return catalog.ID{Type: t, Project: "p", Location: location, Parent: parent, Name: name}
@@ -93,6 +95,30 @@ var spellings = []struct {
 		other:    `"methodName": "dns.changes.create", "resourceName": "managedZones/z"`,
 	},
 	{
+		subject: idOf("google_sql_database_instance", "global", "", "db"),
+		term:    `"cloudsql.instances.connect" OR`,
+		own:     onDatabase + `"cloudsql.instances.update"`,
+		other:   onDatabase + `"cloudsql.instances.connect"`,
+	},
+	{
+		subject: idOf("google_sql_database_instance", "global", "", "db"),
+		term:    `AND NOT protoPayload.methodName:("cloudsql.backup" OR`,
+		own:     onDatabase + `"cloudsql.instances.restoreBackup"`,
+		other:   onDatabase + `"cloudsql.backupRuns.create"`,
+	},
+	{
+		subject: idOf("google_bigquery_dataset", "global", "", "d"),
+		term:    `resourceName:"/datasets/d"`,
+		own:     `"methodName": "google.iam.v1.IAMPolicy.SetIamPolicy", "resourceName": "projects/p/datasets/d"`,
+		other:   `"methodName": "tableservice.insert", "resourceName": "projects/p/datasets/d"`,
+	},
+	{
+		subject: idOf("google_secret_manager_secret", "global", "", "s"),
+		term:    `resourceName:"/secrets/s"`,
+		own:     `"methodName": "SecretManagerService.UpdateSecret", "resourceName": "projects/1/secrets/s"`,
+		other:   `"methodName": "SecretManagerService.AddSecretVersion", "resourceName": "projects/1/secrets/s"`,
+	},
+	{
 		subject: idOf("google_monitoring_alert_policy", "global", "", "7"),
 		term:    `resource.type!="k8s_cluster" AND (protoPayload.resourceName:"/alertPolicies/7" OR`,
 		own:     `"resourceName": "projects/p", "response": {"name": "projects/p/alertPolicies/7"}`,
@@ -104,7 +130,7 @@ func TestEachServicesSpellingIsFound(t *testing.T) {
 	for _, c := range spellings {
 		q := &question{Subject: Subject{ID: c.subject}}
 		search := newSearch([]*question{q})
-		filter := filters("p", time.Unix(0, 0), search.logTypes(), search.terms())[0]
+		filter := filters("p", time.Unix(0, 0), search.logTypes(), search.unchanging(), search.terms())[0]
 		if !strings.Contains(filter, c.term) {
 			t.Errorf("the filter for %s is %s", c.subject, filter)
 		}

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -134,6 +135,7 @@ func (c *Catalog) Object(asset Asset) (Object, bool) {
 		if t.Source.Unreadable != nil && asset.Data.Exists() {
 			object.Unreadable = t.Source.Unreadable(asset)
 		}
+		object.Unreadable = cmp.Or(asset.Data.Get(WhyAbridged).Text(), object.Unreadable)
 		return object, true
 	}
 	return Object{}, false

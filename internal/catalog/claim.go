@@ -11,6 +11,18 @@ type Claim struct {
 	// Items picks the claimed items of those attributes, which are then left out on both sides.
 	// Without it, the claimant's attributes of the same names are compared in their place.
 	Items func(item value.Value) bool
+	// Displaces picks the other items that the claimant takes out. The object's own state may still have them,
+	// so they are left out of that side alone.
+	Displaces func(item value.Value) bool
+	// Wants has the items that the claimant puts there. One that the live object lacks is a change.
+	Wants []Wanted
+}
+
+// Wanted is an item of a repeated block that a claimant sets.
+type Wanted struct {
+	Item value.Value
+	// Is recognizes it among the live items.
+	Is func(live value.Value) bool
 }
 
 // Stake is a resource in a state, with what surrounds it.
@@ -39,6 +51,8 @@ type Claimant struct {
 	Path string
 	// Claim returns what one such resource owns. Its Stake has the object's id. Without it, that is all of it.
 	Claim func(Stake) Claim
+	// Grants, if set, picks the grants on the object that one such resource stands for. It owns nothing else.
+	Grants func(state value.Value, grant Object) bool
 
 	target *Type
 	path   *template
@@ -49,8 +63,18 @@ func (c *Claimant) Identify(attributes value.Value) ID { return c.target.identif
 
 // Claims returns what one such resource owns.
 func (c *Claimant) Claims(stake Stake) []Claim {
-	if c.Claim == nil {
+	switch {
+	case c.Grants != nil:
+		var claims []Claim
+		for _, grant := range stake.LiveChildren(stake.ID, stake.ID.Type.Grants()) {
+			if c.Grants(stake.State, grant) {
+				claims = append(claims, Claim{Object: grant.ID})
+			}
+		}
+		return claims
+	case c.Claim != nil:
+		return []Claim{c.Claim(stake)}
+	default:
 		return []Claim{{Object: stake.ID}}
 	}
-	return []Claim{c.Claim(stake)}
 }

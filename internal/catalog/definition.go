@@ -116,15 +116,23 @@ type Policy struct {
 	URL string
 	// ByPost is set if the method is a POST.
 	ByPost bool
-	// VersionParameter asks a GET for policy version 3. It defaults to "options.requestedPolicyVersion".
+	// VersionParameter asks for policy version 3 in the query. Without it, a GET has PolicyVersionParameter,
+	// and a POST asks in its body.
 	VersionParameter string
 	// Aliases are other families of _iam_ types for the same policy: each one's Attribute, by its stem.
 	Aliases map[string]string
 	// Implicit reports whether a grant comes with the resource.
-	Implicit func(role, member string) bool
+	Implicit func(holder ID, role, member string) bool
 	// Owner names who made a grant together with the resource, or returns "".
 	Owner func(holder Object, role, member string) string
+	// OfContainer marks the policy of a project, a folder or an organization, which all that is below inherits.
+	OfContainer bool
+	// OwnerMayOpen is set if the services that make such resources also open them to everyone.
+	OwnerMayOpen bool
 }
+
+// PolicyVersionParameter is how most APIs take the version of a policy in a query.
+const PolicyVersionParameter = "options.requestedPolicyVersion"
 
 // InGrants has the attribute by which a grant's code refers to the resource as its member, or as its role.
 type InGrants struct{ Member, Role string }

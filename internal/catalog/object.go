@@ -15,6 +15,9 @@ type Asset struct {
 	Policy value.Value
 }
 
+// WhyAbridged is the field that a read adds to an API object of which it has only what the list tells.
+const WhyAbridged = "@whyAbridged"
+
 // Object is one live resource.
 type Object struct {
 	ID ID
@@ -24,6 +27,9 @@ type Object struct {
 	Unreadable string
 	// Parent is the resource that holds it, or nil. It has no Data if only its children were read.
 	Parent *Object
+	// Containers is set on the Parent of a grant. It has the project, as projects/NUMBER, and the folder or
+	// organization that holds the project, as far as they are known.
+	Containers []string
 }
 
 // Labels returns the object's labels.

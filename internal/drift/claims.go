@@ -103,10 +103,47 @@ func (p *Pairing) ownShare(id catalog.ID, values normalize.Pair) (_ normalize.Pa
 					values.State = withoutItems(values.State, name, claim.Items)
 					values.Live = withoutItems(values.Live, name, claim.Items)
 				}
+				if claim.Displaces != nil {
+					values.State = withoutItems(values.State, name, claim.Displaces)
+				}
 			}
 		}
 	}
 	return values, setBy, nil
+}
+
+// addLostItems adds a change for each item that a claimant puts into a resource, and that is gone.
+func (p *Pairing) addLostItems(r *Result, live value.Value) {
+	for _, claimant := range p.claimants[r.ID] {
+		found, _, _ := p.claimsOf(claimant, r.ID.Project) // ownShare reports the error
+		for _, claim := range found {
+			for _, wanted := range claim.Wants {
+				name := claim.Attributes[0]
+				if !slices.ContainsFunc(live.Get(name).Items(), wanted.Is) {
+					r.addLostItem(name, wanted.Item, claimant.Address)
+				}
+			}
+		}
+	}
+}
+
+// addLostItem leaves the resource's own code out of it, and its ignore_changes too, since the claimant's counts.
+func (r *Result) addLostItem(name string, item value.Value, setBy string) {
+	items := r.Values.State.Get(name).Items()
+	step := value.Step{Name: name, Key: value.NewInt(int64(len(items))), Position: len(items)}
+	c := comparison{Result: r, path: value.Path{step}, within: []normalize.Pair{r.Values}}
+	c.scope = scope{rulesOf: r.ID.Type, resource: r.Values}
+	if c.ignoreRule() != "" {
+		r.IgnoredChanges++
+		return
+	}
+	change := c.change(r.ID.Type.Schema().Find(name), normalize.Pair{State: item})
+	change.SetBy = setBy
+	r.Values.State = r.Values.State.With(name, value.NewList(append(slices.Clip(items), item)...))
+	r.Status, r.Changes = Changed, append(r.Changes, change)
+	if r.Code != nil {
+		r.Code.Changes = append(r.Code.Changes, ChangeInCode{Path: value.Path{{Name: name}}})
+	}
 }
 
 func withoutItems(resource value.Value, name string, isClaimed func(value.Value) bool) value.Value {

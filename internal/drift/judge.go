@@ -117,6 +117,7 @@ func (p *Pairing) compare(instance *tfstate.Instance, options Options) *Result {
 		result.Changes[i].SetBy = setBy[change.Path[0].Name]
 	}
 	result.addCode(options.Evaluated[instance.State.Source])
+	p.addLostItems(result, whole.Live)
 	result.noteTrouble(live)
 	result.noteTaintAndIgnored()
 	return result

@@ -31,7 +31,7 @@ func (p *Pairing) JudgeUnclaimed(options Options) []*Result {
 		if !wanted || !options.Request.Covers(o.ID) || t.NeverUnmanaged || !p.isUnclaimed(o) {
 			continue
 		}
-		if t.IsGrant() && p.speaksForItsGrants(o.Parent.ID, options) {
+		if t.IsGrant() && p.speaksForItsGrants(o.Parent.ID, options) && !p.opensWhatAServiceMade(o, options) {
 			continue
 		}
 		result := p.judgeUnclaimed(o, options)
@@ -96,11 +96,22 @@ func (p *Pairing) speaksForItsGrants(holder catalog.ID, options Options) bool {
 	return isLive && p.isUnclaimed(live) && (options.Request.Covers(holder) || whyIgnored(live, options) != "")
 }
 
+// opensWhatAServiceMade reports whether a grant is a risk that a person added to a resource that is ignored
+// only for its owner.
+func (p *Pairing) opensWhatAServiceMade(grant catalog.Object, options Options) bool {
+	holder := *grant.Parent
+	if p.Manages(holder.ID) || holder.ID.Type.Policy.OwnerMayOpen || holder.Owner() == "" {
+		return false
+	}
+	return riskOf(grant) != "" && options.Ignore.Match(IgnoreSubject(holder), nil) == ""
+}
+
 // noteGrants counts the grants that a resource speaks for. A risky one is the resource's risk.
 func (p *Pairing) noteGrants(holder *Result, options Options) {
 	count := 0
 	for _, grant := range p.LiveChildren(holder.ID, holder.ID.Type.Grants()) {
-		if options.Request.Covers(grant.ID) && p.isUnclaimed(grant) && whyIgnored(grant, options) == "" {
+		isFinding := options.Request.Covers(grant.ID) && p.isUnclaimed(grant) && whyIgnored(grant, options) == ""
+		if isFinding && !p.opensWhatAServiceMade(grant, options) {
 			count++
 			holder.Risk = cmp.Or(holder.Risk, riskOf(grant))
 		}

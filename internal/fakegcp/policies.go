@@ -1,7 +1,6 @@
 package fakegcp
 
 import (
-	"cmp"
 	"fmt"
 	"hash/crc32"
 
@@ -19,11 +18,13 @@ func (v view) policy(c call, r *route, holder string) value.Value {
 	if len(bindings.Items()) == 0 {
 		return a.Policy.With("etag", value.NewString("ACAB"))
 	}
-	asked := cmp.Or(
-		c.body.At("options.requestedPolicyVersion").Text(),
-		c.query.Get("options.requestedPolicyVersion"),
-		c.query.Get("optionsRequestedPolicyVersion"),
-	)
+	asked := c.query.Get("options.requestedPolicyVersion")
+	switch c.service {
+	case "cloudresourcemanager":
+		asked = c.body.At("options.requestedPolicyVersion").Text()
+	case "storage":
+		asked = c.query.Get("optionsRequestedPolicyVersion")
+	}
 	if asked != "3" {
 		bindings = bindings.Map(withoutCondition)
 	}

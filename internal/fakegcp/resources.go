@@ -70,6 +70,8 @@ func (v view) inside(c call) value.Value {
 // shownIn returns an object as the call's version of its API has it.
 func shownIn(c call, a Asset) value.Value {
 	switch {
+	case c.service == "bigquery" && c.query.Get("accessPolicyVersion") != "3" && a.Data.Get("access").IsSet():
+		return a.Data.With("access", a.Data.Get("access").Map(withoutCondition))
 	case c.service != "cloudfunctions" || a.isFirstGeneration() == (c.version == "v1"):
 		return a.Data
 	case a.isFirstGeneration():
@@ -92,6 +94,8 @@ func listedAs(c call, r *route, a Asset) value.Value {
 		return value.Value{}
 	case r.Summaries:
 		return summary(r, data)
+	case c.service == "storage" && data.Get("ipFilter").IsSet():
+		return data.With("ipFilter", object("mode", data.At("ipFilter.mode")))
 	case c.service == "iam" && c.query.Get("view") != "FULL":
 		return data.Without("includedPermissions")
 	default:

@@ -20,6 +20,10 @@ var dangers = []danger{
 	{"grants the editor role", func(role, member string) bool { return role == "roles/editor" && !isDeleted(member) }},
 }
 
+func (g grant) isRisky() bool {
+	return slices.ContainsFunc(dangers, func(d danger) bool { return d.in(g.role, g.member) })
+}
+
 // risksAt makes a risk of each danger, in the grants that gained finds in a change.
 func risksAt(path string, gained func(catalog.Change) []grant) []catalog.Risk {
 	risks := make([]catalog.Risk, len(dangers))

@@ -62,10 +62,13 @@ func collectionOf(holder catalog.Definition) *catalog.Collection {
 		URL:            cmp.Or(policy.URL, "{path}:getIamPolicy"),
 		Items:          "bindings",
 	}
-	if policy.ByPost {
+	switch {
+	case !policy.ByPost:
+		policies.Query = url.Values{cmp.Or(policy.VersionParameter, catalog.PolicyVersionParameter): {"3"}}
+	case policy.VersionParameter != "":
+		policies.Query, policies.Body = url.Values{policy.VersionParameter: {"3"}}, value.MustParse(`{}`)
+	default:
 		policies.Body = value.MustParse(`{"options": {"requestedPolicyVersion": 3}}`)
-	} else {
-		policies.Query = url.Values{cmp.Or(policy.VersionParameter, "options.requestedPolicyVersion"): {"3"}}
 	}
 	return policies
 }
@@ -127,7 +130,7 @@ func (f family) member(references catalog.Attributes) catalog.Definition {
 	member.Owner = f.owner
 	member.Implicit = func(o catalog.Object) bool {
 		g, implicit := grantIn(o.Data), f.holder.Policy.Implicit
-		return implicit != nil && implicit(g.role, g.member)
+		return implicit != nil && implicit(o.ID.ParentID(), g.role, g.member)
 	}
 	member.Moot = func(o catalog.Object) string {
 		if isDeleted(grantIn(o.Data).member) {

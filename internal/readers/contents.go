@@ -199,12 +199,13 @@ func (u *unpacking) addInside(parent *catalog.Object, t *catalog.Type) {
 
 // addGrants adds every grant of the policies, and the parts of them that the states' resources stand for.
 func (u *unpacking) addGrants() {
+	containers := u.containers()
 	for id, policy := range u.policies {
 		holder, isLive := u.objects[id]
 		if !isLive && u.GapAt(id) == nil { // it is gone, or in another project
 			continue
 		}
-		holder.ID = id
+		holder.ID, holder.Containers = id, containers
 		t := id.Type.Grants()
 		if t != nil {
 			for _, grant := range t.Source.Parts.All(t, id, policy) {

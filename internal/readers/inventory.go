@@ -11,6 +11,8 @@ import (
 // Inventory is what a read of one project found, and how far that can be relied on.
 type Inventory struct {
 	Project string
+	// Number is the project's, if the source has it or a policy needs it.
+	Number string
 	// Exists is set if anything in the read shows that there is such a project.
 	Exists bool
 	Assets []catalog.Asset

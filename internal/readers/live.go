@@ -95,6 +95,7 @@ func (l Live) Read(ctx context.Context, request Request) *Inventory {
 			inventory.Searched[t.Name] = found.regions
 		}
 	}
+	r.addNumber(ctx, inventory)
 	return inventory
 }
 
@@ -159,6 +160,9 @@ func (r *read) run(ctx context.Context, j *job) outcome {
 		found := r.readByLocation(ctx, j)
 		if j.Summaries {
 			return r.readInFull(ctx, j, found)
+		}
+		if j.Abridged != "" {
+			return r.completeAbridged(ctx, j, found)
 		}
 		return found
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"strings"
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/gcp"
@@ -143,6 +144,10 @@ func (r *read) readProject(ctx context.Context, j *job) outcome {
 	data := value.NewObject().
 		With("projectId", value.NewString(project.ID)).
 		With("projectNumber", value.NewString(project.Number))
+	if kind, id, hasParent := strings.Cut(project.Parent, "s/"); hasParent {
+		parent := value.NewObject().With("type", value.NewString(kind)).With("id", value.NewString(id))
+		data = data.With("parent", parent)
+	}
 	asset := catalog.Asset{Type: j.AssetType, Name: "projects/" + r.Project, Data: data}
 	return outcome{regions: r.Regions, assets: []catalog.Asset{asset}, answered: true}
 }

@@ -9,7 +9,6 @@ import (
 	"driftscan/internal/catalog"
 	"driftscan/internal/gcp"
 	"driftscan/internal/parallel"
-	"driftscan/internal/value"
 )
 
 // callsAtOnce bounds one job's goroutines. The client bounds the requests.
@@ -62,44 +61,6 @@ func (r *read) parentsToAsk(j *job) []catalog.ID {
 	}
 	slices.SortFunc(parents, catalog.Compare)
 	return slices.Compact(parents)
-}
-
-// readInFull replaces a list's summaries with the whole objects.
-// It asks for the expected ones too, since such a list leaves out what the caller may not get.
-func (r *read) readInFull(ctx context.Context, j *job, summaries outcome) outcome {
-	ids := r.expectedOf(j.types)
-	for _, asset := range summaries.assets {
-		if o, ok := r.Catalog.Object(asset); ok && !r.OnlyExpected {
-			ids = append(ids, o.ID)
-		}
-	}
-	slices.SortFunc(ids, catalog.Compare)
-	ids = slices.Compact(ids)
-	type answer struct {
-		data value.Value
-		err  error
-	}
-	answers := parallel.Map(ids, callsAtOnce, func(id catalog.ID) answer {
-		call := r.callTo(j.Collection, id.Location)
-		call.Path, call.Field = escapePath(id.Path()), "id"
-		data, err := r.get(ctx, j.Collection, call)
-		return answer{data, err}
-	})
-	found := outcome{regions: summaries.regions, gaps: summaries.gaps, answered: summaries.answered}
-	for i, a := range answers {
-		id := ids[i]
-		if a.err == nil {
-			found.assets = append(found.assets, catalog.Asset{Type: id.Type.AssetType(), Name: id.Path(), Data: a.data})
-		} else if !isNotFound(a.err) {
-			gap := r.failure(ctx, j, id.Location, a.err)
-			if gap.Location != everywhere {
-				gap.Name = id.Name
-			}
-			found.gaps = append(found.gaps, gap)
-		}
-	}
-	found.gaps = withoutRedundant(found.gaps)
-	return found
 }
 
 // isNotFound takes only Google's own word for it, and not a proxy's page.

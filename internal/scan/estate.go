@@ -193,6 +193,11 @@ func (s *sorting) homeProject(state *tfstate.State) string {
 // place takes a copy of the instance, which it gives its project's id.
 func (s *sorting) place(ctx context.Context, instance tfstate.Instance, home string) {
 	id := &instance.ID
+	if instance.Claimant != nil && id.Type.Identity.Worldwide { // it names no project
+		anywhere := withoutProject(*id)
+		s.strays[anywhere] = append(s.strays[anywhere], &instance)
+		return
+	}
 	isStray := false
 	if id.Project == "" && id.Type.Identity.Worldwide && id.Type.Parent != nil {
 		id.Project = s.projectOf[id.ParentID()]

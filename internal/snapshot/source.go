@@ -14,6 +14,10 @@ import (
 // Read implements readers.Source.
 func (s *Store) Read(_ context.Context, request readers.Request) *readers.Inventory {
 	inventory := &readers.Inventory{Project: request.Project, Gaps: slices.Clone(s.malformedAnywhere)}
+	inventory.Number = s.numbers[request.Project]
+	if resource.IsProjectNumber(request.Project) {
+		inventory.Number = request.Project
+	}
 	for _, p := range []*project{s.projects[request.Project], s.projects[s.numbers[request.Project]]} {
 		if p == nil {
 			continue
@@ -89,6 +93,10 @@ func (s *Store) inferCoverage(inventory *readers.Inventory) {
 func (s *Store) holdsAny(t *catalog.Type) bool {
 	if t.IsGrant() {
 		return s.seen[assetName{assetType: t.Parent.AssetType(), content: policyContent}]
+	}
+	isListedByParent := t.Source.Collection != nil && t.Parent != nil
+	if isListedByParent && !s.holdsAny(t.Parent) { // only the parent tells which name goes with its number
+		return false
 	}
 	return s.seen[assetName{assetType: t.AssetType(), content: resourceContent}] ||
 		s.seen[assetName{assetType: t.Listed().AssetType(), content: resourceContent}]

@@ -26,6 +26,7 @@ var datasets = &catalog.Collection{
 	Query:       url.Values{"maxResults": {"1000"}},
 	ItemName:    func(dataset value.Value) string { return dataset.At("datasetReference.datasetId").Text() },
 	Summaries:   true,
+	ItemQuery:   url.Values{"accessPolicyVersion": {"3"}}, // older versions hide conditions
 }
 
 const datasetPath = "projects/{project}/datasets/{dataset_id}"
@@ -64,20 +65,27 @@ var Dataset = catalog.Definition{
 		grantTo("allUsers", "grants access to everyone"),
 		grantTo("allAuthenticatedUsers", "grants access to every Google account"),
 	},
-	Claimants: []catalog.Claimant{
-		claimant("google_bigquery_dataset_access", isEntry),
-		claimant("google_bigquery_dataset_iam_member", isGrant),
-		claimant("google_bigquery_dataset_iam_binding", hasRole),
-		claimant("google_bigquery_dataset_iam_policy", func(_, _ value.Value) bool { return true }),
-	},
-	Owner: owners.ByName(
-		owners.Name{Owner: "Firebase", Pattern: `firebase_(crashlytics|performance|messaging|sessions)`},
-		owners.Name{Owner: "Firebase", Pattern: `firebase_imported_segments`},
-		owners.Name{Owner: "Google Analytics", Pattern: `analytics_\d{6,}`},
-	),
+	Claimants: claimants,
+	Owner:     datasetOwner,
 	// BigQuery keeps cached results in datasets that it hides.
 	Implicit: func(o catalog.Object) bool { return strings.HasPrefix(o.ID.Name, "_") },
+	Audit:    catalog.Audit{PolicyIsAttribute: true, Unchanging: []string{"jobservice.", "tableservice."}},
 	Code:     catalog.Code{File: "bigquery"},
+}
+
+var ownerByName = owners.ByName(
+	owners.Name{Owner: "Firebase", Pattern: `firebase_(crashlytics|performance|messaging|sessions)`},
+	owners.Name{Owner: "Firebase", Pattern: `firebase_imported_segments`},
+	owners.Name{Owner: "Google Analytics", Pattern: `analytics_\d{6,}`},
+)
+
+// datasetOwner leaves out a dataset that is open to everyone, which no service makes.
+func datasetOwner(o catalog.Object) string {
+	access := normalize.Pair{Live: o.Data.Get("access")}
+	if catalog.Gains(access, "allUsers") || catalog.Gains(access, "allAuthenticatedUsers") {
+		return ""
+	}
+	return ownerByName(o)
 }
 
 func inLowerCase(address, _ value.Value) value.Value {
@@ -93,46 +101,14 @@ var basicRoles = map[string]string{
 	"roles/bigquery.dataViewer": "READER",
 }
 
-func basicRole(role string) string { return cmp.Or(basicRoles[role], role) }
+// basicRole also drops the mark that a conditional role has in the state of a provider that reads no conditions.
+func basicRole(role string) string {
+	role, _, _ = strings.Cut(role, "_withcond_")
+	return cmp.Or(basicRoles[role], role)
+}
 
 func grantTo(everyone, phrase string) catalog.Risk {
 	return catalog.Risk{Phrase: phrase, Paths: []string{"access"}, When: func(c catalog.Change) bool {
 		return catalog.Gains(c.Pair, everyone)
 	}}
-}
-
-// claimant is a type whose resources own those entries of a dataset's access that claims accepts.
-func claimant(name string, claims func(state, entry value.Value) bool) catalog.Claimant {
-	return catalog.Claimant{Name: name, Path: datasetPath, Claim: func(stake catalog.Stake) catalog.Claim {
-		isClaimed := func(entry value.Value) bool { return claims(stake.State, entry) }
-		return catalog.Claim{Object: stake.ID, Attributes: []string{"access"}, Items: isClaimed}
-	}}
-}
-
-func hasRole(state, entry value.Value) bool {
-	return basicRole(state.Get("role").Text()) == basicRole(entry.Get("role").Text())
-}
-
-func isGrant(state, entry value.Value) bool {
-	return hasRole(state, entry) && grantee(entry) == withoutKind(state.Get("member").Text())
-}
-
-func isEntry(state, entry value.Value) bool {
-	sameAuthorized := value.Equal(state.Get("view"), entry.Get("view")) &&
-		value.Equal(state.Get("routine"), entry.Get("routine")) &&
-		value.Equal(state.Get("dataset"), entry.Get("dataset"))
-	return hasRole(state, entry) && grantee(state) == grantee(entry) && sameAuthorized
-}
-
-// grantee returns whom an entry is for, whichever of its attributes says so.
-func grantee(entry value.Value) string {
-	var name string
-	for _, attribute := range []string{"user_by_email", "group_by_email", "domain", "special_group", "iam_member"} {
-		name = cmp.Or(name, entry.Get(attribute).Text())
-	}
-	return withoutKind(name)
-}
-
-func withoutKind(member string) string {
-	return strings.ToLower(member[strings.LastIndexByte(member, ':')+1:])
 }

@@ -23,7 +23,11 @@ var (
 	}
 )
 
-var policy = &catalog.Policy{Attribute: "cloud_function", Permission: "cloudfunctions.functions.getIamPolicy"}
+var policy = &catalog.Policy{
+	Attribute:    "cloud_function",
+	Permission:   "cloudfunctions.functions.getIamPolicy",
+	OwnerMayOpen: true,
+}
 
 var audit = catalog.Audit{LoggedAs: []string{"cloud_function", "audited_resource"}}
 

@@ -16,9 +16,10 @@ var Service = catalog.Definition{
 	Identity: catalog.Path("projects/{project}/locations/{location}/services/{name}"),
 	Source:   sourceOf("services", "Service"),
 	Policy: &catalog.Policy{
-		Attribute:  "name",
-		Permission: "run.services.getIamPolicy",
-		Aliases:    map[string]string{"google_cloud_run_service": "service"},
+		Attribute:    "name",
+		Permission:   "run.services.getIamPolicy",
+		OwnerMayOpen: true,
+		Aliases:      map[string]string{"google_cloud_run_service": "service"},
 	},
 	Attributes: commonAttributes.With(
 		runtimeAttributes.Under("template"),
@@ -49,8 +50,12 @@ var Service = catalog.Definition{
 		{Name: "google_cloud_run_service", Path: "projects/{project}/locations/{location}/services/{name}"},
 	},
 	Owner: serviceOwner,
-	Audit: catalog.Audit{LoggedAs: []string{"cloud_run_revision", "audited_resource"}, NameLabel: "service_name"},
-	Code:  catalog.Code{File: "cloud_run", Tidy: tidyService},
+	Audit: catalog.Audit{
+		LoggedAs:   []string{"cloud_run_revision", "audited_resource"},
+		NameLabel:  "service_name",
+		Unchanging: []string{".deleterevision"},
+	},
+	Code: catalog.Code{File: "cloud_run", Tidy: tidyService},
 }
 
 func limitsIngress(service value.Value) bool {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"driftscan/internal/catalog"
+	"driftscan/internal/services/owners"
 	"driftscan/internal/value"
 )
 
@@ -41,6 +42,8 @@ var ServiceAccount = catalog.Definition{
 		ByWholeName: true,
 		Permission:  "iam.serviceAccounts.getIamPolicy",
 		ByPost:      true,
+		// The method has no body.
+		VersionParameter: catalog.PolicyVersionParameter,
 	},
 	InGrants: catalog.InGrants{Member: "member"},
 	Attributes: catalog.Attributes{
@@ -89,7 +92,7 @@ func accountOwner(o catalog.Object) string {
 	switch {
 	case !strings.HasSuffix(o.ID.Name, customDomain):
 		return catalog.Google
-	case strings.HasPrefix(o.ID.Name, "firebase-adminsdk-"),
+	case owners.IsFirebaseAdmin(o.ID.Name),
 		strings.HasPrefix(o.ID.Name, "firebase-app-hosting-compute@"):
 		return "Firebase"
 	default:

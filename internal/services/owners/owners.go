@@ -70,3 +70,8 @@ func matches(pattern *regexp.Regexp, o catalog.Object) bool {
 
 // Region matches the name of a region, in a Pattern.
 const Region = `[a-z]+-[a-z]+\d+`
+
+var firebaseAdmin = regexp.MustCompile(`^firebase-adminsdk-[a-z0-9]{5}@`)
+
+// IsFirebaseAdmin reports whether an address has the form that Firebase gives its Admin SDK's account.
+func IsFirebaseAdmin(email string) bool { return firebaseAdmin.MatchString(email) }

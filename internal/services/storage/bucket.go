@@ -22,11 +22,13 @@ var buckets = &catalog.Collection{
 		ResourcesOutliveIt: true,
 	},
 	Name:        "buckets",
-	Permissions: []string{"storage.buckets.list"},
+	Permissions: []string{"storage.buckets.get", "storage.buckets.getIpFilter", "storage.buckets.list"},
 	AssetType:   "storage.googleapis.com/Bucket",
 	URL:         "b",
 	Query:       url.Values{"project": {"{project}"}, "maxResults": {"1000"}},
 	Items:       "items",
+	Abridged:    "ipFilter", // a list has only its mode
+	ItemURL:     "b/{name}",
 }
 
 const condition = "lifecycle_rule.condition"
@@ -93,6 +95,10 @@ var Bucket = catalog.Definition{
 	Risks: []catalog.Risk{
 		catalog.Protection("public access prevention is off", preventsPublicAccess, "public_access_prevention"),
 	},
+	Claimants: []catalog.Claimant{
+		aclClaimant("google_storage_bucket_acl"),
+		aclClaimant("google_storage_bucket_access_control"),
+	},
 	Owner: owners.ByName(
 		owners.Name{Owner: "Cloud Functions", Pattern: `gcf-(v2-)?(sources|uploads)-\d+[-.].+`},
 		owners.Name{Owner: "Cloud Build", Pattern: `PROJECT_(` + owners.Region + `_)?cloudbuild`},
@@ -140,13 +146,6 @@ var bucketRules = []normalize.Rule{
 		},
 		Examples: []normalize.Example{{State: `{}`, Hidden: `{"goog-dataplex-lake": "a"}`, Drift: `{"lake": "a"}`}},
 	},
-}
-
-// isProjectRole knows the grants by which a new bucket gives access to its project's owners, editors and viewers.
-func isProjectRole(role, member string) bool {
-	kind, _, _ := strings.Cut(member, ":")
-	isProjectGroup := kind == "projectOwner" || kind == "projectEditor" || kind == "projectViewer"
-	return isProjectGroup && strings.HasPrefix(role, "roles/storage.legacy")
 }
 
 func isEnabled(mode, _ value.Value) value.Value { return value.NewBool(mode.Text() == "Enabled") }
