@@ -66,11 +66,10 @@ func (r *reporting) scan(ctx context.Context) (*outcome, error) {
 	all := newOutcome()
 	finishPlugin := r.startPlugin(ctx, estate)
 	outcomes := scan.Each(estate, r.showProgress, func(project *scan.Project) *outcome {
-		found := r.compare(ctx, r.source, project)
 		if r.FromAssets {
-			return r.confirm(ctx, project, found)
+			return r.confirm(ctx, project, r.compare(ctx, r.source, inventoriedPart(*project)))
 		}
-		return found
+		return r.compare(ctx, r.source, project)
 	})
 	for i, found := range outcomes {
 		project := estate.Projects[i]
@@ -132,6 +131,14 @@ func (r *reporting) add(to *outcome, result *drift.Result) {
 	for _, path := range result.Unfamiliar {
 		to.unfamiliar[attribute{e.Type, path}] = true
 	}
+}
+
+// inventoriedPart leaves out the types that the asset inventory lacks, which is no error since confirm reads them.
+func inventoriedPart(project scan.Project) *scan.Project {
+	project.Request.Types = slices.DeleteFunc(slices.Clone(project.Request.Types), func(t *catalog.Type) bool {
+		return t.Listed().Source.Collection.NotInInventory
+	})
+	return &project
 }
 
 // confirm replaces what the asset inventory says of any type in which it shows something wrong, or which it

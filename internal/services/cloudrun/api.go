@@ -48,7 +48,7 @@ func sourceOf(collection, object string) catalog.Source {
 }
 
 func inKnativeForm(asset catalog.Asset) string {
-	if asset.Data.Get("apiVersion").Exists() && asset.Data.Get("spec").Exists() {
+	if asset.Data.Get("metadata").Exists() || asset.Data.Get("spec").Exists() {
 		return "the source has it only in the first Cloud Run API's form, as Cloud Asset Inventory does"
 	}
 	return ""
