@@ -1,5 +1,5 @@
 # Targets that run other programs than Go install them with micromamba, which must be on PATH.
-.PHONY: build test lint e2e bench fuzz schemas fixtures docs completions release-snapshot
+.PHONY: build test lint e2e bench fuzz schemas fixtures follow docs completions release-snapshot
 
 build:
 	go build -o bin/driftscan ./cmd/driftscan
@@ -29,8 +29,12 @@ schemas:
 	go run ./tools/schemadump internal/terraform/schema/data
 
 fixtures:
-	go run ./tools/fixtures
+	go run ./tools/fixtures $(if $(PROVIDER),-provider $(PROVIDER))
 	go test -tags e2e -count=1 ./e2e -run 'TestGeneratedCode|TestThePageInLight|TestWritePlanFixtures' -update
+
+follow:
+	go run ./tools/schemadump -release $(RELEASE) -provider $(PROVIDER) internal/terraform/schema/data
+	go run ./tools/fixtures -provider $(PROVIDER)
 
 docs:
 	go test ./docs -update

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -136,7 +137,11 @@ func (a *app) printModule(folder string, generated *run.Generated) {
 		a.say("  cd %s", terminal.ShellQuote(folder))
 	}
 	a.say("  %s init", program)
-	a.say("  %s plan    # imports only; labels, annotations and taints show as updates that change nothing live",
-		program)
+	plan := "imports only; labels, annotations and taints show as updates that change nothing live"
+	if len(module.FirstPlan) > 0 {
+		plan = "imports, and updates that change nothing live, for: " +
+			strings.Join(append([]string{"labels, annotations and taints"}, module.FirstPlan...), "; ")
+	}
+	a.say("  %s plan    # %s", program, plan)
 	a.say("  %s apply", program)
 }

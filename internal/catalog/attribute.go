@@ -29,6 +29,8 @@ type Attribute struct {
 	EvenEmpty bool
 	// Holds names the type of the resources that a block holds inline. That type's definition applies inside it.
 	Holds string
+	// Retired is the last embedded release that has it, if the newest does not. It counts for the states that have it.
+	Retired string
 
 	// How it is compared.
 
@@ -45,6 +47,9 @@ type Attribute struct {
 	Compared bool
 	// Entries takes apart a string that holds a document, so that it is compared entry by entry, as a map is.
 	Entries func(document value.Value) value.Value
+	// Planned returns what the provider plans for what the code writes, where it decides that in code of its own.
+	// It returns nothing to leave that to the schema. item has the arguments of the enclosing block.
+	Planned func(written, item value.Value) value.Value
 	// Replaces stands in for the schema where the provider decides in code whether undoing a change replaces
 	// the resource.
 	Replaces func(Change) bool
@@ -90,6 +95,9 @@ var (
 	Ordered        = Attribute{Ordered: true}
 	Unordered      = Attribute{Unordered: true}
 )
+
+// LeftToTheCloud stands for a computed value that the code leaves out. Terraform takes whatever is live.
+var LeftToTheCloud = value.NewUnknown(value.Omitted, "the code leaves it out")
 
 // SecretOf is WriteOnly for the secret that belongs to an id in the same block.
 func SecretOf(id string) Attribute {

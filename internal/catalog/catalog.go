@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 )
 
 // Catalog is a set of resource types.
@@ -37,6 +38,7 @@ func New(definitions []Definition) *Catalog {
 			t.Parent = named(definition.Source.Parent)
 			t.Parent.Children = append(t.Parent.Children, t)
 		}
+		t.schema = sync.OnceValue(t.loadSchema)
 		t.parseIdentity()
 		t.addCommonAttributes()
 		byName[t.Name] = t

@@ -21,6 +21,7 @@ func (t *Type) Check() []error {
 		k.checkAttribute(path, t.Attributes[path])
 	}
 	root.Walk(k.checkOrder)
+	k.checkOlderReleases()
 	for _, rule := range t.Rules {
 		if rule.Why == "" || len(rule.Examples) == 0 {
 			k.fault("the rule %s needs a reason and an example", rule.Name)
@@ -88,6 +89,21 @@ func (k *checker) checkAttribute(path string, attribute Attribute) {
 		if other == nil || !other.Has(target) {
 			k.fault("%s refers to %s, which is in no schema", path, reference)
 		}
+	}
+}
+
+func (k *checker) checkOlderReleases() {
+	for _, release := range schema.Embedded {
+		older := schema.Provider{Release: release}.Schema(k.Name)
+		if older == nil {
+			continue
+		}
+		older.Walk(func(field *schema.Field) bool {
+			if field.Settable() && !k.root.Has(field.Path) {
+				k.fault("provider %s has %s, which would not be compared: mark it Retired", release, field.Path)
+			}
+			return k.root.Has(field.Path)
+		})
 	}
 }
 

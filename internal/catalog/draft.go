@@ -21,6 +21,8 @@ type Draft struct {
 	Ignored []Remark
 	// Unplannable says why the provider would fail any plan that has the resource, whatever its code.
 	Unplannable string
+	// FirstPlan says for what the first plan shows an update that changes nothing live.
+	FirstPlan string
 }
 
 // Remark is a comment in the code.

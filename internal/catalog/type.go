@@ -22,6 +22,7 @@ type Type struct {
 	// inline has the types that its blocks hold, by path.
 	inline      map[string]*Type
 	labelsField string
+	schema      func() *schema.Field
 	// pluginSchema is set by PluginType.
 	pluginSchema *schema.Field
 }
@@ -82,11 +83,22 @@ func NamesOf(types []*Type) []string {
 func (t *Type) String() string { return t.Name }
 
 // Schema returns the type's schema in the newest provider that we know, or in the plugin that reads it.
+// The former has the type's retired attributes too.
 func (t *Type) Schema() *schema.Field {
 	if t.pluginSchema != nil {
 		return t.pluginSchema
 	}
-	return schema.Of(t.Name)
+	return t.schema()
+}
+
+func (t *Type) loadSchema() *schema.Field {
+	root := schema.Of(t.Name)
+	for path, attribute := range t.Attributes {
+		if attribute.Retired != "" {
+			root = root.With(schema.Provider{Release: attribute.Retired}.Schema(t.Name).Find(path))
+		}
+	}
+	return root
 }
 
 var undeclared Attribute

@@ -23,6 +23,8 @@ type InCode struct {
 	IsRenamed bool
 	// Known and Unknown count the arguments that could be evaluated, and those that could not.
 	Known, Unknown int
+	// notes tell where Google has moved, filled in or respelled what the code says.
+	notes []Note
 }
 
 // Mismatch has the code's value on its State side. In its path, an item's Position is that in the code, or -1.
@@ -64,13 +66,15 @@ func (r *Result) Against(instance *eval.Instance) *InCode {
 	configured := r.configured(s, instance)
 	in.Known, in.Unknown = s.known, s.unknown
 
-	unlikeLive := r.compareCode(configured, r.Values.Live)
+	againstLive := r.compareCode(configured, r.Values.Live)
+	unlikeLive := againstLive.Changes
+	in.notes = againstLive.Notes
 	var changed, mismatched, unlikeState value.PathSet
 	for _, change := range r.Changes {
 		changed.Add(r.loosely(change.Path))
 	}
 	if len(unlikeLive) > 0 {
-		for _, change := range r.compareCode(configured, r.Values.State) {
+		for _, change := range r.compareCode(configured, r.Values.State).Changes {
 			if change.Live.Exists() || !lacksField(change) { // the state's provider may not have had it
 				unlikeState.Add(r.loosely(change.Path))
 			}
@@ -172,7 +176,7 @@ func (r *Result) loosely(path value.Path) value.Path {
 func looseKey(key string) string { return strings.ToLower(resource.Relative(key)) }
 
 // compareCode applies the rules in their own direction, with the code in the state's place.
-func (r *Result) compareCode(configured, other value.Value) []Change {
+func (r *Result) compareCode(configured, other value.Value) *Result {
 	scratch := &Result{ID: r.ID, Writers: r.Writers, MarkedSensitive: r.MarkedSensitive, terms: r.terms}
 	c := comparison{Result: scratch, isOfCode: true}
 	c.options.Explain = false
@@ -180,7 +184,7 @@ func (r *Result) compareCode(configured, other value.Value) []Change {
 		c.planned = &plannedChanges{all: true}
 	}
 	c.compare(normalize.Pair{State: configured, Live: other})
-	return scratch.Changes
+	return scratch
 }
 
 // agree reports whether an item of the code says nothing that another item does not have.
@@ -226,9 +230,20 @@ func (r *Result) addCode(code *eval.Evaluation) {
 			r.MarkedSensitive = append(append(r.MarkedSensitive, path), r.ID.Type.CopiesOf(path)...)
 		}
 		r.Code = r.Against(instance)
+		r.addNotesOfCode()
 	case code.MayHave(address):
 		r.IsUnexpanded = true
 	case !code.IsRemoved(address):
 		r.note("the code no longer has it, so the next apply destroys it")
+	}
+}
+
+// addNotesOfCode adds the notes on Google's own doing that the state has not given already.
+func (r *Result) addNotesOfCode() {
+	for _, note := range r.Code.notes {
+		isSame := func(other Note) bool { return other.Rule == note.Rule && other.Field == note.Field }
+		if note.isOfGoogle && !slices.ContainsFunc(r.Notes, isSame) {
+			r.Notes = append(r.Notes, note)
+		}
 	}
 }

@@ -107,7 +107,8 @@ func (c *comparison) item(block *schema.Field, item normalize.Pair) {
 		if values.State.Exists() {
 			familiar++
 		}
-		if field.Settable() || c.attribute(field).Compared {
+		isOfOtherProviders := c.attribute(field).Retired != "" && !values.State.Exists()
+		if !isOfOtherProviders && (field.Settable() || c.attribute(field).Compared) {
 			c.path = append(c.path, value.Step{Name: field.Name})
 			c.field(field, values)
 			c.path = c.path[:len(c.path)-1]

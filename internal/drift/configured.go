@@ -10,9 +10,6 @@ import (
 	"driftscan/internal/value"
 )
 
-// leftToTheCloud stands for a computed value that the code leaves out. Terraform takes whatever is live.
-var leftToTheCloud = value.NewUnknown(value.Omitted, "the code leaves it out")
-
 func isLeftToTheCloud(v value.Value) bool {
 	return v.Kind() == value.Unknown && v.Doubt() == value.Omitted
 }
@@ -26,15 +23,31 @@ type shaper struct {
 	*catalog.Type
 	// known and unknown count the arguments that the code sets.
 	known, unknown int
+	// doubtsDefaults is set under a major version of the provider that we do not know.
+	doubtsDefaults bool
 }
 
 // item shapes one item of a block. block is of the state's own provider, whose defaults apply.
 func (s *shaper) item(block *schema.Field, arguments value.Value) value.Value {
 	members := make([]value.Member, len(block.Fields))
 	for i, field := range block.Fields {
-		members[i] = value.Member{Name: field.Name, Value: s.field(field, arguments.Get(field.Name))}
+		members[i] = value.Member{Name: field.Name, Value: s.argument(field, arguments)}
 	}
 	return value.NewObject(members...)
+}
+
+// argument shapes one field of an item. The definition has the last word on it.
+func (s *shaper) argument(field *schema.Field, item value.Value) value.Value {
+	written, plan := item.Get(field.Name), s.Attribute(field.Path).Planned
+	shaped := s.field(field, written)
+	if plan == nil || isUnevaluated(shaped) || s.doubtsDefaults && !written.IsSet() {
+		return shaped
+	}
+	planned := plan(typed(field, written), item)
+	if planned.Exists() {
+		return planned
+	}
+	return shaped
 }
 
 func (s *shaper) field(field *schema.Field, written value.Value) value.Value {
@@ -44,10 +57,12 @@ func (s *shaper) field(field *schema.Field, written value.Value) value.Value {
 	case written.Kind() == value.Unknown:
 		s.unknown++
 		return eval.Unevaluated
-	case field.IsBlock() && len(written.Items()) > 0:
+	case field.IsBlock() && (len(written.Items()) > 0 || written.Kind() == value.List): // `= []` means none
 		return s.block(field, written)
+	case s.doubtsDefaults && !written.IsSet():
+		return catalog.LeftToTheCloud
 	case !isSaid(field, written) && (field.Computed || field.Unprobed && !field.Default.Exists()):
-		return leftToTheCloud
+		return catalog.LeftToTheCloud
 	case !written.IsSet() && field.Default.Exists():
 		return field.Default
 	case !written.IsSet() || field.IsBlock():
@@ -115,14 +130,17 @@ func (r *Result) configured(s *shaper, instance *eval.Instance) value.Value {
 		return r.configuredByPlan(s, instance)
 	}
 	t, root := r.ID.Type, r.Writer()
+	s.doubtsDefaults = schema.IsUnknownMajor(instance.ProviderVersion())
 	var members []value.Member
 	for _, field := range root.Fields {
-		shaped, state := s.field(field, instance.Arguments.Get(field.Name)), r.Values.State.Get(field.Name)
+		shaped, state := s.argument(field, instance.Arguments), r.Values.State.Get(field.Name)
 		switch {
 		case !state.Exists():
 			continue
 		case state.Kind() == value.Unknown || r.setBy[field.Name] != "":
 			shaped = value.Unread()
+		case t.Attribute(field.Path).Never != "" && field.Element == schema.Bool: // rules may ask for it
+			shaped = typed(field, instance.Arguments.Get(field.Name))
 		case field.Name == "terraform_labels":
 			shaped = typed(field, instance.Provider().Get("default_labels"))
 		case t.Inline(field.Path) != nil:
@@ -151,7 +169,7 @@ func (r *Result) inlineItems(s *shaper, field *schema.Field, shaped, arguments v
 	return own.Map(func(item value.Value) value.Value {
 		members := make([]value.Member, len(field.Fields))
 		for i, inner := range field.Fields {
-			members[i] = value.Member{Name: inner.Name, Value: leftToTheCloud}
+			members[i] = value.Member{Name: inner.Name, Value: catalog.LeftToTheCloud}
 			path := value.Path{{Name: field.Name, Key: value.NewString(attribute.ItemKey(item))}, {Name: inner.Name}}
 			if _, ok := r.ID.Type.ShortPath(path); ok {
 				members[i].Value = s.field(inner, arguments.Get(inner.Name))

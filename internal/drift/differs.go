@@ -49,12 +49,9 @@ func (c *comparison) hiddenByRule(field *schema.Field, values normalize.Pair) bo
 	}
 	c.suppress(rule.Name, field, values)
 	c.noteDoubtedProjects()
-	if rule.Note == nil {
-		return true
-	}
-	text := rule.Note(difference)
+	text := rule.NoteOn(difference)
 	if text != "" {
-		note := Note{Text: text, Rule: rule.Name, Field: field}
+		note := Note{Text: text, Rule: rule.Name, Field: field, isOfGoogle: rule.Google != ""}
 		if c.prefix != "" { // say which of the inline resources it is about
 			note.Path = slices.Clone(c.path[:1])
 		}

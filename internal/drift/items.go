@@ -85,8 +85,10 @@ func (c *comparison) pairItems(field *schema.Field, state, live []value.Value) [
 	for i, item := range state {
 		p.items = append(p.items, pairedItem{normalize.Pair{State: item}, i, -1})
 	}
-	content := func(item value.Value) string { return fingerprint(t, field, item) }
+	var unheld []string
+	content := func(item value.Value) string { return fingerprint(t, field, item.Without(unheld...)) }
 	if len(state) > 1 || len(live) > 1 {
+		unheld = namesNotIn(field, state)
 		if attribute.Key == "" || keysRepeat(attribute, state) || keysRepeat(attribute, live) {
 			p.pairBy(content)
 			c.pairAgreeing(field, &p)
@@ -123,6 +125,17 @@ func (c *comparison) pairAgreeing(field *schema.Field, p *itemPairing) {
 			}
 		}
 	}
+}
+
+// namesNotIn returns the fields that a state's items lack, as its provider did. They cannot tell live items apart.
+func namesNotIn(block *schema.Field, items []value.Value) []string {
+	var names []string
+	for _, field := range block.Fields {
+		if !slices.ContainsFunc(items, func(item value.Value) bool { return item.Get(field.Name).Exists() }) {
+			names = append(names, field.Name)
+		}
+	}
+	return names
 }
 
 func keysRepeat(attribute *catalog.Attribute, items []value.Value) bool {

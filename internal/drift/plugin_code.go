@@ -3,6 +3,7 @@ package drift
 import (
 	"slices"
 
+	"driftscan/internal/catalog"
 	"driftscan/internal/terraform/eval"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
@@ -28,7 +29,7 @@ func (r *Result) configuredByPlan(s *shaper, instance *eval.Instance) value.Valu
 	configured := s.plannedItem(root, instance.Arguments, r.codePlan)
 	for _, setting := range instance.Provider().Members() { // the plugin is not given these
 		if root.Has(setting.Name) && !instance.Arguments.Get(setting.Name).IsSet() {
-			configured = configured.With(setting.Name, leftToTheCloud)
+			configured = configured.With(setting.Name, catalog.LeftToTheCloud)
 		}
 	}
 	field := root.Find("terraform_labels")
@@ -60,7 +61,7 @@ func (s *shaper) plannedField(field *schema.Field, written value.Value, plan cod
 	case !isSameCode(written, plan.arguments):
 		return shaped
 	case field.IsBlock() && len(plan.planned.Items()) > 0: // nothing else shows that a block is computed
-		return leftToTheCloud
+		return catalog.LeftToTheCloud
 	default:
 		return plan.planned
 	}
@@ -105,7 +106,7 @@ func withoutLeftOut(block *schema.Field, planned value.Value, written []value.Va
 	for _, field := range block.Fields {
 		isLeftOut := func(item value.Value) bool { return !isSaid(field, item.Get(field.Name)) }
 		if field.Computed && slices.ContainsFunc(written, isLeftOut) {
-			planned = planned.With(field.Name, leftToTheCloud)
+			planned = planned.With(field.Name, catalog.LeftToTheCloud)
 		}
 	}
 	return planned

@@ -118,7 +118,8 @@ func TestChangingAnAPIFieldGivesAFindingAtItsAttribute(t *testing.T) {
 				found := judge(f, stored, live)
 				for _, attribute := range before.Differences(fixture.Read(f.Type, live)) {
 					proved[s.path] = true
-					if f.Type.Schema().Find(attribute).Settable() && !found.accountsFor(attribute) {
+					field := f.Schema().Find(attribute) // only an older provider has some
+					if field != nil && field.Settable() && !found.accountsFor(attribute) {
 						t.Errorf("%s%s became %s, with no finding at %s", o.Name, s.path, changed, attribute)
 					}
 				}

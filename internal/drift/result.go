@@ -110,6 +110,8 @@ type Note struct {
 	// Rule wrote Text about a difference in Field, so that it may quote the values.
 	Rule  string
 	Field *schema.Field
+	// isOfGoogle marks one about a value that Google moved, filled in or respelled.
+	isOfGoogle bool
 }
 
 // Address returns the resource's Terraform address, or "".

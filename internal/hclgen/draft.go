@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"driftscan/internal/catalog"
@@ -62,15 +63,23 @@ func (d *draft) attribute(field *schema.Field) *catalog.Attribute {
 	return d.ID.Type.Attribute(field.Path)
 }
 
+// providerName is the major version, unless a later release of it has more arguments.
+func (d *draft) providerName() string {
+	if d.Provider.Major == schema.Newest().Major {
+		return d.Provider.Release
+	}
+	return strconv.Itoa(d.Provider.Major)
+}
+
 func (d *draft) remarkOnNewerSettings(newest *schema.Field, item value.Value) {
 	for _, m := range item.Members() {
 		field := newest.Find(m.Name)
 		switch {
-		case field == nil: // a Tidy function set it for an older provider
+		case field == nil || d.attribute(field).Retired != "":
 		case !d.Schema.Has(field.Path):
 			if field.Chosen(m.Value) {
-				const remark = "%s is set live, but provider %d has no such argument."
-				d.Remark(newest.Path, fmt.Sprintf(remark, field.Name, d.Provider.Major))
+				const remark = "%s is set live, but provider %s has no such argument."
+				d.Remark(newest.Path, fmt.Sprintf(remark, field.Name, d.providerName()))
 			}
 		case field.IsBlock():
 			for _, inner := range m.Value.Items() {

@@ -46,6 +46,8 @@ type Module struct {
 	Counts map[string]int
 	// Remarks say what could not be expressed or read back.
 	Remarks []string
+	// FirstPlan says for what the first plan shows updates, other than labels and their like.
+	FirstPlan []string
 	// SecretsFile has the values of the sensitive variables, if there are any.
 	SecretsFile string
 }
@@ -126,6 +128,9 @@ func inFileOrder(a, b *draft) int {
 }
 
 func (g *generator) summarize(d *draft) {
+	if d.FirstPlan != "" && d.Unplannable == "" && !slices.Contains(g.module.FirstPlan, d.FirstPlan) {
+		g.module.FirstPlan = append(g.module.FirstPlan, d.FirstPlan)
+	}
 	for _, r := range d.Remarks {
 		if !r.Routine {
 			g.module.Remarks = append(g.module.Remarks, d.address()+": "+r.Text)

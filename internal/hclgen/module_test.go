@@ -12,6 +12,7 @@ import (
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/secret"
+	"driftscan/internal/services"
 	"driftscan/internal/services/servicestest"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
@@ -169,4 +170,26 @@ func FuzzTextSurvives(f *testing.F) {
 			t.Errorf("%q became %#v", text, got)
 		}
 	})
+}
+
+func TestOnlyTheProvidersThatUpdateAnImportedAPIAreSaidTo(t *testing.T) {
+	api := catalog.Object{ID: catalog.ID{Type: services.All().Find("google_project_service"), Project: "p", Name: "n"}}
+	for version, want := range map[string]int{"6": 0, "7.31.0": 0, "7.32.0": 1, "7": 1, "7.34.0": 0, "7.45.0": 0} {
+		provider, _ := schema.ParseProvider(version)
+		module, err := Generate([]catalog.Object{api}, Target{Provider: provider})
+		if err != nil || len(module.FirstPlan) != want {
+			t.Errorf("provider %s: %v, with updates for %q", version, err, module.FirstPlan)
+		}
+	}
+}
+
+func TestCodeForTheLatestProviderHasItsArguments(t *testing.T) {
+	router := value.MustParse(`{"nccGateway": "projects/p/locations/l/spokes/s", "bgp": {"asn": 64512}}`)
+	latest, earlier := codeFor(t, servicestest.Router, "7.45.0", router), codeFor(t, servicestest.Router, "7", router)
+	if !strings.Contains(latest, "spokes/s") || strings.Contains(latest, "keepalive_interval") {
+		t.Errorf("for 7.45.0:\n%s", latest)
+	}
+	if !strings.Contains(earlier, "provider 7.33.0 has no such argument") {
+		t.Errorf("for 7.33.0:\n%s", earlier)
+	}
 }

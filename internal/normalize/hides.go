@@ -76,6 +76,7 @@ func DurationRule(paths ...string) Rule {
 		Why:      "The API rewrites a duration in seconds, with no needless digits.",
 		Paths:    paths,
 		Hides:    SameDuration,
+		Google:   Respells,
 		Examples: []Example{{State: `"60.0s"`, Hidden: `"60s"`, Drift: `"61s"`}},
 	}
 }

@@ -80,7 +80,8 @@ const (
 	otherHost = `[^/]+(?:/\w+)?/(?:v\d\w*|beta|alpha)`
 )
 
-var linkStart = regexp.MustCompile(`^(?:(?:https?:)?//(?:` + googleHost + `|` + otherHost + `)/)?projects/`)
+var linkStart = regexp.MustCompile(
+	`^(?:(?:(?:https?:)?//)?` + googleHost + `/|(?:https?:)?//` + otherHost + `/)?projects/`)
 
 // IsLink knows a resource's path, alone or on an API's host.
 func IsLink(text string) bool { return linkStart.MatchString(text) }

@@ -50,6 +50,9 @@ type Rule struct {
 	Hides func(Difference) bool
 	// Note, if set, says what is worth knowing of a hidden difference. It may return "".
 	Note func(Difference) string
+	// Google is set instead, to what Google did, for a value that it changes by itself. That gives a note
+	// against the code too.
+	Google Doing
 	// Examples are run as tests. A rule needs at least one.
 	Examples []Example
 }

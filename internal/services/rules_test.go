@@ -135,7 +135,7 @@ func TestOldStatesAreReadInTheirProvidersTerms(t *testing.T) {
 		return `{"node_config": [{"workload_metadata_config": [` + setting + `]}]}`
 	}
 	database := func(setting string) string { return `{"settings": [{"ip_configuration": [` + setting + `]}]}` }
-	const withCertificates = `{"ssl_mode": "TRUSTED_CLIENT_CERTIFICATE_REQUIRED"}`
+	const withCertificates = `{"require_ssl": true, "ssl_mode": "TRUSTED_CLIENT_CERTIFICATE_REQUIRED"}`
 	backend, cluster, pool := servicestest.Backend, servicestest.Cluster, servicestest.NodePool
 	instance := services.All().Find("google_sql_database_instance")
 	for _, test := range []struct {
@@ -154,6 +154,7 @@ func TestOldStatesAreReadInTheirProvidersTerms(t *testing.T) {
 		{pool, `{"region": "r", "node_config": [{"taint": []}]}`, `{"node_config": [{"taint": [{"key": "k"}]}]}`, 0},
 		{pool, metadata(`{"node_metadata": "EXPOSE"}`), metadata(`{"mode": "GKE_METADATA"}`), 1},
 		{instance, database(`{"require_ssl": true, "ssl_mode": ""}`), database(withCertificates), 0},
+		{instance, database(`{"require_ssl": true}`), database(withCertificates), 0},
 		{instance, database(`{"require_ssl": false, "ssl_mode": ""}`), database(withCertificates), 1},
 		{instance, database(`{"require_ssl": true, "ssl_mode": ""}`), database(`{"ssl_mode": "ENCRYPTED_ONLY"}`), 1},
 		{instance, database(`{"require_ssl": false, "ssl_mode": ""}`), database(`{"ssl_mode": "ENCRYPTED_ONLY"}`), 0},

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -23,11 +24,28 @@ type Terraform struct {
 
 // NewTerraform installs core, which is "terraform" or "tofu", and the provider.
 func NewTerraform(core, providerVersion string) (*Terraform, error) {
-	corePrefix, err := Install(cores[core])
+	providerPrefix, err := Install("terraform-provider-google=" + providerVersion)
 	if err != nil {
 		return nil, err
 	}
-	providerPrefix, err := Install("terraform-provider-google=" + providerVersion)
+	return newTerraform(core, providerPrefix)
+}
+
+// NewTerraformWith is NewTerraform for a provider that is at hand as a program. It makes a mirror in folder.
+func NewTerraformWith(core, program, providerVersion, folder string) (*Terraform, error) {
+	platform := runtime.GOOS + "_" + runtime.GOARCH
+	place := filepath.Join(folder, "plugins", "registry.terraform.io", "hashicorp", "google", providerVersion, platform)
+	if err := os.MkdirAll(place, 0o750); err != nil {
+		return nil, err
+	}
+	if err := os.Symlink(program, filepath.Join(place, "terraform-provider-google_v"+providerVersion)); err != nil {
+		return nil, err
+	}
+	return newTerraform(core, folder)
+}
+
+func newTerraform(core, providerPrefix string) (*Terraform, error) {
+	corePrefix, err := Install(cores[core])
 	if err != nil {
 		return nil, err
 	}

@@ -1,8 +1,9 @@
 // Command schemadump writes the embedded schemas from the real provider: `make schemas`.
 //
-//	schemadump [-release 7.33.0] FOLDER [TYPE...]
+//	schemadump [-release VERSION [-provider PATH]] FOLDER [TYPE...]
 //
-// With no TYPE, it writes the catalog's types and those that the folder already has.
+// With no TYPE, it writes the catalog's types and those that the folder already has. It installs the releases
+// that it can. Any other takes -provider: the program, or a folder such as .terraform/providers.
 package main
 
 import (
@@ -27,29 +28,44 @@ import (
 	"driftscan/internal/toolchain"
 )
 
+var errUsage = errors.New("usage: schemadump [-release VERSION [-provider PATH]] FOLDER [TYPE...]")
+
 func main() {
 	only := flag.String("release", "", "write only this release of the provider")
+	path := flag.String("provider", "", "that release's program, or a folder that has it (default: install it)")
 	flag.Parse()
-	if flag.NArg() == 0 || *only != "" && !slices.Contains(schema.Embedded, *only) {
-		log.Fatalf("usage: schemadump [-release %s] FOLDER [TYPE...]", strings.Join(schema.Embedded, "|"))
+	releases, err := chosenReleases(*only, *path)
+	if err != nil || flag.NArg() == 0 {
+		log.Fatal(errors.Join(err, errUsage))
 	}
 	folder, types := flag.Arg(0), flag.Args()[1:]
 	if len(types) == 0 {
 		types = defaultTypes(folder)
 	}
-	for _, release := range schema.Embedded {
-		if *only != "" && release != *only {
-			continue
-		}
-		if err := dumpRelease(release, filepath.Join(folder, release), types); err != nil {
+	for _, release := range releases {
+		if err := dumpRelease(release, *path, filepath.Join(folder, release), types); err != nil {
 			log.Fatalf("provider %s: %v", release, err)
 		}
 	}
 }
 
+func chosenReleases(only, path string) ([]string, error) {
+	switch {
+	case only == "" && path != "":
+		return nil, errors.New("-provider needs -release, to say which release it is")
+	case only == "":
+		log.Printf("leaving %s as it is: it takes -release and -provider", schema.Latest)
+		return schema.Embedded[1:], nil
+	case !slices.Contains(schema.Embedded, only):
+		return nil, fmt.Errorf("%s is none of %s: set schema.Latest to it first", only, schema.Embedded)
+	default:
+		return []string{only}, nil
+	}
+}
+
 func defaultTypes(folder string) []string {
 	types := catalog.NamesOf(services.All().Types())
-	files, _ := os.ReadDir(filepath.Join(folder, schema.Embedded[0])) // a new folder has none
+	files, _ := os.ReadDir(filepath.Join(folder, schema.Releases[0])) // a new folder has none
 	for _, file := range files {
 		types = append(types, strings.TrimSuffix(file.Name(), ".json"))
 	}
@@ -57,14 +73,17 @@ func defaultTypes(folder string) []string {
 	return slices.Compact(types)
 }
 
-func dumpRelease(release, folder string, types []string) error {
-	terraform, err := toolchain.NewTerraform("terraform", release)
-	if err != nil {
-		return err
+func dumpRelease(release, path, folder string, types []string) error {
+	if path == "" {
+		terraform, err := toolchain.NewTerraform("terraform", release)
+		if err != nil {
+			return err
+		}
+		path = terraform.Mirror
 	}
 	deadEnd := httptest.NewServer(http.NotFoundHandler())
 	defer deadEnd.Close()
-	provider, err := startProvider(terraform.Mirror, release, deadEnd)
+	provider, err := startProvider(path, release, deadEnd)
 	if err != nil {
 		return err
 	}
@@ -74,7 +93,7 @@ func dumpRelease(release, folder string, types []string) error {
 	}
 	for _, name := range types {
 		typeSchema, err := provider.Schema(name)
-		if errors.Is(err, plugin.ErrNoSuchType) && release != schema.Embedded[0] {
+		if errors.Is(err, plugin.ErrNoSuchType) && release != schema.Latest {
 			log.Printf("%s lacks %s", release, name)
 			continue
 		}

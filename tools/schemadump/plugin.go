@@ -14,8 +14,8 @@ import (
 )
 
 // startProvider runs a provider whose own requests all go to a dead end.
-func startProvider(mirror, release string, deadEnd *httptest.Server) (*plugin.Provider, error) {
-	program, err := plugin.Named(mirror, "google", release)
+func startProvider(path, release string, deadEnd *httptest.Server) (*plugin.Provider, error) {
+	program, err := plugin.Named(path, "google", release)
 	if err != nil {
 		return nil, err
 	}

@@ -52,6 +52,7 @@ var Repository = catalog.Definition{
 		upstreams + ".repository":     catalog.Refers("google_artifact_registry_repository.id"),
 
 		"remote_repository_config.disable_upstream_validation": catalog.SentOnCreation,
+		"remote_repository_config.no_cache":                    {EvenEmpty: true, Switch: true},
 
 		"cleanup_policies":    {Convert: convert.Entries, Key: "id"},
 		"cleanup_policies.id": {From: convert.MapKey},

@@ -41,6 +41,7 @@ var Dataset = catalog.Definition{
 	Attributes: catalog.Attributes{
 		"delete_contents_on_destroy":  catalog.ProviderOnly,
 		"location":                    {Convert: convert.OrText("US")},
+		"default_collation":           {Planned: noneIfSaidSo},
 		"access.user_by_email":        email,
 		"access.group_by_email":       {Convert: inLowerCase},
 		"access.dataset.target_types": catalog.Unordered,
@@ -111,4 +112,12 @@ func grantTo(everyone, phrase string) catalog.Risk {
 	return catalog.Risk{Phrase: phrase, Paths: []string{"access"}, When: func(c catalog.Change) bool {
 		return catalog.Gains(c.Pair, everyone)
 	}}
+}
+
+// noneIfSaidSo is for a computed attribute that "" clears.
+func noneIfSaidSo(written, _ value.Value) value.Value {
+	if written.IsSet() {
+		return written
+	}
+	return value.Value{}
 }

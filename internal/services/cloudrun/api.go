@@ -2,11 +2,9 @@
 package cloudrun
 
 import (
-	"fmt"
 	"net/url"
 
 	"driftscan/internal/catalog"
-	"driftscan/internal/normalize"
 	"driftscan/internal/value"
 )
 
@@ -59,6 +57,7 @@ var status = catalog.Status{Field: "terminalCondition.state", Steady: []string{"
 // commonAttributes are at the top of both types.
 var commonAttributes = catalog.Attributes{
 	"deletion_protection":   catalog.ProviderOnly,
+	"tags":                  catalog.SentOnCreation,
 	"annotations":           {Adopted: true},
 	"effective_annotations": {From: "annotations"},
 }
@@ -91,6 +90,8 @@ var runtimeAttributes = catalog.Attributes{
 	"containers.image":         image,
 	"containers.volume_mounts": {Key: "mount_path", Unordered: true},
 
+	"containers.resources.limits": {Planned: withLimitsOfGoogle},
+
 	"containers.env.value_source.secret_key_ref.secret": secret,
 	"containers.startup_probe.http_get":                 probe,
 	"containers.startup_probe.tcp_socket":               probe,
@@ -116,20 +117,6 @@ var runtimeAttributes = catalog.Attributes{
 		"google_compute_subnetwork.name", "google_compute_subnetwork.id",
 	),
 }.With(probeHeaders.Under("containers.startup_probe"))
-
-func commonRules(marks ...string) []normalize.Rule {
-	deployMark := normalize.Rule{
-		Name:  "deploy-mark",
-		Why:   "Each deploy records the tool that made it. What it changed is a finding of its own.",
-		Paths: marks,
-		Hides: normalize.Always,
-		Note: func(d normalize.Difference) string {
-			return fmt.Sprintf("a deploy moved %s from %q to %q", d.Path, d.State.Text(), d.Live.Text())
-		},
-		Examples: []normalize.Example{{State: `""`, Hidden: `"gcloud"`}},
-	}
-	return []normalize.Rule{normalize.ForeignEntries("annotation", "annotations", "effective_annotations"), deployMark}
-}
 
 var binaryAuthorization = catalog.Protection("Binary Authorization is off", func(resource value.Value) bool {
 	settings := resource.Get("binary_authorization")

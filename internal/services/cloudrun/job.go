@@ -7,6 +7,8 @@ import (
 
 var jobMarks = []string{"client", "client_version"}
 
+const jobLiveness = "template.template.containers.liveness_probe"
+
 // Job is a Cloud Run job.
 var Job = catalog.Definition{
 	Name:     "google_cloud_run_v2_job",
@@ -15,13 +17,17 @@ var Job = catalog.Definition{
 	Policy:   &catalog.Policy{Attribute: "name", Permission: "run.jobs.getIamPolicy"},
 	Attributes: commonAttributes.With(
 		runtimeAttributes.Under("template.template"),
-		catalog.Attributes{"template.template.containers.ports": catalog.Unordered},
+		probeHeaders.Under(jobLiveness),
+		catalog.Attributes{
+			"template.template.containers.ports": catalog.Unordered,
+			jobLiveness:                          {Retired: "4.84.0"},
+		},
 	),
 	Labels:        "labels",
 	DefaultLabels: true,
 	Status:        status,
 	Updated:       "updateTime",
-	Rules:         commonRules(jobMarks...),
+	Rules:         commonRules("template.template", jobMarks),
 	Risks:         []catalog.Risk{binaryAuthorization},
 	Owner:         owners.ByLabels,
 	Audit: catalog.Audit{

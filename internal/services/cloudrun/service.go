@@ -10,6 +10,8 @@ import (
 
 var serviceMarks = []string{"client", "client_version", "template.revision"}
 
+const sandboxes = "template.sandboxes.templates"
+
 // Service is a Cloud Run service.
 var Service = catalog.Definition{
 	Name:     "google_cloud_run_v2_service",
@@ -34,13 +36,20 @@ var Service = catalog.Definition{
 			"template.containers.liveness_probe.grpc":      probe,
 			"template.containers.readiness_probe.http_get": probe,
 			"template.containers.readiness_probe.grpc":     probe,
+
+			sandboxes:                    {Key: "name", Unordered: true},
+			sandboxes + ".args":          {Ordered: true, MayHoldSecret: true},
+			sandboxes + ".command":       {Ordered: true, MayHoldSecret: true},
+			sandboxes + ".env":           {Key: "name"},
+			sandboxes + ".env.value":     {Masked: true, MayHoldSecret: true},
+			sandboxes + ".volume_mounts": {Key: "mount_path", Unordered: true},
 		},
 	),
 	Labels:        "labels",
 	DefaultLabels: true,
 	Status:        status,
 	Updated:       "updateTime",
-	Rules:         commonRules(serviceMarks...),
+	Rules:         slices.Concat(commonRules("template", serviceMarks), serviceRules),
 	Risks: []catalog.Risk{
 		catalog.Protection("ingress is open to the internet", limitsIngress, "ingress"),
 		catalog.Setting("IAP is off", "iap_enabled"),

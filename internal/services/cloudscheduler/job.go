@@ -4,6 +4,7 @@ package cloudscheduler
 import (
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"driftscan/internal/catalog"
@@ -74,6 +75,44 @@ var Job = catalog.Definition{
 
 var jobRules = []normalize.Rule{
 	normalize.DefaultRule("attempt_deadline", "180s"),
+	normalize.DurationRule(
+		"attempt_deadline",
+		"retry_config.max_retry_duration", "retry_config.min_backoff_duration", "retry_config.max_backoff_duration",
+	),
+	normalize.FilledInRule(`"POST"`, "http_target.http_method", "app_engine_http_target.http_method"),
+	{
+		Name:   "deadline-without-effect",
+		Why:    "A deadline of zero is the default one, and a job that publishes a message has none.",
+		Paths:  []string{"attempt_deadline"},
+		Hides:  isDeadlineWithoutEffect,
+		Google: normalize.Respells,
+		Examples: []normalize.Example{
+			{State: `"0s"`, Hidden: `null`, Drift: `"20s"`},
+			{State: `"0s"`, Hidden: `"180s"`, Drift: `"20s"`},
+			{State: `"180s"`, Hidden: `"0s"`, Drift: `"20s"`},
+			{
+				State:       `"320s"`,
+				Hidden:      `null`,
+				Around:      normalize.Settings{"pubsub_target.topic_name": `"t"`},
+				DriftAround: normalize.Settings{"http_target.uri": `"a"`},
+			},
+		},
+	},
+	{
+		Name:  "header-of-google",
+		Why:   "Cloud Scheduler sets some headers itself, such as an HTTP target's `User-Agent`.",
+		Paths: []string{"http_target.headers", "app_engine_http_target.headers"},
+		Hides: isHeaderOfGoogle,
+		Note: func(d normalize.Difference) string {
+			return "Cloud Scheduler sets the header " + d.Key + " itself"
+		},
+		Google: normalize.FillsIn,
+		Examples: []normalize.Example{
+			{State: `{"User-Agent": "mine"}`, Hidden: `{}`, Drift: `{"User-Agent": "yours"}`},
+			{State: `{"Content-Type": "application/octet-stream"}`, Hidden: `{}`, Drift: `{"Content-Type": "a/b"}`},
+			{State: `{}`, Hidden: `{"X-CloudScheduler": "true"}`, Drift: `{"X-Cloud": "true"}`},
+		},
+	},
 	normalize.DefaultRule("http_target.oauth_token.scope", "https://www.googleapis.com/auth/cloud-platform"),
 	{
 		Name:  "closing-slash",
@@ -107,17 +146,43 @@ var jobRules = []normalize.Rule{
 	},
 }
 
+func isDeadlineWithoutEffect(d normalize.Difference) bool {
+	isDefault := func(deadline value.Value) bool { return slices.Contains([]string{"", "0s", "180s"}, deadline.Text()) }
+	publishes := d.Resource.Live.Get("pubsub_target").First().Exists()
+	return isDefault(d.Live) && (isDefault(d.State) || publishes)
+}
+
+// isHeaderOfGoogle is mostly for a header in the code, which withoutAddedHeaders has taken out of what is live.
+func isHeaderOfGoogle(d normalize.Difference) bool {
+	switch {
+	case strings.HasPrefix(d.Key, "X-CloudScheduler"):
+		return true
+	case d.Live.Exists():
+		return false
+	case d.Key == "User-Agent":
+		return d.Path == "http_target.headers" || d.State.Text() == appEngineAgent
+	case d.Key == "Content-Type":
+		return d.State.Text() == defaultContentType
+	default:
+		return addedHeader.MatchString(d.Key)
+	}
+}
+
 func sameButForSlash(a, b string) bool {
 	return strings.TrimSuffix(a, "/") == strings.TrimSuffix(b, "/")
 }
 
 func isPaused(state, _ value.Value) value.Value { return value.NewBool(state.Text() == "PAUSED") }
 
+const (
+	appEngineAgent     = "AppEngine-Google; (+http://code.google.com/appengine)"
+	defaultContentType = "application/octet-stream"
+)
+
 var addedHeader = regexp.MustCompile(`X-Google-|X-AppEngine-|Content-Length`)
 
 // withoutAddedHeaders drops what Cloud Scheduler puts into every request.
 func withoutAddedHeaders(found, job value.Value) value.Value {
-	const appEngineAgent = "AppEngine-Google; (+http://code.google.com/appengine)"
 	hasToken := job.At("httpTarget.oidcToken").IsSet() || job.At("httpTarget.oauthToken").IsSet()
 	var kept []value.Member
 	for _, header := range found.Members() {
@@ -127,7 +192,7 @@ func withoutAddedHeaders(found, job value.Value) value.Value {
 		}
 		switch {
 		case header.Name == "User-Agent" && (text == "" || text == "Google-Cloud-Scheduler"):
-		case header.Name == "Content-Type" && text == "application/octet-stream":
+		case header.Name == "Content-Type" && text == defaultContentType:
 		case header.Name == "Authorization" && hasToken, addedHeader.MatchString(header.Name):
 		default:
 			kept = append(kept, value.Member{Name: header.Name, Value: value.NewString(text)})

@@ -26,7 +26,7 @@ var Address = catalog.Definition{
 	},
 	Labels:        "labels",
 	DefaultLabels: true,
-	Rules:         []normalize.Rule{normalize.DefaultRule("ip_version", "IPV4"), ipCollectionRule},
+	Rules:         append([]normalize.Rule{ipCollectionRule}, addressRules...),
 	Owner:         addressOwner,
 	Code:          catalog.Code{File: "network", Tidy: tidyAddress},
 }
@@ -44,12 +44,15 @@ var GlobalAddress = catalog.Definition{
 	Attributes:    catalog.Attributes{"network": catalog.Link(NetworkID)},
 	Labels:        "labels",
 	DefaultLabels: true,
-	Rules: []normalize.Rule{
-		normalize.DefaultRule("ip_version", "IPV4"),
-		normalize.DefaultRule("address_type", "EXTERNAL"),
-	},
-	Owner: addressOwner,
-	Code:  catalog.Code{File: "network", Tidy: tidyAddress},
+	Rules:         addressRules,
+	Owner:         addressOwner,
+	Code:          catalog.Code{File: "network", Tidy: tidyAddress},
+}
+
+var addressRules = []normalize.Rule{
+	normalize.DefaultRule("ip_version", "IPV4"),
+	normalize.DefaultRule("address_type", "EXTERNAL"),
+	normalize.RangeRule("address"),
 }
 
 var ipCollectionRule = normalize.Rule{

@@ -64,6 +64,8 @@ var backendServiceAttributes = catalog.Attributes{
 	},
 
 	"log_config.optional_fields":                        catalog.Unordered,
+	"log_config.request_headers":                        loggedHeaders("loggingHttpRequestHeaders"),
+	"log_config.response_headers":                       loggedHeaders("loggingHttpResponseHeaders"),
 	"tls_settings.subject_alt_names":                    catalog.Unordered,
 	"cdn_policy.negative_caching_policy":                {Key: "code", Unordered: true},
 	"cdn_policy.cache_key_policy.include_named_cookies": catalog.Unordered,
@@ -75,6 +77,10 @@ var backendServiceAttributes = catalog.Attributes{
 	"outlier_detection.enforcing_success_rate":                {Explicit: true},
 	"outlier_detection.enforcing_consecutive_gateway_failure": {Explicit: true},
 }.With(cacheLifetimes)
+
+func loggedHeaders(field string) catalog.Attribute {
+	return catalog.Attribute{From: field, Key: "header_name", Unordered: true}
+}
 
 // cacheLifetimes are not zero in a new backend service or bucket.
 var cacheLifetimes = catalog.Attributes{

@@ -35,15 +35,7 @@ var Firewall = catalog.Definition{
 	}.Under("allow", "deny")),
 	Rules: []normalize.Rule{
 		normalize.CaseRule("allow.protocol", "deny.protocol"),
-		{
-			Name:  "range-spelling",
-			Why:   "Two spellings of one address range are the same.",
-			Paths: []string{"source_ranges"},
-			Hides: normalize.EachString(sameRange),
-			Examples: []normalize.Example{
-				{State: `["2001:db8:0:0::/64"]`, Hidden: `["2001:db8::/64"]`, Drift: `["2001:db8::/48"]`},
-			},
-		},
+		normalize.RangesRule("source_ranges", "destination_ranges"),
 	},
 	Risks: []catalog.Risk{{
 		Phrase: "ingress is allowed from the whole internet",

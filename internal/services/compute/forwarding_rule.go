@@ -67,6 +67,7 @@ var forwardingAttributes = catalog.Attributes{
 
 var forwardingRuleRules = []normalize.Rule{
 	addressRule("ip_address"),
+	normalize.RangesRule("source_ip_ranges"),
 	{
 		Name:  "address-by-name",
 		Why:   "Code may name a reserved address, and the API reports its number.",

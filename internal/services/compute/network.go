@@ -2,6 +2,7 @@ package compute
 
 import (
 	"driftscan/internal/catalog"
+	"driftscan/internal/normalize"
 )
 
 var networks = collection("networks", "Network", catalog.Global, "compute.networks.list")
@@ -25,6 +26,7 @@ var Network = catalog.Definition{
 		"bgp_best_path_selection_mode": routing("bgpBestPathSelectionMode"),
 		"bgp_inter_region_cost":        routing("bgpInterRegionCost"),
 	},
+	Rules: []normalize.Rule{normalize.RangeRule("internal_ipv6_range")},
 	Owner: networkOwner,
 	Code:  catalog.Code{File: "network", Tidy: tidyNetwork},
 }

@@ -34,9 +34,3 @@ func isAddress(text string) bool {
 	_, err := netip.ParseAddr(address)
 	return err == nil
 }
-
-func sameRange(a, b string) bool {
-	first, firstErr := netip.ParsePrefix(a)
-	second, secondErr := netip.ParsePrefix(b)
-	return firstErr == nil && secondErr == nil && first.Masked() == second.Masked()
-}

@@ -6,10 +6,14 @@ import (
 	"strings"
 
 	"driftscan/internal/catalog"
+	"driftscan/internal/convert"
+	"driftscan/internal/normalize"
 	"driftscan/internal/value"
 )
 
 var routers = collection("routers", "Router", catalog.Aggregated, "compute.routers.list")
+
+const usualKeepalive = 20
 
 // Router is a Cloud Router.
 var Router = catalog.Definition{
@@ -23,7 +27,23 @@ var Router = catalog.Definition{
 		"md5_authentication_keys":  {Never: "the API does not return the keys", Masked: true},
 		"bgp.asn":                  {Accepts: isPrivateASN},
 		"bgp.advertised_groups":    catalog.Unordered,
-		"bgp.advertised_ip_ranges": {Key: "range"},
+		"bgp.advertised_ip_ranges": {Key: "range", KeyForm: normalize.RangeKey},
+		"bgp.keepalive_interval":   {Convert: convert.OrNumber(usualKeepalive)},
+		"ncc_gateway":              catalog.Link(),
+	},
+	Variants: []catalog.Variant{{Before: "ncc_gateway", Attributes: catalog.Attributes{"bgp.keepalive_interval": {}}}},
+	Rules: []normalize.Rule{
+		normalize.RangeRule("bgp.advertised_ip_ranges.range"),
+		{
+			Name:  "default-keepalive",
+			Why:   "Where the API leaves out the default, providers before 7.41 store 0, and later ones 20.",
+			Paths: []string{"bgp.keepalive_interval"},
+			Hides: normalize.EmptyOr(usualKeepalive),
+			Examples: []normalize.Example{
+				{State: `20`, Hidden: `null`, Drift: `30`},
+				{State: `0`, Hidden: `20`, Drift: `30`},
+			},
+		},
 	},
 	Owner: routerOwner,
 	Audit: catalog.Audit{LoggedAs: []string{"gce_router"}},

@@ -51,7 +51,7 @@ var SecurityPolicy = catalog.Definition{
 	KeepsEmptyBlocks: true,
 	Labels:           "labels",
 	DefaultLabels:    true,
-	Rules: []normalize.Rule{{
+	Rules: []normalize.Rule{normalize.RangesRule("rule.match.config.src_ip_ranges"), {
 		Name:  "adaptive-protection-is-off",
 		Why:   "Adaptive Protection that is switched off is the same as none.",
 		Paths: []string{"adaptive_protection_config"},

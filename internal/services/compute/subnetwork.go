@@ -13,6 +13,8 @@ import (
 
 var subnetworks = collection("subnetworks", "Subnetwork", catalog.Aggregated, "compute.subnetworks.list")
 
+const sendsEmpty = "send_secondary_ip_range_if_empty"
+
 // Subnetwork is a subnet of a VPC network.
 var Subnetwork = catalog.Definition{
 	Name:     "google_compute_subnetwork",
@@ -20,8 +22,9 @@ var Subnetwork = catalog.Definition{
 	Source:   catalog.Listed(subnetworks, "Subnetwork"),
 	Needs:    &catalog.Dependency{Collection: networks, Join: withNetworkMode},
 	Attributes: catalog.Attributes{
-		"params":                           catalog.SentOnCreation,
-		"send_secondary_ip_range_if_empty": catalog.ProviderOnly,
+		"params":           catalog.SentOnCreation,
+		sendsEmpty:         catalog.ProviderOnly,
+		"enable_flow_logs": {Retired: "6.49.2"},
 
 		"network":                 catalog.Link(NetworkID),
 		"ip_cidr_range":           {Replaces: undoingShrinks},
@@ -30,7 +33,12 @@ var Subnetwork = catalog.Definition{
 		"log_config":                 {Convert: unlessDisabled},
 		"log_config.metadata_fields": {Convert: onlyIfCustom},
 
-		"secondary_ip_range":                         {From: "secondaryIpRanges", Key: "range_name", Unordered: true},
+		"secondary_ip_range": {
+			From:      "secondaryIpRanges",
+			Key:       "range_name",
+			Unordered: true,
+			Planned:   noneIfSentEmpty,
+		},
 		"secondary_ip_range.reserved_internal_range": catalog.Link(),
 	},
 	// Provider 6 takes ip_collection, but does not read it.
@@ -39,6 +47,20 @@ var Subnetwork = catalog.Definition{
 	},
 	Rules: []normalize.Rule{
 		addressRule("internal_ipv6_prefix"),
+		normalize.RangeRule("external_ipv6_prefix", "secondary_ip_range.ip_cidr_range"),
+		{
+			Name:  "flow-logs-said-twice",
+			Why:   "Provider 6 has a flag for flow logs beside their block. Either stands for the other.",
+			Paths: []string{"enable_flow_logs", "log_config"},
+			Hides: isOtherFormOfFlowLogs,
+			Examples: []normalize.Example{{
+				Path:        "log_config",
+				State:       `[]`,
+				Hidden:      `[{"flow_sampling": 0.5}]`,
+				Around:      normalize.Settings{"enable_flow_logs": `true`},
+				DriftAround: normalize.Settings{"enable_flow_logs": `false`},
+			}},
+		},
 		{
 			Name:  "range-added-by-gke",
 			Why:   "GKE adds ranges for its pods and services, which Terraform leaves alone if the code sets none.",
@@ -48,6 +70,8 @@ var Subnetwork = catalog.Definition{
 				State:  `[]`,
 				Hidden: `[{"range_name": "gke-web-pods-0a1b2c3d", "ip_cidr_range": "10.4.0.0/14"}]`,
 				Drift:  `[{"range_name": "pods", "ip_cidr_range": "10.4.0.0/14"}]`,
+
+				DriftAround: normalize.Settings{sendsEmpty: `true`},
 			}},
 		},
 	},
@@ -90,8 +114,26 @@ func isOnDefaultNetwork(o catalog.Object) bool {
 	return resource.LastSegment(o.Data.Get("network").Text()) == defaultNetwork
 }
 
+// noneIfSentEmpty is for the flag under which no ranges in the code means none, and not whatever is live.
+func noneIfSentEmpty(ranges, subnetwork value.Value) value.Value {
+	if len(ranges.Items()) == 0 && subnetwork.Get(sendsEmpty).Text() == "true" {
+		return value.NewList()
+	}
+	return value.Value{}
+}
+
+func isOtherFormOfFlowLogs(d normalize.Difference) bool {
+	blocks := d.Resource.At("log_config")
+	stateHasBlock, liveHasBlock := blocks.State.First().Exists(), blocks.Live.First().Exists()
+	if d.Path == "enable_flow_logs" {
+		return stateHasBlock != liveHasBlock && d.State.True() == stateHasBlock
+	}
+	return !stateHasBlock && d.Resource.State.Get("enable_flow_logs").True()
+}
+
 func isRangeLeftToGKE(d normalize.Difference) bool {
-	if slices.ContainsFunc(d.Resource.State.Get("secondary_ip_range").Items(), isOwnRange) {
+	state := d.Resource.State
+	if state.Get(sendsEmpty).True() || slices.ContainsFunc(state.Get("secondary_ip_range").Items(), isOwnRange) {
 		return false
 	}
 	return d.Path == "secondary_ip_range" && (!isOwnRange(d.Live) || !isOwnRange(d.State))

@@ -20,8 +20,12 @@ var clusters = &catalog.Collection{
 }
 
 const (
-	clusterType  = "google_container_cluster"
-	poolDefaults = "cluster_autoscaling.auto_provisioning_defaults"
+	clusterType   = "google_container_cluster"
+	poolDefaults  = "cluster_autoscaling.auto_provisioning_defaults"
+	newerWindow   = "maintenance_policy.recurring_maintenance_window"
+	relayMode     = "monitoring_config.advanced_datapath_observability_config.relay_mode"
+	skipsPools    = "skip_node_pool_refresh"
+	partnersOfGKE = "gke://*"
 )
 
 // Cluster is a GKE cluster. It is large enough to have a file each for its attributes, rules, pools and code.
@@ -43,7 +47,7 @@ var Cluster = catalog.Definition{
 	Labels:           "resource_labels",
 	DefaultLabels:    true,
 	Status:           status,
-	Prepare:          oldCluster,
+	Prepare:          func(p normalize.Pair) normalize.Pair { return withoutIgnoredSizes(oldCluster(p)) },
 	Rules:            slices.Concat(nodeConfigRules, clusterRules),
 	Notes:            noteUpgrade,
 	Risks:            clusterRisks,
@@ -72,7 +76,9 @@ var clusterRisks = []catalog.Risk{
 	catalog.Protection("authorized networks are off", limitsNetworks, authorizedNetworks),
 	catalog.OpenToTheWorld("the control plane is open to the whole internet", authorizedNetworks),
 	catalog.Setting(publicNodes, "private_cluster_config.enable_private_nodes"),
-	catalog.Protection("Binary Authorization is off", checksImages, "binary_authorization"),
+	catalog.Protection(
+		"Binary Authorization is off", checksImages, "binary_authorization", "enable_binary_authorization",
+	),
 }
 
 func limitsNetworks(cluster value.Value) bool {
@@ -81,5 +87,6 @@ func limitsNetworks(cluster value.Value) bool {
 
 func checksImages(cluster value.Value) bool {
 	settings := cluster.Get("binary_authorization")
-	return settings.At("enabled").True() || strings.HasSuffix(settings.At("evaluation_mode").Text(), "_ENFORCE")
+	isEnabled := settings.At("enabled").True() || cluster.Get("enable_binary_authorization").True()
+	return isEnabled || strings.HasSuffix(settings.At("evaluation_mode").Text(), "_ENFORCE")
 }

@@ -5,6 +5,7 @@ import (
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/convert"
+	"driftscan/internal/normalize"
 	"driftscan/internal/services/compute"
 	"driftscan/internal/value"
 )
@@ -12,6 +13,11 @@ import (
 var clusterAttributes = catalog.Attributes{
 	"deletion_protection":      catalog.ProviderOnly,
 	"remove_default_node_pool": catalog.ProviderOnly,
+	skipsPools:                 catalog.ProviderOnly,
+	ignoresSize:                catalog.ProviderOnly,
+	"desired_emulated_version": catalog.NotReadBack,
+	"rollback_safe_upgrade":    catalog.NotReadBack,
+	"emulated_version":         {From: "currentEmulatedVersion"},
 	"min_master_version":       {Never: "it is a lower bound, which the API does not keep"},
 	"master_version":           {From: "currentMasterVersion"},
 	"node_version":             {From: "currentNodeVersion"},
@@ -27,6 +33,7 @@ var clusterAttributes = catalog.Attributes{
 		Unordered:   true,
 		From:        "autopilot.privilegedAdmissionConfig.allowlistPaths",
 		KeptWithout: "autopilot.privilegedAdmissionConfig",
+		Planned:     onlyPartnersOfGKE,
 	},
 	"autopilot_cluster_policy_config": {From: "autopilot.clusterPolicyConfig"},
 	"enable_legacy_abac":              {From: "legacyAbac.enabled"},
@@ -66,6 +73,9 @@ var clusterAttributes = catalog.Attributes{
 		From: "nodeKubeletConfig.insecureKubeletReadonlyPortEnabled", Convert: boolAsWord,
 	},
 
+	"enable_binary_authorization": {Retired: "4.84.0", From: "binaryAuthorization.enabled"},
+	relayMode:                     {Retired: "5.42.0"},
+
 	"logging_config":                                      {Explicit: true},
 	"binary_authorization":                                {OffIsAbsent: true},
 	"enable_k8s_beta_apis.enabled_apis":                   {Replaces: anAPICannotBeTurnedOff},
@@ -86,7 +96,11 @@ var clusterNetworkAttributes = catalog.Attributes{
 		From:     "networkConfig.subnetwork",
 		RefersTo: []string{compute.SubnetworkID},
 	},
-	"datapath_provider":                        {From: "networkConfig.datapathProvider"},
+	"datapath_provider": {From: "networkConfig.datapathProvider"},
+	"dataplane_optimization_mode": {
+		From:        "networkConfig.dataplaneV2Config.scalabilityMode",
+		KeptWithout: "networkConfig.dataplaneV2Config",
+	},
 	"default_snat_status":                      {From: "networkConfig.defaultSnatStatus"},
 	"disable_l4_lb_firewall_reconciliation":    {From: "networkConfig.disableL4LbFirewallReconciliation"},
 	"dns_config":                               {From: "networkConfig.dnsConfig"},
@@ -145,7 +159,8 @@ var clusterNetworkAttributes = catalog.Attributes{
 	"dns_config.additive_vpc_scope_dns_domain":           {Replaces: isAutopilot},
 	"control_plane_endpoints_config.ip_endpoints_config": {Explicit: true},
 
-	"master_authorized_networks_config.cidr_blocks":                     {Key: "cidr_block"},
+	"master_authorized_networks_config.cidr_blocks": {Key: "cidr_block", KeyForm: normalize.RangeKey},
+
 	"master_authorized_networks_config.gcp_public_cidrs_access_enabled": {Explicit: true},
 
 	"ip_allocation_policy.additional_ip_ranges_config.pod_ipv4_range_names": catalog.Unordered,
@@ -172,6 +187,7 @@ var maintenanceAttributes = catalog.Attributes{
 	"maintenance_policy.recurring_window":            {From: "window.recurringWindow", Convert: unlessDaily},
 	"maintenance_policy.recurring_window.start_time": {From: "window.startTime"},
 	"maintenance_policy.recurring_window.end_time":   {From: "window.endTime"},
+	newerWindow: {From: "window.recurringMaintenanceWindow", Convert: unlessDaily},
 
 	"maintenance_policy.maintenance_exclusion": {
 		Key:     "exclusion_name",
@@ -206,8 +222,20 @@ func exclusions(byName, cluster value.Value) value.Value {
 }
 
 func onlyWithWindow(policy, _ value.Value) value.Value {
-	if policy.At("window.dailyMaintenanceWindow").IsSet() || policy.At("window.recurringWindow").IsSet() {
+	switch {
+	case policy.At("window.dailyMaintenanceWindow").IsSet(), policy.At("window.recurringWindow").IsSet():
 		return policy
+	case policy.At("window.recurringMaintenanceWindow").IsSet():
+		return policy.Without("disruptionBudget") // the provider does not read it beside this window
+	default:
+		return value.Value{}
+	}
+}
+
+// onlyPartnersOfGKE is for a list that the provider sets back to its default, where the code has none.
+func onlyPartnersOfGKE(paths, _ value.Value) value.Value {
+	if paths.IsEmpty() {
+		return value.NewList(value.NewString(partnersOfGKE))
 	}
 	return value.Value{}
 }

@@ -19,12 +19,33 @@ func poolID(cluster catalog.ID, entry value.Value) catalog.ID {
 	return cluster.Child(cluster.Type.Inline("node_pool"), entry.Get("name").Text())
 }
 
+// listedPools returns a cluster's node_pool. Where the provider is told to leave that empty, the cluster's own
+// node_config still stands for the default pool.
+func listedPools(cluster catalog.Stake) value.Value {
+	if !cluster.State.Get(skipsPools).True() {
+		return cluster.State.Get("node_pool")
+	}
+	entry := value.NewObject()
+	for _, field := range cluster.ID.Type.Schema().Find("node_pool").Fields {
+		entry = entry.With(field.Name, value.Unread())
+	}
+	entry = entry.With("name", value.NewString(defaultPool))
+	if _, isLive := cluster.Live(poolID(cluster.ID, entry)); !isLive {
+		return value.NewList()
+	}
+	config := cluster.State.Get("node_config")
+	if !config.IsEmpty() {
+		entry = entry.With("node_config", config)
+	}
+	return value.NewList(entry)
+}
+
 // trustedPools returns the entries of a cluster's node_pool that stand for a pool.
 func trustedPools(cluster catalog.Stake) value.Value {
 	if cluster.State.Get("remove_default_node_pool").True() || cluster.State.Get("enable_autopilot").True() {
 		return value.NewList()
 	}
-	return cluster.State.Get("node_pool").Filter(func(entry value.Value) bool {
+	return listedPools(cluster).Filter(func(entry value.Value) bool {
 		id := poolID(cluster.ID, entry)
 		madeByGKE := strings.HasPrefix(id.Name, "nap-")
 		if live, isLive := cluster.Live(id); isLive {

@@ -2,6 +2,7 @@ package container
 
 import (
 	"slices"
+	"strings"
 
 	"driftscan/internal/normalize"
 	"driftscan/internal/value"
@@ -47,7 +48,7 @@ var clusterRules = []normalize.Rule{
 		Paths: []string{
 			"datapath_provider", "network_policy.provider", "security_posture_config", "enterprise_config.desired_tier",
 			"dns_config.cluster_dns", "dns_config.cluster_dns_scope", "release_channel.channel",
-			"node_pool_auto_config.linux_node_config",
+			"node_pool_auto_config.linux_node_config", "dataplane_optimization_mode",
 		},
 		Hides: normalize.UnspecifiedOrEmpty,
 		Examples: []normalize.Example{
@@ -134,7 +135,7 @@ var clusterRules = []normalize.Rule{
 	{
 		Name:  "every-day-of-the-week",
 		Why:   "The API writes a daily window as a weekly one on all seven days.",
-		Paths: []string{"maintenance_policy.recurring_window.recurrence"},
+		Paths: []string{"maintenance_policy.recurring_window.recurrence", newerWindow + ".recurrence"},
 		Hides: normalize.Synonyms("FREQ=DAILY", "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR,SA,SU"),
 		Examples: []normalize.Example{{
 			State:  `"FREQ=DAILY"`,
@@ -157,6 +158,39 @@ var clusterRules = []normalize.Rule{
 		}},
 	},
 	defaultConfidentialType("confidential_nodes"),
+	normalize.DefaultRule("ip_allocation_policy.stack_type", "IPV4"),
+	normalize.DefaultRule("node_pool_defaults.node_config_defaults.logging_variant", "DEFAULT"),
+	normalize.RangeRule(authorizedNetworks + ".cidr_blocks.cidr_block"),
+	normalize.TimeRule(
+		"maintenance_policy.recurring_window.start_time", "maintenance_policy.recurring_window.end_time",
+		exclusion+".start_time", exclusion+".end_time",
+	),
+	normalize.DurationRule(
+		newerWindow+".window_duration", "maintenance_policy.disruption_budget",
+		"secret_manager_config.rotation_config", "secret_sync_config.rotation_config",
+	),
+	{
+		Name:  "default-allowlist",
+		Why:   "No list of privileged workloads is the same as that of GKE's partners.",
+		Paths: []string{"autopilot_privileged_admission"},
+		Hides: func(d normalize.Difference) bool {
+			return d.Either(func(a, b value.Value) bool {
+				return len(a.Items()) == 0 && slices.Equal(b.Texts(), []string{partnersOfGKE})
+			})
+		},
+		Examples: []normalize.Example{{State: `["gke://*"]`, Hidden: `[]`, Drift: `["gs://mine/*"]`}},
+	},
+	{
+		Name:  "relay-said-twice",
+		Why:   "Provider 5 reads the relay's mode only while `enable_relay` is off, and takes no mode for `DISABLED`.",
+		Paths: []string{relayMode},
+		Hides: func(d normalize.Difference) bool {
+			isOff := func(mode value.Value) bool { return !strings.HasSuffix(mode.Text(), "_LB") }
+			usesFlag := d.Parent.State.Get("enable_relay").Exists() && d.Parent.Live.Get("enable_relay").True()
+			return usesFlag || isOff(d.State) && isOff(d.Live)
+		},
+		Examples: []normalize.Example{{State: `"DISABLED"`, Hidden: `null`, Drift: `"EXTERNAL_LB"`}},
+	},
 	{
 		Name:  "fleet-registered-elsewhere",
 		Why:   "A cluster may be registered through the fleet's own API, which the cluster's code leaves alone.",

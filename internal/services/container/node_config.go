@@ -12,10 +12,12 @@ var loggingVariant = catalog.Attribute{From: "loggingConfig.variantConfig.varian
 
 var nodeConfigAttributes = catalog.Attributes{
 	"host_maintenance_policy": catalog.NotReadBack,
+	"gpudirect_strategy":      {From: "gpuDirectConfig.gpuDirectStrategy"},
 	"logging_variant":         loggingVariant,
 	"service_account":         catalog.Refers("google_service_account.email"),
 	"metadata":                {MayHoldSecret: true},
 	"tags":                    catalog.Unordered,
+	"node_image_config":       catalog.Unordered,
 	"storage_pools":           catalog.Unordered,
 	"taint":                   {From: "taints", Key: "key", Unordered: true, Adopted: true},
 	"effective_taints":        {From: "taints"},

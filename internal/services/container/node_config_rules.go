@@ -68,6 +68,12 @@ var nodeConfigRules = []normalize.Rule{
 		},
 	},
 	defaultConfidentialType("node_config.confidential_nodes"),
+	normalize.CaseRule("node_config.gpudirect_strategy"),
+	normalize.DefaultRule("node_config.logging_variant", "DEFAULT"),
+	normalize.DefaultRule("node_config.advanced_machine_features.performance_monitoring_unit", "STANDARD"),
+	normalize.DurationRule(
+		"node_config.max_run_duration", "node_config.containerd_config.registry_hosts.hosts.dial_timeout",
+	),
 	{
 		Name: "unspecified-is-empty",
 		Why:  unspecifiedIsEmpty,

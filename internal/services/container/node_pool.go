@@ -7,6 +7,7 @@ import (
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/convert"
+	"driftscan/internal/normalize"
 	"driftscan/internal/services/compute"
 	"driftscan/internal/value"
 )
@@ -26,6 +27,7 @@ var NodePool = catalog.Definition{
 	Attributes: nodeConfigAttributes.With(catalog.Attributes{
 		"name":              {From: "name"}, // pairs the pools inside a cluster
 		"name_prefix":       catalog.ProviderOnly,
+		ignoresSize:         catalog.ProviderOnly,
 		"node_locations":    {From: "locations"},
 		"node_count":        {From: nodeCount},
 		"node_config":       {From: "config"},
@@ -36,19 +38,22 @@ var NodePool = catalog.Definition{
 		"upgrade_settings":  {KeptWithout: "upgradeSettings"},
 		"placement_policy":  {KeptWithout: "placementPolicy"},
 
+		"maintenance_policy": catalog.Unordered,
+		"maintenance_policy.exclusion_until_end_of_support": catalog.Unordered,
+
 		"network_config.create_pod_range":                       catalog.SentOnCreation,
 		"network_config.enable_private_nodes":                   {Explicit: true},
 		"network_config.pod_cidr_overprovision_config.disabled": {From: "disable"},
 
 		// Network interfaces are numbered in this order.
-		"network_config.additional_node_network_configs": catalog.Ordered,
+		"network_config.additional_node_network_configs": {Ordered: true, Planned: noneWithoutProfile},
 		"network_config.additional_pod_network_configs":  catalog.Ordered,
 
 		"network_config.additional_pod_network_configs.max_pods_per_node": {From: "maxPodsPerNode.maxPodsPerNode"},
 	}),
 	KeepsEmptyBlocks: true,
 	Status:           status,
-	Prepare:          oldNodeConfig,
+	Prepare:          func(p normalize.Pair) normalize.Pair { return withoutIgnoredSizes(oldNodeConfig(p)) },
 	Rules:            slices.Concat(poolRules, nodeConfigRules),
 	Risks:            []catalog.Risk{catalog.Setting(publicNodes, "network_config.enable_private_nodes")},
 	Implicit:         isMadeByGKE,
@@ -64,6 +69,34 @@ var NodePool = catalog.Definition{
 func isMadeByGKE(pool catalog.Object) bool {
 	inAutopilot := pool.Parent != nil && pool.Parent.Data.At("autopilot.enabled").True()
 	return inAutopilot || pool.Data.At("autoscaling.autoprovisioned").True()
+}
+
+// noneWithoutProfile is for the networks that only an accelerator's profile may fill in.
+func noneWithoutProfile(networks, config value.Value) value.Value {
+	profile := config.Get("accelerator_network_profile")
+	if len(networks.Items()) == 0 && profile.Kind() != value.Unknown && profile.IsEmpty() {
+		return value.NewList()
+	}
+	return value.Value{}
+}
+
+const ignoresSize = "ignore_node_count_changes"
+
+// withoutIgnoredSizes is for a pool or cluster that tells the provider not to read sizes. Its state keeps an old one.
+func withoutIgnoredSizes(p normalize.Pair) normalize.Pair {
+	forget := func(pool value.Value) value.Value {
+		isIgnored := pool.Get(ignoresSize).True() || p.State.Get(ignoresSize).True()
+		if isIgnored && pool.Get("node_count").Exists() {
+			return pool.With("node_count", value.Unread())
+		}
+		return pool
+	}
+	pools := p.State.Get("node_pool")
+	if pools.Kind() == value.List {
+		p.State = p.State.With("node_pool", pools.Map(forget))
+	}
+	p.State = forget(p.State)
+	return p
 }
 
 // nodeCount is where withSize puts a pool's size per zone.

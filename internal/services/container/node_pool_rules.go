@@ -52,6 +52,11 @@ var poolRules = []normalize.Rule{
 		Examples: []normalize.Example{{State: `1`, Hidden: `5`}},
 	},
 	rangeBySize("network_config.pod_ipv4_cidr_block"),
+	normalize.DurationRule(
+		"upgrade_settings.blue_green_settings.node_pool_soak_duration",
+		"upgrade_settings.blue_green_settings.standard_rollout_policy.batch_soak_duration",
+		"node_drain_config.grace_termination_duration", "node_drain_config.pdb_timeout_duration",
+	),
 }
 
 func rangeBySize(paths ...string) normalize.Rule {

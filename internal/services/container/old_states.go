@@ -7,13 +7,13 @@ import (
 	"driftscan/internal/value"
 )
 
-// What providers 2 to 6 stored of clusters and pools, in the terms of provider 7.
+// What older providers stored of clusters and pools, in the terms of the newest.
 
 func oldCluster(p normalize.Pair) normalize.Pair {
 	isProvider2 := hasZoneOrRegion(p.State)
 	p.State = renamed(p.State, "additional_zones", "node_locations")
 	p.State = renamed(p.State, "workload_identity_config.identity_namespace", "workload_identity_config.workload_pool")
-	p = oldBinaryAuthorization(oldAutoscaling(oldNodeConfig(p)))
+	p = oldMaintenance(oldBinaryAuthorization(oldAutoscaling(oldNodeConfig(p))))
 	if isProvider2 {
 		p.State = forgetIfEmpty(p.State, "cluster_autoscaling")
 		if p.State.At("ip_allocation_policy.use_ip_aliases").Text() == "false" {
@@ -74,9 +74,20 @@ func oldAutoscaling(p normalize.Pair) normalize.Pair {
 func oldBinaryAuthorization(p normalize.Pair) normalize.Pair {
 	flag := p.State.Get("enable_binary_authorization")
 	if flag.True() || flag.IsSet() && !p.State.Get("binary_authorization").Exists() {
-		p.State = p.State.With("binary_authorization", value.NewList(value.NewObject().With("enabled", flag)))
+		p.State = p.State.With("binary_authorization", value.Unread())
+	} else {
+		p.State = p.State.Without("enable_binary_authorization")
 	}
-	p.State = p.State.Without("enable_binary_authorization")
+	return p
+}
+
+// oldMaintenance is for providers before 7.40, which read no policy that has only the newer kind of window.
+// The nearest thing that tells their states from later ones came with 7.42.
+func oldMaintenance(p normalize.Pair) normalize.Pair {
+	mayBeOlder := !p.State.Get("emulated_version").Exists() && p.State.Get("maintenance_policy").IsEmpty()
+	if mayBeOlder && p.Live.At(newerWindow).IsSet() {
+		p.Live = p.Live.Without("maintenance_policy")
+	}
 	return p
 }
 

@@ -46,8 +46,12 @@ var ManagedZone = catalog.Definition{
 	},
 	Labels:        "labels",
 	DefaultLabels: true,
-	Rules:         []normalize.Rule{normalize.CaseRule("visibility")},
-	Owner:         owners.ByName(owners.Name{Owner: "GKE", Pattern: `gke-.+-[0-9a-f]{8}-(dns|rp)(-.+)?`}),
-	Audit:         zoneAudit,
-	Code:          catalog.Code{File: "dns"},
+	Rules: []normalize.Rule{
+		normalize.CaseRule("visibility"),
+		normalize.DefaultRule("visibility", "public"),
+		normalize.RangeRule("forwarding_config.target_name_servers.ipv6_address"),
+	},
+	Owner: owners.ByName(owners.Name{Owner: "GKE", Pattern: `gke-.+-[0-9a-f]{8}-(dns|rp)(-.+)?`}),
+	Audit: zoneAudit,
+	Code:  catalog.Code{File: "dns"},
 }

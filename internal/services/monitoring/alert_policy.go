@@ -61,6 +61,16 @@ var AlertPolicy = catalog.Definition{
 		normalize.DefaultRule(aggregations[0]+".cross_series_reducer", "REDUCE_NONE"),
 		normalize.DefaultRule(aggregations[1]+".cross_series_reducer", "REDUCE_NONE"),
 		normalize.DefaultRule(aggregations[2]+".cross_series_reducer", "REDUCE_NONE"),
+		normalize.DurationRule(
+			"alert_strategy.auto_close", "alert_strategy.notification_rate_limit.period",
+			channelStrategy+".renotify_interval",
+			"conditions.condition_threshold.duration", "conditions.condition_absent.duration",
+			"conditions.condition_monitoring_query_language.duration",
+			"conditions.condition_prometheus_query_language.duration",
+			"conditions.condition_prometheus_query_language.evaluation_interval",
+			aggregations[0]+".alignment_period", aggregations[1]+".alignment_period",
+			aggregations[2]+".alignment_period",
+		),
 	},
 	Code: catalog.Code{
 		File:        "monitoring",

@@ -53,7 +53,12 @@ var Subscription = catalog.Definition{
 	DefaultLabels: true,
 	Status:        catalog.Status{Field: "state", Steady: []string{"ACTIVE"}},
 	Rules: []normalize.Rule{
-		normalize.DurationRule("expiration_policy.ttl", "retry_policy.minimum_backoff", "retry_policy.maximum_backoff"),
+		normalize.DurationRule(
+			"expiration_policy.ttl", "retry_policy.minimum_backoff", "retry_policy.maximum_backoff",
+			"message_retention_duration", "cloud_storage_config.max_duration",
+		),
+		normalize.FilledInRule(`10`, "ack_deadline_seconds"),
+		normalize.FilledInRule(`5`, "dead_letter_policy.max_delivery_attempts"),
 		{
 			Name:  "push-version",
 			Why:   "Pub/Sub drops the attribute `x-goog-version` or fills it in, where it has the default.",

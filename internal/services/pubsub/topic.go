@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"driftscan/internal/catalog"
+	"driftscan/internal/normalize"
 	"driftscan/internal/services/owners"
 	"driftscan/internal/value"
 )
@@ -54,6 +55,10 @@ var Topic = catalog.Definition{
 	Labels:        "labels",
 	DefaultLabels: true,
 	Status:        catalog.Status{Field: "state", Steady: []string{"ACTIVE"}},
+	Rules: []normalize.Rule{
+		normalize.DurationRule("message_retention_duration"),
+		normalize.TimeRule(bucketSource + ".minimum_object_create_time"),
+	},
 	Owner: owners.ByName(
 		owners.Name{Owner: "Eventarc", Pattern: `eventarc-[a-z0-9-]+-\d{3}`},
 		owners.Name{Owner: "Firebase", Pattern: `firebase-schedule-.+`},

@@ -5,9 +5,9 @@ import (
 	"net/url"
 
 	"driftscan/internal/catalog"
+	"driftscan/internal/convert"
 	"driftscan/internal/normalize"
 	"driftscan/internal/services/owners"
-	"driftscan/internal/value"
 )
 
 var secrets = &catalog.Collection{
@@ -39,6 +39,7 @@ var Secret = catalog.Definition{
 		"topics.name":           catalog.Refers("google_pubsub_topic.id"),
 
 		"replication.user_managed.replicas": {Key: "location", Unordered: true},
+		"replication.automatic":             {Retired: "4.84.0", Convert: convert.IsPresent},
 		"replication.auto":                  {From: "automatic", EvenEmpty: true, Switch: true, Replaces: cameOrWent},
 
 		"replication.auto.customer_managed_encryption":              {Replaces: always},
@@ -47,7 +48,7 @@ var Secret = catalog.Definition{
 	Labels:        "labels",
 	DefaultLabels: true,
 	Prepare:       automaticBeforeProvider5,
-	Rules:         []normalize.Rule{normalize.ForeignEntries("annotation", "annotations", "effective_annotations")},
+	Rules:         rules,
 	Audit:         catalog.Audit{Unchanging: []string{"secretversion"}},
 	Owner: owners.ByName(owners.Name{
 		Owner:   "Cloud Build",
@@ -60,11 +61,12 @@ func always(catalog.Change) bool { return true }
 
 func cameOrWent(c catalog.Change) bool { return c.State.Exists() != c.Live.Exists() }
 
-// automaticBeforeProvider5 turns the flag that provider 4 has into the block.
+// automaticBeforeProvider5 is for the flag that provider 4 has beside the block. It reads only the one that is in use.
 func automaticBeforeProvider5(p normalize.Pair) normalize.Pair {
 	if p.State.At("replication.automatic").True() && len(p.State.At("replication.auto").Items()) == 0 {
-		p.State = p.State.With("replication.auto", value.NewList(value.NewObject()))
+		p.Live = p.Live.Without("replication.auto")
+	} else {
+		p.Live = p.Live.Without("replication.automatic")
 	}
-	p.State = p.State.Without("replication.automatic")
 	return p
 }

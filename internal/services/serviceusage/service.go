@@ -60,6 +60,10 @@ var internal = []string{
 
 func tidyService(d *catalog.Draft) {
 	d.Set("disable_on_destroy", value.NewBool(false)) // as an import leaves it; before provider 7 its default is true
+	forgetsDeletionPolicy := d.Provider.Minor == 32 || d.Provider.Minor == 33
+	if d.Provider.Major == 7 && forgetsDeletionPolicy {
+		d.FirstPlan = "each enabled API, with provider 7.32 or 7.33"
+	}
 	if slices.Contains(internal, d.ID.Name) {
 		d.Unplannable = "it refuses this API, which is enabled together with another"
 	}

@@ -33,6 +33,10 @@ const (
 	backups  = "settings.backup_configuration"
 	network  = "settings.ip_configuration"
 	readPool = "settings.read_pool_auto_scale_config"
+	zones    = "settings.location_preference"
+
+	newNetwork    = "enforce_new_sql_network_architecture"
+	writeEndpoint = "replication_cluster.psa_write_endpoint"
 )
 
 // Instance is a Cloud SQL instance.
@@ -41,9 +45,14 @@ var Instance = catalog.Definition{
 	Identity: catalog.Path("projects/{project}/instances/{name}"),
 	Source:   catalog.Listed(instances, "DatabaseInstance"),
 	Attributes: catalog.Attributes{
-		"deletion_protection":           catalog.ProviderOnly,
-		"final_backup_description":      catalog.ProviderOnly,
-		"root_password_wo_version":      catalog.ProviderOnly,
+		"deletion_protection":      catalog.ProviderOnly,
+		"final_backup_description": catalog.ProviderOnly,
+		"root_password_wo_version": catalog.ProviderOnly,
+
+		"include_replicas_for_major_version_upgrade":       catalog.ProviderOnly,
+		"switch_transaction_logs_to_cloud_storage_enabled": catalog.NotReadBack,
+		newNetwork: {From: "sqlNetworkArchitecture", Convert: isNewArchitecture},
+
 		"backupdr_backup":               catalog.SentOnCreation,
 		"clone":                         catalog.SentOnCreation,
 		"restore_backup_context":        catalog.SentOnCreation,
@@ -68,7 +77,7 @@ var Instance = catalog.Definition{
 	KeepsEmptyBlocks: true,
 	Labels:           "settings.user_labels",
 	Status:           catalog.Status{Field: "state", Steady: []string{"RUNNABLE"}},
-	Prepare:          withSSLMode,
+	Prepare:          withoutWhatIsNotRead,
 	Rules:            rules,
 	Risks: []catalog.Risk{
 		catalog.OpenToTheWorld("the database is open to the whole internet", network+".authorized_networks"),
@@ -95,12 +104,13 @@ var replicaSource = catalog.Attributes{
 }
 
 var settings = catalog.Attributes{
-	"edition":               {Convert: convert.OrText("ENTERPRISE")},
 	"disk_type":             {From: "dataDiskType"},
 	"disk_size":             {From: "dataDiskSizeGb", Replaces: undoingShrinks},
 	"disk_autoresize":       {From: "storageAutoResize"},
 	"disk_autoresize_limit": {From: "storageAutoResizeLimit"},
 	"auto_upgrade_enabled":  {Replaces: func(c catalog.Change) bool { return c.Live.True() }},
+
+	"active_directory_config.dns_servers": catalog.Unordered,
 
 	"database_flags":               {Key: "name"},
 	"connection_pool_config.flags": {Key: "name"},
@@ -112,7 +122,8 @@ var settings = catalog.Attributes{
 }
 
 var connectivity = catalog.Attributes{
-	"authorized_networks": {Key: "value"},
+	"require_ssl":         {Retired: "5.42.0"},
+	"authorized_networks": {Key: "value", KeyForm: normalize.RangeKey},
 	"private_network": {
 		Replaces:  func(c catalog.Change) bool { return c.State.IsEmpty() },
 		RefersTo:  []string{compute.NetworkID},
@@ -165,31 +176,25 @@ func withoutManagedReplicas(stake catalog.Stake, p normalize.Pair) normalize.Pai
 
 func undoingShrinks(c catalog.Change) bool { return c.State.Float() < c.Live.Float() }
 
-// withSSLMode is for providers before 6, which read ssl_mode only if the code sets it, and else have require_ssl.
-func withSSLMode(p normalize.Pair) normalize.Pair {
-	const path = network + ".ssl_mode"
-	required, live := p.State.At(network+".require_ssl"), p.Live.At(path)
-	if !required.Exists() || !p.State.At(path).IsEmpty() {
-		return p
+func isNewArchitecture(architecture, _ value.Value) value.Value {
+	return value.NewBool(architecture.Text() == "NEW_NETWORK_ARCHITECTURE")
+}
+
+// withoutWhatIsNotRead is for older providers. Those with require_ssl read ssl_mode only if the code sets it.
+func withoutWhatIsNotRead(p normalize.Pair) normalize.Pair {
+	const mode = network + ".ssl_mode"
+	if p.State.At(network+".require_ssl").Exists() && p.State.At(mode).IsEmpty() {
+		p.State = p.State.With(mode, p.Live.At(mode))
 	}
-	strictest := "TRUSTED_CLIENT_CERTIFICATE_REQUIRED"
-	if strings.HasPrefix(p.Live.Get("database_version").Text(), "SQLSERVER") {
-		strictest = "ENCRYPTED_ONLY"
-	}
-	switch {
-	case live.IsEmpty() || required.True() == (live.Text() == strictest):
-		p.State = p.State.With(path, live)
-	case required.True():
-		p.State = p.State.With(path, value.NewString(strictest))
-	default:
-		p.State = p.State.With(path, value.NewString("ALLOW_UNENCRYPTED_AND_ENCRYPTED"))
+	if !p.State.Get(newNetwork).Exists() { // every new instance has it, so it is worth no note
+		p.Live = p.Live.Without(newNetwork)
 	}
 	return p
 }
 
 func tidyInstance(d *catalog.Draft) {
 	// Google moves these, or fills them in from other instances.
-	d.Drop("maintenance_version", "replica_names", "replication_cluster.psa_write_endpoint")
+	d.Drop("maintenance_version", "replica_names", writeEndpoint, newNetwork)
 	if d.At("settings.disk_autoresize").True() {
 		d.Drop("settings.disk_size")
 	}
@@ -203,7 +208,7 @@ func tidyInstance(d *catalog.Draft) {
 		d.Drop(backups) // its schedule means nothing
 	}
 	if d.At("settings.availability_type").Text() == "REGIONAL" {
-		d.Drop("settings.location_preference") // a failover moves it
+		d.Drop(zones) // a failover moves it
 	}
 	d.DropIf("instance_type", "READ_REPLICA_INSTANCE")
 	d.DropIf("settings.disk_type", "PD_SSD")
@@ -217,10 +222,7 @@ func tidyInstance(d *catalog.Draft) {
 func useRequireSSL(d *catalog.Draft) {
 	mode := d.At(network + ".ssl_mode").Text()
 	d.Drop(network + ".ssl_mode")
-	switch {
-	case d.Data.At("settings.ipConfiguration.requireSsl").True():
-		d.Set(network+".require_ssl", value.NewBool(true))
-	case mode == "ENCRYPTED_ONLY":
+	if mode == "ENCRYPTED_ONLY" && !d.At(network+".require_ssl").True() {
 		d.Remark(network, `ssl_mode is "ENCRYPTED_ONLY" live, but this provider's import does not read it. `+
 			"Add it with the next change.")
 	}

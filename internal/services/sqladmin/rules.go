@@ -9,6 +9,8 @@ import (
 	"driftscan/internal/value"
 )
 
+const availability = "settings.availability_type"
+
 var rules = []normalize.Rule{
 	{
 		Name:  "disk-grew",
@@ -43,12 +45,77 @@ var rules = []normalize.Rule{
 		}},
 	},
 	{
-		Name:     "minor-upgrade",
-		Why:      "From 8.0.35 on, Google upgrades the minor version of MySQL 8.0.",
-		Paths:    []string{"database_version"},
-		Hides:    isMinorUpgrade,
-		Examples: []normalize.Example{{State: `"MYSQL_8_0"`, Hidden: `"MYSQL_8_0_40"`, Drift: `"MYSQL_8_4"`}},
+		Name:   "minor-upgrade",
+		Why:    "From 8.0.35 on, Google upgrades the minor version of MySQL 8.0.",
+		Paths:  []string{"database_version"},
+		Hides:  isMinorUpgrade,
+		Google: normalize.Moves,
+		Examples: []normalize.Example{
+			{State: `"MYSQL_8_0"`, Hidden: `"MYSQL_8_0_40"`, Drift: `"MYSQL_8_4"`},
+			{
+				State:       `"MYSQL_8_0_36"`,
+				Hidden:      `"MYSQL_8_0_40"`,
+				Drift:       `"MYSQL_8_0_35"`,
+				Around:      normalize.Settings{"settings.auto_upgrade_enabled": `true`},
+				DriftAround: normalize.Settings{"settings.auto_upgrade_enabled": `false`},
+			},
+		},
 	},
+	{
+		Name:   "failover",
+		Why:    "A failover swaps the two zones of a regional instance, and Google picks a zone that is not given.",
+		Paths:  []string{zones + ".zone", zones + ".secondary_zone"},
+		Hides:  isZoneOfGoogle,
+		Google: normalize.Moves,
+		Examples: []normalize.Example{
+			{
+				State:       `"a"`,
+				Hidden:      `"b"`,
+				Drift:       `"c"`,
+				Around:      normalize.Settings{availability: `"REGIONAL"`, zones + ".secondary_zone": `"b"`},
+				DriftAround: normalize.Settings{availability: `"ZONAL"`},
+			},
+			{Path: zones + ".secondary_zone", State: `""`, Hidden: `"b"`},
+		},
+	},
+	{
+		Name:     "write-endpoint",
+		Why:      "Only Google sets the write endpoint.",
+		Paths:    []string{writeEndpoint},
+		Hides:    normalize.Always,
+		Google:   normalize.Moves,
+		Examples: []normalize.Example{{State: `""`, Hidden: `"primary.example."`}},
+	},
+	{
+		Name:     "new-network-architecture",
+		Why:      "Google moves instances to its new network architecture, from which there is no way back.",
+		Paths:    []string{newNetwork},
+		Hides:    normalize.Added,
+		Google:   normalize.Moves,
+		Examples: []normalize.Example{{State: `false`, Hidden: `true`}},
+	},
+	{
+		Name:  "edition-left-out",
+		Why:   "The API leaves out an older instance's edition, or fills in `ENTERPRISE`.",
+		Paths: []string{"settings.edition"},
+		Hides: func(d normalize.Difference) bool { return d.Live.IsEmpty() || normalize.Synonyms("", "ENTERPRISE")(d) },
+		Note: func(d normalize.Difference) string {
+			if d.State.IsEmpty() || d.State.Text() == "ENTERPRISE" {
+				return ""
+			}
+			return "settings.edition was not checked: the API does not return it"
+		},
+		Examples: []normalize.Example{
+			{State: `""`, Hidden: `"ENTERPRISE"`, Drift: `"ENTERPRISE_PLUS"`},
+			{State: `"ENTERPRISE_PLUS"`, Hidden: `null`, Drift: `"ENTERPRISE"`},
+		},
+	},
+	normalize.RangeRule(network + ".authorized_networks.value"),
+	normalize.TimeRule(network + ".authorized_networks.expiration_time"),
+	normalize.DurationRule(
+		"settings.password_validation_policy.password_change_interval",
+		"settings.sql_server_audit_config.retention_interval", "settings.sql_server_audit_config.upload_interval",
+	),
 	{
 		Name:  "disk-type-spelling",
 		Why:   "A disk type may be in either case, with dashes or underscores.",
@@ -79,7 +146,7 @@ var rules = []normalize.Rule{
 	{
 		Name:  "availability-of-a-read-pool",
 		Why:   "A read pool's availability follows from its number of nodes.",
-		Paths: []string{"settings.availability_type"},
+		Paths: []string{availability},
 		Hides: func(d normalize.Difference) bool {
 			return d.Resource.Live.Get("instance_type").Text() == "READ_POOL_INSTANCE"
 		},
@@ -136,5 +203,21 @@ func isMaintenance(d normalize.Difference) bool {
 func isMinorUpgrade(d normalize.Difference) bool {
 	const firstUpgraded = 35
 	minor, _ := strconv.Atoi(strings.TrimPrefix(d.Live.Text(), "MYSQL_8_0_"))
+	before, err := strconv.Atoi(strings.TrimPrefix(d.State.Text(), "MYSQL_8_0_"))
+	if err == nil {
+		return d.Resource.Live.At("settings.auto_upgrade_enabled").True() && minor > before
+	}
 	return d.State.Text() == "MYSQL_8_0" && minor >= firstUpgraded
+}
+
+func isZoneOfGoogle(d normalize.Difference) bool {
+	if normalize.Added(d) {
+		return true
+	}
+	other := d.Parent.State.Get("zone")
+	if d.Field.Name == "zone" {
+		other = d.Parent.State.Get("secondary_zone")
+	}
+	isRegional := d.Resource.Live.At(availability).Text() == "REGIONAL"
+	return isRegional && (other.IsEmpty() || value.Equal(other, d.Live))
 }

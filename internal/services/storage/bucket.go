@@ -81,6 +81,7 @@ var Bucket = catalog.Definition{
 		condition + ".matches_prefix":                          catalog.Unordered,
 		condition + ".matches_suffix":                          catalog.Unordered,
 		condition + ".matches_storage_class":                   catalog.Unordered,
+		condition + ".no_age":                                  {Retired: "5.42.0", Never: catalog.ProviderOnly.Never},
 		condition + ".send_age_if_zero":                        catalog.ProviderOnly,
 		condition + ".send_num_newer_versions_if_zero":         catalog.ProviderOnly,
 		condition + ".send_days_since_custom_time_if_zero":     catalog.ProviderOnly,
@@ -90,7 +91,6 @@ var Bucket = catalog.Definition{
 	Labels:           "labels",
 	DefaultLabels:    true,
 	Updated:          "updated",
-	Prepare:          withoutNoAge,
 	Rules:            bucketRules,
 	Risks: []catalog.Risk{
 		catalog.Protection("public access prevention is off", preventsPublicAccess, "public_access_prevention"),
@@ -117,6 +117,10 @@ var Bucket = catalog.Definition{
 
 var bucketRules = []normalize.Rule{
 	normalize.CaseRule("location", "custom_placement_config.data_locations"),
+	normalize.RangesRule(
+		"ip_filter.public_network_source.allowed_ip_cidr_ranges",
+		"ip_filter.vpc_network_sources.allowed_ip_cidr_ranges",
+	),
 	{
 		Name:  "disabled-is-absent",
 		Why:   "A block that is switched off is the same as none.",
@@ -159,16 +163,6 @@ func withState(isLive, _ value.Value) value.Value {
 	default:
 		return value.NewString("ARCHIVED")
 	}
-}
-
-// withoutNoAge drops a flag that only steered provider 5.
-func withoutNoAge(p normalize.Pair) normalize.Pair {
-	rules := p.State.Get("lifecycle_rule")
-	if rules.At("condition.no_age").Exists() {
-		without := func(rule value.Value) value.Value { return rule.Without("condition.no_age") }
-		p.State = p.State.With("lifecycle_rule", rules.Map(without))
-	}
-	return p
 }
 
 // dropAnyState leaves out the default state beside other conditions. Without any, the provider would plan a change.

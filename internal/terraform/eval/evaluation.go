@@ -5,6 +5,7 @@
 package eval
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -203,6 +204,13 @@ func (i *Instance) Provider() value.Value {
 		return in.providerArguments(block)
 	}
 	return value.Value{}
+}
+
+// ProviderVersion returns the version of the instance's provider in the lock file, or "".
+func (i *Instance) ProviderVersion() string {
+	name, _, _ := strings.Cut(i.providerName(), ".")
+	locked := i.scope.module.Config.Versions
+	return cmp.Or(locked[name], locked["google"], locked["google-beta"])
 }
 
 func (i *Instance) providerName() string {

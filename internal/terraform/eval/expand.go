@@ -200,6 +200,9 @@ func (s *scope) arguments(body *hclsyntax.Body, prefix string, marked *[]string)
 		}
 		done[name] = true
 		items, isKnown := s.items(body, name)
+		if isKnown && len(items) == 0 { // a dynamic block with no items is left out, which `= []` is not
+			continue
+		}
 		values := make([]value.Value, len(items))
 		for i, item := range items {
 			values[i] = item.scope.arguments(item.body, prefix+name+".", marked)

@@ -8,11 +8,15 @@ import (
 	"strings"
 )
 
-// Releases are the provider releases that driftscan writes code for, one per major version, newest first.
+// Releases are the provider releases that the tests install, one per major version, newest first.
+// driftscan writes code for these, and for Latest.
 var Releases = []string{"7.33.0", "6.49.2", "5.42.0"}
 
+// Latest is the newest release that driftscan knows. It is of the same major version as the first of Releases.
+const Latest = "7.45.0"
+
 // Embedded are all the releases whose schemas are embedded, newest first. The last serves only to read states.
-var Embedded = slices.Concat(Releases, []string{"4.84.0"})
+var Embedded = slices.Concat([]string{Latest}, Releases, []string{"4.84.0"})
 
 // Provider is a version of the Google provider, and the embedded release that stands for it.
 type Provider struct {
@@ -20,7 +24,7 @@ type Provider struct {
 	Release      string
 }
 
-// Newest returns the newest provider that we know.
+// Newest returns the newest of Releases, which code is written for unless another is asked for.
 func Newest() Provider { return providerOf(Releases[0]) }
 
 func providerOf(release string) Provider {
@@ -45,6 +49,10 @@ func ParseProvider(version string) (Provider, error) {
 		if match[2] != "" {
 			provider.Minor, _ = strconv.Atoi(match[2])
 		}
+		latest := providerOf(Latest)
+		if provider.Major == latest.Major && provider.Minor >= latest.Minor {
+			provider.Release = Latest
+		}
 		return provider, nil
 	}
 	return Provider{}, fmt.Errorf(
@@ -56,8 +64,15 @@ func ParseProvider(version string) (Provider, error) {
 // The newest release stands for it.
 func ParseNewer(version string) (Provider, bool) {
 	provider := providerOf(version)
-	provider.Release = Releases[0]
+	provider.Release = Latest
 	return provider, versionPattern.MatchString(version) && provider.Major > Newest().Major
+}
+
+// IsUnknownMajor reports whether a version is of a major that no embedded release has. Its defaults may be others.
+func IsUnknownMajor(version string) bool {
+	major := providerOf(version).Major
+	hasIt := func(release string) bool { return providerOf(release).Major == major }
+	return major > 0 && !slices.ContainsFunc(Embedded, hasIt)
 }
 
 // Constraint admits this version, and later ones of its major.

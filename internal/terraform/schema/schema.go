@@ -139,6 +139,20 @@ func (f *Field) Walk(visit func(*Field) bool) {
 	}
 }
 
+// With returns a copy of f that also has a field from another release's schema, at that field's path.
+func (f *Field) With(added *Field) *Field {
+	name, _, isDeeper := strings.Cut(strings.TrimPrefix(added.Path, f.Path+"."), ".")
+	i, _ := slices.BinarySearchFunc(f.Fields, name, compareName)
+	copied := *f
+	copied.Fields = slices.Clone(f.Fields)
+	if isDeeper {
+		copied.Fields[i] = f.Fields[i].With(added)
+	} else {
+		copied.Fields = slices.Insert(copied.Fields, i, added)
+	}
+	return &copied
+}
+
 // SetPaths fills in Path for every field below f.
 func (f *Field) SetPaths() {
 	for _, field := range f.Fields {
@@ -152,9 +166,13 @@ var data embed.FS
 
 var loaders sync.Map // typeInRelease -> func() *Field
 
-// Of returns a type's schema in the newest provider that we know, or nil.
+// Of returns a type's schema in the newest provider that we have it from, or nil.
 func Of(resourceType string) *Field {
-	return Provider{Release: Releases[0]}.Schema(resourceType)
+	root := Provider{Release: Latest}.Schema(resourceType)
+	if root == nil {
+		return Newest().Schema(resourceType)
+	}
+	return root
 }
 
 // Schema returns a type's schema, or nil if the release lacks the type. It is decoded on first use.

@@ -25,6 +25,7 @@ func stored(block *Field) value.Value {
 func TestWritersOfAState(t *testing.T) {
 	of := func(release string) *Field { return providerOf(release).Schema(pool) }
 	v4, v5, v6, v7 := of("4.84.0"), of("5.42.0"), of("6.49.2"), of("7.33.0")
+	latest := of(Latest)
 	for name, test := range map[string]struct {
 		state    value.Value
 		want     Writers
@@ -37,8 +38,10 @@ func TestWritersOfAState(t *testing.T) {
 		"before 4":    {stored(v4).Without("placement_policy"), Writers{v4}, true},
 		"early 5":     {stored(v4).With("node_config.effective_taints", value.NewList()), Writers{v5, v4}, true},
 		"late 5":      {stored(v5).Without("queued_provisioning"), Writers{v5, v4}, true},
-		"cut down":    {value.MustParse(`{"name": "a"}`), Writers{v7}, false},
-		"after 7":     {stored(v7).With("not_yet_invented", value.NewNull()), Writers{v7}, false},
+		"cut down":    {value.MustParse(`{"name": "a"}`), Writers{latest}, false},
+		"latest":      {stored(latest), Writers{latest}, false},
+		"late 7":      {stored(v7).With("ignore_node_count_changes", value.NewNull()), Writers{latest, v7}, false},
+		"after 7":     {stored(latest).With("not_yet_invented", value.NewNull()), Writers{latest}, false},
 		"5, by show":  {stored(v5).Without("name_prefix"), Writers{v5}, false},
 		"4, its beta": {stored(v4).With("node_config.sandbox_config", value.NewList()), Writers{v4}, true},
 	} {

@@ -32,6 +32,8 @@ type Config struct {
 	Files *Files
 	// DataFolder is where `terraform init` installs modules.
 	DataFolder string
+	// Versions has those of the providers in the lock file, by name.
+	Versions map[string]string
 
 	root *Called
 }
@@ -89,6 +91,7 @@ func (c *Config) IsInstalled(path string) bool {
 }
 
 func read(c *Config) (*Config, error) {
+	c.Versions = lockedVersions(c.Folder)
 	folder := c.Folder
 	l := loader{
 		Config: c, installed: map[string]string{}, modules: map[string]*Module{},

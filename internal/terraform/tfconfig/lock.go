@@ -3,6 +3,7 @@ package tfconfig
 import (
 	"errors"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -44,6 +45,14 @@ func CheckLockFile(folder string) error {
 		return nil
 	}
 	return err
+}
+
+func lockedVersions(folder string) map[string]string {
+	versions := map[string]string{}
+	for _, lock := range locksIn(folder) {
+		versions[path.Base(lock.Source)] = lock.Version
+	}
+	return versions
 }
 
 func locksIn(folder string) []Lock {
