@@ -70,7 +70,7 @@ func (a *app) fix(ctx context.Context, f *fixFlags) error {
 		return err
 	}
 	if fixed.Outcome == nil {
-		a.printErrors(fixed.Report.Errors)
+		a.printErrors(fixed.Errors)
 		return errors.New("the scan is incomplete, so no edit was made: `driftscan report` shows what was not read")
 	}
 	if f.write {
@@ -109,7 +109,7 @@ func (a *app) explainFix(fixed *run.Fixed, f *fixFlags) {
 	if fixed.SomeAreMissing {
 		a.tell("Some resources are missing. `terraform apply` creates them, and `driftscan report` names them.")
 	}
-	more := fixed.Report.Summary.MoreWithAll
+	more := fixed.MoreWithAll
 	if more > 0 && len(f.Only) == 0 {
 		a.tell("--all would check %s more.", terminal.Plural(more, "resource"))
 	}
@@ -138,7 +138,7 @@ func (a *app) listVerdicts(title string, verdicts []fix.Verdict) {
 		a.tell("%s (%d):", title, len(verdicts))
 	}
 	for _, v := range verdicts {
-		line := "  " + v.Result.Address() + ": " + findings.Show(v.Result, v.Difference).Path.String()
+		line := "  " + v.Result.Address() + ": " + findings.Show(v.Result.Result, v.Difference).Path.String()
 		if v.Place.File != "" {
 			line += ", at " + v.Place.String()
 		}

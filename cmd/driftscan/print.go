@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"driftscan/internal/findings"
+	"driftscan/internal/scan"
 	"driftscan/internal/terminal"
 )
 
@@ -19,7 +19,7 @@ func (a *app) tell(format string, args ...any) {
 
 func (a *app) warn(message string) { a.tell("driftscan: warning: %s", message) }
 
-func (a *app) printErrors(errs []findings.Error) {
+func (a *app) printErrors(errs []scan.Error) {
 	for _, e := range errs {
 		a.tell("driftscan: %s", e.Message)
 	}

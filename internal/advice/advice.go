@@ -10,7 +10,8 @@ import (
 	"driftscan/internal/drift"
 	"driftscan/internal/findings"
 	"driftscan/internal/hclgen"
-	"driftscan/internal/terraform/eval"
+	"driftscan/internal/scan"
+	"driftscan/internal/stack"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/value"
@@ -18,14 +19,10 @@ import (
 
 // Advisor adds next steps to findings. Its zero value knows no code.
 type Advisor struct {
-	Code tfconfig.Code
-	// CLIs say how to run Terraform on each state, by its source.
-	CLIs map[string]tfconfig.CLI
+	Stacks stack.Set
 	// Folder, if set, and GenerateFlags go into `driftscan generate` commands.
 	Folder        string
 	GenerateFlags []string
-	// Evaluated has the code of the states, by their source.
-	Evaluated map[string]*eval.Evaluation
 	// NamesStates and All say that the run had --state and --all. They and the rest go into `driftscan fix` commands.
 	NamesStates, All bool
 	ProviderPlugin   string
@@ -33,7 +30,7 @@ type Advisor struct {
 }
 
 // Steps returns the ways out of a finding. Their values are masked as the report's are.
-func (a Advisor) Steps(r *drift.Result) []findings.Step {
+func (a Advisor) Steps(r *scan.Result) []findings.Step {
 	switch r.Status {
 	case drift.Changed:
 		return a.changed(r)
@@ -63,11 +60,11 @@ type sortedChanges struct {
 	replaces bool
 }
 
-func (a Advisor) sortChanges(r *drift.Result) sortedChanges {
-	block := a.Code.Find(r.Instance)
+func (a Advisor) sortChanges(r *scan.Result) sortedChanges {
+	block := r.Block
 	sorted := sortedChanges{byTarget: map[string]*edits{}}
 	for i, change := range r.Changes {
-		said := r.InCodeAt(i)
+		said := r.Code.At(i)
 		if said.IsKept {
 			continue
 		}
@@ -94,7 +91,7 @@ func (a Advisor) sortChanges(r *drift.Result) sortedChanges {
 	return sorted
 }
 
-func (a Advisor) changed(r *drift.Result) []findings.Step {
+func (a Advisor) changed(r *scan.Result) []findings.Step {
 	sorted := a.sortChanges(r)
 	steps := sorted.imports
 	switch {

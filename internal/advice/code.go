@@ -9,20 +9,19 @@ import (
 	"driftscan/internal/drift"
 	"driftscan/internal/findings"
 	"driftscan/internal/origin"
+	"driftscan/internal/scan"
 	"driftscan/internal/terraform/eval"
 	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/terraform/tfstate"
 )
 
 // ForDivergences returns the ways out of all of a result's divergences.
-func (a Advisor) ForDivergences(r *drift.Result) []findings.Step {
+func (a Advisor) ForDivergences(r *scan.Result) []findings.Step {
 	var places origins
 	replaces := false
-	for _, mismatch := range r.Code.Mismatches {
-		if mismatch.IsDivergence {
-			places = append(places, a.originOf(r, mismatch.Difference))
-			replaces = replaces || mismatch.ForcesReplacement
-		}
+	for _, mismatch := range r.Code.Divergences() {
+		places = append(places, a.originOf(r, mismatch.Difference))
+		replaces = replaces || mismatch.ForcesReplacement
 	}
 	keep := findings.Step{Action: "keep", Text: "To keep what is live, " + places.edits() + "." + a.sharing(r, places)}
 	undo := a.undo(r, []string{r.Code.Address}, replaces)
@@ -39,7 +38,7 @@ func (a Advisor) ForUnapplied(state string, instance *eval.Instance) []findings.
 }
 
 // refresh ends the changes that the code keeps.
-func (a Advisor) refresh(r *drift.Result) findings.Step {
+func (a Advisor) refresh(r *scan.Result) findings.Step {
 	step := a.apply(r.StateName(), "The code has the live values. To bring the state up to date",
 		[]string{r.Code.Address}, "-refresh-only")
 	step.Action, step.Targets = "refresh", nil
@@ -57,10 +56,10 @@ type originOfValue struct {
 
 type origins []originOfValue
 
-func (a Advisor) originOf(r *drift.Result, d drift.Difference) originOfValue {
+func (a Advisor) originOf(r *scan.Result, d drift.Difference) originOfValue {
 	place, outside := origin.WithOutside(r.Code.Instance, d)
-	shown := findings.Show(r, d).Path.String()
-	return originOfValue{a.Code.Of(r.StateName()).SettingAt(place), place, shown, outside}
+	shown := findings.Show(r.Result, d).Path.String()
+	return originOfValue{a.Stacks.Of(r.StateName()).Config.SettingAt(place), place, shown, outside}
 }
 
 // edits names each setting once, with what it is to change for.
@@ -88,7 +87,7 @@ func (all origins) areIn(address string) bool {
 }
 
 // sharing warns of an edit to a block that may serve other instances too.
-func (a Advisor) sharing(r *drift.Result, places origins) string {
+func (a Advisor) sharing(r *scan.Result, places origins) string {
 	isInBlock := func(o originOfValue) bool { return o.Resource != "" && o.outside == "" }
 	if a.hasBlockToItself(r) || !slices.ContainsFunc(places, isInBlock) {
 		return ""
@@ -97,7 +96,7 @@ func (a Advisor) sharing(r *drift.Result, places origins) string {
 }
 
 // hasBlockToItself reports whether a resource is the one instance of a block in the root module.
-func (a Advisor) hasBlockToItself(r *drift.Result) bool {
+func (a Advisor) hasBlockToItself(r *scan.Result) bool {
 	address := r.Address()
 	if r.Code != nil {
 		address = r.Code.Address
@@ -109,6 +108,6 @@ func (a Advisor) hasBlockToItself(r *drift.Result) bool {
 	case address == block:
 		return true
 	default:
-		return r.Code != nil && address == block+"[0]" && a.Evaluated[r.StateName()].At(block+"[1]") == nil
+		return r.Code != nil && address == block+"[0]" && a.Stacks.Of(r.StateName()).Code.At(block+"[1]") == nil
 	}
 }

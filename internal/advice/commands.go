@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/drift"
 	"driftscan/internal/findings"
+	"driftscan/internal/scan"
 	"driftscan/internal/terminal"
 )
 
 // terraform returns a command line for the folder and the workspace of a state.
 func (a Advisor) terraform(state string, args ...string) string {
-	cli := a.CLIs[state]
+	cli := a.Stacks.Of(state).CLI
 	if cli.Folder != "" && cli.Folder != "." {
 		args = append([]string{"-chdir=" + cli.Folder}, args...)
 	}
@@ -31,8 +31,8 @@ func (a Advisor) apply(state, purpose string, targets []string, flags ...string)
 		args = append(args, "-target="+target)
 	}
 	var moves []string
-	if a.Evaluated[state] != nil {
-		moves = a.Evaluated[state].PendingMoves
+	if a.Stacks.Of(state).Code != nil {
+		moves = a.Stacks.Of(state).Code.PendingMoves
 	}
 	for _, address := range moves { // Terraform refuses targets that leave one out
 		if !slices.Contains(targets, address) {
@@ -53,7 +53,7 @@ func (a Advisor) varFileFlags(state string) []string {
 	var flags []string
 	files, _ := a.variables(state)
 	for _, file := range files {
-		flags = append(flags, "-var-file="+seenFrom(a.CLIs[state].Folder, file))
+		flags = append(flags, "-var-file="+seenFrom(a.Stacks.Of(state).CLI.Folder, file))
 	}
 	return flags
 }
@@ -61,7 +61,7 @@ func (a Advisor) varFileFlags(state string) []string {
 // variables returns the files of variables that were named for a state, and whether single values were given too.
 // Those may be secrets, so no command repeats them.
 func (a Advisor) variables(state string) (files []string, hasValues bool) {
-	code := a.Evaluated[state]
+	code := a.Stacks.Of(state).Code
 	if code == nil {
 		return nil, false
 	}
@@ -87,7 +87,7 @@ func seenFrom(folder, file string) string {
 }
 
 // generate returns the command line that adopts a resource. It needs no state, since the resource is in none.
-func (a Advisor) generate(r *drift.Result) string {
+func (a Advisor) generate(r *scan.Result) string {
 	args := []string{
 		"generate", "--project=" + r.ID.Project, "--type=" + r.ID.Type.Name, "--id=" + r.ID.String(),
 		"--out=" + cmp.Or(a.Folder, "imported"),

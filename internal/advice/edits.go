@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"driftscan/internal/diverge"
 	"driftscan/internal/drift"
 	"driftscan/internal/findings"
 	"driftscan/internal/hclgen"
+	"driftscan/internal/scan"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/value"
@@ -14,7 +16,7 @@ import (
 
 // edits sorts a resource's changes by what the code needs for them.
 type edits struct {
-	result        *drift.Result
+	result        *scan.Result
 	keep, restore []hclgen.Setting
 	// seenLeftOut is set if the code is seen to leave something of restore out.
 	seenLeftOut bool
@@ -26,18 +28,18 @@ type edits struct {
 
 func (e *edits) show(d drift.Difference) findings.Values {
 	if !d.Field.IsBlock() {
-		return findings.Show(e.result, d)
+		return findings.Show(e.result.Result, d)
 	}
 	path := d.Path.String()
 	if _, known := e.shown[path]; !known {
-		e.shown[path] = findings.Show(e.result, d)
+		e.shown[path] = findings.Show(e.result.Result, d)
 	}
 	return e.shown[path]
 }
 
 // add takes a change whose first steps the code does not spell, as many as unspelled says.
-func (e *edits) add(change drift.Change, unspelled int, block *tfconfig.Resource, said drift.ChangeInCode) {
-	mayBeLeftOut, seenLeftOut := leftToTheCloud(e.result.ID.Type.Schema(), block, change.Path)
+func (e *edits) add(change drift.Change, unspelled int, block *tfconfig.Resource, said diverge.ChangeInCode) {
+	mayBeLeftOut, seenLeftOut := leftToTheCloud(e.result.Schema(), block, change.Path)
 	if said.IsKnown {
 		mayBeLeftOut, seenLeftOut = said.IsLeftOut, said.IsLeftOut
 	}
@@ -72,7 +74,7 @@ func (e *edits) snippet(settings []hclgen.Setting) string {
 			return hclgen.Snippet(t, root, settings)
 		}
 	}
-	return hclgen.Snippet(t, t.Schema(), settings)
+	return hclgen.Snippet(t, e.result.Schema(), settings)
 }
 
 // restoration returns the edit without which an apply would not undo the changes, if they need one.

@@ -3,23 +3,26 @@ package advice
 import (
 	"slices"
 
+	"driftscan/internal/diverge"
 	"driftscan/internal/drift"
 	"driftscan/internal/findings"
+	"driftscan/internal/scan"
 )
 
 // fix returns the command that edits the code to keep a resource's live values.
-func (a Advisor) fix(r *drift.Result) findings.Step {
+func (a Advisor) fix(r *scan.Result) findings.Step {
 	state := r.StateName()
-	args := []string{"fix", "--config=" + a.Code.Of(state).Folder}
+	args := []string{"fix", "--config=" + a.Stacks.Of(state).Config.Folder}
 	switch {
 	case state == "standard input":
 		args = append(args, "--state=-")
-	case a.NamesStates || a.Code.Of(state).Folder != ".":
+	case a.NamesStates || a.Stacks.Of(state).Config.Folder != ".":
 		args = append(args, "--state="+state)
 	}
-	if r.ID.Type.IsReadByPlugin() {
+	if r.ReadBy == drift.ByProvider {
 		args = append(args, "--provider-plugin="+a.ProviderPlugin)
-	} else if a.All || !r.ID.Type.Default {
+	}
+	if r.ID.Type.HasReader() && (a.All || !r.ID.Type.Default) {
 		args = append(args, "--all")
 	}
 	files, hasValues := a.variables(state)
@@ -29,7 +32,7 @@ func (a Advisor) fix(r *drift.Result) findings.Step {
 	args = slices.Concat(args, a.FixFlags, []string{"--only=" + r.Address()})
 
 	text := "Or have driftscan show the edit, which --write then makes"
-	isRisky := func(m drift.Mismatch) bool { return m.Risk != "" }
+	isRisky := func(m diverge.Mismatch) bool { return m.Risk != "" }
 	if slices.ContainsFunc(r.Code.Mismatches, isRisky) {
 		text += ". It keeps a risky value only with --keep-risky"
 	}
@@ -40,7 +43,7 @@ func (a Advisor) fix(r *drift.Result) findings.Step {
 }
 
 // AfterFix returns the commands that check a fix of a resource's state, and that bring the state up to date.
-func (a Advisor) AfterFix(r *drift.Result) []string {
+func (a Advisor) AfterFix(r *scan.Result) []string {
 	state := r.StateName()
 	files := a.varFileFlags(state)
 	return []string{

@@ -10,6 +10,7 @@ import (
 	"driftscan/internal/catalog"
 	"driftscan/internal/drift"
 	"driftscan/internal/normalize"
+	"driftscan/internal/scan"
 	"driftscan/internal/services"
 	"driftscan/internal/services/servicestest"
 	"driftscan/internal/terraform/schema"
@@ -79,7 +80,7 @@ func TestCodeThatKeepsAChange(t *testing.T) {
 		},
 	} {
 		values := normalize.Pair{State: value.MustParse(test.state), Live: value.MustParse(test.live)}
-		steps := advice.Advisor{}.Steps(drift.Compare(test.resourceType, values, drift.Options{}))
+		steps := advice.Advisor{}.Steps(&scan.Result{Result: drift.Compare(test.resourceType, values, drift.Options{})})
 		if steps[0].HCL != test.want {
 			t.Errorf("%s: got\n%s", name, steps[0].HCL)
 		}

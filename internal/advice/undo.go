@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/drift"
 	"driftscan/internal/findings"
+	"driftscan/internal/scan"
 	"driftscan/internal/value"
 )
 
 // undo returns the apply that puts a resource back as the code has it.
-func (a Advisor) undo(r *drift.Result, targets []string, replaces bool) findings.Step {
+func (a Advisor) undo(r *scan.Result, targets []string, replaces bool) findings.Step {
 	var warnings []string
 	if replaces {
 		warnings = append(warnings, "this destroys the resource and creates it again")
@@ -71,7 +71,7 @@ func (a Advisor) UndoByState(report *findings.Report) []findings.StateStep {
 }
 
 // emptySecrets returns the secrets that an apply would send empty, beside the id that they belong to.
-func emptySecrets(r *drift.Result) []string {
+func emptySecrets(r *scan.Result) []string {
 	var paths []string
 	for path, attribute := range r.ID.Type.Attributes {
 		dot := strings.LastIndexByte(path, '.')
@@ -91,7 +91,7 @@ func emptySecrets(r *drift.Result) []string {
 }
 
 // sentAt returns the item of a block that an apply would send: the code's, or else the state's.
-func sentAt(r *drift.Result, path string) value.Value {
+func sentAt(r *scan.Result, path string) value.Value {
 	item := func(whole value.Value) value.Value {
 		for name := range strings.SplitSeq(path, ".") {
 			whole = whole.Get(name).First()

@@ -18,8 +18,8 @@ type Catalog struct {
 	naming map[string]bool
 	// whole is the catalog that Defaults made this one from.
 	whole *Catalog
-	// withReaders is set by WithPluginTypes.
-	withReaders *Catalog
+	// takesUndefined is set by WithUndefined.
+	takesUndefined func(name string) bool
 }
 
 // New joins definitions, in which a parent comes before its children. It panics if one names an unknown type.
@@ -107,12 +107,9 @@ func (c *Catalog) Types() []*Type {
 
 // Find returns the type of that name, or nil if it cannot be checked.
 func (c *Catalog) Find(name string) *Type {
-	if c.withReaders != nil && c.withReaders.LeftToPlugin(name) {
-		return PluginType(name, nil)
-	}
 	t := c.byName[name]
 	if t == nil || t.HolderOnly {
-		return nil
+		return c.findUndefined(name)
 	}
 	return t
 }

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"driftscan/internal/resource"
@@ -20,6 +21,9 @@ type Identity struct {
 	Import string
 	// Worldwide marks a name that is unique across projects, so that it may be given without one.
 	Worldwide bool
+	// Opaque marks an id that only the provider can work out. A plan lacks it for what it creates,
+	// and two resources may have the same.
+	Opaque bool
 
 	// Resolve finishes an id that the placeholders' attributes do not settle.
 	Resolve func(id ID, attributes value.Value) ID
@@ -117,6 +121,26 @@ func (t *Type) parseShortID(short string) ID {
 		p.set(&id, parts[i])
 	}
 	return id
+}
+
+// RenamedBy returns the argument by which code names another resource than a stored one, or "".
+func (t *Type) RenamedBy(stored, arguments value.Value) string {
+	before := t.Identify(stored)
+	for _, written := range arguments.Members() {
+		name, text, storedText := written.Name, written.Value.Text(), stored.Get(written.Name).Text()
+		isNaming := t.IsInID(name) || slices.Contains(t.Identity.Reads, name)
+		if !isNaming || text == "" || storedText == "" || strings.EqualFold(text, storedText) {
+			continue
+		}
+		after := t.Identify(stored.With(name, written.Value))
+		if resource.IsProjectNumber(before.Project) != resource.IsProjectNumber(after.Project) {
+			after.Project = before.Project
+		}
+		if after != before {
+			return name
+		}
+	}
+	return ""
 }
 
 // HasLocation reports whether the type's names have a region or a zone.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"driftscan/internal/normalize"
 	"driftscan/internal/terraform/schema"
@@ -23,8 +25,10 @@ type Type struct {
 	inline      map[string]*Type
 	labelsField string
 	schema      func() *schema.Field
-	// pluginSchema is set by PluginType.
-	pluginSchema *schema.Field
+	isUndefined bool
+	// guessed has an *Attribute for each path that Learn met.
+	guessed    sync.Map
+	hasGuesses atomic.Bool
 }
 
 func (t *Type) parseIdentity() {
@@ -82,14 +86,9 @@ func NamesOf(types []*Type) []string {
 
 func (t *Type) String() string { return t.Name }
 
-// Schema returns the type's schema in the newest provider that we know, or in the plugin that reads it.
-// The former has the type's retired attributes too.
-func (t *Type) Schema() *schema.Field {
-	if t.pluginSchema != nil {
-		return t.pluginSchema
-	}
-	return t.schema()
-}
+// Schema returns the type's schema in the newest provider that we know, with its retired attributes.
+// Without a definition, it is empty.
+func (t *Type) Schema() *schema.Field { return t.schema() }
 
 func (t *Type) loadSchema() *schema.Field {
 	root := schema.Of(t.Name)
@@ -104,7 +103,15 @@ func (t *Type) loadSchema() *schema.Field {
 var undeclared Attribute
 
 // Attribute returns what is declared of the attribute or block at a dotted path. The caller must not change it.
-func (t *Type) Attribute(path string) *Attribute { return cmp.Or(t.attributes[path], &undeclared) }
+func (t *Type) Attribute(path string) *Attribute {
+	declared := t.attributes[path]
+	if declared == nil && t.hasGuesses.Load() {
+		if guess, found := t.guessed.Load(path); found {
+			return guess.(*Attribute)
+		}
+	}
+	return cmp.Or(declared, &undeclared)
+}
 
 // Inline returns the type of the resources that the block at a path holds, or nil.
 func (t *Type) Inline(path string) *Type { return t.inline[path] }

@@ -6,6 +6,7 @@ import (
 	"driftscan/internal/advice"
 	"driftscan/internal/advice/advicetest"
 	"driftscan/internal/drift"
+	"driftscan/internal/scan"
 	"driftscan/internal/services/servicestest"
 )
 
@@ -13,7 +14,7 @@ func TestAnyMixOfChangesGetsValidCode(t *testing.T) {
 	for _, resourceType := range servicestest.Catalog.Types() {
 		for seed := range uint64(60) {
 			result := drift.RandomlyChanged(resourceType, seed)
-			steps := advice.Advisor{}.Steps(result)
+			steps := advice.Advisor{}.Steps(&scan.Result{Result: result})
 			if len(result.Changes) > 0 && (len(steps) == 0 || steps[0].HCL == "") {
 				t.Errorf("%s, seed %d: no code for %d changes", resourceType, seed, len(result.Changes))
 			}

@@ -37,7 +37,7 @@ type walker struct {
 
 // follow returns a difference with no field if the schema has none at the path.
 func (w walker) follow(path value.Path) Difference {
-	found := Difference{Path: path, Field: w.ID.Type.Schema()}
+	found := Difference{Path: path, Field: w.Schema()}
 	found.Live = w.Values.Live
 	for i, step := range path {
 		found.Field = found.Field.Find(step.Name)

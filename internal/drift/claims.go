@@ -141,9 +141,6 @@ func (r *Result) addLostItem(name string, item value.Value, setBy string) {
 	change.SetBy = setBy
 	r.Values.State = r.Values.State.With(name, value.NewList(append(slices.Clip(items), item)...))
 	r.Status, r.Changes = Changed, append(r.Changes, change)
-	if r.Code != nil {
-		r.Code.Changes = append(r.Code.Changes, ChangeInCode{Path: value.Path{{Name: name}}})
-	}
 }
 
 func withoutItems(resource value.Value, name string, isClaimed func(value.Value) bool) value.Value {

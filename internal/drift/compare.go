@@ -5,10 +5,8 @@ import (
 	"strings"
 
 	"driftscan/internal/catalog"
-	"driftscan/internal/ignore"
 	"driftscan/internal/normalize"
 	"driftscan/internal/terraform/schema"
-	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/value"
 )
 
@@ -32,18 +30,6 @@ type comparison struct {
 	tooNew []string
 }
 
-// terms are those on which a resource is compared. Its code is compared on the same.
-type terms struct {
-	options Options
-	// subject is the resource as ignore rules see it, and block its code. Either may be left out.
-	subject ignore.Subject
-	block   *tfconfig.Resource
-	// stored is the state's resource before anything was upgraded.
-	stored value.Value
-	// setBy has the address of the claimant that sets an attribute, by the attribute's name.
-	setBy map[string]string
-}
-
 // scope is the resource whose rules apply: the one compared, or one that it holds inline.
 type scope struct {
 	rulesOf *catalog.Type
@@ -56,9 +42,36 @@ func (s scope) pathOf(field *schema.Field) string { return field.Path[len(s.pref
 
 // Compare holds two values in a type's schema shape against each other.
 func Compare(t *catalog.Type, values normalize.Pair, options Options) *Result {
-	c := comparison{Result: &Result{ID: catalog.ID{Type: t}, terms: terms{options: options, stored: values.State}}}
+	c := comparison{Result: &Result{ID: catalog.ID{Type: t}, options: options, Stored: values.State}}
 	c.run(values)
 	return c.Result
+}
+
+// CompareOther holds two other values of the result's resource against each other, with no ignore rule applied.
+func (r *Result) CompareOther(values normalize.Pair) []Change {
+	c := comparison{Result: &Result{ID: r.ID, Stored: values.State, providerSchema: r.providerSchema}}
+	c.run(values)
+	return c.Changes
+}
+
+// CompareCode holds what code asks for against one side of the result, on the terms on which that was compared.
+// The rules apply in their own direction, so the code stands in the state's place.
+func (r *Result) CompareCode(values normalize.Pair) *Result {
+	c := comparison{Result: r.blank(), isOfCode: true}
+	c.options.Explain = false
+	if r.ReadBy == ByProvider { // its plan has applied the provider's rules
+		c.planned = &plannedChanges{all: true}
+	}
+	c.compare(values)
+	return c.Result
+}
+
+// blank returns a result on the same terms, with nothing found yet.
+func (r *Result) blank() *Result {
+	return &Result{
+		ID: r.ID, Values: r.Values, Stored: r.Stored, Block: r.Block, Writers: r.Writers,
+		MarkedSensitive: r.MarkedSensitive, providerSchema: r.providerSchema, options: r.options, subject: r.subject,
+	}
 }
 
 func (c *comparison) run(values normalize.Pair) {
@@ -91,7 +104,7 @@ func (c *comparison) run(values normalize.Pair) {
 func (c *comparison) compare(values normalize.Pair) {
 	c.Values, c.scope = values, scope{rulesOf: c.ID.Type, resource: values}
 	c.projects.Numbers = c.options.Numbers
-	c.item(c.ID.Type.Schema(), values)
+	c.item(c.Schema(), values)
 }
 
 func (c *comparison) attribute(field *schema.Field) *catalog.Attribute {
@@ -120,9 +133,19 @@ func (c *comparison) item(block *schema.Field, item normalize.Pair) {
 	}
 	for _, m := range item.State.Members() {
 		if !block.Has(m.Name) && m.Name != "timeouts" {
-			c.Unfamiliar = append(c.Unfamiliar, strings.Clone(value.Below(block.Path, m.Name)))
+			c.noteUnfamiliar(block, m)
 		}
 	}
+}
+
+func (c *comparison) noteUnfamiliar(block *schema.Field, attribute value.Member) {
+	c.path = append(c.path, value.Step{Name: attribute.Name})
+	_, isCovered := c.Block.IgnoresChanges(c.path)
+	c.Unfamiliar = append(c.Unfamiliar, Unfamiliar{
+		Path:    strings.Clone(value.Below(block.Path, attribute.Name)),
+		Matters: !attribute.Value.IsEmpty() && !isCovered && c.ignoreRule() == "",
+	})
+	c.path = c.path[:len(c.path)-1]
 }
 
 // parent returns the item whose field is being compared.

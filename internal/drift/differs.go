@@ -19,7 +19,7 @@ func (c *comparison) differs(field *schema.Field, values normalize.Pair) {
 		c.excuse("ignore rule "+rule, field, values)
 		return
 	}
-	where, covered := c.block.IgnoresChanges(c.path)
+	where, covered := c.Block.IgnoresChanges(c.path)
 	if covered {
 		c.excuse("ignore_changes", field, values)
 		c.noteHere("differs, but ignore_changes at " + where.String() + " covers it, so Terraform would not undo it")
@@ -51,7 +51,7 @@ func (c *comparison) hiddenByRule(field *schema.Field, values normalize.Pair) bo
 	c.noteDoubtedProjects()
 	text := rule.NoteOn(difference)
 	if text != "" {
-		note := Note{Text: text, Rule: rule.Name, Field: field, isOfGoogle: rule.Google != ""}
+		note := Note{Text: text, Rule: rule.Name, Field: field, IsOfGoogle: rule.Google != ""}
 		if c.prefix != "" { // say which of the inline resources it is about
 			note.Path = slices.Clone(c.path[:1])
 		}

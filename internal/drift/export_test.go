@@ -26,6 +26,3 @@ func (r random) altered(block *schema.Field, item value.Value) value.Value {
 	}
 	return item
 }
-
-// AddCode compares a result's code, as a scan does.
-var AddCode = (*Result).addCode

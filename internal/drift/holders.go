@@ -27,7 +27,8 @@ func (p *Pairing) watchedHolders(id catalog.ID, rules *ignore.Rules) (watched []
 func (p *Pairing) compareAll(holders []*tfstate.Instance, options Options) *Result {
 	var best *Result
 	var changed []*Result
-	var needsNumbers, unfamiliar []string
+	var needsNumbers []string
+	var unfamiliar []Unfamiliar
 	for _, instance := range holders {
 		result := p.compare(instance, options)
 		needsNumbers = append(needsNumbers, result.NeedsNumbers...)
@@ -82,16 +83,27 @@ func (r *Result) noteHolders(holders []*tfstate.Instance) {
 	for _, instance := range holders {
 		r.IsShared = r.IsShared || instance.State != holders[0].State
 	}
-	r.Notes = slices.Insert(r.Notes, 0, HoldersNote(holders))
-}
-
-// HoldersNote names the instances that all manage one resource.
-func HoldersNote(holders []*tfstate.Instance) Note {
 	var names []string
 	for _, instance := range holders {
 		names = append(names, holderName(instance))
 	}
-	return Note{Text: "managed more than once: " + strings.Join(names, ", ")}
+	r.Notes = slices.Insert(r.Notes, 0, Note{Text: "managed more than once: " + strings.Join(names, ", ")})
+}
+
+// NoteShared names the holders of resources that were judged one by one, where several states have the same.
+// Within one state, an opaque id may repeat.
+func NoteShared(results []*Result) {
+	holders := map[catalog.ID][]*tfstate.Instance{}
+	results = slices.DeleteFunc(slices.Clone(results), func(r *Result) bool { return r.Status == Ignored })
+	for _, result := range results {
+		holders[result.ID] = append(holders[result.ID], result.Instance)
+	}
+	for _, result := range results {
+		isInAnother := func(instance *tfstate.Instance) bool { return instance.State != result.Instance.State }
+		if slices.ContainsFunc(holders[result.ID], isInAnother) {
+			result.noteHolders(holders[result.ID])
+		}
+	}
 }
 
 func holderName(instance *tfstate.Instance) string {

@@ -138,6 +138,15 @@ func namesNotIn(block *schema.Field, items []value.Value) []string {
 	return names
 }
 
+// agree reports whether an item of the code says nothing that another item does not have.
+func (c *comparison) agree(field *schema.Field, item normalize.Pair) bool {
+	trial := *c
+	trial.Result = c.blank()
+	trial.path, trial.within = slices.Clone(c.path), slices.Clone(c.within)
+	trial.itemOrResource(field, item)
+	return len(trial.Changes) == 0
+}
+
 func keysRepeat(attribute *catalog.Attribute, items []value.Value) bool {
 	keys := map[string]bool{}
 	for _, item := range items {

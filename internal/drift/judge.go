@@ -2,13 +2,13 @@ package drift
 
 import (
 	"fmt"
+	"slices"
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/flatten"
 	"driftscan/internal/ignore"
 	"driftscan/internal/normalize"
 	"driftscan/internal/readers"
-	"driftscan/internal/terraform/eval"
 	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/terraform/tfstate"
 )
@@ -20,35 +20,36 @@ type Options struct {
 	// Numbers has the numbers of projects by id, with "" for one that is not to be had.
 	Numbers map[string]string
 	Ignore  *ignore.Rules
-	// Code has the ignore_changes of the states' resources.
-	Code tfconfig.Code
-	// Evaluated has the code of the states, by their source.
-	Evaluated map[string]*eval.Evaluation
-	Explain   bool
+	// Declared, if set, returns what the code says of a state's resource.
+	Declared func(*tfstate.Instance) Declared
+	Explain  bool
 }
 
-// codeOf returns a resource as its evaluated code has it, or nil.
-func (o Options) codeOf(instance *tfstate.Instance) *eval.Instance {
-	code := o.Evaluated[instance.State.Source]
-	if code == nil {
-		return nil
-	}
-	return code.Find(instance.Address)
+// Declared is what a resource's code says of how it is compared and shown.
+type Declared struct {
+	// Block has its ignore_changes. It may be nil.
+	Block *tfconfig.Resource
+	// Sensitive has the dotted paths of the arguments that draw on a sensitive value.
+	Sensitive []string
 }
 
-// blockOf returns a resource's block, wherever the moved blocks have put it. It is nil if there is none.
-func (o Options) blockOf(instance *tfstate.Instance) *tfconfig.Resource {
-	moved, written := *instance, o.codeOf(instance)
-	if written != nil {
-		moved.Address = written.Address
+// newResult starts the result for a state's resource. marked has what any state marks of it as secret.
+func (o Options) newResult(instance *tfstate.Instance, marked []string) *Result {
+	result := &Result{ID: instance.ID, Instance: instance, options: o}
+	if o.Declared != nil {
+		declared := o.Declared(instance)
+		result.Block, marked = declared.Block, slices.Concat(marked, declared.Sensitive)
 	}
-	return o.Code.Find(&moved)
+	for _, path := range marked { // the provider keeps copies of some
+		result.MarkedSensitive = append(append(result.MarkedSensitive, path), instance.ID.Type.CopiesOf(path)...)
+	}
+	return result
 }
 
 // Judge gives a managed resource its status. It also returns the gap that hides the resource, if one does.
 func (p *Pairing) Judge(id catalog.ID, options Options) (*Result, *readers.Gap) {
 	if !options.Request.Covers(id) {
-		return Unjudged(p.managed[id][0], Ignored, whyUnread(id.Type, options.Ignore)), nil
+		return LeftOut(p.managed[id][0], options.Ignore), nil
 	}
 	watched, rule := p.watchedHolders(id, options.Ignore)
 	if len(watched) == 0 {
@@ -73,12 +74,13 @@ func (p *Pairing) Judge(id catalog.ID, options Options) (*Result, *readers.Gap) 
 	return result, gap
 }
 
-func whyUnread(t *catalog.Type, rules *ignore.Rules) string {
-	rule := rules.CoversType(t.Name)
+// LeftOut returns the result for a state's resource whose type or region was not asked for.
+func LeftOut(instance *tfstate.Instance, rules *ignore.Rules) *Result {
+	rule := rules.CoversType(instance.ID.Type.Name)
 	if rule != "" {
-		return "ignore rule " + rule
+		return IgnoredBy(instance, rule)
 	}
-	return "left out by --type or --region"
+	return OutOfScope(instance, "left out by --type or --region")
 }
 
 // judgeIgnored is for a resource that a rule ignores whole. A later rule may take single attributes back.
@@ -92,7 +94,7 @@ func (p *Pairing) judgeIgnored(id catalog.ID, rule string, options Options) *Res
 			return result
 		}
 	}
-	result := Unjudged(holders[0], Ignored, "ignore rule "+rule)
+	result := IgnoredBy(holders[0], rule)
 	p.noteGrants(result, options)
 	return result
 }
@@ -108,15 +110,15 @@ func (p *Pairing) compare(instance *tfstate.Instance, options Options) *Result {
 	if err != nil {
 		return Unjudged(instance, Unknown, err.Error())
 	}
-	result := &Result{ID: id, Instance: instance, Updated: live.UpdateTime(), MarkedSensitive: p.sensitivePaths(id)}
-	result.terms = terms{options, p.subjectOf(instance, options.Ignore), options.blockOf(instance), state, setBy}
+	result := options.newResult(instance, p.sensitivePaths(id))
+	result.Updated, result.Stored, result.SetBy = live.UpdateTime(), state, setBy
+	result.subject = p.subjectOf(instance, options.Ignore)
 	c := comparison{Result: result}
 	c.run(values)
 
 	for i, change := range result.Changes {
 		result.Changes[i].SetBy = setBy[change.Path[0].Name]
 	}
-	result.addCode(options.Evaluated[instance.State.Source])
 	p.addLostItems(result, whole.Live)
 	result.noteTrouble(live)
 	result.noteTaintAndIgnored()
@@ -139,13 +141,11 @@ func (r *Result) noteTrouble(o catalog.Object) {
 	}
 }
 
-// sensitivePaths returns what any of the states marks, and the copies that the provider keeps of that.
+// sensitivePaths returns what any of the states marks.
 func (p *Pairing) sensitivePaths(id catalog.ID) []string {
 	var paths []string
 	for _, instance := range p.managed[id] {
-		for _, path := range instance.Sensitive {
-			paths = append(append(paths, path), id.Type.CopiesOf(path)...)
-		}
+		paths = append(paths, instance.Sensitive...)
 	}
 	return paths
 }

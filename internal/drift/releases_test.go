@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"driftscan/internal/catalog"
+	"driftscan/internal/diverge"
 	"driftscan/internal/drift"
 	"driftscan/internal/flatten"
 	"driftscan/internal/normalize"
@@ -88,19 +89,20 @@ func (s story) findings(t *testing.T) []string {
 	}
 	live := read(cmp.Or(s.live, s.applied))
 	result := drift.Compare(id.Type, normalize.Pair{State: state, Live: live}, drift.Options{})
-	found := result.Unfamiliar
+	var found []string
+	for _, attribute := range result.Unfamiliar {
+		found = append(found, attribute.Path)
+	}
 	for _, change := range result.Changes {
 		kind := map[bool]string{false: "changed ", true: "replaced "}[change.ForcesReplacement]
 		found = append(found, kind+change.Path.Dotted())
 	}
 	if s.code != "" {
-		result.Instance = &tfstate.Instance{ID: id, Address: id.Type.Name + ".it"}
-		drift.AddCode(result, s.evaluate(t, id))
-		for _, mismatch := range result.Code.Mismatches {
-			if mismatch.IsDivergence {
-				found = append(found, "diverged "+mismatch.Path.Dotted())
-			}
+		code := diverge.Compare(result, s.evaluate(t, id).Find(id.Type.Name+".it"), value.Value{})
+		for _, divergence := range code.Divergences() {
+			found = append(found, "diverged "+divergence.Path.Dotted())
 		}
+		result.Notes = append(result.Notes, code.Notes...)
 	}
 	for _, note := range result.Notes {
 		found = append(found, "note "+cmp.Or(note.Rule, note.Text))

@@ -7,8 +7,10 @@ import (
 	"slices"
 
 	"driftscan/internal/catalog"
+	"driftscan/internal/ignore"
 	"driftscan/internal/normalize"
 	"driftscan/internal/terraform/schema"
+	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/value"
 )
@@ -40,7 +42,10 @@ type Result struct {
 	Instance *tfstate.Instance
 	// Reason says why it is unknown or ignored.
 	Reason string
-	Notes  []Note
+	// IsOutOfScope marks one that is ignored only because the scan was not asked to read it.
+	IsOutOfScope bool
+	ReadBy       Reader
+	Notes        []Note
 	// Risk is that of a resource that no state has. A changed one's is in its changes.
 	Risk string
 	// MadeByTerraform marks a resource in no state that has the provider's label, or whose parent has.
@@ -51,9 +56,12 @@ type Result struct {
 	// Values are the whole resource's, as they were compared.
 	Values  normalize.Pair
 	Changes []Change
-	// Code is there if the resource's code was compared. IsUnexpanded is set if its block's instances are not known.
-	Code         *InCode
-	IsUnexpanded bool
+	// Stored is the state's resource before anything was upgraded.
+	Stored value.Value
+	// SetBy has the address of the claimant that sets an attribute, by the attribute's name.
+	SetBy map[string]string
+	// Block is the resource's code, if it was compared and that is known.
+	Block *tfconfig.Resource
 	// Suppressed is filled in if Options.Explain is set.
 	Suppressed []Suppression
 	// Excused has the paths of the changes that ignore rules or ignore_changes hid.
@@ -63,7 +71,7 @@ type Result struct {
 	// Updated is when the live resource last changed, where its API says.
 	Updated string
 	// Unfamiliar has the state's attributes that are in no schema of ours.
-	Unfamiliar []string
+	Unfamiliar []Unfamiliar
 	// Writers are the type's schemas in the providers that may have written a changed resource's state.
 	Writers schema.Writers
 	// NeedsNumbers has the projects whose numbers would settle a difference, and which Options.Numbers lacks.
@@ -73,10 +81,37 @@ type Result struct {
 	MarkedSensitive []string
 	// regrouped has the single blocks in which an item was added or removed.
 	regrouped []Difference
-	// codePlan is set for a type that the provider's plugin reads.
-	codePlan codePlan
-	terms
+	// providerSchema is that of the running provider, if that has read the resource.
+	providerSchema *schema.Field
+	options        Options
+	// subject is the resource as ignore rules see it.
+	subject ignore.Subject
 }
+
+// Reader says where a live value came from, if not from the type's own reader.
+type Reader string
+
+// ByProvider is the provider's plugin.
+const ByProvider Reader = "provider"
+
+// Unfamiliar is an attribute of the state that is in no schema of ours, and so is not compared.
+type Unfamiliar struct {
+	// Path is dotted.
+	Path string
+	// Matters is set if it has a value, and neither an ignore rule nor ignore_changes covers it.
+	Matters bool
+}
+
+// Schema returns the schema by which the resource was compared.
+func (r *Result) Schema() *schema.Field {
+	if r.providerSchema != nil {
+		return r.providerSchema
+	}
+	return r.ID.Type.Schema()
+}
+
+// Release drops the values that were compared, which take far more memory than the verdict.
+func (r *Result) Release() { r.Values, r.Stored = normalize.Pair{}, value.Value{} }
 
 // Difference is the two values at a path. Either may be absent.
 type Difference struct {
@@ -110,8 +145,8 @@ type Note struct {
 	// Rule wrote Text about a difference in Field, so that it may quote the values.
 	Rule  string
 	Field *schema.Field
-	// isOfGoogle marks one about a value that Google moved, filled in or respelled.
-	isOfGoogle bool
+	// IsOfGoogle marks one about a value that Google moved, filled in or respelled.
+	IsOfGoogle bool
 }
 
 // Address returns the resource's Terraform address, or "".
@@ -133,7 +168,7 @@ func (r *Result) StateName() string {
 // Writer returns the type's schema in the provider that most likely wrote the state.
 func (r *Result) Writer() *schema.Field {
 	if len(r.writers()) == 0 {
-		return r.ID.Type.Schema()
+		return r.Schema()
 	}
 	return r.Writers[0]
 }
@@ -141,7 +176,7 @@ func (r *Result) Writer() *schema.Field {
 // writers fills in Writers when they are first needed, which for most resources is never.
 func (r *Result) writers() schema.Writers {
 	if r.Writers == nil {
-		r.Writers = schema.WritersOf(r.ID.Type.Name, r.stored)
+		r.Writers = schema.WritersOf(r.ID.Type.Name, r.Stored)
 	}
 	return r.Writers
 }
@@ -165,7 +200,7 @@ func (r *Result) WholeBlock(change Difference) Difference {
 // Around returns the block item that holds a change, at the given number of steps from the top.
 func (r *Result) Around(change Change, steps int) Difference {
 	path := change.Path[:steps]
-	return Difference{Path: path, Field: r.ID.Type.Schema().Find(path.Dotted()), Pair: change.Within[steps-1]}
+	return Difference{Path: path, Field: r.Schema().Find(path.Dotted()), Pair: change.Within[steps-1]}
 }
 
 func (r *Result) note(text string) { r.Notes = append(r.Notes, Note{Text: text}) }
@@ -173,6 +208,18 @@ func (r *Result) note(text string) { r.Notes = append(r.Notes, Note{Text: text})
 // Unjudged returns the result for a managed resource that was not compared.
 func Unjudged(instance *tfstate.Instance, status Status, reason string) *Result {
 	return &Result{Status: status, ID: instance.ID, Instance: instance, Reason: reason}
+}
+
+// IgnoredBy returns the result for a managed resource that a rule ignores whole.
+func IgnoredBy(instance *tfstate.Instance, rule string) *Result {
+	return Unjudged(instance, Ignored, "ignore rule "+rule)
+}
+
+// OutOfScope returns the result for a managed resource that the scan was not asked to read.
+func OutOfScope(instance *tfstate.Instance, reason string) *Result {
+	result := Unjudged(instance, Ignored, reason)
+	result.IsOutOfScope = true
+	return result
 }
 
 // Settable returns a block's item, or a list of them, with only what code could set, and its sets in one order.

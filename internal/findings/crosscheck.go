@@ -3,11 +3,10 @@ package findings
 import (
 	"fmt"
 
+	"driftscan/internal/drift"
+	"driftscan/internal/scan"
 	"driftscan/internal/value"
 )
-
-// ByProvider is the ReadBy of a resource that the provider's plugin was given.
-const ByProvider = "provider"
 
 // CrossCheck says how the provider's readings stand to those of driftscan's own readers.
 type CrossCheck struct {
@@ -29,14 +28,32 @@ type Disagreement struct {
 	Sensitive bool        `json:"sensitive"`
 }
 
-// On returns the disagreement about masked values, whose state's side is the provider's.
-func (d Disagreement) On(values Values) Disagreement {
+// DisagreementsOf returns those in the provider's opinion of a resource that both could read.
+func DisagreementsOf(opinion scan.Opinion) []Disagreement {
+	of := opinion.Of
+	about := Disagreement{Type: of.ID.Type.Name, ID: of.ID.String(), Address: of.Address(), State: of.StateName()}
+	readerFinds := of.Status != drift.Missing
+	if readerFinds != opinion.Finds {
+		return []Disagreement{about.onExistence(readerFinds)}
+	}
+	if opinion.Compared == nil {
+		return nil
+	}
+	var found []Disagreement
+	for _, change := range opinion.Compared.Changes {
+		found = append(found, about.on(Show(opinion.Compared, change.Difference)))
+	}
+	return found
+}
+
+// on returns the disagreement about masked values, whose state's side is the provider's.
+func (d Disagreement) on(values Values) Disagreement {
 	d.Path, d.Reader, d.Provider, d.Sensitive = values.Path, values.Live, values.State, values.Sensitive
 	return d
 }
 
-// OnExistence returns the disagreement about whether the resource is there.
-func (d Disagreement) OnExistence(readerFinds bool) Disagreement {
+// onExistence returns the disagreement about whether the resource is there.
+func (d Disagreement) onExistence(readerFinds bool) Disagreement {
 	d.Reader, d.Provider = value.NewString("missing"), value.NewString("present")
 	if readerFinds {
 		d.Reader, d.Provider = d.Provider, d.Reader

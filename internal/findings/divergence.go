@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"driftscan/internal/diverge"
 	"driftscan/internal/drift"
 	"driftscan/internal/value"
 )
@@ -32,7 +33,7 @@ type Divergence struct {
 }
 
 // DivergenceOf returns a result's mismatch as a report has it.
-func DivergenceOf(result *drift.Result, mismatch drift.Mismatch) Divergence {
+func DivergenceOf(result *drift.Result, mismatch diverge.Mismatch) Divergence {
 	shown := Show(result, mismatch.Difference)
 	return Divergence{
 		Address: result.Address(), State: result.StateName(), Type: result.ID.Type.Name, ID: result.ID.String(),

@@ -24,12 +24,10 @@ func Of(result *drift.Result) Resource {
 		Address:        result.Address(),
 		State:          result.StateName(),
 		Reason:         secret.Scrub(result.Reason),
+		ReadBy:         result.ReadBy,
 		Risk:           result.Risk,
 		IgnoredChanges: result.IgnoredChanges,
 		Shared:         result.IsShared,
-	}
-	if result.ID.Type.IsReadByPlugin() {
-		r.ReadBy = ByProvider
 	}
 	for _, change := range result.Changes {
 		r.Changes = append(r.Changes, Change{
@@ -105,7 +103,7 @@ func (m masker) note(note drift.Note) string {
 // path puts an item's position in the place of a natural key that is secret.
 func (m masker) path(path value.Path) value.Path {
 	shown := slices.Clone(path)
-	field := m.ID.Type.Schema()
+	field := m.Schema()
 	for i, step := range shown {
 		field = field.Find(step.Name)
 		if step.Key.Kind() != value.String {

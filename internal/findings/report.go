@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"driftscan/internal/drift"
+	"driftscan/internal/scan"
 	"driftscan/internal/secret"
 	"driftscan/internal/value"
 )
 
 // FormatVersion is that of the JSON report. Within a major version, fields are only added.
-const FormatVersion = "1.1"
+const FormatVersion = "1.2"
 
 // Report is the finished result of a scan, and the JSON report.
 type Report struct {
@@ -29,7 +30,7 @@ type Report struct {
 	// Divergences and Code are there if any code was compared.
 	Divergences []Divergence `json:"divergences,omitzero"`
 	Code        *CodeSummary `json:"code,omitempty"`
-	Errors      []Error      `json:"errors"`
+	Errors      []scan.Error `json:"errors"`
 	Warnings    []string     `json:"warnings,omitempty"`
 	// SuggestedConfig is the folder whose code --config would compare, if none was given.
 	SuggestedConfig string `json:"suggested_config,omitempty"`
@@ -43,6 +44,8 @@ type Report struct {
 	NotChecked map[string][]string `json:"not_checked,omitempty"`
 	// NotCovered has the types and regions that a snapshot or export lacks.
 	NotCovered []string `json:"not_covered,omitempty"`
+	// Unchecked has what the states or the code have and was not compared, unless an ignore rule accepts that.
+	Unchecked []Unchecked `json:"unchecked"`
 	// Patch has those of `driftscan fix`'s edits that show nothing masked. It is for the formats that people read.
 	Patch string `json:"-"`
 	// Baseline is there if one was given.
@@ -195,8 +198,10 @@ type Summary struct {
 	// against the cloud.
 	InStates         int `json:"in_states"`
 	InStatesCompared int `json:"in_states_compared"`
-	// Failing counts the resources that make the exit code 2.
+	// Failing counts what makes the exit code 2: resources, and entries of Report.Unchecked.
 	Failing int `json:"failing"`
+	// FailingUnchecked counts the latter.
+	FailingUnchecked int `json:"failing_unchecked,omitzero"`
 }
 
 // ProjectSummary has one scanned project's totals.
@@ -220,8 +225,8 @@ type Resource struct {
 	Address   string `json:"address,omitempty"`
 	State     string `json:"state,omitempty"`
 	Reason    string `json:"reason,omitempty"`
-	// ReadBy is ByProvider, or left out for driftscan's own readers.
-	ReadBy string `json:"read_by,omitempty"`
+	// ReadBy is left out for driftscan's own readers.
+	ReadBy drift.Reader `json:"read_by,omitempty"`
 	// Risk says in a few words how a resource that no state has lets someone in.
 	Risk    string   `json:"risk,omitempty"`
 	Changes []Change `json:"changes,omitempty"`
@@ -313,14 +318,6 @@ type Change struct {
 type Suppression struct {
 	Values
 	Rule string `json:"rule"`
-}
-
-// Error is something that could not be read.
-type Error struct {
-	Message  string `json:"message"`
-	Project  string `json:"project,omitempty"`
-	Location string `json:"location,omitempty"`
-	Type     string `json:"type,omitempty"`
 }
 
 // IsRisky reports whether the resource, or a change of it that nothing excuses, has a risk.

@@ -3,14 +3,16 @@ package findings
 import (
 	"driftscan/internal/catalog"
 	"driftscan/internal/drift"
+	"driftscan/internal/scan"
 )
 
-// Tally works out the totals from the resources and errors. sawAll has the projects in which unmanaged resources
-// were looked for, so that the share that is managed is known.
-func (r *Report) Tally(sawAll map[string]bool) {
-	projects := map[string]*ProjectSummary{}
-	for i := range r.Projects {
-		projects[r.Projects[i].Project] = &r.Projects[i]
+// Tally works out the totals from the resources and errors.
+func (r *Report) Tally(scanned []scan.ScannedProject) {
+	r.Projects = make([]ProjectSummary, len(scanned))
+	projects, sawAll := map[string]*ProjectSummary{}, map[string]bool{}
+	for i, project := range scanned {
+		r.Projects[i] = ProjectSummary{Project: project.Name, Complete: project.IsComplete}
+		projects[project.Name], sawAll[project.Name] = &r.Projects[i], project.SawAll
 	}
 	for i := range r.Resources {
 		resource := &r.Resources[i]

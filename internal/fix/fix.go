@@ -9,8 +9,10 @@ import (
 	"context"
 	"slices"
 
+	"driftscan/internal/diverge"
 	"driftscan/internal/drift"
 	"driftscan/internal/origin"
+	"driftscan/internal/scan"
 	"driftscan/internal/terraform/eval"
 	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/value"
@@ -19,7 +21,7 @@ import (
 // Stack is a configuration with the results of one of its states. One with none only has to stay as it is.
 type Stack struct {
 	Inputs  eval.Inputs
-	Results []*drift.Result
+	Results []*scan.Result
 }
 
 // Options narrow what is kept.
@@ -46,7 +48,7 @@ type Outcome struct {
 
 // Verdict is on one difference. Its values are true ones, which may be secrets.
 type Verdict struct {
-	Result *drift.Result
+	Result *scan.Result
 	drift.Difference
 	Place tfconfig.Place
 	// Why it is left. It is "" for one that is kept.
@@ -55,7 +57,7 @@ type Verdict struct {
 
 // Plan works out the edits. It changes no file.
 func Plan(ctx context.Context, stacks []Stack, options Options) (*Outcome, error) {
-	p := &planner{Options: options, stacks: stacks, results: map[instanceKey]*drift.Result{}}
+	p := &planner{Options: options, stacks: stacks, results: map[instanceKey]*scan.Result{}}
 	for i, stack := range stacks {
 		for _, result := range stack.Results {
 			if result.Code != nil {
@@ -86,7 +88,7 @@ func Plan(ctx context.Context, stacks []Stack, options Options) (*Outcome, error
 type planner struct {
 	Options
 	stacks  []Stack
-	results map[instanceKey]*drift.Result
+	results map[instanceKey]*scan.Result
 	proofs  int
 }
 
@@ -98,7 +100,7 @@ type instanceKey struct {
 // subject is the resource whose drift is being kept.
 type subject struct {
 	stack int
-	*drift.Result
+	*scan.Result
 }
 
 func (p *planner) keepAll(now *world, s subject, outcome *Outcome) *world {
@@ -129,7 +131,7 @@ func (p *planner) keepAll(now *world, s subject, outcome *Outcome) *world {
 	return now
 }
 
-func placeOf(result *drift.Result) tfconfig.Place {
+func placeOf(result *scan.Result) tfconfig.Place {
 	if result.Code == nil {
 		return tfconfig.Place{}
 	}
@@ -137,8 +139,8 @@ func placeOf(result *drift.Result) tfconfig.Place {
 }
 
 // fixable leaves out what no code can say: that a computed string, list or block is to be empty.
-func fixable(code *drift.InCode) []drift.Mismatch {
-	return slices.DeleteFunc(slices.Clone(code.Mismatches), func(m drift.Mismatch) bool {
+func fixable(code *diverge.Comparison) []diverge.Mismatch {
+	return slices.DeleteFunc(slices.Clone(code.Mismatches), func(m diverge.Mismatch) bool {
 		zero := m.Field.Zero().Kind()
 		isInEmptyBlock := len(m.Within) > 0 && m.Within[len(m.Within)-1].Live.IsEmpty()
 		return m.IsLeftOut && m.Live.IsEmpty() && (zero != value.Bool && zero != value.Number || isInEmptyBlock)
@@ -146,7 +148,7 @@ func fixable(code *drift.InCode) []drift.Mismatch {
 }
 
 // keep edits until nothing differs around a mismatch. It returns no world unless it gets all the way.
-func (p *planner) keep(now *world, s subject, mismatch drift.Mismatch) (_ *world, why string) {
+func (p *planner) keep(now *world, s subject, mismatch diverge.Mismatch) (_ *world, why string) {
 	scope := widen(mismatch).Path
 	if mismatch.IsLeftOut {
 		_, rest := s.Code.Enter(mismatch.Path)
@@ -154,7 +156,7 @@ func (p *planner) keep(now *world, s subject, mismatch drift.Mismatch) (_ *world
 	}
 	for {
 		remaining := within(now.mismatches(s), scope)
-		i := slices.IndexFunc(remaining, func(m drift.Mismatch) bool { return p.whyNot(s.Result, m) == "" })
+		i := slices.IndexFunc(remaining, func(m diverge.Mismatch) bool { return p.whyNot(s.Result, m) == "" })
 		if i < 0 {
 			return now, ""
 		}
@@ -166,7 +168,7 @@ func (p *planner) keep(now *world, s subject, mismatch drift.Mismatch) (_ *world
 }
 
 // step returns the world after the first proposal that stands, and that leaves less to do within the scope.
-func (p *planner) step(now *world, s subject, scope value.Path, mismatch drift.Mismatch) (_ *world, why string) {
+func (p *planner) step(now *world, s subject, scope value.Path, mismatch diverge.Mismatch) (_ *world, why string) {
 	before := distance(within(now.mismatches(s), scope))
 	proposer := proposer{Result: s.Result, instance: now.instance(s), code: now.code[s.stack]}
 	for _, proposal := range proposer.propose(mismatch) {
@@ -196,12 +198,12 @@ func (p *planner) step(now *world, s subject, scope value.Path, mismatch drift.M
 	return nil, cmp.Or(why, proposer.whyNone())
 }
 
-func within(mismatches []drift.Mismatch, scope value.Path) []drift.Mismatch {
-	return slices.DeleteFunc(slices.Clone(mismatches), func(m drift.Mismatch) bool { return !m.Path.Overlaps(scope) })
+func within(mismatches []diverge.Mismatch, scope value.Path) []diverge.Mismatch {
+	return slices.DeleteFunc(slices.Clone(mismatches), func(m diverge.Mismatch) bool { return !m.Path.Overlaps(scope) })
 }
 
 // distance is how much is left to do. A whole block counts for more than all that may differ inside one.
-func distance(mismatches []drift.Mismatch) int {
+func distance(mismatches []diverge.Mismatch) int {
 	const ofBlock = 1000
 	total := 0
 	for _, m := range mismatches {

@@ -127,7 +127,7 @@ func (s stack) plan(t *testing.T) *fix.Outcome {
 		t.Fatal(err)
 	}
 	if fixed.Outcome == nil {
-		t.Fatalf("the scan is incomplete: %v", fixed.Report.Errors)
+		t.Fatalf("the scan is incomplete: %v", fixed.Errors)
 	}
 	return fixed.Outcome
 }

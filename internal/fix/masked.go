@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,7 +14,7 @@ import (
 )
 
 // PatchForReport is Patch without the hunks that show, on any of their lines, what a report masks.
-func PatchForReport(outcome *Outcome, types *catalog.Catalog, code []*eval.Evaluation) string {
+func PatchForReport(outcome *Outcome, types *catalog.Catalog, schemas map[string]*schema.Field, code []*eval.Evaluation) string {
 	masked := maskedTexts{}
 	for _, kept := range outcome.Kept {
 		isMasked := kept.Result.IsSensitive(kept.Field)
@@ -26,7 +27,7 @@ func PatchForReport(outcome *Outcome, types *catalog.Catalog, code []*eval.Evalu
 		for _, instance := range evaluation.Instances {
 			t := types.Find(instance.Type)
 			if t != nil {
-				masked.add(t, t.Schema(), instance.Sensitive, instance.Arguments, false)
+				masked.add(t, cmp.Or(schemas[t.Name], t.Schema()), instance.Sensitive, instance.Arguments, false)
 			}
 		}
 	}

@@ -3,7 +3,7 @@ package fix
 import (
 	"slices"
 
-	"driftscan/internal/drift"
+	"driftscan/internal/diverge"
 	"driftscan/internal/terraform/eval"
 	"driftscan/internal/value"
 )
@@ -59,7 +59,7 @@ func nameOf(instance *eval.Instance, isElsewhere bool, code *eval.Evaluation) st
 func (p *planner) ownObjection(now, next *world, s subject, scope value.Path, changed []string) string {
 	const somethingElse = "the edit would change another argument too"
 	before, after := now.mismatches(s), next.mismatches(s)
-	isOpen := func(m drift.Mismatch) bool { return scope != nil && m.Path.Overlaps(scope) }
+	isOpen := func(m diverge.Mismatch) bool { return scope != nil && m.Path.Overlaps(scope) }
 	var excused []string
 	if scope != nil {
 		excused = append(excused, scope.Dotted())

@@ -7,10 +7,12 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"driftscan/internal/diverge"
 	"driftscan/internal/drift"
 	"driftscan/internal/normalize"
 	"driftscan/internal/origin"
 	"driftscan/internal/resource"
+	"driftscan/internal/scan"
 	"driftscan/internal/terraform/eval"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/terraform/tfconfig"
@@ -25,7 +27,7 @@ type proposal struct {
 
 // proposer lists the edits that might keep one mismatch, with the one that a maintainer would make first.
 type proposer struct {
-	*drift.Result
+	*scan.Result
 	instance *eval.Instance
 	code     *eval.Evaluation
 
@@ -43,12 +45,12 @@ func (p *proposer) whyNone() string {
 
 // holdersOf returns the block item at each step of a mismatch's path but the last.
 // A shorthand's path has fewer steps than Within has items.
-func holdersOf(m drift.Mismatch) []normalize.Pair {
+func holdersOf(m diverge.Mismatch) []normalize.Pair {
 	return m.Within[max(len(m.Within)-len(m.Path)+1, 0):]
 }
 
 // widen returns the outermost block that one side lacks on the way to a mismatch, or else the mismatch itself.
-func widen(m drift.Mismatch) drift.Difference {
+func widen(m diverge.Mismatch) drift.Difference {
 	for i, holder := range holdersOf(m) {
 		if !m.IsLeftOut && (!holder.State.Exists() || !holder.Live.Exists()) {
 			return drift.Difference{Path: m.Path[:i+1], Field: &schema.Field{Element: schema.Block}, Pair: holder}
@@ -57,7 +59,7 @@ func widen(m drift.Mismatch) drift.Difference {
 	return m.Difference
 }
 
-func (p *proposer) propose(m drift.Mismatch) []proposal {
+func (p *proposer) propose(m diverge.Mismatch) []proposal {
 	d := widen(m)
 	d.Field = p.Writer().Find(d.Path.Dotted())
 	spot, rest := p.instance.Enter(d.Path)
@@ -142,7 +144,7 @@ func (p *proposer) removeItem(spot *eval.Spot) {
 }
 
 // addItems is for a block that the code lacks, or lacks an item of.
-func (p *proposer) addItems(spot *eval.Spot, rest value.Path, m drift.Mismatch) {
+func (p *proposer) addItems(spot *eval.Spot, rest value.Path, m diverge.Mismatch) {
 	full := widen(m).Path
 	field, name := p.fieldAt(full, rest), rest[0].Name
 	depth := len(full) - len(rest)
@@ -179,7 +181,7 @@ func (p *proposer) addItems(spot *eval.Spot, rest value.Path, m drift.Mismatch) 
 }
 
 // liveAround returns the live item that holds the block at a depth of a mismatch's path.
-func (p *proposer) liveAround(m drift.Mismatch, depth int) value.Value {
+func (p *proposer) liveAround(m diverge.Mismatch, depth int) value.Value {
 	at := len(m.Within) - len(m.Path) + depth
 	if at < 0 {
 		return p.Values.Live

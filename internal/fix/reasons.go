@@ -3,7 +3,8 @@ package fix
 import (
 	"slices"
 
-	"driftscan/internal/drift"
+	"driftscan/internal/diverge"
+	"driftscan/internal/scan"
 	"driftscan/internal/secret"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
@@ -12,7 +13,7 @@ import (
 const failsValidation = "the live value does not pass the variable's type or validation"
 
 // whyCodeIsUnknown says why nothing is known of the code's value for one of the changes, or returns "".
-func whyCodeIsUnknown(result *drift.Result, change int) string {
+func whyCodeIsUnknown(result *scan.Result, change int) string {
 	switch {
 	case result.Changes[change].SetBy != "":
 		return "it is set by " + result.Changes[change].SetBy + ", a type that driftscan does not edit"
@@ -28,7 +29,7 @@ func whyCodeIsUnknown(result *drift.Result, change int) string {
 }
 
 // whyNot says why a mismatch is not to be kept, wherever its value stands. It returns "" for one that is.
-func (p *planner) whyNot(result *drift.Result, m drift.Mismatch) string {
+func (p *planner) whyNot(result *scan.Result, m diverge.Mismatch) string {
 	name := m.Path.EntryName()
 	switch {
 	case !p.Chooses(result.Address()):
@@ -47,7 +48,7 @@ func (p *planner) whyNot(result *drift.Result, m drift.Mismatch) string {
 }
 
 // holdsSecret is narrower than what reports mask: a plain environment variable is written, as generate writes it.
-func holdsSecret(result *drift.Result, field *schema.Field, name string, v value.Value) bool {
+func holdsSecret(result *scan.Result, field *schema.Field, name string, v value.Value) bool {
 	if v.IsEmpty() {
 		return false
 	}

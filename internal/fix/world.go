@@ -3,7 +3,8 @@ package fix
 import (
 	"maps"
 
-	"driftscan/internal/drift"
+	"driftscan/internal/diverge"
+	"driftscan/internal/scan"
 	"driftscan/internal/terraform/eval"
 )
 
@@ -12,11 +13,11 @@ type world struct {
 	edited map[string][]byte
 	// code has an evaluation for each stack.
 	code     []*eval.Evaluation
-	compared map[*drift.Result]*drift.InCode
+	compared map[*scan.Result]*diverge.Comparison
 }
 
 func (p *planner) evaluate(edited map[string][]byte) (*world, error) {
-	w := &world{edited: edited, compared: map[*drift.Result]*drift.InCode{}}
+	w := &world{edited: edited, compared: map[*scan.Result]*diverge.Comparison{}}
 	for _, stack := range p.stacks {
 		config, err := stack.Inputs.Config.With(edited)
 		if err != nil {
@@ -45,14 +46,14 @@ func (p *planner) apply(now *world, e edit) (*world, error) {
 
 func (w *world) instance(s subject) *eval.Instance { return w.code[s.stack].At(s.Code.Address) }
 
-func (w *world) inCode(s subject) *drift.InCode {
+func (w *world) inCode(s subject) *diverge.Comparison {
 	if w.compared[s.Result] == nil {
-		w.compared[s.Result] = s.Against(w.instance(s))
+		w.compared[s.Result] = s.Code.Against(w.instance(s))
 	}
 	return w.compared[s.Result]
 }
 
-func (w *world) mismatches(s subject) []drift.Mismatch { return fixable(w.inCode(s)) }
+func (w *world) mismatches(s subject) []diverge.Mismatch { return fixable(w.inCode(s)) }
 
 func (w *world) failsValidation(before *world) bool {
 	count := func(w *world) (refused int) {

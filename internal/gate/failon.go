@@ -18,10 +18,12 @@ type FailOn struct {
 	Diverged bool
 	// Shared takes the resources that several states manage.
 	Shared bool
+	// Unchecked takes what was not compared.
+	Unchecked bool
 }
 
 // FailOnChoices are the words that ParseFailOn takes.
-var FailOnChoices = []string{"changed", "missing", "unmanaged", "diverged", "risky", "shared", "none"}
+var FailOnChoices = []string{"changed", "missing", "unmanaged", "diverged", "risky", "shared", "unchecked", "none"}
 
 // ParseFailOn reads the words of --fail-on.
 func ParseFailOn(words []string) (FailOn, error) {
@@ -43,8 +45,10 @@ func ParseFailOn(words []string) (FailOn, error) {
 			failOn.Diverged = true
 		case word == "shared":
 			failOn.Shared = true
+		case word == "unchecked":
+			failOn.Unchecked = true
 		default:
-			const advice = "give any of changed, missing, unmanaged, diverged, risky and shared, or none"
+			const advice = "give any of changed, missing, unmanaged, diverged, risky, shared and unchecked, or none"
 			return FailOn{}, fmt.Errorf("--fail-on: %q is not a finding: %s", word, advice)
 		}
 	}

@@ -6,9 +6,9 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"driftscan/internal/drift"
 	"driftscan/internal/findings"
 	"driftscan/internal/origin"
+	"driftscan/internal/scan"
 	"driftscan/internal/terraform/tfconfig"
 )
 
@@ -17,14 +17,13 @@ type Gate struct {
 	FailOn   FailOn
 	Baseline *Baseline
 	Plan     *Plan
-	Code     tfconfig.Code
 }
 
 // Assess returns a resource of the report with what the code, the baseline and the plan say of it.
 // result has the true values behind it.
-func (g *Gate) Assess(result *drift.Result, r findings.Resource) findings.Resource {
+func (g *Gate) Assess(result *scan.Result, r findings.Resource) findings.Resource {
 	r.Changes = slices.Clone(r.Changes)
-	block := g.Code.Find(result.Instance)
+	block := result.Block
 	if block != nil {
 		r.Code = placeOf(block.Range())
 		for i, change := range result.Changes {
@@ -45,7 +44,7 @@ func (g *Gate) Assess(result *drift.Result, r findings.Resource) findings.Resour
 }
 
 // addCode gives each change its origin, and says which of them the code already keeps.
-func addCode(result *drift.Result, r *findings.Resource) {
+func addCode(result *scan.Result, r *findings.Resource) {
 	r.Code = new(findings.CodePlace(result.Code.Place()))
 	r.KeptByCode = len(r.Changes) > 0
 	for i, said := range result.Code.Changes {
@@ -58,17 +57,12 @@ func addCode(result *drift.Result, r *findings.Resource) {
 }
 
 // Divergences returns those of a result.
-func (g *Gate) Divergences(result *drift.Result) []findings.Divergence {
-	if result.Code == nil {
-		return nil
-	}
+func (g *Gate) Divergences(result *scan.Result) []findings.Divergence {
 	var found []findings.Divergence
-	for _, mismatch := range result.Code.Mismatches {
-		if mismatch.IsDivergence {
-			d := findings.DivergenceOf(result, mismatch)
-			d.Origin = new(findings.CodePlace(origin.Of(result.Code.Instance, mismatch.Difference)))
-			found = append(found, g.Rate(d))
-		}
+	for _, mismatch := range result.Code.Divergences() {
+		d := findings.DivergenceOf(result.Result, mismatch)
+		d.Origin = new(findings.CodePlace(origin.Of(result.Code.Instance, mismatch.Difference)))
+		found = append(found, g.Rate(d))
 	}
 	return found
 }

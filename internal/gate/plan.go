@@ -61,7 +61,7 @@ func newChangeIndex() changeIndex {
 
 // add leaves out a new resource whose id is unknown until apply: it may not be the one that is missing.
 func (index changeIndex) add(c plannedChange) {
-	if c.id.Type.IsReadByPlugin() { // only the address tells which resource a new one stands for
+	if c.id.Type.Identity.Opaque { // only the address tells which resource a new one stands for
 		index.byAddress[c.address] = append(index.byAddress[c.address], c)
 	}
 	if isComplete(c.id) {

@@ -170,8 +170,8 @@ func isComplete(id catalog.ID) bool {
 
 // indexKey leaves the project out of a name that is unique without it.
 func indexKey(id catalog.ID) catalog.ID {
-	if id.Type.IsReadByPlugin() { // the plan and the scan each have a Type of their own
-		return catalog.ID{Name: id.Name, Detail: id.Type.Name}
+	if id.Type.Identity.Opaque { // the plan may lack what the provider block adds
+		return catalog.ID{Type: id.Type, Name: id.Name}
 	}
 	if id.Type.Identity.Worldwide {
 		id.Project = ""

@@ -4,21 +4,23 @@ import (
 	"slices"
 	"strings"
 
+	"driftscan/internal/diverge"
 	"driftscan/internal/drift"
 	"driftscan/internal/findings"
 	"driftscan/internal/normalize"
+	"driftscan/internal/scan"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/terraform/tfstate"
 	"driftscan/internal/value"
 )
 
 // review says what the plan does about a finding.
-func (p *Plan) review(result *drift.Result, r *findings.Resource) {
+func (p *Plan) review(result *scan.Result, r *findings.Resource) {
 	switch result.Status {
 	case drift.Unmanaged:
-		r.ResolvedByPlan = p.forUnmanaged(result)
+		r.ResolvedByPlan = p.forUnmanaged(result.Result)
 	case drift.Missing:
-		r.ResolvedByPlan = p.forMissing(result)
+		r.ResolvedByPlan = p.forMissing(result.Result)
 	case drift.Changed:
 		p.reviewChanges(result, r)
 	}
@@ -38,7 +40,7 @@ func (p *Plan) forUnmanaged(r *drift.Result) string {
 
 func (p *Plan) forMissing(r *drift.Result) string {
 	switch {
-	case p.changes.does(r, "create") && (!r.ID.Type.IsReadByPlugin() || p.dropped.does(r, "delete")):
+	case p.changes.does(r, "create") && (!r.ID.Type.Identity.Opaque || p.dropped.does(r, "delete")):
 		return "creates it again"
 	case p.changes.does(r, "delete", "forget"), p.dropped.does(r, "delete") && !p.asksFor(r.Address()):
 		return "drops it from the state"
@@ -57,15 +59,15 @@ func (p *Plan) asksFor(address string) bool {
 }
 
 // reviewChanges marks the changes that the plan undoes or adopts.
-func (p *Plan) reviewChanges(result *drift.Result, r *findings.Resource) {
+func (p *Plan) reviewChanges(result *scan.Result, r *findings.Resource) {
 	reviews := map[string]*review{} // by Change.SetBy
 	var outcomes []string
 	for i, change := range result.Changes {
 		if reviews[change.SetBy] == nil {
-			planned := p.changeOf(result, change.SetBy)
-			reviews[change.SetBy] = &review{plan: p, result: result, planned: planned}
+			planned := p.changeOf(result.Result, change.SetBy)
+			reviews[change.SetBy] = &review{plan: p, result: result.Result, planned: planned}
 		}
-		r.Changes[i].ResolvedByPlan = reviews[change.SetBy].resolution(change, result.InCodeAt(i))
+		r.Changes[i].ResolvedByPlan = reviews[change.SetBy].resolution(change, result.Code.At(i))
 		outcomes = append(outcomes, r.Changes[i].ResolvedByPlan)
 	}
 	own := reviews[""]
@@ -109,7 +111,7 @@ func (v *review) differs(paths **value.PathSet, other value.Value, path value.Pa
 	if *paths == nil {
 		*paths = new(value.PathSet)
 		values := normalize.Pair{State: v.planned.after, Live: other}
-		for _, change := range drift.Compare(v.result.ID.Type, values, drift.Options{}).Changes {
+		for _, change := range v.result.CompareOther(values) {
 			(*paths).Add(change.Path)
 		}
 	}
@@ -117,7 +119,7 @@ func (v *review) differs(paths **value.PathSet, other value.Value, path value.Pa
 }
 
 // resolution says what the plan does about one change, or returns "" if it leaves the drift as it is.
-func (v *review) resolution(change drift.Change, said drift.ChangeInCode) string {
+func (v *review) resolution(change drift.Change, said diverge.ChangeInCode) string {
 	t, code := v.result.ID.Type, v.plan.code[tfstate.BlockAddress(v.planned.address)]
 	path, live, unlike := change.Path, v.result.Values.Live, &v.unlikeLive
 	// The code may set the attribute through a shorthand, as a cluster's node_config does for its default pool.
@@ -138,7 +140,7 @@ func (v *review) resolution(change drift.Change, said drift.ChangeInCode) string
 		return "adopts it"
 	case said.IsKnown:
 		return ""
-	case code.Exists() && provesCodeSets(t.Schema(), code.Get("expressions"), path):
+	case code.Exists() && provesCodeSets(v.result.Schema(), code.Get("expressions"), path):
 		return "adopts it"
 	default:
 		v.isUnproved = true

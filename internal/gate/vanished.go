@@ -1,14 +1,34 @@
 package gate
 
 import (
+	"slices"
+
 	"driftscan/internal/catalog"
 	"driftscan/internal/drift"
 	"driftscan/internal/findings"
+	"driftscan/internal/scan"
 	"driftscan/internal/value"
 )
 
-// Vanished returns the baseline's findings on a resource that this scan no longer has.
-func (b *Baseline) Vanished(result *drift.Result, now findings.Resource) findings.BaselineOutcome {
+// HasChangesOf reports whether Vanished needs a result's values, even if it is in sync.
+func (b *Baseline) HasChangesOf(result *drift.Result) bool {
+	now := findings.Of(result)
+	return slices.ContainsFunc(b.byID[keyOf(&now)], func(r *findings.Resource) bool { return r.Status == drift.Changed })
+}
+
+// Vanished returns the baseline's findings that a scan does not have. The report's resources stand in the order
+// of the scan's results.
+func (b *Baseline) Vanished(scanned *scan.Outcome, report *findings.Report) *findings.BaselineOutcome {
+	all := b.gone(report, scanned.LookedFor)
+	for i, result := range scanned.Results {
+		found := b.vanishedFrom(result.Result, report.Resources[i])
+		all.Mended, all.Absorbed = append(all.Mended, found.Mended...), append(all.Absorbed, found.Absorbed...)
+	}
+	return &all
+}
+
+// vanishedFrom returns those on a resource that is still there.
+func (b *Baseline) vanishedFrom(result *drift.Result, now findings.Resource) findings.BaselineOutcome {
 	var outcome findings.BaselineOutcome
 	earlier := b.earlier(&now)
 	switch {
@@ -34,9 +54,9 @@ func (b *Baseline) Vanished(result *drift.Result, now findings.Resource) finding
 	return outcome
 }
 
-// Gone returns the baseline's findings on resources that are neither live nor in a state any more.
+// gone returns the baseline's findings on resources that are neither live nor in a state any more.
 // covers reports whether the scan would have listed a resource, were it there.
-func (b *Baseline) Gone(report *findings.Report, covers func(catalog.ID) bool) findings.BaselineOutcome {
+func (b *Baseline) gone(report *findings.Report, covers func(catalog.ID) bool) findings.BaselineOutcome {
 	listed := map[resourceKey]bool{}
 	for i := range report.Resources {
 		listed[keyOf(&report.Resources[i])] = true

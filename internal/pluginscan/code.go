@@ -6,32 +6,28 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"driftscan/internal/drift"
 	"driftscan/internal/terraform/eval"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
 
-// addCode has the provider plan from the live resource to its code, and compares the code by that plan.
-func (r *reading) addCode(ctx context.Context, result *drift.Result, code *eval.Evaluation) {
-	var plan drift.ProviderPlan
-	instance := code.Find(r.Address)
-	if instance != nil {
-		config := configuredItem(r.instance.ID.Type.Schema(), instance.Arguments, r.stored.Value)
-		for name, filled := range r.filled {
-			if config.GetAttr(name).IsNull() {
-				config = with(config, map[string]cty.Value{name: filled})
-			}
-		}
-		var err error
-		plan, err = r.plan(ctx, r.schema.Arguments(config))
-		if err != nil { // the error may quote a secret of the code's, which the state does not have
-			const text = "its code was not compared, since the provider could not plan it: `terraform plan` says why"
-			result.Notes = append(result.Notes, drift.Note{Text: text})
-			return
+// planCode returns the state that the provider plans for the live resource's code. It is absent if there is no code,
+// or the provider refuses it. The error is dropped, since it may quote a secret that only the code has.
+func (r *reading) planCode(ctx context.Context) value.Value {
+	if r.Written == nil {
+		return value.Value{}
+	}
+	config := configuredItem(r.read.Schema, r.Written.Arguments, r.stored.Value)
+	for name, filled := range r.filled {
+		if config.GetAttr(name).IsNull() {
+			config = with(config, map[string]cty.Value{name: filled})
 		}
 	}
-	result.AddPlannedCode(code, plan.State)
+	plan, err := r.plan(ctx, r.schema.Arguments(config))
+	if err != nil {
+		return value.Value{}
+	}
+	return plan.State
 }
 
 // configuredItem returns an item's arguments in the provider's types. What is not known is as stored has it.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 
+	"driftscan/internal/drift"
 	"driftscan/internal/secret"
 	"driftscan/internal/terraform/plugin"
 	"driftscan/internal/terraform/schema"
@@ -36,8 +37,8 @@ func (r *reading) explain(err error) error {
 		return errors.New("the provider crashed on it: --debug shows the start of the trace")
 	}
 	text := err.Error()
-	for _, values := range []value.Value{r.object().Attributes(), jsonOf(r.live.Value)} {
-		for _, hidden := range r.secretsIn(r.instance.ID.Type.Schema(), values) {
+	for _, values := range []value.Value{r.Instance.Object.Attributes(), jsonOf(r.live.Value)} {
+		for _, hidden := range r.secretsIn(r.read.Schema, values) {
 			text = strings.ReplaceAll(text, hidden, secret.Mask)
 		}
 	}
@@ -62,7 +63,7 @@ func (r *reading) secretsIn(block *schema.Field, item value.Value) []string {
 			}
 			continue
 		}
-		isSensitive := r.result("", "").IsSensitive(field)
+		isSensitive := r.read.Unjudged(drift.Unknown, "", drift.Options{}).IsSensitive(field)
 		entries := append([]value.Member{{Name: field.Name, Value: v}}, v.Members()...)
 		for _, entry := range entries {
 			for _, text := range append(entry.Value.Texts(), entry.Value.Text()) {

@@ -5,20 +5,22 @@ import (
 	"fmt"
 
 	"driftscan/internal/drift"
-	"driftscan/internal/normalize"
 	"driftscan/internal/parallel"
 	"driftscan/internal/terraform/tfstate"
+	"driftscan/internal/value"
 )
 
 // Verdict is the result for a resource, and the error that makes it unknown, if it is.
 type Verdict struct {
 	*drift.Result
 	Err error
+	// Planned is the state that the provider plans for the target's code. It is absent if it could plan none.
+	Planned value.Value
 
 	gone *reading
 }
 
-// Judge gives each target its status. Of the options, it uses Ignore, Code, Evaluated and Explain.
+// Judge gives each target its status.
 func (s *Scanner) Judge(ctx context.Context, targets []Target, options drift.Options) []Verdict {
 	verdicts := parallel.Map(targets, cap(s.slots), func(target Target) Verdict {
 		defer s.takeSlot()()
@@ -33,84 +35,74 @@ func (s *Scanner) Judge(ctx context.Context, targets []Target, options drift.Opt
 	doubts := s.doubtGone(ctx, gone)
 	for i, verdict := range verdicts {
 		if err := doubts[verdict.gone]; err != nil {
-			verdicts[i] = verdict.gone.unknown(err)
+			verdicts[i] = verdict.gone.unknown(err, options)
 		}
 	}
 	return verdicts
 }
 
-func (r *reading) unknown(err error) Verdict {
-	return Verdict{Result: r.result(drift.Unknown, err.Error()), Err: err}
+func (r *reading) unknown(err error, options drift.Options) Verdict {
+	return Verdict{Result: r.read.Unjudged(drift.Unknown, err.Error(), options), Err: err}
 }
 
 func (s *Scanner) judge(ctx context.Context, target Target, options drift.Options) Verdict {
-	instance, rules := target.Instance(), options.Ignore
-	values := normalize.Pair{State: target.object().Attributes()}
-	ignoredBy := func() string { return rules.Match(drift.SubjectOf(instance, values), nil) }
-	ignored := func(rule string) Verdict {
-		return Verdict{Result: drift.Unjudged(instance, drift.Ignored, "ignore rule "+rule)}
-	}
+	rules := options.Ignore
+	var liveLabels func() value.Value
+	ignoredBy := func() string { return rules.Match(drift.SubjectOf(target.Instance, rules, liveLabels), nil) }
 	// The live labels may undo a match, and a later rule may take single attributes back.
 	if !rules.UsesLabels() && !rules.Negates() && ignoredBy() != "" {
-		return ignored(ignoredBy())
+		return ignored(target, ignoredBy())
 	}
 	r, err := s.read(ctx, target)
 	var verdict Verdict
 	switch {
 	case err != nil:
-		verdict = r.unknown(err)
+		verdict = r.unknown(err, options)
 	case r.live.Value.IsNull():
-		verdict = Verdict{Result: r.result(drift.Missing, ""), gone: r}
+		verdict = Verdict{Result: r.read.Unjudged(drift.Missing, "", options), gone: r}
 	default:
-		values.Live = jsonOf(r.live.Value)
+		liveLabels = r.read.LiveLabels
 		verdict = r.compare(ctx, options)
 	}
 	rule := ignoredBy()
 	if rule != "" && verdict.Status != drift.Changed {
-		return ignored(rule)
+		return ignored(target, rule)
 	}
 	return verdict
 }
 
-func (r *reading) compare(ctx context.Context, options drift.Options) Verdict {
-	stored, err := r.instance.Attributes()
-	if err != nil {
-		return r.unknown(err)
-	}
-	values := normalize.Pair{State: stored, Live: jsonOf(r.live.Value)}
-	var plan drift.ProviderPlan
-	differences := drift.Differences(r.instance.ID.Type, values)
-	if len(differences) > 0 {
-		plan, err = r.planBack(ctx)
-		if err != nil {
-			const problem = "%s differs, and the provider could not plan whether that is drift: %w"
-			return r.unknown(fmt.Errorf(problem, differences[0].Field.Path, r.explain(err)))
-		}
-	}
-	result := drift.JudgePlanned(r.instance, values, plan, options)
-	code := options.Evaluated[r.State.Source]
-	if code != nil {
-		r.addCode(ctx, result, code)
-	}
-	for _, attribute := range r.object().Attributes().Members() { // the provider drops them without a word
-		if !r.schema.Type.HasAttribute(attribute.Name) && !attribute.Value.IsEmpty() {
-			result.Unfamiliar = append(result.Unfamiliar, attribute.Name)
-		}
-	}
+func ignored(target Target, rule string) Verdict {
+	result := drift.IgnoredBy(target.Instance, rule)
+	result.ReadBy = drift.ByProvider
 	return Verdict{Result: result}
 }
 
-// Refresh returns a resource of a type that has a reader as the provider reads it, or nil if it is gone.
-func (s *Scanner) Refresh(ctx context.Context, target Target, instance *tfstate.Instance) (*tfstate.Instance, error) {
-	defer s.takeSlot()()
-	target.Defaults = map[string]string{"project": instance.ID.Project} // its definition knows every form of its id
-	argument := instance.ID.Type.LocationArgument()
-	if argument != "" {
-		target.Defaults[argument] = instance.ID.Location
+func (r *reading) compare(ctx context.Context, options drift.Options) Verdict {
+	var plan drift.ProviderPlan
+	differences := r.read.Differences()
+	if len(differences) > 0 {
+		var err error
+		plan, err = r.planBack(ctx)
+		if err != nil {
+			const problem = "%s differs, and the provider could not plan whether that is drift: %w"
+			return r.unknown(fmt.Errorf(problem, differences[0].Field.Path, r.explain(err)), options)
+		}
 	}
+	result := r.read.Judge(plan, options)
+	for _, attribute := range r.Instance.Object.Attributes().Members() { // the provider drops them without a word
+		if !r.schema.Type.HasAttribute(attribute.Name) && !attribute.Value.IsEmpty() {
+			result.Unfamiliar = append(result.Unfamiliar, drift.Unfamiliar{Path: attribute.Name, Matters: true})
+		}
+	}
+	return Verdict{Result: result, Planned: r.planCode(ctx)}
+}
+
+// Refresh returns a resource as the provider reads it, or nil if it is gone.
+func (s *Scanner) Refresh(ctx context.Context, target Target) (*tfstate.Instance, error) {
+	defer s.takeSlot()()
 	r, err := s.read(ctx, target)
 	if err != nil || r.live.Value.IsNull() {
 		return nil, err
 	}
-	return instance.With(jsonOf(r.live.Value)), nil
+	return target.Instance.With(r.read.Values.Live), nil
 }

@@ -1,42 +1,27 @@
 package pluginscan
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
 	"github.com/zclconf/go-cty/cty"
 
-	"driftscan/internal/catalog"
 	"driftscan/internal/drift"
 	"driftscan/internal/terraform/plugin"
-	"driftscan/internal/terraform/tfstate"
 )
 
 // reading is one resource on its way through the provider.
 type reading struct {
 	Target
-	instance *tfstate.Instance
+	// read is what has been read so far.
+	read     drift.Reading
 	provider *provider
 	schema   *plugin.Schema
 	// stored is in the provider's schema. The value of live is null if the provider takes it for gone.
 	stored, live plugin.Object
 	// filled has what both were given of the provider block's defaults.
 	filled map[string]cty.Value
-}
-
-// Instance returns the target as a resource of a type that has no schema.
-func (t Target) Instance() *tfstate.Instance {
-	instance := t.State.InstanceAt(t.Address, catalog.PluginType(t.object().Type, nil))
-	instance.ID.Project = cmp.Or(instance.ID.Project, t.Defaults["project"])
-	return instance
-}
-
-func (r *reading) result(status drift.Status, reason string) *drift.Result {
-	result := drift.Unjudged(r.instance, status, reason)
-	result.MarkedSensitive = r.instance.Sensitive
-	return result
 }
 
 // takeSlot waits until one more resource may be read. The caller calls release.
@@ -47,8 +32,8 @@ func (s *Scanner) takeSlot() (release func()) {
 
 // read returns a reading even with an error.
 func (s *Scanner) read(ctx context.Context, target Target) (*reading, error) {
-	r := &reading{Target: target, instance: target.Instance()}
-	object := target.object()
+	r := &reading{Target: target, read: drift.Reading{Instance: target.Instance}}
+	object := target.Instance.Object
 	var err error
 	r.provider, err = s.providerOf(target)
 	if err != nil {
@@ -59,7 +44,7 @@ func (s *Scanner) read(ctx context.Context, target Target) (*reading, error) {
 		const advice = "%w: the state was written by a newer provider, or by google-beta"
 		return r, fmt.Errorf(advice, err)
 	}
-	r.instance.ID.Type = r.provider.typeOf(r.schema)
+	r.read.Schema = r.provider.fieldsOf(target.Instance.ID.Type, r.schema)
 	if r.provider.keepsCrashing(object.Type) {
 		return r, errKeepsCrashing
 	}
@@ -78,8 +63,10 @@ func (s *Scanner) read(ctx context.Context, target Target) (*reading, error) {
 		return r, r.explain(err)
 	}
 	r.live.Value = with(r.live.Value, r.filled)
-	r.instance = r.instance.With(jsonOf(r.stored.Value))
-	return r, nil
+	r.read.Instance = target.Instance.With(jsonOf(r.stored.Value))
+	r.read.Values.Live = jsonOf(r.live.Value)
+	r.read.Values.State, err = r.read.Instance.AttributesIn(r.read.Schema)
+	return r, err
 }
 
 // plan asks what it would take to bring the live resource to a configuration.

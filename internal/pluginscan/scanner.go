@@ -12,8 +12,9 @@ import (
 	"strings"
 	"sync"
 
-	"driftscan/internal/catalog"
+	"driftscan/internal/terraform/eval"
 	"driftscan/internal/terraform/plugin"
+	"driftscan/internal/terraform/schema"
 	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/terraform/tfstate"
 )
@@ -34,15 +35,14 @@ type Options struct {
 
 // Target is a resource to read.
 type Target struct {
-	Address string
-	State   *tfstate.State
+	Instance *tfstate.Instance
 	// Folder is that of its root module.
 	Folder string
 	// Defaults has the project, region and zone of its provider block, as far as the code tells them.
 	Defaults map[string]string
+	// Written is the resource in the evaluated code, or nil.
+	Written *eval.Instance
 }
-
-func (t Target) object() *tfstate.Object { return t.State.Objects[t.Address] }
 
 // Scanner runs one process for each provider, from its first use until Close.
 type Scanner struct {
@@ -63,13 +63,13 @@ type Scanner struct {
 
 type programKey struct{ folder, name string }
 
-// provider is a running plugin, with the types that were made from its schemas.
+// provider is a running plugin, with the schemas that it was asked for.
 type provider struct {
 	*plugin.Provider
 	options plugin.Options
 
 	lock    sync.Mutex
-	types   map[string]*catalog.Type
+	schemas map[string]*schema.Field
 	crashes map[string]int
 }
 
@@ -131,7 +131,7 @@ type StartError struct{ error }
 
 func (s *Scanner) providerOf(target Target) (*provider, error) {
 	key := programKey{folder: target.Folder, name: "google"}
-	if strings.Contains(target.object().Provider, "google-beta") {
+	if strings.Contains(target.Instance.Provider, "google-beta") {
 		key.name = "google-beta"
 	}
 	found, err := once(&s.lock, s.programs, key, func() (plugin.Package, error) { return s.find(key) })
@@ -167,15 +167,6 @@ func (s *Scanner) start(program string) (*provider, error) {
 		return nil, errors.New(program + " is not a Google provider of version 5 or later: upgrade the provider")
 	}
 	p := &provider{Provider: started, options: options}
-	p.types, p.crashes = map[string]*catalog.Type{}, map[string]int{}
+	p.schemas, p.crashes = map[string]*schema.Field{}, map[string]int{}
 	return p, nil
-}
-
-func (p *provider) typeOf(schema *plugin.Schema) *catalog.Type {
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	if p.types[schema.Name] == nil {
-		p.types[schema.Name] = catalog.PluginType(schema.Name, schema.Fields())
-	}
-	return p.types[schema.Name]
 }

@@ -29,6 +29,7 @@ func closingLists(r *findings.Report) []list {
 		lists = []list{{"Mended since the baseline", vanished(b.Mended)}, {absorbed, vanished(b.Absorbed)}}
 	}
 	lists = append(lists, list{"Not checked", uncheckedDetails(r)})
+	lists = append(lists, list{"Unchecked, and failing the run", failingUnchecked(r)})
 	return slices.DeleteFunc(lists, func(l list) bool { return len(l.Items) == 0 })
 }
 
@@ -83,6 +84,26 @@ func uncheckedDetails(r *findings.Report) []string {
 		lines = append(lines, fmt.Sprintf("attributes of %s that driftscan does not know: %s", t, paths))
 	}
 	return lines
+}
+
+// failingUnchecked names the first few. JSON has them all.
+func failingUnchecked(r *findings.Report) []string {
+	const mostListed = 20
+	var lines []string
+	for i, entry := range r.Unchecked[:r.Summary.FailingUnchecked] {
+		if i == mostListed {
+			return append(lines, fmt.Sprintf("and %d more, which --format=json lists", len(r.Unchecked)-mostListed))
+		}
+		lines = append(lines, uncheckedLine(r, entry))
+	}
+	return lines
+}
+
+func uncheckedLine(r *findings.Report, entry findings.Unchecked) string {
+	if len(r.States) > 1 && entry.State != "" && entry.State != entry.What {
+		return entry.What + " in " + entry.State + ": " + entry.Why
+	}
+	return entry.What + ": " + entry.Why
 }
 
 // statesWithoutCode is empty if no code was compared at all, which the verdict says.

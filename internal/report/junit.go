@@ -68,6 +68,10 @@ func writeJUnit(out *bufio.Writer, r *findings.Report, _ Options) error {
 		message := terminal.Inert(e.Message)
 		add(e.Project, junitCase{Class: "scan", Name: message, Error: &junitOutcome{Message: message}})
 	}
+	for _, entry := range r.Unchecked[:r.Summary.FailingUnchecked] {
+		message := terminal.Inert(uncheckedLine(r, entry))
+		add("", junitCase{Class: "unchecked", Name: message, Failure: &junitOutcome{Message: message}})
+	}
 	_, _ = out.WriteString(xml.Header)
 	encoder := xml.NewEncoder(out)
 	encoder.Indent("", "  ")

@@ -14,6 +14,7 @@ import (
 
 	"driftscan/internal/drift"
 	"driftscan/internal/findings"
+	"driftscan/internal/scan"
 	"driftscan/internal/services/servicestest"
 	"driftscan/internal/terminal"
 	"driftscan/internal/value"
@@ -23,7 +24,7 @@ const hostile = "::warning::x <img src=x> ]]> `` \\| | @team #1 [a](https://exam
 	"##[error]\n::error::y ```"
 
 func reportOf(count int, text string) *findings.Report {
-	r := &findings.Report{FormatVersion: findings.FormatVersion, Errors: []findings.Error{{Message: text}},
+	r := &findings.Report{FormatVersion: findings.FormatVersion, Errors: []scan.Error{{Message: text}},
 		Unsupported: map[string]int{text: 1}, States: []string{text}}
 	for i := range count {
 		path := value.Path{{Name: "labels", Key: value.NewString(text)}}

@@ -128,6 +128,7 @@ func newSARIFInvocation(r *findings.Report) sarifInvocation {
 		}
 	}
 	notify(sarifError, errorMessages(r)...)
+	notify(sarifError, failingUnchecked(r)...)
 	notify(sarifWarning, r.Warnings...)
 	notify(sarifNote, strings.TrimSpace(origin(r)+" "+coverage(r)))
 	return invocation

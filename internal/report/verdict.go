@@ -27,7 +27,7 @@ func moodOf(r *findings.Report, o outline) mood {
 	switch {
 	case !r.Complete:
 		return failed
-	case slices.ContainsFunc(o.groups, isOpen), r.Summary.Compared() == 0:
+	case slices.ContainsFunc(o.groups, isOpen), r.Summary.Compared() == 0, r.Summary.FailingUnchecked > 0:
 		return drifted
 	default:
 		return calm
@@ -49,6 +49,9 @@ func verdict(r *findings.Report, o outline) string {
 		text += fmt.Sprintf(" Risky: %d.", risky)
 	case known > 0:
 		text += fmt.Sprintf(" Risky: %d known.", known)
+	}
+	if r.Summary.FailingUnchecked > 0 {
+		text += fmt.Sprintf(" Unchecked, and failing the run: %d.", r.Summary.FailingUnchecked)
 	}
 	return text
 }
@@ -89,7 +92,7 @@ func statusVerdict(r *findings.Report) string {
 		{shared, "shared"},
 	}.String()
 	inSync := fmt.Sprintf("%d in sync", s.InSync)
-	total := countFindings(r)
+	total, failing := countFindings(r), s.Failing-s.FailingUnchecked
 	switch {
 	case !r.Complete:
 		counts := strings.TrimPrefix(found+", "+inSync, ", ")
@@ -98,8 +101,8 @@ func statusVerdict(r *findings.Report) string {
 		return "Nothing was compared."
 	case total == 0:
 		return "No drift: " + inSync + "."
-	case s.Failing < total:
-		return fmt.Sprintf("Drift: %s (%d failing the run); %s.", found, s.Failing, inSync)
+	case failing < total:
+		return fmt.Sprintf("Drift: %s (%d failing the run); %s.", found, failing, inSync)
 	default:
 		return "Drift: " + found + "; " + inSync + "."
 	}

@@ -4,14 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
+	"driftscan/internal/advice"
 	"driftscan/internal/drift"
-	"driftscan/internal/findings"
 	"driftscan/internal/fix"
+	"driftscan/internal/scan"
 	"driftscan/internal/terraform/eval"
-	"driftscan/internal/terraform/tfconfig"
 )
 
 // FixOptions are those of `driftscan fix`.
@@ -26,7 +25,10 @@ type FixOptions struct {
 
 // Fixed is what `driftscan fix` found, and the edits that keep it.
 type Fixed struct {
-	Report *findings.Report
+	// Errors say what could not be read.
+	Errors []scan.Error
+	// MoreWithAll counts the resources that --all would check too.
+	MoreWithAll int
 	// Outcome is nil if the scan is incomplete.
 	*fix.Outcome
 	// NextCommands are to be run once the edits are written.
@@ -37,78 +39,63 @@ type Fixed struct {
 
 // Fix works out the edits that make the code say what is live. It changes no file.
 func Fix(ctx context.Context, outside Outside, options FixOptions) (*Fixed, error) {
-	r := newReporting(outside, ReportOptions{
-		Scope: options.Scope, Inputs: options.Inputs, ManagedOnly: true,
-		Configs: options.Configs, Assignments: options.Assignments,
-	})
-	r.keepsResults = true
-	if err := r.readGate(); err != nil {
+	s := newSession(outside, options.Scope)
+	modules, err := s.readCode(options.Scope, options.Configs, options.Assignments)
+	if err != nil {
 		return nil, err
 	}
-	if err := r.readInputs(ctx, options.Inputs, options.Scope, false); err != nil {
+	if err := s.readInputs(ctx, options.Inputs, options.Scope, false); err != nil {
 		return nil, err
 	}
 	if len(options.States) == 0 {
-		if err := r.readStatesOfConfigs(ctx); err != nil {
+		s.states, err = modules.CurrentStates(ctx, s.loader)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if err := r.findProjects(ctx, options.Parents); err != nil {
+	if err := s.findProjects(ctx, options.Parents); err != nil {
 		return nil, err
 	}
-	report, err := r.run(ctx, r.loader)
+	job := s.newScan(options.Scope, modules)
+	job.ManagedOnly = true
+	scanned, err := s.runScan(ctx, job)
 	if err != nil {
 		return nil, err
 	}
-	fixed := &Fixed{Report: report, SomeAreMissing: someAreMissing(report, options.Options)}
-	if len(r.evaluated) == 0 {
+	if len(scanned.Stacks.Evaluated()) == 0 {
 		return nil, errors.New("none of the code is plainly that of a state: name them with --config FOLDER=GLOB")
 	}
-	if err := r.checkOnly(options.Only); err != nil || !report.Complete {
+	fixed := &Fixed{Errors: scanned.Errors, MoreWithAll: scanned.MoreWithAll()}
+	fixed.SomeAreMissing = someAreMissing(scanned, options.Options)
+	if err := checkOnly(scanned, options.Only); err != nil || !scanned.IsComplete() {
 		return fixed, err
 	}
-	r.Progress("Proving edits")
-	fixed.Outcome, err = fix.Plan(ctx, r.stacks(), options.Options)
+	s.Progress("Proving edits")
+	fixed.Outcome, err = fix.Plan(ctx, stacksToFix(scanned, s.Getenv), options.Options)
 	if err != nil {
 		return nil, err
 	}
+	advisor := advice.Advisor{Stacks: scanned.Stacks}
 	for i, kept := range fixed.Kept {
 		if i == 0 || kept.Result.StateName() != fixed.Kept[i-1].Result.StateName() {
-			fixed.NextCommands = append(fixed.NextCommands, r.advisor.AfterFix(kept.Result)...)
+			fixed.NextCommands = append(fixed.NextCommands, advisor.AfterFix(kept.Result)...)
 		}
 	}
 	return fixed, nil
 }
 
-func someAreMissing(report *findings.Report, options fix.Options) bool {
-	isGone := func(r *findings.Resource) bool { return options.Chooses(r.Address) }
-	wasNeverMade := func(d findings.Divergence) bool { return len(d.Path) == 0 && options.Chooses(d.Address) }
-	return slices.ContainsFunc(report.With(drift.Missing), isGone) ||
-		slices.ContainsFunc(report.Divergences, wasNeverMade)
-}
-
-func (r *reporting) readStatesOfConfigs(ctx context.Context) error {
-	for _, config := range r.configs {
-		if config.States != "" {
-			return fmt.Errorf("the states of %s are named by a glob, so say where they are with --state", config.Folder)
-		}
-		r.loader.Folder = config.Folder
-		states, err := r.loader.LoadCurrent(ctx)
-		if err != nil {
-			return err
-		}
-		r.states = append(r.states, states...)
-		config.States = states[0].Source
-	}
-	return nil
+func someAreMissing(scanned *scan.Outcome, options fix.Options) bool {
+	isGone := func(r *scan.Result) bool { return r.Status == drift.Missing && options.Chooses(r.Address()) }
+	wasNeverMade := func(instance scan.Unapplied) bool { return options.Chooses(instance.Address) }
+	return slices.ContainsFunc(scanned.Results, isGone) || slices.ContainsFunc(scanned.Unapplied, wasNeverMade)
 }
 
 // checkOnly makes sure that a slip in an address does not pass for "nothing to change".
-func (r *reporting) checkOnly(addresses []string) error {
+func checkOnly(scanned *scan.Outcome, addresses []string) error {
 	var problems []error
 	for _, only := range addresses {
-		isIn := func(e entry) bool { return eval.IsWithin(e.Address, only) }
-		if !slices.ContainsFunc(r.entries, isIn) {
+		isIn := func(r *scan.Result) bool { return eval.IsWithin(r.Address(), only) }
+		if !slices.ContainsFunc(scanned.Results, isIn) {
 			const problem = "--only: %s is no resource that was checked: see the report's addresses, and mind --all"
 			problems = append(problems, fmt.Errorf(problem, only))
 		}
@@ -116,45 +103,43 @@ func (r *reporting) checkOnly(addresses []string) error {
 	return errors.Join(problems...)
 }
 
-// stacks has each state's code, and then any code that has no state here, which an edit must not change either.
-func (r *reporting) stacks() []fix.Stack {
-	var stacks []fix.Stack
-	hasState := map[*tfconfig.Config]bool{}
-	for _, source := range slices.Sorted(maps.Keys(r.evaluated)) {
-		stack := fix.Stack{Inputs: r.evaluated[source].Inputs}
-		for _, e := range r.entries {
-			if e.result != nil && e.State == source {
-				stack.Results = append(stack.Results, e.result)
-			}
+// stacksToFix has each state's code, and then any code that has no state here, which an edit must not change either.
+func stacksToFix(scanned *scan.Outcome, getenv func(string) string) []fix.Stack {
+	differing := map[string][]*scan.Result{}
+	for _, result := range scanned.Results {
+		if result.Differs() {
+			differing[result.StateName()] = append(differing[result.StateName()], result)
 		}
-		stacks = append(stacks, stack)
-		hasState[stack.Inputs.Config] = true
 	}
-	for _, config := range r.configs {
-		if !hasState[config] {
-			stacks = append(stacks, fix.Stack{Inputs: eval.Inputs{Config: config, Getenv: r.Getenv}})
+	var stacks []fix.Stack
+	for _, s := range scanned.Stacks.Stacks {
+		if s.Code != nil {
+			stacks = append(stacks, fix.Stack{Inputs: s.Code.Inputs, Results: differing[s.State.Source]})
 		}
+	}
+	for _, s := range scanned.Stacks.Stateless {
+		stacks = append(stacks, fix.Stack{Inputs: eval.Inputs{Config: s.Config, Getenv: getenv}})
 	}
 	return stacks
 }
 
 // patch returns what fix would write, as far as a report may show it and as is quick to prove.
-func (r *reporting) patch(ctx context.Context) string {
-	if !slices.ContainsFunc(r.entries, func(e entry) bool { return e.result != nil && e.result.Code != nil }) {
+func (r reporter) patch(ctx context.Context) string {
+	if !slices.ContainsFunc(r.outcome.Results, func(result *scan.Result) bool { return result.Differs() && result.Code != nil }) {
 		return ""
 	}
-	instances := 1
-	for _, code := range r.evaluated {
+	instances, evaluated := 1, r.outcome.Stacks.Evaluated()
+	for _, code := range evaluated {
 		instances += len(code.Instances)
 	}
 	const mostEvaluated = 10_000 // instances, over all proofs
 	if instances > mostEvaluated {
 		return ""
 	}
-	outcome, err := fix.Plan(ctx, r.stacks(), fix.Options{MostProofs: mostEvaluated / instances})
+	outcome, err := fix.Plan(ctx, stacksToFix(r.outcome, r.Getenv), fix.Options{MostProofs: mostEvaluated / instances})
 	if err != nil {
 		r.Warn("the report has no patch: " + err.Error())
 		return ""
 	}
-	return fix.PatchForReport(outcome, r.typesRead(), slices.Collect(maps.Values(r.evaluated)))
+	return fix.PatchForReport(outcome, r.scope.Catalog, r.outcome.Schemas(), evaluated)
 }

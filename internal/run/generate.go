@@ -9,7 +9,6 @@ import (
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/drift"
-	"driftscan/internal/findings"
 	"driftscan/internal/hclgen"
 	"driftscan/internal/readers"
 	"driftscan/internal/scan"
@@ -39,7 +38,7 @@ type Generated struct {
 	// Skipped counts the live resources that were left out, by reason.
 	Skipped map[string]int
 	// Errors say what could not be read.
-	Errors []findings.Error
+	Errors []scan.Error
 	// Program is "terraform" or "tofu", whichever the folder is for.
 	Program string
 
@@ -120,7 +119,7 @@ func (s *session) findUnmanaged(ctx context.Context, includeOwned bool) (*Genera
 		return nil, fmt.Errorf("%w; it could be imported twice", estate.Unplaced[0])
 	}
 	all := &Generated{Skipped: map[string]int{}, Errors: slices.Clone(s.errors)}
-	for _, found := range scan.Each(estate, s.showProgress, func(project *scan.Project) *Generated {
+	for _, found := range scan.Each(estate, s.Progress, func(project *scan.Project) *Generated {
 		return s.unmanagedIn(ctx, project, includeOwned)
 	}) {
 		all.objects = append(all.objects, found.objects...)
@@ -129,7 +128,7 @@ func (s *session) findUnmanaged(ctx context.Context, includeOwned bool) (*Genera
 			all.Skipped[reason] += count
 		}
 	}
-	all.Errors = withoutRepeats(all.Errors)
+	all.Errors = scan.WithoutRepeats(all.Errors)
 	return all, nil
 }
 

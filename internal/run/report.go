@@ -3,18 +3,15 @@ package run
 import (
 	"context"
 	"errors"
-	"iter"
-	"slices"
-	"sync"
 	"time"
 
 	"driftscan/internal/advice"
-	"driftscan/internal/audit"
+	"driftscan/internal/catalog"
 	"driftscan/internal/findings"
 	"driftscan/internal/gate"
-	"driftscan/internal/ignore"
-	"driftscan/internal/pluginscan"
+	"driftscan/internal/scan"
 	"driftscan/internal/snapshot"
+	"driftscan/internal/stack"
 	"driftscan/internal/terraform/eval"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/terraform/tfconfig"
@@ -48,44 +45,25 @@ type ReportOptions struct {
 	WhoSince time.Time
 }
 
-// reporting is one run of report.
-type reporting struct {
-	*session
-	ReportOptions
-	gate    gate.Gate
-	configs []*tfconfig.Config
-	// ownVariables has what the settings give one configuration alone.
-	ownVariables map[*tfconfig.Config][]eval.Assignment
-	// evaluated has the code of the states, by their source.
-	evaluated map[string]*eval.Evaluation
-	advisor   advice.Advisor
-	// keepsResults keeps the raw results of what fix could keep.
-	keepsResults bool
-	plugins      *pluginscan.Scanner
-	// entries are those of the finished scan.
-	entries []entry
-
-	warningsLock sync.Mutex
-	warnings     []string
-}
-
 // Report compares the states with the cloud. A read that fails is an entry of the report, not an error here.
 func Report(ctx context.Context, outside Outside, options ReportOptions) (*findings.Report, error) {
-	r := newReporting(outside, options)
+	s := newSession(outside, options.Scope)
 	if options.FromAssets {
-		r.source, r.origin = snapshot.NewInventory(r.live()), findings.Source{Kind: findings.FromAssets}
+		s.source, s.origin = snapshot.NewInventory(s.live()), findings.Source{Kind: findings.FromAssets}
 	}
-	if err := r.readGate(); err != nil {
+	g, gateErr := readGate(s.scope.Catalog, options)
+	modules, codeErr := s.readCode(options.Scope, options.Configs, options.Assignments)
+	if err := errors.Join(gateErr, codeErr); err != nil {
 		return nil, err
 	}
-	if err := r.readInputs(ctx, options.Inputs, options.Scope, true); err != nil {
+	if err := s.readInputs(ctx, options.Inputs, options.Scope, true); err != nil {
 		return nil, err
 	}
-	if err := r.findProjects(ctx, options.Parents); err != nil {
+	if err := s.findProjects(ctx, options.Parents); err != nil {
 		return nil, err
 	}
-	report, err := r.run(ctx, r.loader)
-	if err == nil && len(options.Configs) == 0 && tfconfig.IsInitialized(".", r.Getenv) {
+	report, err := s.report(ctx, s.newScan(options.Scope, modules), g, options)
+	if err == nil && len(options.Configs) == 0 && tfconfig.IsInitialized(".", s.Getenv) {
 		report.SuggestedConfig = "."
 	}
 	return report, err
@@ -95,100 +73,57 @@ func Report(ctx context.Context, outside Outside, options ReportOptions) (*findi
 func ReportOn(
 	ctx context.Context, outside Outside, options ReportOptions, state *tfstate.State, live *snapshot.Store,
 ) (*findings.Report, error) {
-	r := newReporting(outside, options)
-	r.states = []*tfstate.State{state}
-	r.useSnapshot(options.Snapshot, live)
-	return r.run(ctx, unmoving{})
+	s := newSession(outside, options.Scope)
+	s.states = []*tfstate.State{state}
+	s.useSnapshot(options.Snapshot, live)
+	job := s.newScan(options.Scope, stack.RootModules{})
+	job.Watcher = nil
+	return s.report(ctx, job, gate.Gate{FailOn: options.FailOn}, options)
 }
 
-func newReporting(outside Outside, options ReportOptions) *reporting {
-	r := &reporting{session: newSession(outside, options.Scope), ReportOptions: options}
-	r.scope.ManagedOnly = options.ManagedOnly
-	r.gate.FailOn = options.FailOn
-	r.keepsResults = options.WantsPatch
-	r.loader.KeepsAll = len(options.Configs) > 0
-	if options.ProviderPlugin != "" {
-		r.usePlugin()
-	}
-	r.Warn = func(message string) { // a report keeps its warnings too
-		r.warningsLock.Lock()
-		defer r.warningsLock.Unlock()
-		if !slices.Contains(r.warnings, message) { // a second scan meets the same
-			outside.Warn(message)
-			r.warnings = append(r.warnings, message)
-		}
-	}
-	return r
-}
-
-// readGate reads the baseline, the plan and the code, and reports all that are bad.
-func (r *reporting) readGate() error {
+// readGate reads the baseline and the plan, and reports both if they are bad.
+func readGate(types *catalog.Catalog, options ReportOptions) (gate.Gate, error) {
+	g := gate.Gate{FailOn: options.FailOn}
 	var baselineErr, planErr error
-	if r.Baseline != "" {
-		r.gate.Baseline, baselineErr = gate.LoadBaseline(r.gateTypes(), r.Baseline)
+	if options.Baseline != "" {
+		g.Baseline, baselineErr = gate.LoadBaseline(types, options.Baseline)
 	}
-	if r.Plan != "" {
-		r.gate.Plan, planErr = gate.LoadPlan(r.gateTypes(), r.Plan)
+	if options.Plan != "" {
+		g.Plan, planErr = gate.LoadPlan(types, options.Plan)
 	}
-	return errors.Join(baselineErr, planErr, r.loadConfigs())
+	return g, errors.Join(baselineErr, planErr)
 }
 
-func (r *reporting) run(ctx context.Context, states watcher) (*findings.Report, error) {
-	var untied []string
-	r.gate.Code, untied = tfconfig.Match(r.configs, r.states)
-	r.warnAll(untied)
-	if r.FailOn.Diverged && len(r.configs) == 0 {
-		r.Warn("--fail-on diverged can find nothing without the code: name its folder with --config")
+func (s *session) report(ctx context.Context, job *scan.Scan, g gate.Gate, options ReportOptions) (*findings.Report, error) {
+	if options.FailOn.Diverged && len(options.Configs) == 0 {
+		s.Warn("--fail-on diverged can find nothing without the code: name its folder with --config")
 	}
-	r.advisor = r.newAdvisor()
-
-	outcome, err := r.settledScan(ctx, states)
+	job.ManagedOnly, job.Explain, job.CrossCheck = options.ManagedOnly, options.Explain, options.CrossCheck
+	if options.FromAssets {
+		job.Confirmer = s.live()
+	}
+	if g.Baseline != nil {
+		job.KeepsValues = g.Baseline.HasChangesOf
+	}
+	outcome, err := s.runScan(ctx, job)
 	if err != nil {
 		return nil, err
 	}
-	if !r.WhoSince.IsZero() {
-		r.addLatestChanges(ctx, outcome.entries)
+	if g.Plan != nil {
+		g.Plan.UseCode(outcome.Stacks.Evaluated())
 	}
-	r.entries = outcome.entries
-	report := r.assemble(outcome)
-	if r.WantsPatch && report.Complete {
-		report.Patch = r.patch(ctx)
-	}
-	r.warnAll(r.ignore.Warnings(subjectsOf(report)))
-	if report.Complete && report.Summary.Compared()+report.Summary.Unmanaged == 0 {
-		r.Warn(whyNothingWasCompared(report))
-	}
-	report.Warnings = r.warnings
-	return report, nil
-}
-
-// subjectsOf returns a report's resources as ignore rules name them.
-func subjectsOf(report *findings.Report) iter.Seq[ignore.Subject] {
-	return func(yield func(ignore.Subject) bool) {
-		for _, resource := range report.Resources {
-			if !yield(ignore.Subject{Type: resource.Type, ID: resource.ID, Address: resource.Address}) {
-				return
-			}
-		}
-	}
-}
-
-func (r *reporting) warnAll(messages []string) {
-	for _, message := range messages {
-		r.Warn(message)
-	}
+	r := reporter{session: s, ReportOptions: options, outcome: outcome, gate: g, advisor: newAdvisor(outcome, options)}
+	return r.assemble(ctx), nil
 }
 
 // newAdvisor returns an advisor whose commands work where the report was run.
-func (r *reporting) newAdvisor() advice.Advisor {
-	advisor := advice.Advisor{Code: r.gate.Code, CLIs: map[string]tfconfig.CLI{}, GenerateFlags: r.GenerateFlags}
-	advisor.NamesStates, advisor.All, advisor.FixFlags = len(r.States) > 0, r.All, r.FixFlags
-	advisor.ProviderPlugin = r.ProviderPlugin
-	for _, state := range r.states {
-		advisor.CLIs[state.Source] = tfconfig.CLIFor(state, r.gate.Code.Of(state.Source), r.Getenv)
+func newAdvisor(outcome *scan.Outcome, options ReportOptions) advice.Advisor {
+	advisor := advice.Advisor{
+		Stacks: outcome.Stacks, GenerateFlags: options.GenerateFlags, FixFlags: options.FixFlags,
+		NamesStates: len(options.States) > 0, All: options.All, ProviderPlugin: options.ProviderPlugin,
 	}
-	if len(r.configs) == 1 && canWriteInto(r.configs[0].Folder) {
-		advisor.Folder = r.configs[0].Folder
+	if folder := outcome.Stacks.OnlyFolder; folder != "" && canWriteInto(folder) {
+		advisor.Folder = folder
 	}
 	return advisor
 }
@@ -198,25 +133,4 @@ func canWriteInto(folder string) bool {
 	locked := tfconfig.LockedProvider(folder)
 	_, err := schema.ParseProvider(locked)
 	return locked == "" || err == nil
-}
-
-func (r *reporting) addLatestChanges(ctx context.Context, entries []entry) {
-	r.Progress("Reading audit logs")
-	var subjects []audit.Subject
-	var about []*entry
-	for i := range entries {
-		e := &entries[i]
-		if e.Status.IsFinding() && !e.id.Type.IsReadByPlugin() {
-			subjects = append(subjects, audit.Subject{ID: e.id, Changes: e.Changes})
-			about = append(about, e)
-		}
-	}
-	answers, warnings := audit.Reader{Client: r.client, Since: r.WhoSince}.LatestChanges(ctx, subjects)
-	for i, answer := range answers {
-		about[i].LatestChange = answer.Change
-		if answer.Note != "" {
-			about[i].Notes = append(about[i].Notes, answer.Note)
-		}
-	}
-	r.warnAll(warnings)
 }

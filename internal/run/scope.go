@@ -32,12 +32,16 @@ type Scope struct {
 
 // Catalog returns the types that the run knows of. The states' other resources are only counted.
 func (s Scope) Catalog() *catalog.Catalog {
-	all := services.All()
-	needsAll := func(name string) bool { return all.Find(name) != nil && !all.Find(name).Default }
-	if s.All || slices.ContainsFunc(s.Types, needsAll) {
-		return all
+	types := services.All().Defaults()
+	if s.All || slices.ContainsFunc(s.Types, types.NeedsAll) {
+		types = services.All()
 	}
-	return all.Defaults()
+	if s.ProviderPlugin == "" {
+		return types
+	}
+	return types.WithUndefined(func(name string) bool {
+		return !services.FetchesSecret(name) || slices.Contains(s.Types, name)
+	})
 }
 
 // WantedTypes returns the types to read.

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"slices"
+	"sync"
 	"time"
 
 	"driftscan/internal/catalog"
@@ -20,6 +21,7 @@ import (
 	"driftscan/internal/retry"
 	"driftscan/internal/scan"
 	"driftscan/internal/snapshot"
+	"driftscan/internal/stack"
 	"driftscan/internal/terraform/backend"
 	"driftscan/internal/terraform/tfstate"
 )
@@ -66,7 +68,10 @@ type session struct {
 	source readers.Source
 	origin findings.Source
 	// errors are those met while finding the projects.
-	errors []findings.Error
+	errors []scan.Error
+
+	warningsLock sync.Mutex
+	warnings     []string
 }
 
 func newSession(outside Outside, scope Scope) *session {
@@ -75,12 +80,23 @@ func newSession(outside Outside, scope Scope) *session {
 	s.scope = scan.Scope{
 		Catalog:          types,
 		Types:            scope.WantedTypes(),
+		Named:            scope.Types,
+		All:              scope.All,
+		MayBeEmpty:       scope.ProviderPlugin != "",
 		Regions:          slices.Compact(slices.Sorted(slices.Values(scope.Regions))),
 		Projects:         slices.Clone(scope.Projects),
 		ProjectsAreGiven: len(scope.Projects)+len(scope.Parents) > 0,
 		DefaultProject:   gcp.Env(outside.Getenv).Project(),
 		Picks:            scope.Picks,
 		Concurrency:      scope.Concurrency,
+	}
+	s.Warn = func(message string) { // a report keeps its warnings too
+		s.warningsLock.Lock()
+		defer s.warningsLock.Unlock()
+		if !slices.Contains(s.warnings, message) { // a second scan meets the same
+			outside.Warn(message)
+			s.warnings = append(s.warnings, message)
+		}
 	}
 	s.client = gcp.NewClient(gcp.Config{
 		Env:         outside.Getenv,
@@ -95,7 +111,7 @@ func newSession(outside Outside, scope Scope) *session {
 		Stdin:   outside.Stdin,
 		Log:     outside.Log,
 		Google:  s.client,
-		Warn:    func(message string) { s.Warn(message) },
+		Warn:    s.Warn,
 	}
 	for _, rule := range scope.IgnoreRules {
 		s.ignore.Add(rule, time.Now())
@@ -171,7 +187,7 @@ func (s *session) findProjects(ctx context.Context, parents []string) error {
 		}
 		s.scope.Projects = append(s.scope.Projects, projects...)
 		for _, problem := range problems {
-			s.errors = append(s.errors, findings.Error{Message: problem.Error()})
+			s.errors = append(s.errors, scan.Error{Message: problem.Error()})
 		}
 		if inventory, ok := s.source.(*snapshot.Inventory); ok {
 			inventory.Group(parent, projects, s.scope.Types)
@@ -180,20 +196,14 @@ func (s *session) findProjects(ctx context.Context, parents []string) error {
 	return nil
 }
 
+// newEstate is for the commands that compare no code.
 func (s *session) newEstate(ctx context.Context) (*scan.Estate, error) {
-	return scan.NewEstate(ctx, s.scope, s.states, s.source)
+	stacks, _ := stack.Pair(stack.RootModules{}, s.states, s.Getenv)
+	return scan.NewEstate(ctx, s.scope, stacks, s.source)
 }
 
-func (s *session) showProgress(done, total int) {
-	s.Progress(fmt.Sprintf("Scanning: %d of %d projects done", done, total))
-}
-
-// withoutRepeats drops the errors that every project met.
-func withoutRepeats(errs []findings.Error) []findings.Error {
-	seen := map[findings.Error]bool{}
-	return slices.DeleteFunc(errs, func(e findings.Error) bool {
-		isRepeat := seen[e]
-		seen[e] = true
-		return isRepeat
-	})
+func (s *session) warnAll(messages []string) {
+	for _, message := range messages {
+		s.Warn(message)
+	}
 }

@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"driftscan/internal/findings"
 	"driftscan/internal/scan"
 	"driftscan/internal/snapshot"
 	"driftscan/internal/textio"
@@ -20,7 +19,7 @@ import (
 type Saved struct {
 	Resources int
 	// Errors say what could not be read. The snapshot records that too.
-	Errors []findings.Error
+	Errors []scan.Error
 }
 
 // Snapshot saves the live resources to a file. One that is incomplete does not replace an existing file.
@@ -52,7 +51,7 @@ func Snapshot(ctx context.Context, outside Outside, scope Scope, path string) (S
 func (s *session) save(ctx context.Context, estate *scan.Estate, out *snapshot.Writer) Saved {
 	var writing sync.Mutex
 	saved := Saved{Errors: slices.Clone(s.errors)}
-	for _, errs := range scan.Each(estate, s.showProgress, func(project *scan.Project) []findings.Error {
+	for _, errs := range scan.Each(estate, s.Progress, func(project *scan.Project) []scan.Error {
 		reading := scan.Read(ctx, s.scope.Catalog, s.source, project)
 		number, _ := s.source.ProjectNumber(ctx, project.Name) // a report says so if it comes to need it
 		writing.Lock()
@@ -67,6 +66,6 @@ func (s *session) save(ctx context.Context, estate *scan.Estate, out *snapshot.W
 	}) {
 		saved.Errors = append(saved.Errors, errs...)
 	}
-	saved.Errors = withoutRepeats(saved.Errors)
+	saved.Errors = scan.WithoutRepeats(saved.Errors)
 	return saved
 }

@@ -5,13 +5,30 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/findings"
 	"driftscan/internal/readers"
 	"driftscan/internal/secret"
 )
 
+// Error is something that could not be read. It holds no secret, so the JSON report has it as it is.
+type Error struct {
+	Message  string `json:"message"`
+	Project  string `json:"project,omitempty"`
+	Location string `json:"location,omitempty"`
+	Type     string `json:"type,omitempty"`
+}
+
+// WithoutRepeats drops the errors that every project met.
+func WithoutRepeats(errs []Error) []Error {
+	seen := map[Error]bool{}
+	return slices.DeleteFunc(errs, func(e Error) bool {
+		isRepeat := seen[e]
+		seen[e] = true
+		return isRepeat
+	})
+}
+
 // Errors words the project's gaps, with one error for each cause however many regions, parents and APIs met it.
-func (r *Reading) Errors() []findings.Error {
+func (r *Reading) Errors() []Error {
 	var causes []string
 	byCause := map[string][]readers.Gap{}
 	for _, gap := range r.Gaps {
@@ -24,17 +41,17 @@ func (r *Reading) Errors() []findings.Error {
 		}
 		byCause[cause] = append(byCause[cause], gap)
 	}
-	errs := make([]findings.Error, len(causes))
+	errs := make([]Error, len(causes))
 	for i, cause := range causes {
 		errs[i] = mergedError(r.Project, byCause[cause])
 	}
 	return errs
 }
 
-func mergedError(project string, gaps []readers.Gap) findings.Error {
+func mergedError(project string, gaps []readers.Gap) Error {
 	cause := secret.Scrub(gaps[0].Cause)
 	if gaps[0].InEveryProject {
-		return findings.Error{Message: cause}
+		return Error{Message: cause}
 	}
 	var apis, locations, resources, types []string
 	for _, gap := range gaps {
@@ -49,7 +66,7 @@ func mergedError(project string, gaps []readers.Gap) findings.Error {
 	if len(apis) == 0 && len(types) <= mostNamed {
 		where = append(where, types...)
 	}
-	merged := findings.Error{Project: project, Message: strings.Join(where, ", ")}
+	merged := Error{Project: project, Message: strings.Join(where, ", ")}
 	if len(resources) > 0 {
 		merged.Message += ", " + someOf(resources)
 	} else if len(locations) > 0 {

@@ -11,6 +11,8 @@ import (
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/readers"
+	"driftscan/internal/resource"
+	"driftscan/internal/stack"
 	"driftscan/internal/terraform/tfstate"
 )
 
@@ -21,6 +23,8 @@ type Estate struct {
 	// Outside are in no scanned project.
 	Outside  []*tfstate.Instance
 	Unplaced []Unplaced
+	// WithoutReader are of types that only the provider can read. They bring no project into the scan.
+	WithoutReader []*tfstate.Instance
 
 	concurrency int
 }
@@ -66,7 +70,8 @@ type sorting struct {
 }
 
 // NewEstate chooses the projects, and asks the source for the ids of those that are named by number.
-func NewEstate(ctx context.Context, scope Scope, states []*tfstate.State, source readers.Source) (*Estate, error) {
+func NewEstate(ctx context.Context, scope Scope, stacks stack.Set, source readers.Source) (*Estate, error) {
+	states := stacks.States()
 	s := sorting{
 		Scope:     scope,
 		Estate:    &Estate{concurrency: scope.Concurrency},
@@ -87,7 +92,11 @@ func NewEstate(ctx context.Context, scope Scope, states []*tfstate.State, source
 	for _, state := range states {
 		home := s.homeProject(state)
 		for _, instance := range slices.Concat(state.Instances, state.Claimants) {
-			s.place(ctx, *instance, home)
+			if instance.ID.Type.HasReader() {
+				s.place(ctx, *instance, home)
+			} else {
+				s.placeWithoutReader(*instance, stacks.Of(state.Source).ProviderSetting(instance, "project"))
+			}
 		}
 	}
 	for _, name := range s.names.scanned {
@@ -106,6 +115,9 @@ func (s *sorting) projectsInStates() (owned, visited []string) {
 	for _, state := range s.states {
 		for _, instance := range state.Instances {
 			id := instance.ID
+			if !id.Type.HasReader() {
+				continue
+			}
 			if id.Type.IsGrant() && !id.Type.Parent.HolderOnly {
 				visited = append(visited, id.Project)
 				continue
@@ -148,7 +160,7 @@ func (s *sorting) chooseProjects(owned, visited []string) (narrow map[string]boo
 	narrow = map[string]bool{}
 	for i, name := range slices.Concat(whole, visited) {
 		id := s.names.idOf(name)
-		if s.byName[id] == nil && (s.Picks == nil || s.Picks(id)) {
+		if s.byName[id] == nil && s.picks(id) {
 			s.byName[id] = &Project{Name: id, MustExist: s.ProjectsAreGiven}
 			narrow[id] = i >= len(whole)
 		}
@@ -161,8 +173,8 @@ func (s *sorting) chooseProjects(owned, visited []string) (narrow map[string]boo
 
 func (s *sorting) whyNoProject() error {
 	for _, state := range s.states {
-		for name := range state.Unsupported {
-			if s.Catalog.NeedsAll(name) {
+		for _, other := range state.Unsupported {
+			if s.Catalog.NeedsAll(other.Type) {
 				return errors.New("nothing to scan, since the states have none of the default types: add --all")
 			}
 		}
@@ -176,7 +188,9 @@ func (s *sorting) whyNoProject() error {
 func (s *sorting) homeProject(state *tfstate.State) string {
 	var named []string
 	for _, instance := range state.Instances {
-		named = append(named, instance.ID.Project)
+		if instance.ID.Type.HasReader() {
+			named = append(named, instance.ID.Project)
+		}
 	}
 	named = distinct(named)
 	scanned := s.names.scanned
@@ -225,6 +239,19 @@ func (s *sorting) place(ctx context.Context, instance tfstate.Instance, home str
 	case s.names.mayBeScanned(ctx, id.Project):
 		s.Unplaced = append(s.Unplaced, Unplaced{&instance, unknownNumber})
 	default:
+		s.Outside = append(s.Outside, &instance)
+	}
+}
+
+// placeWithoutReader takes in what names no project, or only a number, since that may be in a scanned one.
+func (s *sorting) placeWithoutReader(instance tfstate.Instance, providersProject string) {
+	project := cmp.Or(instance.ID.Project, providersProject)
+	instance.ID.Project = project
+	mayBeScanned := s.byName[project] != nil || slices.ContainsFunc(s.names.scanned, resource.IsProjectNumber)
+	isAskedFor := s.picks(project) && (mayBeScanned || !s.ProjectsAreGiven)
+	if isAskedFor || project == "" || resource.IsProjectNumber(project) {
+		s.WithoutReader = append(s.WithoutReader, &instance)
+	} else {
 		s.Outside = append(s.Outside, &instance)
 	}
 }

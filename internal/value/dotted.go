@@ -23,3 +23,12 @@ func Below(outer, name string) string {
 
 // Above returns a dotted path without its last name.
 func Above(path string) string { return path[:max(strings.LastIndexByte(path, '.'), 0)] }
+
+// PathOf returns a dotted path as steps with no keys.
+func PathOf(dotted string) Path {
+	var path Path
+	for name := range strings.SplitSeq(dotted, ".") {
+		path = append(path, Step{Name: name})
+	}
+	return path
+}

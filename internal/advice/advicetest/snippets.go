@@ -11,6 +11,7 @@ import (
 	"driftscan/internal/catalog"
 	"driftscan/internal/drift"
 	"driftscan/internal/normalize"
+	"driftscan/internal/scan"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
@@ -29,7 +30,7 @@ func Snippets(t *catalog.Type, root *schema.Field) iter.Seq2[string, string] {
 				return false
 			}
 			for _, result := range results(t, root, field) {
-				for _, step := range (advice.Advisor{}).Steps(result) {
+				for _, step := range (advice.Advisor{}).Steps(&scan.Result{Result: result}) {
 					if wanted && step.Command == "" && !seen[step.HCL] {
 						seen[step.HCL] = true
 						wanted = yield(field.Path, step.HCL)

@@ -135,23 +135,26 @@ func (index blockIndex) fitting(state *tfstate.State, alone bool, limit int) []*
 // tellingInstances returns the resources by which a state's code is known: those that have a reader, or else the
 // other Google ones.
 func tellingInstances(state *tfstate.State) []*tfstate.Instance {
-	if len(state.Instances) > 0 {
-		return state.Instances
+	lacksReader := func(instance *tfstate.Instance) bool { return !instance.ID.Type.HasReader() }
+	telling := slices.DeleteFunc(slices.Clone(state.Instances), lacksReader)
+	if len(telling) > 0 {
+		return telling
 	}
-	var others []*tfstate.Instance
-	for address, object := range state.Objects {
-		if !object.IsData && catalog.IsGoogleType(object.Type) {
-			others = append(others, state.InstanceAt(address, catalog.PluginType(object.Type, nil)))
+	telling = slices.Clone(state.Instances)
+	for _, other := range state.Unsupported {
+		if catalog.IsGoogleType(other.Type) {
+			id := catalog.ID{Type: catalog.Undefined(other.Type), Name: other.ID}
+			telling = append(telling, &tfstate.Instance{ID: id, Address: other.Address})
 		}
 	}
-	return others
+	return telling
 }
 
 // fits reports whether the code has over half of the state's resources, or any if it is the only state.
 func (c *Config) fits(instances []*tfstate.Instance, alone bool) bool {
 	found := 0
 	for _, instance := range instances {
-		if c.find(instance) != nil {
+		if c.Find(instance) != nil {
 			found++
 		}
 	}

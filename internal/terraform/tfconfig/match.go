@@ -70,11 +70,3 @@ func matchWarnings(configs []*Config, used map[*Config]bool) []string {
 
 // Of returns the configuration of a state, or nil.
 func (c Code) Of(state string) *Config { return c.byState[state] }
-
-// Find returns the block of a state's resource, or nil. instance may be nil.
-func (c Code) Find(instance *tfstate.Instance) *Resource {
-	if instance == nil || c.byState[instance.State.Source] == nil {
-		return nil
-	}
-	return c.byState[instance.State.Source].find(instance)
-}

@@ -21,8 +21,8 @@ type Resource struct {
 	installedBy *hcl.Block
 }
 
-// find returns the block at an instance's address, unless it plainly names another resource.
-func (c *Config) find(instance *tfstate.Instance) *Resource {
+// Find returns the block at an instance's address, unless it plainly names another resource.
+func (c *Config) Find(instance *tfstate.Instance) *Resource {
 	calls, address := splitAddress(instance.Address)
 	module := c.root
 	var installedBy *hcl.Block

@@ -57,7 +57,7 @@ func stateOf(source, name string, addresses ...string) *tfstate.State {
 }
 
 func blockAt(config *Config, address string) *Resource {
-	return config.find(stateOf("s", "egress", address).Instances[0])
+	return config.Find(stateOf("s", "egress", address).Instances[0])
 }
 
 func TestAShadowedFileHidesNothing(t *testing.T) {
@@ -119,7 +119,7 @@ func TestModulesThatFanOutAreReadOnce(t *testing.T) {
 	}
 	state := stateOf("s", "egress", "module.a[0]."+strings.Repeat("module.b.", depth)+routerType+".leaf")
 	code, warnings := Match([]*Config{mustLoad(t, files)}, []*tfstate.State{state})
-	if code.Find(state.Instances[0]) == nil || len(warnings) > 0 {
+	if code.Of(state.Source).Find(state.Instances[0]) == nil || len(warnings) > 0 {
 		t.Errorf("the leaf was not found: %q", warnings)
 	}
 	_, err := load(t, map[string]string{"main.tf": calls("./")})

@@ -65,7 +65,7 @@ func (p *parser) instanceV4(o *object, resourceType, key string) error {
 	case "status":
 		o.Tainted = v.Text() == "tainted"
 	case "deposed":
-		o.Deposed = !v.IsEmpty()
+		o.isDeposed = !v.IsEmpty()
 	default:
 		for _, steps := range v.Items() {
 			var names []string
@@ -133,7 +133,7 @@ func (p *parser) resourceV3(key string) (objects []*object, err error) {
 		if p.PeekKind() == 'n' {
 			return p.Skip()
 		}
-		o := &object{Instance: Instance{Deposed: deposed}}
+		o := &object{isDeposed: deposed}
 		objects = append(objects, o)
 		return p.Members(func(key string) error { return p.instanceV3(o, resourceType, key) })
 	}
@@ -230,7 +230,7 @@ func (p *parser) shownMember(r *shownResource, key string) error {
 	case "tainted":
 		r.Tainted = v.True()
 	case "deposed_key":
-		r.Deposed = !v.IsEmpty()
+		r.isDeposed = !v.IsEmpty()
 	case "sensitive_values":
 		r.markShownSensitive("", v)
 	}

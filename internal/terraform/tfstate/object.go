@@ -1,9 +1,6 @@
 package tfstate
 
 import (
-	"cmp"
-
-	"driftscan/internal/catalog"
 	"driftscan/internal/value"
 )
 
@@ -16,6 +13,7 @@ type Object struct {
 	Tainted   bool
 	Provenance
 
+	// Attributes stay compact JSON until they are compared, in a fifth of the memory.
 	attributes []byte
 	encoding   encoding
 }
@@ -43,16 +41,4 @@ func (o *Object) Flat() map[string]string {
 		texts[attribute.Name] = attribute.Value.Text()
 	}
 	return texts
-}
-
-// InstanceAt returns one of Objects as an instance of a type. If it has no id, its address stands in.
-func (s *State) InstanceAt(address string, t *catalog.Type) *Instance {
-	o := s.Objects[address]
-	attributes, _ := value.Parse(o.attributes) // what is too deep to parse names nothing
-	id := t.Identify(attributes)
-	id.Name = cmp.Or(id.Name, address)
-	return &Instance{
-		ID: id, Address: address, State: s, Tainted: o.Tainted, Sensitive: o.Sensitive,
-		attributes: o.attributes, encoding: o.encoding,
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"driftscan/internal/catalog"
 	"driftscan/internal/textio"
@@ -40,12 +41,12 @@ type parser struct {
 // Parse reads a state of format 3 or 4, or the output of `terraform show -json`.
 // It keeps the resources of the catalog's types, and counts the others. The caller names the source in errors.
 func Parse(types *catalog.Catalog, source string, r io.Reader) (*State, error) {
-	return parseInto(&State{Source: source, Unsupported: map[string]int{}}, types, r)
+	return parseInto(&State{Source: source}, types, r)
 }
 
 // ParseAll is Parse, but it also fills in Objects.
 func ParseAll(types *catalog.Catalog, source string, r io.Reader) (*State, error) {
-	return parseInto(&State{Source: source, Unsupported: map[string]int{}, Objects: map[string]*Object{}}, types, r)
+	return parseInto(&State{Source: source, Objects: map[string]*Object{}}, types, r)
 }
 
 func parseInto(state *State, types *catalog.Catalog, r io.Reader) (*State, error) {
@@ -169,8 +170,8 @@ func (p *parser) isShownState() bool {
 
 // object is an instance as it is read, before its resource's type is sure to be known.
 type object struct {
-	Instance
-	Provenance
+	Object
+	isDeposed bool
 	// naming has the attributes that its id may be read from.
 	naming []value.Member
 	key    value.Value
@@ -184,7 +185,14 @@ func (p *parser) wanted(resourceType string) bool {
 
 func (p *parser) attributes(o *object, resourceType string, encoding encoding) error {
 	if !p.wanted(resourceType) || p.PeekKind() == 'n' {
-		return p.Members(func(string) error { return p.Skip() })
+		return p.Members(func(name string) error {
+			if name != "id" {
+				return p.Skip()
+			}
+			id, err := p.Value()
+			o.naming = append(o.naming, value.Member{Name: name, Value: id})
+			return err
+		})
 	}
 	p.scratch = append(p.scratch[:0], '{')
 	err := p.Members(func(name string) error {
@@ -217,31 +225,43 @@ func (p *parser) add(o *object, module, mode, resourceType, name string) {
 	if o.key.IsSet() {
 		address += KeySuffix(o.key)
 	}
-	t, claimant := p.types.Find(resourceType), p.types.Claimant(resourceType)
-	instance, naming := o.Instance, value.NewObject(o.naming...)
-	instance.Address, instance.State = address, p.state
-	if p.state.Objects != nil && !o.Deposed {
-		p.state.Objects[address] = &Object{
-			Type: resourceType, IsData: mode == "data", Sensitive: o.Sensitive,
-			Tainted: o.Tainted, Provenance: o.Provenance,
-			attributes: o.attributes, encoding: o.encoding,
-		}
+	stored := o.Object
+	stored.Type, stored.IsData = resourceType, mode == "data"
+	if p.state.Objects != nil && !o.isDeposed {
+		p.state.Objects[address] = &stored
 	}
 	switch {
 	case mode == "data" || mode == "ephemeral":
 	case resourceType == "" || mode != "managed" && mode != "":
 		p.unreadable = errors.New("one of its resources has no type, or a mode that is not known: " + pullAdvice)
-	case t != nil:
+	default:
+		instance := Instance{Object: &stored, Address: address, State: p.state, Deposed: o.isDeposed}
+		p.addManaged(instance, value.NewObject(o.naming...))
+	}
+}
+
+// addManaged takes the attributes that the instance's id may be read from.
+func (p *parser) addManaged(instance Instance, naming value.Value) {
+	t, claimant := p.types.Find(instance.Type), p.types.Claimant(instance.Type)
+	if claimant != nil && instance.attributes != nil && !instance.Deposed {
+		claiming := instance
+		claiming.ID, claiming.Claimant = claimant.Identify(naming), claimant
+		p.state.Claimants = append(p.state.Claimants, &claiming)
+	}
+	switch {
+	case t != nil && t.HasReader():
 		instance.ID = t.Identify(naming)
 		p.state.Instances = append(p.state.Instances, &instance)
 		if !instance.ID.IsNamed() || instance.attributes == nil {
-			p.unreadable = fmt.Errorf("%s has no attributes that name it: %s", address, pullAdvice)
+			p.unreadable = fmt.Errorf("%s has no attributes that name it: %s", instance.Address, pullAdvice)
 		}
-	case !o.Deposed:
-		p.state.Unsupported[resourceType]++
-		if claimant != nil && instance.attributes != nil {
-			instance.ID, instance.Claimant = claimant.Identify(naming), claimant
-			p.state.Claimants = append(p.state.Claimants, &instance)
-		}
+	case instance.Deposed:
+	case t != nil:
+		instance.ID = t.Identify(naming)
+		instance.ID.Name = cmp.Or(instance.ID.Name, instance.Address)
+		p.state.Instances = append(p.state.Instances, &instance)
+	default:
+		id := strings.Clone(naming.Get("id").Text())
+		p.state.Unsupported = append(p.state.Unsupported, Unsupported{instance.Type, instance.Address, id})
 	}
 }

@@ -82,7 +82,7 @@ func TestAddressesAndIDsInEveryFormat(t *testing.T) {
 		}
 	}
 	got := mustParse(t, formatFour).Unsupported
-	if len(got) != 1 || got["random_id"] != 2 {
+	if other := (Unsupported{Type: "random_id", Address: "random_id.r"}); !slices.Equal(got, []Unsupported{other, other}) {
 		t.Errorf("unsupported: %v", got)
 	}
 }

@@ -21,29 +21,26 @@ type State struct {
 	Instances []*Instance
 	// Claimants are of types that are not read, but own all or part of an object. Each has that object's id.
 	Claimants []*Instance
-	// Unsupported counts the managed instances of other types.
-	Unsupported map[string]int
+	// Unsupported has the managed instances of the types that the catalog lacks.
+	Unsupported []Unsupported
 	// Objects has every resource and data source of any type, by address. Only ParseAll fills it in.
 	Objects map[string]*Object
 }
 
-// Instance is one managed object of a supported type.
+// Unsupported is a managed object of which only its names are kept.
+type Unsupported struct{ Type, Address, ID string }
+
+// Instance is a managed object of one of the catalog's types.
 type Instance struct {
+	*Object
 	// ID has no project if the state names none.
 	ID      catalog.ID
 	Address string
 	State   *State
 	// Claimant is set for one of State.Claimants.
 	Claimant *catalog.Claimant
-	Tainted  bool
 	// Deposed marks an object that was replaced, and that the next apply destroys.
 	Deposed bool
-	// Sensitive has the dotted paths that the configuration marks as secret.
-	Sensitive []string
-
-	// Attributes stay compact JSON until they are compared, in a fifth of the memory.
-	attributes []byte
-	encoding   encoding
 }
 
 type encoding uint8
@@ -56,13 +53,17 @@ const (
 
 // Attributes returns the instance's values. One that its provider did not have is absent or unknown.
 func (i *Instance) Attributes() (value.Value, error) {
+	if i.Claimant != nil {
+		return i.AttributesIn(new(schema.Field)) // we have no schema of its own type
+	}
+	return i.AttributesIn(i.ID.Type.Schema())
+}
+
+// AttributesIn is Attributes for another schema than ours.
+func (i *Instance) AttributesIn(root *schema.Field) (value.Value, error) {
 	attributes, err := value.Parse(i.attributes)
 	if err != nil {
 		return value.Value{}, fmt.Errorf("%s in %s: %w", i.Address, i.State.Source, err)
-	}
-	root := i.ID.Type.Schema()
-	if i.Claimant != nil {
-		root = new(schema.Field) // we have no schema of its own type
 	}
 	switch i.encoding {
 	case flat:
@@ -78,8 +79,9 @@ func (i *Instance) Attributes() (value.Value, error) {
 
 // With returns a copy of the instance that has other attributes.
 func (i *Instance) With(attributes value.Value) *Instance {
-	changed := *i
-	changed.attributes, changed.encoding = attributes.AppendJSON(nil), nested
+	changed, object := *i, *i.Object
+	object.attributes, object.encoding = attributes.AppendJSON(nil), nested
+	changed.Object = &object
 	return &changed
 }
 

@@ -1,4 +1,4 @@
-package drift
+package diverge
 
 import (
 	"slices"
@@ -9,24 +9,15 @@ import (
 	"driftscan/internal/value"
 )
 
-// codePlan is the provider's plan from a live resource to its code's arguments. For a plugin's type, only that tells
-// the defaults, and what the provider takes for the same.
+// codePlan is the provider's plan from a live resource to its code's arguments. For a type with no reader, only that
+// tells the defaults, and what the provider takes for the same.
 type codePlan struct{ arguments, planned value.Value }
 
-// AddPlannedCode compares the code of a resource of a plugin's type, given the state that the provider plans for it.
-func (r *Result) AddPlannedCode(code *eval.Evaluation, planned value.Value) {
-	instance := code.Find(r.Address())
-	if instance != nil {
-		r.codePlan = codePlan{arguments: instance.Arguments, planned: planned}
-	}
-	r.addCode(code)
-}
-
-// configuredByPlan is configured for a plugin's type. The code need not be the one that was planned, as after an
+// configuredByPlan is configured for a resource that the provider has read. The code need not be the one that was planned, as after an
 // edit. An argument that is not as it was then stands for just what it says.
-func (r *Result) configuredByPlan(s *shaper, instance *eval.Instance) value.Value {
-	root := r.ID.Type.Schema()
-	configured := s.plannedItem(root, instance.Arguments, r.codePlan)
+func (r *compared) configuredByPlan(s *shaper, instance *eval.Instance) value.Value {
+	root := r.Schema()
+	configured := s.plannedItem(root, instance.Arguments, r.plan)
 	for _, setting := range instance.Provider().Members() { // the plugin is not given these
 		if root.Has(setting.Name) && !instance.Arguments.Get(setting.Name).IsSet() {
 			configured = configured.With(setting.Name, catalog.LeftToTheCloud)
@@ -72,7 +63,7 @@ func (s *shaper) plannedBlock(field *schema.Field, written value.Value, plan cod
 	planned, before := plan.planned.Items(), plan.arguments.Items()
 	switch {
 	case shaped.Kind() == value.Unknown:
-		s.unknown++
+		s.unknown = append(s.unknown, field.Path)
 		return shaped
 	case field.Shape == schema.Set && written.IsWhollyKnown() && isSameCode(written, plan.arguments):
 		s.known++
@@ -80,7 +71,7 @@ func (s *shaper) plannedBlock(field *schema.Field, written value.Value, plan cod
 			return withoutLeftOut(field, item, written.Items())
 		})
 	case field.Shape == schema.Set && !written.IsWhollyKnown():
-		s.unknown++
+		s.unknown = append(s.unknown, field.Path)
 		return eval.Unevaluated
 	case field.Shape == schema.Set || len(planned) != len(before):
 		return s.block(field, written)

@@ -3,10 +3,10 @@ package catalog
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"regexp"
 	"strings"
+	"sync"
 
 	"driftscan/internal/normalize"
 	"driftscan/internal/resource"
@@ -17,66 +17,52 @@ import (
 // IsGoogleType tells a type of the Google providers from one of any other.
 func IsGoogleType(name string) bool { return strings.HasPrefix(name, "google_") }
 
-// PluginType returns a type that has no definition, and that the provider's plugin reads.
-// It takes over root, which is the plugin's schema, or nil if only ids are needed.
-func PluginType(name string, root *schema.Field) *Type {
-	root = cmp.Or(root, &schema.Field{Name: name, Element: schema.Block})
-	t := &Type{order: math.MaxInt, pluginSchema: root}
-	t.Name = name
-	t.Identity = Identity{Path: "{id...}", Resolve: placeByAttributes}
-	t.Attributes = Attributes{}
-	id := root.Find("id")
-	if id != nil && id.Computed {
-		id.Optional = false
+// undefinedTypes has each such type once, so that ids can be compared with ==.
+var undefinedTypes sync.Map // name -> *Type
+
+// Undefined returns a type that has no definition, and so no reader and no schema of ours.
+// Its id is whatever the provider gave it.
+func Undefined(name string) *Type {
+	known, found := undefinedTypes.Load(name)
+	if found {
+		return known.(*Type)
 	}
-	root.Walk(func(field *schema.Field) bool {
-		if field.IsBlock() && field.Shape != schema.List && field.Shape != schema.Set {
-			makeOpaque(field)
-		}
-		t.Attributes[field.Path] = guessAttribute(field)
-		return true
-	})
-	if root.Has("effective_labels") {
-		t.Labels, t.Notes = "effective_labels", foreignLabels
-	}
+	empty := &schema.Field{Name: name, Element: schema.Block}
+	t := &Type{order: math.MaxInt, isUndefined: true, schema: func() *schema.Field { return empty }}
+	t.Name, t.Labels, t.Notes = name, "effective_labels", foreignLabels
+	t.Identity = Identity{Path: "{id...}", Resolve: placeByAttributes, Opaque: true}
 	t.parseIdentity()
-	t.setAttributes(t.Attributes)
-	return t
+	known, _ = undefinedTypes.LoadOrStore(name, t)
+	return known.(*Type)
 }
 
-// IsReadByPlugin reports whether PluginType made the type.
-func (t *Type) IsReadByPlugin() bool { return t.pluginSchema != nil }
+// HasReader reports whether the type has a definition, which says how to list and read its objects.
+func (t *Type) HasReader() bool { return !t.isUndefined }
 
-// WithPluginTypes returns the catalog in which Find also gives a PluginType, with no schema, for any Google type
-// that all lacks. It serves to read the baselines and plans of a run with the plugin.
-func (c *Catalog) WithPluginTypes(all *Catalog) *Catalog {
+// WithUndefined returns the catalog in which Find also gives the Google types that have no definition,
+// as far as takes accepts them.
+func (c *Catalog) WithUndefined(takes func(name string) bool) *Catalog {
 	wider := *c
-	wider.withReaders = all
+	wider.takesUndefined = takes
 	return &wider
 }
 
-// Including returns the catalog in which Find also gives some types that a plugin has read.
-func (c *Catalog) Including(types []*Type) *Catalog {
-	wider := *c
-	wider.byName = maps.Clone(c.byName)
-	for _, t := range types {
-		if t.IsReadByPlugin() && len(t.pluginSchema.Fields) > 0 {
-			wider.byName[t.Name] = t
-		}
+func (c *Catalog) findUndefined(name string) *Type {
+	if c.takesUndefined == nil || !IsGoogleType(name) || c.NeedsAll(name) || !c.takesUndefined(name) {
+		return nil
 	}
-	return &wider
+	return Undefined(name)
 }
 
-// LeftToPlugin reports whether a type is Google's, and not in the catalog.
-func (c *Catalog) LeftToPlugin(name string) bool { return IsGoogleType(name) && c.Find(name) == nil }
-
-// makeOpaque has a block that is no list compared, shown and masked as one value.
-func makeOpaque(block *schema.Field) {
-	block.Walk(func(inner *schema.Field) bool {
-		block.Sensitive = block.Sensitive || inner.Sensitive
+// Learn guesses what a definition would say of the fields that a running provider has, and our schema lacks.
+func (t *Type) Learn(root *schema.Field) {
+	root.Walk(func(field *schema.Field) bool {
+		if !t.Schema().Has(field.Path) {
+			t.guessed.Store(field.Path, new(guessAttribute(field)))
+			t.hasGuesses.Store(true)
+		}
 		return true
 	})
-	block.Element, block.Shape, block.Single, block.Fields = schema.Other, schema.Scalar, false, nil
 }
 
 // environmentVariables matches the paths of their values, which reports mask whatever they hold.

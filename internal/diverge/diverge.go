@@ -1,19 +1,20 @@
-package drift
+// Package diverge holds a resource's code against the cloud, and finds where one would change a value that differs.
+package diverge
 
 import (
 	"slices"
 	"strings"
 
 	"driftscan/internal/catalog"
+	"driftscan/internal/drift"
 	"driftscan/internal/normalize"
 	"driftscan/internal/resource"
 	"driftscan/internal/terraform/eval"
-	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
 )
 
-// InCode is a resource's code, held against the cloud.
-type InCode struct {
+// Comparison is a resource's code, held against the cloud.
+type Comparison struct {
 	*eval.Instance
 	// Mismatches are the values at which the code does not say what is live.
 	Mismatches []Mismatch
@@ -23,13 +24,17 @@ type InCode struct {
 	IsRenamed bool
 	// Known and Unknown count the arguments that could be evaluated, and those that could not.
 	Known, Unknown int
-	// notes tell where Google has moved, filled in or respelled what the code says.
-	notes []Note
+	// Unevaluated has the dotted paths of those among the unknown ones that would have been compared.
+	Unevaluated []string
+	// Notes tell where Google has moved, filled in or respelled what the code says, unless the result's do.
+	Notes []drift.Note
+
+	resource *compared
 }
 
 // Mismatch has the code's value on its State side. In its path, an item's Position is that in the code, or -1.
 type Mismatch struct {
-	Change
+	drift.Change
 	// IsDivergence is set where the state has the live value too. Otherwise a change lies there.
 	IsDivergence bool
 	// IsLeftOut marks a change of something computed that the code leaves out, so that an apply would not undo it.
@@ -44,34 +49,64 @@ type ChangeInCode struct {
 	IsKept, IsKnown, IsLeftOut bool
 }
 
-// InCodeAt returns what the evaluated code says of one of the changes. Without code, nothing is known.
-func (r *Result) InCodeAt(change int) ChangeInCode {
-	if r.Code == nil {
+// At returns what the code says of one of the result's changes. Without code, nothing is known.
+func (in *Comparison) At(change int) ChangeInCode {
+	if in == nil {
 		return ChangeInCode{}
 	}
-	return r.Code.Changes[change]
+	return in.Changes[change]
 }
 
-// Against compares code with the values of a result that was compared.
-func (r *Result) Against(instance *eval.Instance) *InCode {
-	in := &InCode{Instance: instance}
-	renamed := Renamed(r.Instance.ID, r.stored, instance)
-	if renamed != nil {
-		in.Mismatches = []Mismatch{{Change: Change{Difference: *renamed, ForcesReplacement: true}, IsDivergence: true}}
-		in.IsRenamed = true
+// Divergences returns the mismatches in which the state has the live value too.
+func (in *Comparison) Divergences() []Mismatch {
+	if in == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(in.Mismatches), func(m Mismatch) bool { return !m.IsDivergence })
+}
+
+// compared is the resource that code is held against.
+type compared struct {
+	*drift.Result
+	// plan is set if the provider has read the resource.
+	plan codePlan
+}
+
+// Compare holds code against the values of a result. If the provider has read those, planned is the state that it
+// plans for the code.
+func Compare(result *drift.Result, instance *eval.Instance, planned value.Value) *Comparison {
+	r := &compared{Result: result, plan: codePlan{arguments: instance.Arguments, planned: planned}}
+	return r.against(instance)
+}
+
+// Against compares other code, such as the same after an edit, with the same resource.
+func (in *Comparison) Against(instance *eval.Instance) *Comparison {
+	return in.resource.against(instance)
+}
+
+func (r *compared) against(instance *eval.Instance) *Comparison {
+	in := &Comparison{Instance: instance, resource: r}
+	name := r.ID.Type.RenamedBy(r.Stored, instance.Arguments)
+	if name != "" {
+		renamed := drift.Change{ForcesReplacement: true}
+		renamed.Path, renamed.Field = value.Path{{Name: name}}, r.Schema().Find(name)
+		renamed.State, renamed.Live = instance.Arguments.Get(name), r.Stored.Get(name)
+		in.Mismatches, in.IsRenamed = []Mismatch{{Change: renamed, IsDivergence: true}}, true
 		in.Changes = make([]ChangeInCode, len(r.Changes))
 		return in
 	}
 	s := &shaper{Type: r.ID.Type}
 	configured := r.configured(s, instance)
-	in.Known, in.Unknown = s.known, s.unknown
+	in.Known, in.Unknown, in.Unevaluated = s.known, len(s.unknown), r.couldBeCompared(s.unknown)
 
 	againstLive := r.compareCode(configured, r.Values.Live)
 	unlikeLive := againstLive.Changes
-	in.notes = againstLive.Notes
+	in.Notes = r.newNotesOnGoogle(againstLive.Notes)
 	var changed, mismatched, unlikeState value.PathSet
 	for _, change := range r.Changes {
-		changed.Add(r.loosely(change.Path))
+		if change.SetBy == "" {
+			changed.Add(r.loosely(change.Path))
+		}
 	}
 	if len(unlikeLive) > 0 {
 		for _, change := range r.compareCode(configured, r.Values.State).Changes {
@@ -94,12 +129,16 @@ func (r *Result) Against(instance *eval.Instance) *InCode {
 	return in
 }
 
-func lacksField(change Change) bool {
+func lacksField(change drift.Change) bool {
 	hasItem := len(change.Within) == 0 || change.Within[len(change.Within)-1].Live.Exists()
 	return hasItem && !change.Path.Last().Key.Exists()
 }
 
-func (in *InCode) add(r *Result, change Change, configured value.Value, isMismatched bool) {
+func (in *Comparison) add(r *compared, change drift.Change, configured value.Value, isMismatched bool) {
+	if change.SetBy != "" { // another resource's code decides it
+		in.Changes = append(in.Changes, ChangeInCode{Path: value.Path{{Name: change.Path[0].Name}}})
+		return
+	}
 	path, found := r.findInCode(change, configured)
 	path = r.spelled(path, in.Instance)
 	said := ChangeInCode{Path: path, IsLeftOut: isLeftToTheCloud(found) && !isMismatched}
@@ -113,10 +152,10 @@ func (in *InCode) add(r *Result, change Change, configured value.Value, isMismat
 }
 
 // findInCode returns a change's path with the positions that its items have in the code, and what the code has there.
-func (r *Result) findInCode(change Change, configured value.Value) (value.Path, value.Value) {
+func (r *compared) findInCode(change drift.Change, configured value.Value) (value.Path, value.Value) {
 	path, found := slices.Clone(change.Path), configured
 	for i := range path {
-		step, field := &path[i], r.ID.Type.Schema().Find(path[:i+1].Dotted())
+		step, field := &path[i], r.Schema().Find(path[:i+1].Dotted())
 		if found.Kind() != value.Unknown {
 			found = found.Get(step.Name)
 		}
@@ -152,7 +191,7 @@ func positionOf(attribute *catalog.Attribute, items []value.Value, step value.St
 }
 
 // spelled returns a path as the code sets it.
-func (r *Result) spelled(path value.Path, instance *eval.Instance) value.Path {
+func (r *compared) spelled(path value.Path, instance *eval.Instance) value.Path {
 	if short, ok := r.ID.Type.ShortPath(path); ok && !instance.Arguments.Get(path[0].Name).Exists() {
 		return short
 	}
@@ -160,13 +199,13 @@ func (r *Result) spelled(path value.Path, instance *eval.Instance) value.Path {
 }
 
 // loosely returns a path without what code and state may spell differently: the order of items, and a key's case.
-func (r *Result) loosely(path value.Path) value.Path {
+func (r *compared) loosely(path value.Path) value.Path {
 	loose := slices.Clone(path)
 	for i, step := range path {
 		switch {
 		case step.Key.Kind() == value.Number:
 			loose[i].Key = value.Value{}
-		case step.Key.Exists() && r.ID.Type.Schema().Find(path[:i+1].Dotted()).IsBlock():
+		case step.Key.Exists() && r.Schema().Find(path[:i+1].Dotted()).IsBlock():
 			loose[i].Key = value.NewString(looseKey(step.Key.Text()))
 		}
 	}
@@ -175,75 +214,25 @@ func (r *Result) loosely(path value.Path) value.Path {
 
 func looseKey(key string) string { return strings.ToLower(resource.Relative(key)) }
 
-// compareCode applies the rules in their own direction, with the code in the state's place.
-func (r *Result) compareCode(configured, other value.Value) *Result {
-	scratch := &Result{ID: r.ID, Writers: r.Writers, MarkedSensitive: r.MarkedSensitive, terms: r.terms}
-	c := comparison{Result: scratch, isOfCode: true}
-	c.options.Explain = false
-	if r.ID.Type.IsReadByPlugin() { // the plan has applied the provider's rules
-		c.planned = &plannedChanges{all: true}
-	}
-	c.compare(normalize.Pair{State: configured, Live: other})
-	return scratch
+func (r *compared) compareCode(configured, other value.Value) *drift.Result {
+	return r.CompareCode(normalize.Pair{State: configured, Live: other})
 }
 
-// agree reports whether an item of the code says nothing that another item does not have.
-func (c *comparison) agree(field *schema.Field, item normalize.Pair) bool {
-	trial := *c
-	trial.Result = &Result{ID: c.ID, Writers: c.Writers, Values: c.Values, terms: c.terms}
-	trial.path, trial.within = slices.Clone(c.path), slices.Clone(c.within)
-	trial.itemOrResource(field, item)
-	return len(trial.Changes) == 0
+// couldBeCompared returns those of some dotted paths at which a known value of the code would have been compared.
+func (r *compared) couldBeCompared(paths []string) []string {
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths))), func(dotted string) bool {
+		path := value.PathOf(dotted)
+		_, isIgnored := r.Block.IgnoresChanges(path)
+		top := path[0].Name
+		isRead := r.Values.State.Get(top).Exists() && r.Values.Live.Get(top).Kind() != value.Unknown
+		return isIgnored || r.SetBy[top] != "" || !isRead && !r.ID.Type.IsInID(top)
+	})
 }
 
-// Renamed returns the argument by which code names another resource than the one in the state, or nil.
-func Renamed(id catalog.ID, stored value.Value, instance *eval.Instance) *Difference {
-	before := id.Type.Identify(stored)
-	for _, written := range instance.Arguments.Members() {
-		name, text, state := written.Name, written.Value.Text(), stored.Get(written.Name)
-		isNaming := id.Type.IsInID(name) || slices.Contains(id.Type.Identity.Reads, name)
-		if !isNaming || text == "" || state.Text() == "" || strings.EqualFold(text, state.Text()) {
-			continue
-		}
-		after := id.Type.Identify(stored.With(name, written.Value))
-		if resource.IsProjectNumber(before.Project) != resource.IsProjectNumber(after.Project) {
-			after.Project = before.Project
-		}
-		if after != before {
-			pair := normalize.Pair{State: written.Value, Live: state}
-			return &Difference{Path: value.Path{{Name: name}}, Field: id.Type.Schema().Find(name), Pair: pair}
-		}
-	}
-	return nil
-}
-
-// addCode compares the code of the result's resource, if its state has any.
-func (r *Result) addCode(code *eval.Evaluation) {
-	if code == nil {
-		return
-	}
-	address := r.Instance.Address
-	instance := code.Find(address)
-	switch {
-	case instance != nil:
-		for _, path := range instance.Sensitive {
-			r.MarkedSensitive = append(append(r.MarkedSensitive, path), r.ID.Type.CopiesOf(path)...)
-		}
-		r.Code = r.Against(instance)
-		r.addNotesOfCode()
-	case code.MayHave(address):
-		r.IsUnexpanded = true
-	case !code.IsRemoved(address):
-		r.note("the code no longer has it, so the next apply destroys it")
-	}
-}
-
-// addNotesOfCode adds the notes on Google's own doing that the state has not given already.
-func (r *Result) addNotesOfCode() {
-	for _, note := range r.Code.notes {
-		isSame := func(other Note) bool { return other.Rule == note.Rule && other.Field == note.Field }
-		if note.isOfGoogle && !slices.ContainsFunc(r.Notes, isSame) {
-			r.Notes = append(r.Notes, note)
-		}
-	}
+// newNotesOnGoogle returns the notes on Google's own doing that the state has not given already.
+func (r *compared) newNotesOnGoogle(notes []drift.Note) []drift.Note {
+	return slices.DeleteFunc(notes, func(note drift.Note) bool {
+		isSame := func(other drift.Note) bool { return other.Rule == note.Rule && other.Field == note.Field }
+		return !note.IsOfGoogle || slices.ContainsFunc(r.Notes, isSame)
+	})
 }

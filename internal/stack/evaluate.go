@@ -1,64 +1,46 @@
-package run
+package stack
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"path"
 	"runtime"
 	"slices"
 	"strings"
 
-	"driftscan/internal/drift"
 	"driftscan/internal/parallel"
 	"driftscan/internal/terraform/eval"
 	"driftscan/internal/terraform/tfconfig"
 	"driftscan/internal/terraform/tfstate"
 )
 
-// evaluate works out the code of each state that has any.
-func (r *reporting) evaluate(ctx context.Context) error {
-	type answer struct {
-		code *eval.Evaluation
-		err  error
-	}
-	withCode := slices.DeleteFunc(slices.Clone(r.states), func(state *tfstate.State) bool {
-		return r.gate.Code.Of(state.Source) == nil
+// Evaluate works out the code of each stack that has a state, and returns what is worth a warning.
+func (s Set) Evaluate(ctx context.Context) (warnings []string, _ error) {
+	withCode := slices.DeleteFunc(slices.Clone(s.Stacks), func(stack *Stack) bool { return stack.Config == nil })
+	failures := parallel.Map(withCode, runtime.GOMAXPROCS(0), func(stack *Stack) (err error) {
+		stack.Code, err = parallel.Await(ctx, func() (*eval.Evaluation, error) { return stack.evaluate(s.getenv) })
+		return err
 	})
-	answers := parallel.Map(withCode, runtime.GOMAXPROCS(0), func(state *tfstate.State) answer {
-		code, err := parallel.Await(ctx, func() (*eval.Evaluation, error) { return r.evaluateFor(state) })
-		return answer{code, err}
-	})
-	r.evaluated = map[string]*eval.Evaluation{}
-	for i, a := range answers {
-		if a.err != nil {
-			return a.err
+	for i, stack := range withCode {
+		if failures[i] != nil {
+			return nil, failures[i]
 		}
-		r.evaluated[withCode[i].Source] = a.code
-		r.warnAll(codeWarnings(a.code))
+		warnings = append(warnings, codeWarnings(stack.Code)...)
 	}
-	r.advisor.Evaluated = r.evaluated
-	if r.gate.Plan != nil {
-		r.gate.Plan.UseCode(slices.Collect(maps.Values(r.evaluated)))
-	}
-	if len(r.Assignments) > 0 && len(r.configs) == 0 {
-		return errors.New("--var and --var-file are for the code: name its folder with --config")
-	}
-	return nil
+	return warnings, nil
 }
 
-// evaluateFor doubts the variables' defaults where there are signs of a file of variables that was not named.
+// evaluate doubts the variables' defaults where there are signs of a file of variables that was not named.
 // Every default would otherwise look like a divergence.
-func (r *reporting) evaluateFor(state *tfstate.State) (*eval.Evaluation, error) {
-	config := r.gate.Code.Of(state.Source)
+func (s *Stack) evaluate(getenv func(string) string) (*eval.Evaluation, error) {
+	state := s.State
 	inputs := eval.Inputs{
-		Config:      config,
+		Config:      s.Config,
 		Objects:     state.Objects,
-		Assignments: slices.Concat(r.ownVariables[config], r.Assignments),
-		Getenv:      r.Getenv,
-		Workspace:   cmp.Or(tfconfig.CLIFor(state, config, r.Getenv).Workspace, tfconfig.DefaultWorkspace),
+		Assignments: s.Assignments,
+		Getenv:      getenv,
+		Workspace:   cmp.Or(s.CLI.Workspace, tfconfig.DefaultWorkspace),
 	}
 	code, err := eval.Evaluate(inputs)
 	if err != nil {
@@ -79,23 +61,25 @@ func (r *reporting) evaluateFor(state *tfstate.State) (*eval.Evaluation, error) 
 
 // countMisfits counts the state's resources whose block has no instance with their key, or with their name.
 func countMisfits(code *eval.Evaluation, state *tfstate.State) int {
-	misfits := 0
+	misfits, isRead := 0, map[string]bool{}
+	for _, instance := range state.Instances {
+		written := code.Find(instance.Address)
+		if written == nil || instance.Deposed || !instance.ID.Type.HasReader() {
+			continue
+		}
+		isRead[instance.Address] = true
+		stored, err := instance.Attributes()
+		if err == nil && instance.ID.Type.RenamedBy(stored, written.Arguments) != "" {
+			misfits++
+		}
+	}
 	for address, object := range state.Objects {
 		written := code.Find(address)
 		switch {
 		case object.IsData:
 		case written == nil && code.HasBlockOf(address) && !code.MayHave(address):
 			misfits++
-		case written != nil && state.Unsupported[object.Type] > 0 && hasOtherName(object, written):
-			misfits++
-		}
-	}
-	for _, instance := range state.Instances {
-		written := code.Find(instance.Address)
-		if written == nil || instance.Deposed {
-			continue
-		}
-		if stored, err := instance.Attributes(); err == nil && drift.Renamed(instance.ID, stored, written) != nil {
+		case written != nil && !isRead[address] && hasOtherName(object, written):
 			misfits++
 		}
 	}

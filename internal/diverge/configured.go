@@ -1,10 +1,11 @@
-package drift
+package diverge
 
 import (
 	"slices"
 	"strconv"
 
 	"driftscan/internal/catalog"
+	"driftscan/internal/drift"
 	"driftscan/internal/terraform/eval"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/value"
@@ -21,8 +22,9 @@ func isUnevaluated(v value.Value) bool {
 // shaper brings evaluated arguments into the schema's shape, with what leaving one out stands for.
 type shaper struct {
 	*catalog.Type
-	// known and unknown count the arguments that the code sets.
-	known, unknown int
+	// known counts the arguments that the code sets to known values, and unknown has the paths of the others.
+	known   int
+	unknown []string
 	// doubtsDefaults is set under a major version of the provider that we do not know.
 	doubtsDefaults bool
 }
@@ -55,7 +57,7 @@ func (s *shaper) field(field *schema.Field, written value.Value) value.Value {
 	case !field.Settable() || s.Attribute(field.Path).Never != "":
 		return value.Unread()
 	case written.Kind() == value.Unknown:
-		s.unknown++
+		s.unknown = append(s.unknown, field.Path)
 		return eval.Unevaluated
 	case field.IsBlock() && (len(written.Items()) > 0 || written.Kind() == value.List): // `= []` means none
 		return s.block(field, written)
@@ -68,10 +70,10 @@ func (s *shaper) field(field *schema.Field, written value.Value) value.Value {
 	case !written.IsSet() || field.IsBlock():
 		return value.NewNull()
 	case field.Shape != schema.Map && !written.IsWhollyKnown():
-		s.unknown++
+		s.unknown = append(s.unknown, field.Path)
 		return eval.Unevaluated
 	case !written.IsWhollyKnown(): // the map's other entries are still compared
-		s.unknown++
+		s.unknown = append(s.unknown, field.Path)
 		return typed(field, written)
 	default:
 		s.known++
@@ -90,7 +92,7 @@ func (s *shaper) block(field *schema.Field, written value.Value) value.Value {
 		return item.Kind() != value.Object || key != "" && item.Get(key).Kind() == value.Unknown
 	}
 	if slices.ContainsFunc(written.Items(), cannotBePaired) {
-		s.unknown++
+		s.unknown = append(s.unknown, field.Path)
 		return eval.Unevaluated
 	}
 	return written.Map(func(item value.Value) value.Value { return s.item(field, item) })
@@ -125,8 +127,8 @@ func typed(field *schema.Field, v value.Value) value.Value {
 }
 
 // configured returns what the code asks for, in the shape of the values that the result compared.
-func (r *Result) configured(s *shaper, instance *eval.Instance) value.Value {
-	if r.ID.Type.IsReadByPlugin() {
+func (r *compared) configured(s *shaper, instance *eval.Instance) value.Value {
+	if r.ReadBy == drift.ByProvider {
 		return r.configuredByPlan(s, instance)
 	}
 	t, root := r.ID.Type, r.Writer()
@@ -137,7 +139,7 @@ func (r *Result) configured(s *shaper, instance *eval.Instance) value.Value {
 		switch {
 		case !state.Exists():
 			continue
-		case state.Kind() == value.Unknown || r.setBy[field.Name] != "":
+		case state.Kind() == value.Unknown || r.SetBy[field.Name] != "":
 			shaped = value.Unread()
 		case t.Attribute(field.Path).Never != "" && field.Element == schema.Bool: // rules may ask for it
 			shaped = typed(field, instance.Arguments.Get(field.Name))
@@ -152,7 +154,7 @@ func (r *Result) configured(s *shaper, instance *eval.Instance) value.Value {
 }
 
 // inlineItems keeps the items that are the resource's own to compare, and fills in one that a shorthand sets up.
-func (r *Result) inlineItems(s *shaper, field *schema.Field, shaped, arguments value.Value) value.Value {
+func (r *compared) inlineItems(s *shaper, field *schema.Field, shaped, arguments value.Value) value.Value {
 	attribute, own := r.ID.Type.Attribute(field.Path), r.Values.State.Get(field.Name)
 	has := func(items, item value.Value) bool {
 		isIt := func(other value.Value) bool { return attribute.ItemKey(other) == attribute.ItemKey(item) }
@@ -160,7 +162,7 @@ func (r *Result) inlineItems(s *shaper, field *schema.Field, shaped, arguments v
 	}
 	if shaped.Kind() == value.List {
 		return shaped.Filter(func(item value.Value) bool {
-			return has(own, item) || len(own.Items()) > 0 && !has(r.stored.Get(field.Name), item)
+			return has(own, item) || len(own.Items()) > 0 && !has(r.Stored.Get(field.Name), item)
 		})
 	}
 	if !isLeftToTheCloud(shaped) {

@@ -3,7 +3,6 @@ package drift
 import (
 	"slices"
 
-	"driftscan/internal/catalog"
 	"driftscan/internal/normalize"
 	"driftscan/internal/terraform/schema"
 	"driftscan/internal/terraform/tfstate"
@@ -17,7 +16,7 @@ type ProviderPlan struct {
 	Replaces []string
 }
 
-// plannedChanges stands in for a definition's rules, for a type that the provider's plugin reads.
+// plannedChanges stands in for a definition's rules, for a resource that the provider has read.
 type plannedChanges struct {
 	// all takes every difference for planned.
 	all      bool
@@ -25,39 +24,47 @@ type plannedChanges struct {
 	replaces []string
 }
 
-// Differences returns all that differs between two values of a plugin's type, with no rule applied.
-func Differences(t *catalog.Type, values normalize.Pair) []Change {
-	result := &Result{ID: catalog.ID{Type: t}, Writers: schema.Writers{t.Schema()}}
+// Reading is a state's resource as the running provider has read it.
+type Reading struct {
+	// Instance has been upgraded to Schema, which is the provider's.
+	Instance *tfstate.Instance
+	Schema   *schema.Field
+	Values   normalize.Pair
+}
+
+// LiveLabels returns the labels that the provider has read.
+func (r Reading) LiveLabels() value.Value { return r.Values.Live.Get("effective_labels") }
+
+// Differences returns all that differs between the two sides, with no rule applied.
+func (r Reading) Differences() []Change {
+	result := &Result{ID: r.Instance.ID, providerSchema: r.Schema, Writers: schema.Writers{r.Schema}}
 	c := comparison{Result: result, planned: &plannedChanges{all: true}}
-	c.run(values)
+	c.run(r.Values)
 	return c.Changes
 }
 
-// JudgePlanned compares a resource that the provider has read. A difference is drift only if the plan would undo it.
-// The plan may be left out if there are no Differences.
-func JudgePlanned(instance *tfstate.Instance, values normalize.Pair, plan ProviderPlan, options Options) *Result {
-	t := instance.ID.Type
+// Unjudged returns the result for a resource that the provider was given, but did not find or could not read.
+func (r Reading) Unjudged(status Status, reason string, options Options) *Result {
+	result := options.newResult(r.Instance, r.Instance.Sensitive)
+	result.Status, result.Reason, result.ReadBy, result.providerSchema = status, reason, ByProvider, r.Schema
+	return result
+}
+
+// Judge takes a difference for drift only if the plan would undo it. It needs no plan if there are no Differences.
+func (r Reading) Judge(plan ProviderPlan, options Options) *Result {
 	planned := &plannedChanges{replaces: plan.Replaces}
 	if plan.State.Exists() {
-		planned.changes = Differences(t, normalize.Pair{State: plan.State, Live: values.Live})
+		undoing := r
+		undoing.Values.State = plan.State
+		planned.changes = undoing.Differences()
 	}
-	result := &Result{
-		ID:              instance.ID,
-		Instance:        instance,
-		Updated:         values.Live.Get("update_time").Text(),
-		MarkedSensitive: instance.Sensitive,
-		Writers:         schema.Writers{t.Schema()},
-	}
-	block := options.blockOf(instance)
-	result.terms = terms{options: options, subject: SubjectOf(instance, values), block: block, stored: values.State}
+	result := r.Unjudged(Unknown, "", options)
+	result.Updated, result.Stored = r.Values.Live.Get("update_time").Text(), r.Values.State
+	result.Writers, result.subject = schema.Writers{r.Schema}, SubjectOf(r.Instance, options.Ignore, r.LiveLabels)
 	c := comparison{Result: result, planned: planned}
-	c.run(values)
+	c.run(r.Values)
 	for i, change := range result.Changes {
 		result.Changes[i].ForcesReplacement = planned.replacesAt(change.Field.Path)
-	}
-	written := options.codeOf(instance)
-	if written != nil {
-		result.MarkedSensitive = slices.Concat(instance.Sensitive, written.Sensitive)
 	}
 	result.noteTaintAndIgnored()
 	return result
@@ -67,7 +74,7 @@ func (c *comparison) hiddenByPlan(field *schema.Field, values normalize.Pair) bo
 	if !field.Settable() {
 		return !c.isDefaultLabel(values)
 	}
-	isAbout := func(change Change) bool { return mayOverlap(change.Path, c.path) }
+	isAbout := func(change Change) bool { return MayOverlap(change.Path, c.path) }
 	if c.planned.all || slices.ContainsFunc(c.planned.changes, isAbout) {
 		return false
 	}
@@ -83,8 +90,8 @@ func (c *comparison) isDefaultLabel(entry normalize.Pair) bool {
 	return entry.State.IsSet() && !slices.ContainsFunc([]string{"labels", "user_labels", "resource_labels"}, isOwn)
 }
 
-// mayOverlap disregards positions, since two comparisons need not pair a block's items alike.
-func mayOverlap(a, b value.Path) bool {
+// MayOverlap disregards positions, since two comparisons need not pair a block's items alike.
+func MayOverlap(a, b value.Path) bool {
 	for i := range min(len(a), len(b)) {
 		bothKeyed := a[i].Key.Kind() == value.String && b[i].Key.Kind() == value.String
 		isLast := i == len(a)-1 || i == len(b)-1
