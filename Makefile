@@ -16,7 +16,7 @@ e2e:
 	go test -tags e2e -count=1 -timeout 30m ./e2e
 
 bench:
-	go test ./internal/terraform/eval -run '^$$' -bench Evaluate -benchtime 5x
+	go test ./internal/code/eval -run '^$$' -bench Evaluate -benchtime 5x
 	go run ./tools/bench
 
 FUZZTIME ?= 30s
@@ -26,14 +26,14 @@ fuzz:
 	done
 
 schemas:
-	go run ./tools/schemadump internal/terraform/schema/data
+	go run ./tools/schemadump internal/types/schema/data
 
 fixtures:
 	go run ./tools/fixtures $(if $(PROVIDER),-provider $(PROVIDER))
 	go test -tags e2e -count=1 ./e2e -run 'TestGeneratedCode|TestThePageInLight|TestWritePlanFixtures' -update
 
 follow:
-	go run ./tools/schemadump -release $(RELEASE) -provider $(PROVIDER) internal/terraform/schema/data
+	go run ./tools/schemadump -release $(RELEASE) -provider $(PROVIDER) internal/types/schema/data
 	go run ./tools/fixtures -provider $(PROVIDER)
 
 docs:

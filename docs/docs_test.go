@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"driftscan/internal/services/servicestest"
+	"driftscan/internal/testing/servicestest"
 )
 
 var update = flag.Bool("update", false, "write the generated parts of the docs")
@@ -29,7 +29,7 @@ func TestGeneratedPartsAreCurrent(t *testing.T) {
 		{"ci.md", "nightly", example(t, "nightly.yml")},
 		{"ci.md", "gitlab", example(t, "gitlab-ci.yml")},
 		{"ci.md", "cloud-build", example(t, "cloudbuild.yaml")},
-		{"architecture.md", "definition", codeBlock(t, "go", "../internal/services/pubsub/topic.go")},
+		{"architecture.md", "definition", codeBlock(t, "go", "../internal/types/services/pubsub/topic.go")},
 	} {
 		content, err := os.ReadFile(part.file)
 		opening, closing := "<!-- generated: "+part.name+" -->\n", "<!-- end -->"

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"driftscan/internal/demo"
-	"driftscan/internal/fakegcp"
+	"driftscan/internal/command/demo"
+	"driftscan/internal/testing/fakegcp"
 )
 
 // An example is a console block after "<!-- example -->". Its "$ " lines run in the folder that `demo --out` writes,

@@ -23,7 +23,7 @@ func TestTheArchitectureListsEachPackage(t *testing.T) {
 	var present []string
 	err = fs.WalkDir(os.DirFS("../internal"), ".", func(file string, _ fs.DirEntry, err error) error {
 		folder := path.Dir(file)
-		isOfAService := strings.HasPrefix(folder, "services/") // one row stands for them all
+		isOfAService := strings.HasPrefix(folder, "types/services/") // one row stands for them all
 		if path.Ext(file) == ".go" && !isOfAService {
 			present = append(present, without([]string{folder}, present)...)
 		}

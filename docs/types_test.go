@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/flatten"
+	"driftscan/internal/live/flatten"
 	"driftscan/internal/normalize"
-	"driftscan/internal/permissions"
-	"driftscan/internal/services"
-	"driftscan/internal/terraform/schema"
+	"driftscan/internal/types/catalog"
+	"driftscan/internal/types/permissions"
+	"driftscan/internal/types/schema"
+	"driftscan/internal/types/services"
 )
 
 func code(names ...string) string {

@@ -13,10 +13,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"driftscan/internal/fakegcp"
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/toolchain"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/testing/fakegcp"
+	"driftscan/internal/testing/toolchain"
+	"driftscan/internal/types/schema"
 )
 
 func program(spec, name string) string {

@@ -21,10 +21,10 @@ import (
 	"testing"
 	"time"
 
-	"driftscan/internal/fakegcp"
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/toolchain"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/testing/fakegcp"
+	"driftscan/internal/testing/toolchain"
+	"driftscan/internal/types/schema"
 )
 
 const savedState = "../testdata/states/provider-7.json"

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/types/schema"
 )
 
 // The evaluator's own tests hold it against the same file.

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"testing"
 
-	"driftscan/internal/fakegcp"
+	"driftscan/internal/base/value"
+	"driftscan/internal/code/eval"
+	"driftscan/internal/code/tfconfig"
 	"driftscan/internal/normalize"
-	"driftscan/internal/terraform/eval"
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/terraform/tfconfig"
-	"driftscan/internal/value"
+	"driftscan/internal/testing/fakegcp"
+	"driftscan/internal/types/schema"
 )
 
 // tally counts the arguments that the evaluator knew, and those that it did not, of which the plan knew.

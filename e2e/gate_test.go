@@ -10,10 +10,10 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"driftscan/internal/fakegcp"
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/toolchain"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/testing/fakegcp"
+	"driftscan/internal/testing/toolchain"
+	"driftscan/internal/types/schema"
 )
 
 func (w *world) edit(name, old, replacement string) {

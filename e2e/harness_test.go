@@ -14,9 +14,9 @@ import (
 	"slices"
 	"testing"
 
-	"driftscan/internal/fakegcp"
-	"driftscan/internal/toolchain"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/testing/fakegcp"
+	"driftscan/internal/testing/toolchain"
 )
 
 var update = flag.Bool("update", false, "write the states and plans under testdata again")

@@ -9,10 +9,10 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"driftscan/internal/drift"
-	"driftscan/internal/findings"
+	"driftscan/internal/base/value"
+	"driftscan/internal/compare/drift"
 	"driftscan/internal/report"
-	"driftscan/internal/value"
+	"driftscan/internal/review/findings"
 )
 
 // organizationReport has 10,000 resources of 80 types in 500 projects, with a state for each project.

@@ -16,8 +16,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"driftscan/internal/fakegcp"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/testing/fakegcp"
 )
 
 // browser is headless Chromium with one page open.

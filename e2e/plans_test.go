@@ -9,12 +9,12 @@ import (
 	"strings"
 	"testing"
 
-	"driftscan/internal/fakegcp"
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/testing/fakegcp"
+	"driftscan/internal/types/schema"
 )
 
-const planFixtures = "../internal/gate/testdata/plans"
+const planFixtures = "../internal/review/gate/testdata/plans"
 
 // planScene is a folder of plan fixtures. Its applied.tf is applied, the cloud drifts, and then each of its other
 // .tf files is planned by itself.
@@ -42,7 +42,7 @@ var planScenes = []planScene{
 
 func TestWritePlanFixtures(t *testing.T) {
 	if !*update {
-		t.Skip("`make fixtures` runs this, and internal/gate's tests read what it writes")
+		t.Skip("`make fixtures` runs this, and internal/review/gate's tests read what it writes")
 	}
 	for _, scene := range planScenes {
 		t.Run(scene.folder, scene.write)

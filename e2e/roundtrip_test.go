@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"driftscan/internal/fakegcp"
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/testing/fakegcp"
+	"driftscan/internal/types/schema"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"driftscan/internal/toolchain"
+	"driftscan/internal/testing/toolchain"
 )
 
 type actionFile struct {

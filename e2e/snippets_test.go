@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"driftscan/internal/advice/advicetest"
-	"driftscan/internal/services"
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/toolchain"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/testing/advicetest"
+	"driftscan/internal/testing/toolchain"
+	"driftscan/internal/types/schema"
+	"driftscan/internal/types/services"
 )
 
 // aboutAMadeUpValue matches the provider's checks of a format or a range, which a live value passes.

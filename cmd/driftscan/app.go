@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/terraform/schema"
+	"driftscan/internal/types/schema"
 )
 
 // app is a run's link to the outside.

@@ -6,7 +6,7 @@ import (
 	"os"
 	"slices"
 
-	"driftscan/internal/overwrite"
+	"driftscan/internal/command/overwrite"
 )
 
 // writesTo reports whether an output goes to a file, by its name or through the shell's ">".

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/demo"
-	"driftscan/internal/overwrite"
-	"driftscan/internal/terminal"
-	"driftscan/internal/textio"
+	"driftscan/internal/base/terminal"
+	"driftscan/internal/base/textio"
+	"driftscan/internal/command/demo"
+	"driftscan/internal/command/overwrite"
 )
 
 func (a *app) demoCommand() *cobra.Command {

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/findings"
-	"driftscan/internal/fix"
-	"driftscan/internal/run"
-	"driftscan/internal/terminal"
-	"driftscan/internal/textio"
+	"driftscan/internal/base/terminal"
+	"driftscan/internal/base/textio"
+	"driftscan/internal/command/run"
+	"driftscan/internal/edit/fix"
+	"driftscan/internal/review/findings"
 )
 
 type fixFlags struct {

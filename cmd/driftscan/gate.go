@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/gate"
+	"driftscan/internal/review/gate"
 )
 
 // gateFlags decide which findings fail the run.

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/run"
-	"driftscan/internal/terminal"
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/textio"
+	"driftscan/internal/base/terminal"
+	"driftscan/internal/base/textio"
+	"driftscan/internal/command/run"
+	"driftscan/internal/types/schema"
 )
 
 type generateFlags struct {

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/run"
+	"driftscan/internal/command/run"
 )
 
 // inputFlags name the files that report, fix and generate hold the cloud against.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"syscall"
 
-	"driftscan/internal/terminal"
+	"driftscan/internal/base/terminal"
 )
 
 // The exit codes, as with `terraform plan -detailed-exitcode`.

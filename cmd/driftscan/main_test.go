@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"driftscan/internal/parallel"
+	"driftscan/internal/base/parallel"
 )
 
 func TestAPanicInAnyGoroutineExitsWithOneAndNeverTwo(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/resource"
+	"driftscan/internal/base/resource"
 )
 
 // hierarchyFlags find projects through Resource Manager, and pick among them.

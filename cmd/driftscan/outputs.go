@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/findings"
-	"driftscan/internal/overwrite"
+	"driftscan/internal/base/terminal"
+	"driftscan/internal/base/textio"
+	"driftscan/internal/command/overwrite"
 	"driftscan/internal/report"
-	"driftscan/internal/terminal"
-	"driftscan/internal/textio"
+	"driftscan/internal/review/findings"
 )
 
 type outputFlags struct {

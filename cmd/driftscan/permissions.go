@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/permissions"
+	"driftscan/internal/types/permissions"
 )
 
 func (a *app) permissionsCommand() *cobra.Command {

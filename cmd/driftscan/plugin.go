@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/pluginscan"
+	"driftscan/internal/live/pluginscan"
 )
 
 // registerPlugin adds --provider-plugin, which has no key in the settings: a pull request can change that file.

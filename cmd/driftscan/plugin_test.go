@@ -11,7 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/mod/sumdb/dirhash"
 
-	"driftscan/internal/terraform/plugin/plugintest"
+	"driftscan/internal/testing/plugintest"
 )
 
 // provider install installs the fake provider as `terraform init` would, in the folder $INSTALLED.

@@ -3,8 +3,8 @@ package main
 import (
 	"fmt"
 
-	"driftscan/internal/scan"
-	"driftscan/internal/terminal"
+	"driftscan/internal/base/terminal"
+	"driftscan/internal/compare/scan"
 )
 
 // say prints a line of a command's result.

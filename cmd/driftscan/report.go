@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/findings"
-	"driftscan/internal/gate"
-	"driftscan/internal/overwrite"
-	"driftscan/internal/run"
+	"driftscan/internal/command/overwrite"
+	"driftscan/internal/command/run"
+	"driftscan/internal/review/findings"
+	"driftscan/internal/review/gate"
 )
 
 type reportFlags struct {

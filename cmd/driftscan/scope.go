@@ -10,14 +10,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/gcp"
-	"driftscan/internal/ignore"
-	"driftscan/internal/resource"
-	"driftscan/internal/run"
-	"driftscan/internal/scan"
-	"driftscan/internal/services"
-	"driftscan/internal/settings"
+	"driftscan/internal/base/resource"
+	"driftscan/internal/command/run"
+	"driftscan/internal/command/settings"
+	"driftscan/internal/compare/ignore"
+	"driftscan/internal/compare/scan"
+	"driftscan/internal/live/gcp"
+	"driftscan/internal/types/catalog"
+	"driftscan/internal/types/services"
 )
 
 // scopeFlags say what to read from the cloud, and how. Every command that reads has them.

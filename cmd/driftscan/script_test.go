@@ -17,9 +17,9 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/text/encoding/unicode"
 
-	"driftscan/internal/fakegcp"
-	"driftscan/internal/terraform/plugin/plugintest"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/testing/fakegcp"
+	"driftscan/internal/testing/plugintest"
 )
 
 var update = flag.Bool("update", false, "write what scripts print into their expected files")

@@ -8,9 +8,9 @@ import (
 	"sync"
 	"time"
 
-	"driftscan/internal/parallel"
-	"driftscan/internal/run"
-	"driftscan/internal/terminal"
+	"driftscan/internal/base/parallel"
+	"driftscan/internal/base/terminal"
+	"driftscan/internal/command/run"
 )
 
 // timeToFinish is how long work may go on after its time is up, to report what it has read and to tidy up.

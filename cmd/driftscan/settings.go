@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"driftscan/internal/settings"
+	"driftscan/internal/command/settings"
 )
 
 // rivals are flags that choose one thing between them, so that any on the command line beats all in the file.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/overwrite"
-	"driftscan/internal/run"
-	"driftscan/internal/terminal"
+	"driftscan/internal/base/terminal"
+	"driftscan/internal/command/overwrite"
+	"driftscan/internal/command/run"
 )
 
 func (a *app) snapshotCommand() *cobra.Command {

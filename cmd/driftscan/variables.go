@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscan/internal/terraform/eval"
+	"driftscan/internal/code/eval"
 )
 
 // variableFlags are --var and --var-file. They share one list, since the later of two wins, as in Terraform.

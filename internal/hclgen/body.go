@@ -8,9 +8,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/types/catalog"
+	"driftscan/internal/types/schema"
 )
 
 // leadingArguments name or switch a block, and so come first in it.

@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/flatten"
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/live/flatten"
+	"driftscan/internal/types/catalog"
+	"driftscan/internal/types/schema"
 )
 
 // draft is one resource on its way to code.

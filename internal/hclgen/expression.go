@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
 )
 
 // lineWidth is where comments fold, and lists get a line to each item.

@@ -13,10 +13,10 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/parallel"
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/textio"
+	"driftscan/internal/base/parallel"
+	"driftscan/internal/base/textio"
+	"driftscan/internal/types/catalog"
+	"driftscan/internal/types/schema"
 )
 
 // Target is the module that the code is to join. Its zero value, with a provider, is a new one.

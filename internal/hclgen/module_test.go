@@ -10,12 +10,12 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/secret"
-	"driftscan/internal/services"
-	"driftscan/internal/services/servicestest"
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/value"
+	"driftscan/internal/base/secret"
+	"driftscan/internal/base/value"
+	"driftscan/internal/testing/servicestest"
+	"driftscan/internal/types/catalog"
+	"driftscan/internal/types/schema"
+	"driftscan/internal/types/services"
 )
 
 func codeFor(t *testing.T, resourceType *catalog.Type, version string, data value.Value) string {

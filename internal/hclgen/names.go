@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/resource"
+	"driftscan/internal/base/resource"
+	"driftscan/internal/types/catalog"
 )
 
 var notInIdentifier = regexp.MustCompile(`[^A-Za-z0-9]+`)

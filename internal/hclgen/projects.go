@@ -8,7 +8,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
 )
 
 // nameProjects gives each project a local value: one that the folder has for it already, or else a new one.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/resource"
+	"driftscan/internal/base/resource"
+	"driftscan/internal/types/catalog"
 )
 
 // references finds the written resource that a value stands for, and keeps the module free of cycles.

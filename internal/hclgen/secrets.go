@@ -9,9 +9,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"driftscan/internal/secret"
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/value"
+	"driftscan/internal/base/secret"
+	"driftscan/internal/base/value"
+	"driftscan/internal/types/schema"
 )
 
 // variable is a secret that the code takes as input.

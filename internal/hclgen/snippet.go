@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/secret"
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/value"
+	"driftscan/internal/base/secret"
+	"driftscan/internal/base/value"
+	"driftscan/internal/types/catalog"
+	"driftscan/internal/types/schema"
 )
 
 // Setting is a value to put at a path of a resource. An empty one takes away what is there.

@@ -3,8 +3,8 @@ package hclgen
 import (
 	"slices"
 
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/types/schema"
 )
 
 // What turns the parts that a snippet was asked for into parts that validate.

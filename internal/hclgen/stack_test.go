@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/services"
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/types/catalog"
+	"driftscan/internal/types/schema"
+	"driftscan/internal/types/services"
 )
 
 func object(typeName, path, data string) catalog.Object {

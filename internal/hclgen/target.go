@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/terraform/tfconfig"
-	"driftscan/internal/terraform/tfstate"
-	"driftscan/internal/textio"
+	"driftscan/internal/base/textio"
+	"driftscan/internal/code/tfconfig"
+	"driftscan/internal/state/tfstate"
+	"driftscan/internal/types/catalog"
+	"driftscan/internal/types/schema"
 )
 
 // Inspect finds out what new code must not collide with, in a folder that may not exist yet and in the states.

@@ -14,9 +14,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/terraform/tfconfig"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/code/tfconfig"
+	"driftscan/internal/types/schema"
 )
 
 // The ways to write a string more readably than in quotes. Each evaluates to the very same bytes.

@@ -11,8 +11,8 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
-	"driftscan/internal/services"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/types/services"
 )
 
 func TestReadableFormsEvaluateToTheSameText(t *testing.T) {

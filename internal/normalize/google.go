@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
 )
 
 // Doing is what Google does to a value by itself.
@@ -30,10 +30,10 @@ func (r *Rule) NoteOn(d Difference) string {
 		return r.Note(d)
 	case r.Google == "":
 		return ""
-	case d.Live.IsEmpty():
+	case d.Got.IsEmpty():
 		return "Google dropped " + name
 	default:
-		return fmt.Sprintf("Google %s %s: it is now %s", r.Google, name, d.Live)
+		return fmt.Sprintf("Google %s %s: it is now %s", r.Google, name, d.Got)
 	}
 }
 
@@ -43,7 +43,7 @@ func FilledInRule(filledIn string, paths ...string) Rule {
 		Name:     "filled-in",
 		Why:      "Google fills in `" + filledIn + "` where there is no value.",
 		Paths:    paths,
-		Hides:    func(d Difference) bool { return Added(d) && d.Live.String() == filledIn },
+		Hides:    func(d Difference) bool { return Added(d) && d.Got.String() == filledIn },
 		Google:   FillsIn,
 		Examples: []Example{{State: `null`, Hidden: filledIn, Drift: `7`}},
 	}

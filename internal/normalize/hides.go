@@ -5,14 +5,14 @@ import (
 	"strings"
 	"time"
 
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
 )
 
 // Always hides any difference.
 func Always(Difference) bool { return true }
 
 // Added reports whether only the live side has a value.
-func Added(d Difference) bool { return d.State.IsEmpty() }
+func Added(d Difference) bool { return d.Want.IsEmpty() }
 
 // Synonyms hides a difference between two spellings of one setting.
 func Synonyms(one, other string) func(Difference) bool {
@@ -46,7 +46,7 @@ func UnspecifiedOrEmpty(d Difference) bool {
 
 // Moved returns the two sides of a computed attribute, if both have a value and it is not the same.
 func Moved(p Pair) (from, to string, moved bool) {
-	from, to = p.State.Text(), p.Live.Text()
+	from, to = p.Want.Text(), p.Got.Text()
 	return from, to, from != "" && to != "" && from != to
 }
 

@@ -3,7 +3,7 @@ package normalize
 import (
 	"fmt"
 
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
 )
 
 // ForeignEntries is the rule for labels or annotations, of which Terraform owns only the keys in the code.
@@ -14,13 +14,13 @@ func ForeignEntries(noun, own, effective string) Rule {
 		Why:   "Terraform leaves alone the " + noun + "s that its code does not have.",
 		Paths: []string{own},
 		Hides: func(d Difference) bool {
-			state := d.Resource.State
+			state := d.Resource.Want
 			return state.Get(effective).Exists() && !state.Get(own).Get(d.Key).IsSet()
 		},
 		Note: func(d Difference) string {
-			state := d.Resource.State
+			state := d.Resource.Want
 			isDefault := state.Get("terraform_labels").Get(d.Key).IsSet()
-			if isDefault || value.Equal(state.Get(effective).Get(d.Key), d.Live) {
+			if isDefault || value.Equal(state.Get(effective).Get(d.Key), d.Got) {
 				return ""
 			}
 			return fmt.Sprintf("%s %q was set outside Terraform, which leaves it alone", noun, d.Key)
@@ -43,7 +43,7 @@ func LabelRules(own string) []Rule {
 		Why:   "Only the provider's `default_labels` are compared here. The resource's own have their attribute.",
 		Paths: []string{"terraform_labels"},
 		Hides: func(d Difference) bool {
-			return !d.State.IsSet() || d.Resource.State.Get(own).Get(d.Key).IsSet()
+			return !d.Want.IsSet() || d.Resource.Want.Get(own).Get(d.Key).IsSet()
 		},
 		Examples: []Example{{State: `{"a": "1"}`, Hidden: `{"a": "1", "b": "2"}`, Drift: `{"a": "2"}`}},
 	}

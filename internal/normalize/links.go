@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"driftscan/internal/resource"
-	"driftscan/internal/terraform/schema"
+	"driftscan/internal/base/resource"
+	"driftscan/internal/types/schema"
 )
 
 // Common are the rules that hold for every type, after its own.
@@ -22,7 +22,7 @@ var Common = []Rule{
 		Name: "unicode-form",
 		Why:  "Terraform stores every string in Unicode's composed form.",
 		Hides: func(d Difference) bool {
-			return d.State.IsSet() && norm.NFC.String(d.State.String()) == norm.NFC.String(d.Live.String())
+			return d.Want.IsSet() && norm.NFC.String(d.Want.String()) == norm.NFC.String(d.Got.String())
 		},
 	},
 	{
@@ -47,11 +47,11 @@ func EachString(same func(a, b string) bool) func(Difference) bool {
 		case d.Field.Element != schema.String:
 			return false
 		case d.Field.Shape == schema.Scalar || d.Field.Shape == schema.Map:
-			return alike(d.State.Text(), d.Live.Text())
+			return alike(d.Want.Text(), d.Got.Text())
 		case d.Unordered:
-			return sameItems(d.State.Texts(), d.Live.Texts(), alike)
+			return sameItems(d.Want.Texts(), d.Got.Texts(), alike)
 		default:
-			return slices.EqualFunc(d.State.Texts(), d.Live.Texts(), alike)
+			return slices.EqualFunc(d.Want.Texts(), d.Got.Texts(), alike)
 		}
 	}
 }

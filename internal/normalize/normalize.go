@@ -7,19 +7,19 @@ package normalize
 import (
 	"slices"
 
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/types/schema"
 )
 
-// Pair is one value as a state has it, and as it is live.
-type Pair struct{ State, Live value.Value }
+// Pair is one value as a state or the code wants it, and as it is live.
+type Pair struct{ Want, Got value.Value }
 
 // At follows a dotted path on both sides.
-func (p Pair) At(path string) Pair { return Pair{p.State.At(path), p.Live.At(path)} }
+func (p Pair) At(path string) Pair { return Pair{p.Want.At(path), p.Got.At(path)} }
 
 // Either reports whether test holds with the sides in one order or the other.
 func (p Pair) Either(test func(a, b value.Value) bool) bool {
-	return test(p.State, p.Live) || test(p.Live, p.State)
+	return test(p.Want, p.Got) || test(p.Got, p.Want)
 }
 
 // Difference is an attribute, a map entry or an item of a repeated block that is not the same on both sides.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/gcp"
-	"driftscan/internal/iam"
+	"driftscan/internal/live/gcp"
+	"driftscan/internal/types/catalog"
+	"driftscan/internal/types/iam"
 )
 
 // addNumber looks up the project's number if a policy names one of Google's agents, since only the number tells

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/resource"
-	"driftscan/internal/value"
+	"driftscan/internal/base/resource"
+	"driftscan/internal/base/value"
+	"driftscan/internal/types/catalog"
 )
 
 // Contents are the resources in an inventory's assets, with those that are inside others or in policies.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/resource"
+	"driftscan/internal/base/resource"
+	"driftscan/internal/types/catalog"
 )
 
 // Inventory is what a read of one project found, and how far that can be relied on.

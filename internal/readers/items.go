@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/parallel"
-	"driftscan/internal/value"
+	"driftscan/internal/base/parallel"
+	"driftscan/internal/base/value"
+	"driftscan/internal/types/catalog"
 )
 
 // gotten is the outcome of asking for one item.

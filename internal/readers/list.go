@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/gcp"
-	"driftscan/internal/resource"
-	"driftscan/internal/value"
+	"driftscan/internal/base/resource"
+	"driftscan/internal/base/value"
+	"driftscan/internal/live/gcp"
+	"driftscan/internal/types/catalog"
 )
 
 // scope is where one call lists.

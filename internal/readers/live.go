@@ -7,9 +7,9 @@ import (
 	"slices"
 	"sync"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/gcp"
-	"driftscan/internal/parallel"
+	"driftscan/internal/base/parallel"
+	"driftscan/internal/live/gcp"
+	"driftscan/internal/types/catalog"
 )
 
 // Live reads from each resource's own API.

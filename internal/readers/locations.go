@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/gcp"
-	"driftscan/internal/parallel"
-	"driftscan/internal/resource"
-	"driftscan/internal/retry"
-	"driftscan/internal/value"
+	"driftscan/internal/base/parallel"
+	"driftscan/internal/base/resource"
+	"driftscan/internal/base/value"
+	"driftscan/internal/live/gcp"
+	"driftscan/internal/live/retry"
+	"driftscan/internal/types/catalog"
 )
 
 // everywhere stands for one call across all locations.

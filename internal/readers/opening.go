@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/gcp"
+	"driftscan/internal/live/gcp"
+	"driftscan/internal/types/catalog"
 )
 
 // opening is the first call to an API in a project. The others wait for it, so that an API that is off

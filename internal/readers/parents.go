@@ -6,9 +6,9 @@ import (
 	"net/http"
 	"slices"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/gcp"
-	"driftscan/internal/parallel"
+	"driftscan/internal/base/parallel"
+	"driftscan/internal/live/gcp"
+	"driftscan/internal/types/catalog"
 )
 
 // callsAtOnce bounds one job's goroutines. The client bounds the requests.

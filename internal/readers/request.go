@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/resource"
+	"driftscan/internal/base/resource"
+	"driftscan/internal/types/catalog"
 )
 
 // Source is where live objects come from: Google's APIs, a snapshot or the asset inventory.

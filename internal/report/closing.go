@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"driftscan/internal/drift"
-	"driftscan/internal/findings"
+	"driftscan/internal/compare/drift"
+	"driftscan/internal/review/findings"
 )
 
 // What follows the findings, in the formats that people read.

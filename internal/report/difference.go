@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/findings"
-	"driftscan/internal/secret"
-	"driftscan/internal/value"
+	"driftscan/internal/base/secret"
+	"driftscan/internal/base/value"
+	"driftscan/internal/review/findings"
 )
 
 const noValue = "(none)"

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"driftscan/internal/findings"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/review/findings"
 )
 
 func TestADifferenceShowsOnlyWhatDiffers(t *testing.T) {

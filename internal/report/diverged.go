@@ -3,8 +3,8 @@ package report
 import (
 	"slices"
 
-	"driftscan/internal/drift"
-	"driftscan/internal/findings"
+	"driftscan/internal/compare/drift"
+	"driftscan/internal/review/findings"
 )
 
 // diverged is no status in JSON. The other formats show a resource's divergences as they do its changes,

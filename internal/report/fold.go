@@ -6,7 +6,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"driftscan/internal/terminal"
+	"driftscan/internal/base/terminal"
 )
 
 // A splitter cuts text into pieces, between which a line may break.

@@ -11,10 +11,10 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"driftscan/internal/drift"
-	"driftscan/internal/findings"
-	"driftscan/internal/terminal"
-	"driftscan/internal/value"
+	"driftscan/internal/base/terminal"
+	"driftscan/internal/base/value"
+	"driftscan/internal/compare/drift"
+	"driftscan/internal/review/findings"
 )
 
 var (

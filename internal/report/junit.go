@@ -6,9 +6,9 @@ import (
 	"encoding/xml"
 	"strings"
 
-	"driftscan/internal/drift"
-	"driftscan/internal/findings"
-	"driftscan/internal/terminal"
+	"driftscan/internal/base/terminal"
+	"driftscan/internal/compare/drift"
+	"driftscan/internal/review/findings"
 )
 
 type junitCounts struct {

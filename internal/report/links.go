@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
 )
 
 var (

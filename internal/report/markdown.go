@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/findings"
-	"driftscan/internal/terminal"
+	"driftscan/internal/base/terminal"
+	"driftscan/internal/review/findings"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/findings"
+	"driftscan/internal/review/findings"
 )
 
 // mark is a few words that go beside a finding.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/drift"
-	"driftscan/internal/findings"
-	"driftscan/internal/terminal"
+	"driftscan/internal/base/terminal"
+	"driftscan/internal/compare/drift"
+	"driftscan/internal/review/findings"
 )
 
 // outline has a report's findings in the order in which people should read them.

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"driftscan/internal/drift"
-	"driftscan/internal/findings"
-	"driftscan/internal/terminal"
-	"driftscan/internal/value"
+	"driftscan/internal/base/terminal"
+	"driftscan/internal/base/value"
+	"driftscan/internal/compare/drift"
+	"driftscan/internal/review/findings"
 )
 
 func changeOf(name string, baseline findings.Novelty, risk string) findings.Change {

@@ -3,7 +3,7 @@ package report
 import (
 	"strings"
 
-	"driftscan/internal/findings"
+	"driftscan/internal/review/findings"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"driftscan/internal/findings"
-	"driftscan/internal/terminal"
+	"driftscan/internal/base/terminal"
+	"driftscan/internal/review/findings"
 )
 
 // Options are what a format may need besides the report.

@@ -12,12 +12,12 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/renderer/html"
 
-	"driftscan/internal/drift"
-	"driftscan/internal/findings"
-	"driftscan/internal/scan"
-	"driftscan/internal/services/servicestest"
-	"driftscan/internal/terminal"
-	"driftscan/internal/value"
+	"driftscan/internal/base/terminal"
+	"driftscan/internal/base/value"
+	"driftscan/internal/compare/drift"
+	"driftscan/internal/compare/scan"
+	"driftscan/internal/review/findings"
+	"driftscan/internal/testing/servicestest"
 )
 
 const hostile = "::warning::x <img src=x> ]]> `` \\| | @team #1 [a](https://example.com) \x1b[2J \u009b \u202e " +

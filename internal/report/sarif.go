@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/drift"
-	"driftscan/internal/findings"
+	"driftscan/internal/compare/drift"
+	"driftscan/internal/review/findings"
 )
 
 // The parts of SARIF 2.1.0 that we fill in.

@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strings"
 
-	"driftscan/internal/findings"
-	"driftscan/internal/terminal"
+	"driftscan/internal/base/terminal"
+	"driftscan/internal/review/findings"
 )
 
 // Slack counts characters. These are in bytes, which is never less.

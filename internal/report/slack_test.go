@@ -6,9 +6,9 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"driftscan/internal/findings"
-	"driftscan/internal/terminal"
-	"driftscan/internal/value"
+	"driftscan/internal/base/terminal"
+	"driftscan/internal/base/value"
+	"driftscan/internal/review/findings"
 )
 
 func slackTexts(t *testing.T, r *findings.Report) []string {

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"driftscan/internal/drift"
-	"driftscan/internal/findings"
-	"driftscan/internal/terminal"
+	"driftscan/internal/base/terminal"
+	"driftscan/internal/compare/drift"
+	"driftscan/internal/review/findings"
 )
 
 const (

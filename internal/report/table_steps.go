@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/findings"
-	"driftscan/internal/terminal"
+	"driftscan/internal/base/terminal"
+	"driftscan/internal/review/findings"
 )
 
 // nextSteps has a section of its own, so that the findings read at a glance. Many steps would bury those.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/drift"
-	"driftscan/internal/findings"
-	"driftscan/internal/terminal"
+	"driftscan/internal/base/terminal"
+	"driftscan/internal/compare/drift"
+	"driftscan/internal/review/findings"
 )
 
 // The sentences that sum a report up. None has text from the cloud or a state in it, but for origin's.

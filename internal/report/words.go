@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"driftscan/internal/drift"
-	"driftscan/internal/findings"
+	"driftscan/internal/compare/drift"
+	"driftscan/internal/review/findings"
 )
 
 // What all formats say of one finding.

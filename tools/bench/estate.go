@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/fakegcp"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/testing/fakegcp"
 )
 
 // sample is some live resources, and the same as entries of a state.

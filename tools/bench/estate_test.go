@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"driftscan/internal/fakegcp"
-	"driftscan/internal/run"
+	"driftscan/internal/command/run"
+	"driftscan/internal/testing/fakegcp"
 )
 
 // A benchmark of a scan that finds drift, or skips resources, would measure something else.

@@ -13,9 +13,9 @@ import (
 	"slices"
 	"time"
 
-	"driftscan/internal/fakegcp"
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/toolchain"
+	"driftscan/internal/testing/fakegcp"
+	"driftscan/internal/testing/toolchain"
+	"driftscan/internal/types/schema"
 )
 
 const latency = 50 * time.Millisecond

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"driftscan/internal/fakegcp"
-	"driftscan/internal/toolchain"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/testing/fakegcp"
+	"driftscan/internal/testing/toolchain"
 )
 
 // pluginFlag runs only the rows of the provider's plugin.

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"driftscan/internal/toolchain"
+	"driftscan/internal/testing/toolchain"
 )
 
 func main() {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/types/schema"
 )
 
 // settings are a configuration to try, by dotted path. A block's value is oneItem.

@@ -7,7 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/zclconf/go-cty/cty"
 
-	"driftscan/internal/terraform/schema"
+	"driftscan/internal/types/schema"
 )
 
 const example = `{"name":"example","element":"block","fields":[

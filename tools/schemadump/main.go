@@ -21,11 +21,11 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"driftscan/internal/catalog"
-	"driftscan/internal/services"
-	"driftscan/internal/terraform/plugin"
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/toolchain"
+	"driftscan/internal/live/plugin"
+	"driftscan/internal/testing/toolchain"
+	"driftscan/internal/types/catalog"
+	"driftscan/internal/types/schema"
+	"driftscan/internal/types/services"
 )
 
 var errUsage = errors.New("usage: schemadump [-release VERSION [-provider PATH]] FOLDER [TYPE...]")

@@ -9,8 +9,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"driftscan/internal/terraform/plugin"
-	"driftscan/internal/toolchain"
+	"driftscan/internal/live/plugin"
+	"driftscan/internal/testing/toolchain"
 )
 
 // startProvider runs a provider whose own requests all go to a dead end.

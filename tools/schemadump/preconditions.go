@@ -7,8 +7,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"driftscan/internal/terraform/schema"
-	"driftscan/internal/value"
+	"driftscan/internal/base/value"
+	"driftscan/internal/types/schema"
 )
 
 // attempt is how one try went. One that neither worked nor was refused was overlooked.

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/zclconf/go-cty/cty"
 
-	"driftscan/internal/terraform/schema"
+	"driftscan/internal/types/schema"
 )
 
 // prober learns what a printed schema lacks, by having the provider validate and plan.

@@ -1,0 +1,232 @@
+// Package eval works out the arguments of each resource instance as Terraform would, without running it.
+//
+// References to resources and data sources take their values from the state. What cannot be known is unknown.
+// Values are plain cty values. Where one comes from is found only when asked, by following its expression back.
+package eval
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"driftscan/internal/base/value"
+	"driftscan/internal/code/tfconfig"
+	"driftscan/internal/state/tfstate"
+)
+
+// Inputs are all that a configuration is evaluated with.
+type Inputs struct {
+	Config *tfconfig.Config
+	// Objects are the state's, by address.
+	Objects map[string]*tfstate.Object
+	// Assignments are -var and -var-file, in the order given.
+	Assignments []Assignment
+	Getenv      func(name string) string
+	Workspace   string
+	// DoubtsDefaults makes a root variable unknown where it would take its default.
+	DoubtsDefaults bool
+	// IsStrict also checks the variables' validations and fills in Evaluation.Blind, as the proof of an edit needs.
+	IsStrict bool
+}
+
+// Evaluation is a configuration with its values worked out.
+type Evaluation struct {
+	Inputs
+	// Instances has the resources and data sources, a module's own before those of its calls.
+	Instances []*Instance
+	// Problems are the faults that Terraform would stop at, and the limits that were reached.
+	Problems []Problem
+	// Refused counts those of them that are a value which a variable's type or validation refuses.
+	Refused int
+	// Unset has the root variables that have no value and no default.
+	Unset []string
+	// Unexpanded has the addresses of the blocks and calls whose instances are not known.
+	Unexpanded []string
+	// PendingMoves has the old and the new address of each object that the state still has under its old one.
+	PendingMoves []string
+	// Blind has a digest of what each unknown value was made from, so that an edit cannot change one unseen.
+	Blind []string
+
+	// lock guards what is worked out only when asked for.
+	lock      sync.Mutex
+	root      *module
+	sources   []source
+	byAddress map[string]*Instance
+	// stored has the state's addresses by where the moved blocks put them, and moved the other way round.
+	stored, moved map[string]string
+	seenProblems  map[Problem]bool
+	context       *hcl.EvalContext
+	budget        budget
+	// wholeModules counts the references to all of a module's outputs that are being worked out.
+	wholeModules int
+	// readable has the folders whose files the code may read.
+	readable []string
+
+	// These save doing the same work again.
+	constraints          map[*hclsyntax.Block]constraint
+	templates, documents map[string]hclsyntax.Expression
+	entered              map[itemsKey][]item
+}
+
+// Problem is something that could not be evaluated. It never quotes a value.
+type Problem struct {
+	Where tfconfig.Place
+	What  string
+}
+
+func (p Problem) String() string { return p.Where.String() + ": " + p.What }
+
+// Instance is one instance of a resource or a data source.
+type Instance struct {
+	Address, Type string
+	IsData        bool
+	// Arguments has what the code sets, and each nested block as a list. What could not be worked out is unknown.
+	Arguments value.Value
+	// Sensitive has the dotted paths of the arguments that draw on a sensitive value.
+	Sensitive []string
+	// StoredAs is its address in the state, or "" if the state lacks it.
+	StoredAs string
+	// IsImported marks one that an import block is for.
+	IsImported bool
+
+	block *hclsyntax.Block
+	scope *scope
+}
+
+// Evaluate works out every instance. It fails only if a file of variables cannot be read.
+func Evaluate(inputs Inputs) (*Evaluation, error) {
+	e := &Evaluation{
+		Inputs:       inputs,
+		byAddress:    map[string]*Instance{},
+		seenProblems: map[Problem]bool{},
+		constraints:  map[*hclsyntax.Block]constraint{},
+		templates:    map[string]hclsyntax.Expression{},
+		documents:    map[string]hclsyntax.Expression{},
+		entered:      map[itemsKey][]item{},
+	}
+	e.context = e.newContext()
+	e.root = e.newModule(inputs.Config.Root(), "")
+	if err := e.readVarFiles(); err != nil {
+		return nil, err
+	}
+	e.applyMoves()
+	e.addModule(e.root)
+	e.markImports()
+	e.PendingMoves = e.pendingMoves()
+	slices.Sort(e.Unset)
+	slices.Sort(e.Blind)
+	return e, nil
+}
+
+func (e *Evaluation) addModule(m *module) {
+	for _, name := range slices.Sorted(maps.Keys(m.declared.Resources)) {
+		e.addResource(m, name)
+	}
+	if e.IsStrict {
+		m.validateVariables()
+	}
+	for _, name := range slices.Sorted(maps.Keys(m.declared.Calls)) {
+		call := m.call(name)
+		if !call.isKnown {
+			e.Unexpanded = append(e.Unexpanded, m.prefix+"module."+name)
+		}
+		for _, child := range call.modules {
+			e.addModule(child)
+		}
+	}
+}
+
+func (e *Evaluation) addResource(m *module, name string) {
+	block, expanded := m.declared.Resources[name], m.expandResource(name)
+	if !expanded.isKnown {
+		e.Unexpanded = append(e.Unexpanded, m.prefix+name)
+	}
+	for _, repeat := range expanded.repeats {
+		instance := &Instance{
+			Address: m.prefix + name + repeat.suffix,
+			Type:    block.Labels[0],
+			IsData:  block.Type == "data",
+			block:   block,
+			scope:   repeat.scope,
+		}
+		instance.StoredAs = e.storedAs(m.prefix+name, repeat.suffix)
+		if instance.StoredAs != "" {
+			e.moved[instance.StoredAs] = instance.Address
+		}
+		instance.Arguments = repeat.scope.arguments(block.Body, "", &instance.Sensitive)
+		e.Instances = append(e.Instances, instance)
+		e.byAddress[instance.Address] = instance
+	}
+}
+
+// Find returns the instance that a state's address stands for, or nil.
+func (e *Evaluation) Find(stateAddress string) *Instance { return e.byAddress[e.moved[stateAddress]] }
+
+// At returns the instance at an address of the code, or nil.
+func (e *Evaluation) At(address string) *Instance { return e.byAddress[address] }
+
+// MayHave reports whether a state's address lies in a block or a call whose instances are not known.
+func (e *Evaluation) MayHave(stateAddress string) bool {
+	return slices.ContainsFunc(e.Unexpanded, func(block string) bool { return IsWithin(e.moved[stateAddress], block) })
+}
+
+// HasBlockOf reports whether the code has the block of a state's address, whatever its keys.
+func (e *Evaluation) HasBlockOf(stateAddress string) bool {
+	steps := strings.Split(tfstate.BlockAddress(e.moved[stateAddress]), ".")
+	code := e.Config.Root()
+	for code != nil && len(steps) > 2 && steps[0] == "module" {
+		code, steps = code.Call(steps[1]), steps[2:]
+	}
+	return code != nil && code.Declarations().Resources[strings.Join(steps, ".")] != nil
+}
+
+func (e *Evaluation) problem(where hcl.Range, format string, args ...any) {
+	p := Problem{Where: tfconfig.PlaceOf(where), What: fmt.Sprintf(format, args...)}
+	if !e.seenProblems[p] {
+		e.seenProblems[p] = true
+		e.Problems = append(e.Problems, p)
+	}
+}
+
+// Provider returns the arguments of the instance's provider block. They are absent if the code has none.
+func (i *Instance) Provider() value.Value {
+	m := i.scope.module
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	block, in := m.provider(i.providerName())
+	if block != nil {
+		return in.providerArguments(block)
+	}
+	return value.Value{}
+}
+
+// ProviderVersion returns the version of the instance's provider in the lock file, or "".
+func (i *Instance) ProviderVersion() string {
+	name, _, _ := strings.Cut(i.providerName(), ".")
+	locked := i.scope.module.Config.Versions
+	return cmp.Or(locked[name], locked["google"], locked["google-beta"])
+}
+
+func (i *Instance) providerName() string {
+	chosen := i.block.Body.Attributes["provider"]
+	if chosen != nil {
+		return addressIn(chosen.Expr)
+	}
+	name, _, _ := strings.Cut(i.Type, "_")
+	return name
+}
+
+// Place returns the instance's block, or the call of the installed module that has it.
+func (i *Instance) Place() tfconfig.Place {
+	where := i.block.DefRange()
+	for m := i.scope.module; m.caller != nil && m.Config.IsInstalled(where.Filename); m = m.caller.module {
+		where = m.callBlock.DefRange()
+	}
+	return tfconfig.PlaceOf(where)
+}

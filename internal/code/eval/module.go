@@ -1,0 +1,206 @@
+package eval
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"driftscan/internal/base/value"
+	"driftscan/internal/code/tfconfig"
+)
+
+// module is one instance of a module. Each of its named values is worked out once, when it is first needed.
+type module struct {
+	*Evaluation
+	code     *tfconfig.Called
+	declared *tfconfig.Declarations
+	// prefix starts the addresses inside it, such as `module.site["web"].`.
+	prefix string
+	top    *scope
+	// caller is the scope of callBlock's arguments. Both are nil for the root.
+	caller    *scope
+	callBlock *hclsyntax.Block
+
+	values     map[string]cty.Value
+	inProgress map[string]bool
+	resources  map[string]expansion
+	calls      map[string]*call
+	providers  map[*hclsyntax.Block]value.Value
+}
+
+// call is a module block with its instances.
+type call struct {
+	expansion
+	modules []*module
+}
+
+func (e *Evaluation) newModule(code *tfconfig.Called, prefix string) *module {
+	m := &module{
+		Evaluation: e, code: code, declared: code.Declarations(), prefix: prefix,
+		values: map[string]cty.Value{}, inProgress: map[string]bool{},
+		resources: map[string]expansion{}, calls: map[string]*call{}, providers: map[*hclsyntax.Block]value.Value{},
+	}
+	m.top = &scope{module: m}
+	return m
+}
+
+// once works out a named value the first time. One that needs itself is unknown.
+func (m *module) once(name string, where hcl.Range, workOut func() cty.Value) cty.Value {
+	if known, ok := m.values[name]; ok {
+		return known
+	}
+	if m.inProgress[name] {
+		if m.wholeModules == 0 { // Terraform would follow only the outputs that are used
+			m.problem(where, "%s depends on itself", name)
+		}
+		return cty.DynamicVal
+	}
+	if !m.budget.enter() {
+		m.problem(where, "%s is at the end of a chain of more than %d references", name, maxChain)
+		return cty.DynamicVal
+	}
+	m.inProgress[name] = true
+	result := workOut()
+	delete(m.inProgress, name)
+	m.budget.leave()
+	m.values[name] = result
+	return result
+}
+
+func (m *module) local(name string) cty.Value {
+	declared := m.declared.Locals[name]
+	if declared == nil {
+		return cty.DynamicVal
+	}
+	return m.once("local."+name, declared.NameRange, func() cty.Value { return m.top.bounded(declared.Expr) })
+}
+
+func (m *module) output(name string) cty.Value {
+	declared := m.declared.Outputs[name]
+	if declared == nil || declared.Body.Attributes["value"] == nil {
+		return cty.DynamicVal
+	}
+	return m.once("output."+name, declared.DefRange(), func() cty.Value {
+		result := m.top.bounded(declared.Body.Attributes["value"].Expr)
+		if m.flag(declared, "sensitive").True() {
+			return result.Mark(sensitive)
+		}
+		return result
+	})
+}
+
+// flag returns a setting such as a variable's sensitive. It is absent if the block leaves it out.
+func (m *module) flag(block *hclsyntax.Block, name string) value.Value {
+	written := block.Body.Attributes[name]
+	if written != nil {
+		return toValue(m.top.constant(written.Expr))
+	}
+	return value.Value{}
+}
+
+func (m *module) call(name string) *call {
+	block, code := m.declared.Calls[name], m.code.Call(name)
+	if block == nil || code == nil {
+		return new(call)
+	}
+	m.once("the instances of module."+name, block.DefRange(), func() cty.Value {
+		c := &call{expansion: m.expand(block)}
+		for _, repeat := range c.repeats {
+			child := m.newModule(code, m.prefix+"module."+name+repeat.suffix+".")
+			child.caller, child.callBlock = repeat.scope, block
+			c.modules = append(c.modules, child)
+		}
+		m.calls[name] = c
+		return cty.True
+	})
+	if m.calls[name] == nil {
+		return new(call)
+	}
+	return m.calls[name]
+}
+
+// outputs returns a call's value with only the named outputs, or with all if a name is "".
+// Two modules may each use an output of the other, so no more is worked out than is asked for.
+func (m *module) outputs(name string, wanted []string) cty.Value {
+	c := m.call(name)
+	if !c.isKnown {
+		return cty.DynamicVal
+	}
+	if slices.Contains(wanted, "") {
+		wanted = slices.Sorted(maps.Keys(m.code.Call(name).Declarations().Outputs))
+		m.wholeModules++
+		defer func() { m.wholeModules-- }()
+	}
+	key := "module." + name + "." + strings.Join(wanted, ",")
+	return m.once(key, m.declared.Calls[name].DefRange(), func() cty.Value {
+		return c.collect(func(i int) cty.Value {
+			outputs := map[string]cty.Value{}
+			for _, output := range wanted {
+				if c.modules[i].declared.Outputs[output] != nil {
+					outputs[output] = c.modules[i].output(output)
+				}
+			}
+			return cty.ObjectVal(outputs)
+		})
+	})
+}
+
+func (m *module) expandResource(name string) expansion {
+	block := m.declared.Resources[name]
+	m.once("the instances of "+name, block.DefRange(), func() cty.Value {
+		m.resources[name] = m.expand(block)
+		return cty.True
+	})
+	return m.resources[name]
+}
+
+// resource returns what the state has for the instances that the code asks for.
+func (m *module) resource(name string) cty.Value {
+	block := m.declared.Resources[name]
+	if block == nil {
+		return cty.DynamicVal
+	}
+	return m.once(name, block.DefRange(), func() cty.Value {
+		expanded := m.expandResource(name)
+		if !expanded.isKnown {
+			return cty.DynamicVal
+		}
+		return expanded.collect(func(i int) cty.Value {
+			stored := m.Objects[m.storedAs(m.prefix+name, expanded.repeats[i].suffix)]
+			if isPolicy(block) {
+				return expanded.repeats[i].scope.policy(block, stored)
+			}
+			return fromState(stored)
+		})
+	})
+}
+
+// provider returns the block that configures a provider, such as "google.west", and the module that has it.
+func (m *module) provider(name string) (*hclsyntax.Block, *module) {
+	block := m.declared.Providers[name]
+	isEmpty := block == nil || len(block.Body.Attributes) == strings.Count(name, ".") // at most its alias
+	if !isEmpty || m.caller == nil {
+		return block, m
+	}
+	passed := m.callBlock.Body.Attributes["providers"]
+	if passed != nil {
+		entries, _ := hcl.ExprMap(passed.Expr)
+		for _, entry := range entries {
+			if addressIn(entry.Key.(hclsyntax.Expression)) == name {
+				return m.caller.module.provider(addressIn(entry.Value.(hclsyntax.Expression)))
+			}
+		}
+	}
+	return m.caller.module.provider(name)
+}
+
+func (m *module) providerArguments(block *hclsyntax.Block) value.Value {
+	if !m.providers[block].Exists() {
+		m.providers[block] = m.top.arguments(block.Body, "", new([]string))
+	}
+	return m.providers[block]
+}

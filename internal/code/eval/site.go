@@ -1,0 +1,73 @@
+package eval
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"driftscan/internal/base/value"
+	"driftscan/internal/code/tfconfig"
+)
+
+// Site is a place at which an edit may give a traced value what is wanted. Only evaluating the edit tells.
+type Site struct {
+	// Expr is the expression to replace. It is nil where something is to be added to Holder.
+	Expr hclsyntax.Expression
+	// Holder is the body, object or tuple that Expr is an element of, or that lacks the element. It may be nil.
+	Holder hclsyntax.Node
+	// Key is the name of what is to be added, or "" for the item of a tuple.
+	Key string
+	// Want is the value to put there. It is absent for one that is to go.
+	Want value.Value
+	// IsInString marks an Expr that is the plain text between a string's interpolations.
+	IsInString bool
+	// Outside names the flag or the environment variable that gives the value, which then has no place.
+	Outside string
+	// IsInstalled marks a place in a module that `terraform init` fetched.
+	IsInstalled bool
+	// IsDefaultOf names the root variable whose default the place is in.
+	IsDefaultOf string
+
+	// scope is nil where the code can name nothing, as in a file of variables.
+	scope *scope
+}
+
+// Range returns the expression, or what it would be added to.
+func (s Site) Range() hcl.Range {
+	switch {
+	case s.Expr != nil:
+		return s.Expr.Range()
+	case s.Holder != nil:
+		return s.Holder.Range()
+	default:
+		return hcl.Range{}
+	}
+}
+
+// Place returns the line on which Range starts.
+func (s Site) Place() tfconfig.Place { return tfconfig.PlaceOf(s.Range()) }
+
+// IsOwn reports whether the site is in the user's own files.
+func (s Site) IsOwn() bool { return s.Outside == "" && !s.IsInstalled }
+
+// Referent is a resource that code at a site can name.
+type Referent struct {
+	// Address is as the site's module spells it.
+	Address, Type string
+	Attributes    value.Value
+}
+
+// Referents returns the resources of the site's module that the state has. There are none in a file of values.
+func (s Site) Referents() []Referent {
+	if s.scope == nil {
+		return nil
+	}
+	m := s.scope.module
+	var found []Referent
+	for _, instance := range m.Instances {
+		if instance.scope.module == m && instance.StoredAs != "" && !instance.IsData {
+			attributes := m.Objects[instance.StoredAs].Attributes()
+			found = append(found, Referent{instance.Address[len(m.prefix):], instance.Type, attributes})
+		}
+	}
+	return found
+}

@@ -1,0 +1,238 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"driftscan/internal/base/value"
+	"driftscan/internal/code/tfconfig"
+)
+
+// Assignment is a file of variables' values, or else one value from the command line.
+type Assignment struct {
+	File       string
+	Name, Text string
+}
+
+// ParseAssignment reads NAME=VALUE.
+func ParseAssignment(flag string) (Assignment, error) {
+	name, text, ok := strings.Cut(flag, "=")
+	if !ok || !hclsyntax.ValidIdentifier(name) {
+		return Assignment{}, errors.New("give it as NAME=VALUE")
+	}
+	return Assignment{Name: name, Text: text}, nil
+}
+
+// AutomaticVarFiles returns the files of variables that Terraform reads unasked, the one that wins last.
+func AutomaticVarFiles(config *tfconfig.Config) []string {
+	var files []string
+	inFolder := slices.Sorted(slices.Values(config.Root().Files))
+	for _, name := range []string{"terraform.tfvars", "terraform.tfvars.json"} {
+		if slices.Contains(inFolder, name) {
+			files = append(files, filepath.Join(config.Folder, name))
+		}
+	}
+	for _, name := range inFolder {
+		if strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".auto.tfvars") {
+			files = append(files, filepath.Join(config.Folder, name))
+		}
+	}
+	return files
+}
+
+// source is a file or a flag that gives root variables their values.
+type source struct {
+	Assignment
+	body *hclsyntax.Body
+	// isAutomatic marks a file that was not named.
+	isAutomatic bool
+}
+
+func (e *Evaluation) readVarFiles() error {
+	for _, file := range AutomaticVarFiles(e.Config) {
+		e.sources = append(e.sources, source{Assignment: Assignment{File: file}, isAutomatic: true})
+	}
+	for _, assignment := range e.Assignments {
+		e.sources = append(e.sources, source{Assignment: assignment})
+	}
+	for i, s := range e.sources {
+		if s.File == "" {
+			continue
+		}
+		body, err := e.Config.Files.Assignments(filepath.Clean(s.File))
+		if err != nil {
+			return fmt.Errorf("variables: %w", err)
+		}
+		e.sources[i].body = body
+	}
+	return nil
+}
+
+// given is the value that a variable was given.
+type given struct {
+	// argument is in a module's call or in a file of variables. body has it, or is where it would be added.
+	argument *hclsyntax.Attribute
+	body     *hclsyntax.Body
+	// outside says where text comes from, if that is the command line or the environment.
+	outside, text string
+}
+
+func (m *module) given(name string) given {
+	if m.caller != nil {
+		return given{argument: m.callBlock.Body.Attributes[name], body: m.callBlock.Body}
+	}
+	var lacking given
+	for _, s := range slices.Backward(m.sources) {
+		switch {
+		case s.body == nil && s.Name == name:
+			return given{outside: "--var " + name, text: s.Text}
+		case s.body == nil:
+		case s.body.Attributes[name] != nil:
+			return given{argument: s.body.Attributes[name], body: s.body}
+		case lacking.body == nil && !s.isAutomatic:
+			lacking.body = s.body
+		}
+	}
+	text := m.Getenv("TF_VAR_" + name)
+	if text != "" {
+		return given{outside: "TF_VAR_" + name, text: text}
+	}
+	return lacking
+}
+
+func (m *module) variable(name string) cty.Value {
+	declared := m.declared.Variables[name]
+	if declared == nil {
+		return cty.DynamicVal
+	}
+	return m.once("var."+name, declared.DefRange(), func() cty.Value {
+		wanted, defaults := m.typeOf(declared)
+		result := m.givenOrDefault(name, wanted)
+		if defaults != nil && isSet(unmarked(result)) {
+			result = defaults.Apply(result)
+		}
+		result, err := converted(result, wanted)
+		if err != nil {
+			m.Refused++
+			m.problem(declared.DefRange(), "The value of var.%s is not of its type", name)
+			result = cty.DynamicVal
+		}
+		if m.flag(declared, "sensitive").True() {
+			result = result.Mark(sensitive)
+		}
+		if m.flag(declared, "ephemeral").True() {
+			result = result.Mark(ephemeral)
+		}
+		return result
+	})
+}
+
+func (m *module) givenOrDefault(name string, wanted cty.Type) cty.Value {
+	declared, found := m.declared.Variables[name], m.given(name)
+	result := cty.NilVal
+	switch {
+	case found.outside != "":
+		result = m.fromText(found, declared, wanted)
+	case found.argument != nil && m.caller != nil:
+		result = m.caller.bounded(found.argument.Expr)
+	case found.argument != nil:
+		result = m.top.constant(found.argument.Expr)
+	}
+	refusesNull := m.flag(declared, "nullable").IsSet() && !m.flag(declared, "nullable").True()
+	fallback := declared.Body.Attributes["default"]
+	switch {
+	case result != cty.NilVal && (!result.IsNull() || !refusesNull):
+		return result
+	case fallback == nil && m.caller == nil:
+		m.Unset = append(m.Unset, name)
+		return cty.DynamicVal
+	case fallback == nil:
+		m.problem(m.callBlock.DefRange(), "The module needs a value for %s", name)
+		return cty.DynamicVal
+	case m.caller == nil && m.DoubtsDefaults:
+		return cty.DynamicVal
+	default:
+		return m.top.constant(fallback.Expr)
+	}
+}
+
+// fromText reads a value from the command line or the environment: as it is, unless its type has parts.
+func (m *module) fromText(found given, declared *hclsyntax.Block, wanted cty.Type) cty.Value {
+	if wanted.IsPrimitiveType() || declared.Body.Attributes["type"] == nil {
+		return cty.StringVal(found.text)
+	}
+	expression, err := tfconfig.ParseExpression([]byte(found.text), found.outside)
+	if err != nil {
+		m.problem(declared.DefRange(), "%s is not a value of its type", found.outside)
+		return cty.DynamicVal
+	}
+	return m.top.constant(expression)
+}
+
+// constraint is a variable's type, with the defaults of its optional attributes.
+type constraint struct {
+	wanted   cty.Type
+	defaults *typeexpr.Defaults
+}
+
+func (e *Evaluation) typeOf(declared *hclsyntax.Block) (cty.Type, *typeexpr.Defaults) {
+	found, isKnown := e.constraints[declared]
+	written := declared.Body.Attributes["type"]
+	if !isKnown && written != nil {
+		expression := tfconfig.Unquoted(written.Expr)
+		analyze(expression) // which puts the limits on its defaults
+		var problems hcl.Diagnostics
+		found.wanted, found.defaults, problems = typeexpr.TypeConstraintWithDefaults(expression)
+		if problems.HasErrors() { // such as Terraform 0.11's bare list and map
+			found = constraint{wanted: cty.DynamicPseudoType}
+		}
+		e.constraints[declared] = found
+	}
+	if found.wanted == cty.NilType {
+		return cty.DynamicPseudoType, nil
+	}
+	return found.wanted, found.defaults
+}
+
+func (m *module) validateVariables() {
+	for _, name := range slices.Sorted(maps.Keys(m.declared.Variables)) {
+		m.variable(name)
+		for _, validation := range tfconfig.BlocksNamed(m.declared.Variables[name].Body, "validation") {
+			condition := validation.Body.Attributes["condition"]
+			if condition == nil {
+				continue
+			}
+			if holds, ok := m.top.attempt(condition.Expr); !ok || holds.RawEquals(cty.False) {
+				m.Refused++
+				m.problem(validation.DefRange(), "The value of %svar.%s fails a validation", m.prefix, name)
+			}
+		}
+	}
+}
+
+// IsSensitive reports whether the root module declares a variable as sensitive.
+func (e *Evaluation) IsSensitive(variable string) bool {
+	return e.root.flag(e.root.declared.Variables[variable], "sensitive").True()
+}
+
+// SensitiveVariables returns the values of the root variables that are declared as sensitive.
+func (e *Evaluation) SensitiveVariables() []value.Value {
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	var values []value.Value
+	for name := range e.root.declared.Variables {
+		if e.IsSensitive(name) {
+			values = append(values, toValue(e.root.variable(name)))
+		}
+	}
+	return values
+}

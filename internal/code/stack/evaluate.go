@@ -1,0 +1,125 @@
+package stack
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+
+	"driftscan/internal/base/parallel"
+	"driftscan/internal/code/eval"
+	"driftscan/internal/code/tfconfig"
+	"driftscan/internal/state/tfstate"
+)
+
+// Evaluate works out the code of each stack that has a state, and returns what is worth a warning.
+func (s Set) Evaluate(ctx context.Context) (warnings []string, _ error) {
+	withCode := slices.DeleteFunc(slices.Clone(s.Stacks), func(stack *Stack) bool { return stack.Config == nil })
+	failures := parallel.Map(withCode, runtime.GOMAXPROCS(0), func(stack *Stack) (err error) {
+		stack.Code, err = parallel.Await(ctx, func() (*eval.Evaluation, error) { return stack.evaluate(s.getenv) })
+		return err
+	})
+	for i, stack := range withCode {
+		if failures[i] != nil {
+			return nil, failures[i]
+		}
+		warnings = append(warnings, codeWarnings(stack.Code)...)
+	}
+	return warnings, nil
+}
+
+// evaluate doubts the variables' defaults where there are signs of a file of variables that was not named.
+// Every default would otherwise look like a divergence.
+func (s *Stack) evaluate(getenv func(string) string) (*eval.Evaluation, error) {
+	state := s.State
+	inputs := eval.Inputs{
+		Config:      s.Config,
+		Objects:     state.Objects,
+		Assignments: s.Assignments,
+		Getenv:      getenv,
+		Workspace:   cmp.Or(s.CLI.Workspace, tfconfig.DefaultWorkspace),
+	}
+	code, err := eval.Evaluate(inputs)
+	if err != nil {
+		return nil, err
+	}
+	lacksValues := slices.ContainsFunc(code.Unset, func(name string) bool { return !code.IsSensitive(name) })
+	misfits := countMisfits(code, state)
+	if misfits == 0 && !lacksValues {
+		return code, nil
+	}
+	inputs.DoubtsDefaults = true
+	doubting, err := eval.Evaluate(inputs)
+	if err != nil || lacksValues || countMisfits(doubting, state) < misfits {
+		return doubting, err
+	}
+	return code, nil
+}
+
+// countMisfits counts the state's resources whose block has no instance with their key, or with their name.
+func countMisfits(code *eval.Evaluation, state *tfstate.State) int {
+	misfits, isRead := 0, map[string]bool{}
+	for _, instance := range state.Instances {
+		written := code.Find(instance.Address)
+		if written == nil || instance.Deposed || !instance.ID.Type.HasReader() {
+			continue
+		}
+		isRead[instance.Address] = true
+		stored, err := instance.Attributes()
+		if err == nil && instance.ID.Type.RenamedBy(stored, written.Arguments) != "" {
+			misfits++
+		}
+	}
+	for address, object := range state.Objects {
+		written := code.Find(address)
+		switch {
+		case object.IsData:
+		case written == nil && code.HasBlockOf(address) && !code.MayHave(address):
+			misfits++
+		case written != nil && !isRead[address] && hasOtherName(object, written):
+			misfits++
+		}
+	}
+	return misfits
+}
+
+// hasOtherName is for a type with no reader, whose state may have a longer form of the name than its code.
+func hasOtherName(object *tfstate.Object, written *eval.Instance) bool {
+	name, stored := written.Arguments.Get("name").Text(), object.Attributes().Get("name").Text()
+	return name != "" && stored != "" && !strings.Contains(strings.ToLower(stored), strings.ToLower(name))
+}
+
+func codeWarnings(code *eval.Evaluation) []string {
+	const advice = "give Terraform's --var-file and --var here too"
+	var warnings []string
+	folder, unset := code.Config.Folder, strings.Join(code.Unset, ", ")
+	switch {
+	case code.DoubtsDefaults && unset != "":
+		const text = "variables are probably missing for %s (%s), so what depends on them or on a default " +
+			"is not compared: " + advice
+		warnings = append(warnings, fmt.Sprintf(text, folder, unset))
+	case code.DoubtsDefaults:
+		const text = "variables are probably missing for %s, since its names or keys are not the state's, " +
+			"so what depends on a default is not compared: " + advice
+		warnings = append(warnings, fmt.Sprintf(text, folder))
+	case unset != "":
+		const text = "the code in %s has no value for %s, so what depends on that is not compared"
+		warnings = append(warnings, fmt.Sprintf(text, folder, unset))
+	}
+	const mostListed = 5
+	for _, problem := range code.Problems[:min(len(code.Problems), mostListed)] {
+		text := problem.String()
+		if code.Config.IsInstalled(problem.Where.File) {
+			problem.Where.File = path.Base(problem.Where.File)
+			text = fmt.Sprintf("in a module that is installed for %s, %s", folder, problem)
+		}
+		warnings = append(warnings, text+", so what depends on it is not compared")
+	}
+	if len(code.Problems) > mostListed {
+		warnings = append(warnings, fmt.Sprintf("%s has %d more such faults", folder, len(code.Problems)-mostListed))
+	}
+	return warnings
+}

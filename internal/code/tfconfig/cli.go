@@ -1,0 +1,98 @@
+package tfconfig
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"driftscan/internal/state/tfstate"
+)
+
+// CLI says how to run Terraform or OpenTofu on one state. Its zero value is Terraform in the working folder.
+type CLI struct {
+	Tofu bool
+	// Folder is the root module's, if that is known.
+	Folder string
+	// Workspace is the state's, if it has to be named.
+	Workspace string
+}
+
+// Program returns the name of the executable.
+func (c CLI) Program() string {
+	if c.Tofu {
+		return "tofu"
+	}
+	return "terraform"
+}
+
+// CLIFor returns how to run commands on a state. config is its code, or nil.
+func CLIFor(state *tfstate.State, config *Config, getenv func(string) string) CLI {
+	folder, workspace := placeOf(state.Source)
+	if config != nil {
+		folder = config.Folder
+	} else if !HasCode(folder) {
+		folder = "."
+	}
+	if workspace == DefaultWorkspace && SelectedWorkspace(folder, getenv) == DefaultWorkspace {
+		workspace = ""
+	}
+	return CLI{Tofu: UsesTofu(folder, state.ByTofu), Folder: folder, Workspace: workspace}
+}
+
+var (
+	localWorkspace  = regexp.MustCompile(`^(.*/)?terraform\.tfstate\.d/([^/]+)/terraform\.tfstate$`)
+	remoteWorkspace = regexp.MustCompile(
+		`^gs://.*/([^/]+)\.tfstate$|^s3://[^/]+/env:/([^/]+)/|^azblob://.*env:([^/]+)$`)
+)
+
+// placeOf reads a state's folder and workspace from where a backend would put it. Either is "" if that does not tell.
+func placeOf(source string) (folder, workspace string) {
+	match := remoteWorkspace.FindStringSubmatch(source)
+	if match != nil {
+		if path.Base(source) == "terraform.tfstate" && match[1] != "" { // a copy, not a workspace of that name
+			return "", ""
+		}
+		return "", cmp.Or(match[1:]...)
+	}
+	if strings.Contains(source, "://") {
+		return "", ""
+	}
+	match = localWorkspace.FindStringSubmatch(source)
+	if match != nil {
+		return filepath.Clean(match[1]), match[2]
+	}
+	if path.Base(source) == "terraform.tfstate" {
+		return filepath.Dir(source), DefaultWorkspace
+	}
+	return "", ""
+}
+
+// UsesTofu reports whether a folder is OpenTofu's, by its files or its lock file.
+// If they do not tell, it returns otherwise.
+func UsesTofu(folder string, otherwise bool) bool {
+	locks := locksIn(folder)
+	lockedFrom := func(host string) bool {
+		return slices.ContainsFunc(locks, func(lock Lock) bool { return strings.Contains(lock.Source, host) })
+	}
+	switch {
+	case hasFiles(folder, ".tofu"), lockedFrom("opentofu.org/"):
+		return true
+	case lockedFrom("terraform.io/"):
+		return false
+	default:
+		return otherwise
+	}
+}
+
+// CLIToken returns the token that a CLI configuration or credentials file has for a host, or "".
+func CLIToken(path, host string) string {
+	for _, block := range labelledBlocks(path, "credentials") {
+		if block.Labels[0] == host {
+			return literalArgument(block, "token")
+		}
+	}
+	return ""
+}

@@ -1,0 +1,209 @@
+package tfconfig
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"driftscan/internal/base/textio"
+	"driftscan/internal/base/value"
+)
+
+// Config is a root module with the modules that it calls.
+type Config struct {
+	Folder string
+	// States is a glob of the states that it is the code of, if the user said.
+	States string
+	// InBackend has globs of the states that its backend holds, if that is known.
+	InBackend []string
+	// IsFound marks one that a search found, and nobody named.
+	IsFound bool
+	// Warnings name the modules that could not be followed.
+	Warnings []string
+
+	// Files has the text that it was read from.
+	Files *Files
+	// DataFolder is where `terraform init` installs modules.
+	DataFolder string
+	// Versions has those of the providers in the lock file, by name.
+	Versions map[string]string
+
+	root *Called
+}
+
+// Called is a module with those that it calls. Calls that lead to the same code share one,
+// since a few folders that each call the next twice make billions of addresses.
+type Called struct {
+	*Module
+	Folder string
+	calls  map[string]*Called
+	// isInstalled marks one that `terraform init` fetched.
+	isInstalled bool
+}
+
+// loader reads the modules of one configuration.
+type loader struct {
+	*Config
+	installed map[string]string  // "a.b" -> folder
+	modules   map[string]*Module // by folder
+	called    map[callSite]*Called
+	// callers are the folders on the way to the module that is being read.
+	callers map[string]bool
+	// hasInstalled has the keys, with a dot after each, below which a module is installed.
+	hasInstalled map[string]bool
+}
+
+// callSite has a key only if installed modules below it make it differ from other calls of the folder.
+type callSite struct{ folder, key string }
+
+// ErrNoCode is for a folder that cannot be a root module.
+var ErrNoCode = errors.New("it has no Terraform code with resources or modules: name the root module's folder")
+
+// Load reads a root module, its local modules, and those that `terraform init` has installed.
+// dataFolder is TF_DATA_DIR's value.
+func Load(folder, dataFolder string) (*Config, error) {
+	return read(&Config{Folder: folder, DataFolder: DataFolder(folder, dataFolder), Files: newFiles()})
+}
+
+// With reads the configuration again, with other text in the place of some files. It changes none on the disk.
+func (c *Config) With(edited map[string][]byte) (*Config, error) {
+	return read(&Config{Folder: c.Folder, States: c.States, DataFolder: c.DataFolder, Files: c.Files.with(edited)})
+}
+
+// Root returns the root module.
+func (c *Config) Root() *Called { return c.root }
+
+// Call returns the module that a call of this name leads to, or nil if that is not installed.
+func (m *Called) Call(name string) *Called { return m.calls[name] }
+
+// IsInstalled reports whether a file is part of a module that `terraform init` fetched, and so not the user's own.
+func (c *Config) IsInstalled(path string) bool {
+	dataFolder, _ := filepath.Abs(c.DataFolder) // only a working folder that is gone fails
+	path, _ = filepath.Abs(path)
+	return strings.HasPrefix(path, dataFolder+string(filepath.Separator))
+}
+
+func read(c *Config) (*Config, error) {
+	c.Versions = lockedVersions(c.Folder)
+	folder := c.Folder
+	l := loader{
+		Config: c, installed: map[string]string{}, modules: map[string]*Module{},
+		called: map[callSite]*Called{}, callers: map[string]bool{}, hasInstalled: map[string]bool{},
+	}
+	err := l.readManifest(filepath.Join(c.DataFolder, "modules", "modules.json"))
+	if err == nil {
+		c.root, err = l.load(folder, "", "")
+	}
+	if err == nil && len(c.root.Blocks) == 0 {
+		err = ErrNoCode
+	}
+	if err != nil {
+		return nil, fmt.Errorf("--config %s: %w", folder, err)
+	}
+	return c, nil
+}
+
+func (l *loader) readManifest(path string) error {
+	content, err := textio.ReadFile(path, maxFileSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	manifest, parseErr := value.Parse(content)
+	if err != nil || parseErr != nil {
+		return fmt.Errorf("%s cannot be read: run `terraform init`", path)
+	}
+	for _, module := range manifest.Get("Modules").Items() {
+		folder := filepath.FromSlash(module.Get("Dir").Text())
+		if !filepath.IsAbs(folder) {
+			folder = filepath.Join(l.Folder, folder)
+		}
+		key := module.Get("Key").Text()
+		l.installed[key] = folder
+		for i, character := range key {
+			if character == '.' {
+				l.hasInstalled[key[:i+1]] = true
+			}
+		}
+	}
+	return nil
+}
+
+// load reads the module in a folder. prefix starts its addresses, and key its calls' keys in the manifest.
+func (l *loader) load(folder, prefix, key string) (*Called, error) {
+	site := callSite{folder: folder}
+	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
+		site.folder = resolved
+	}
+	if l.hasInstalled[key] {
+		site.key = key
+	}
+	if l.callers[site.folder] {
+		return nil, fmt.Errorf("the module in %s calls itself", folder)
+	}
+	known := l.called[site]
+	if known != nil {
+		return known, nil
+	}
+	if l.modules[site.folder] == nil {
+		module, err := loadModule(folder, l.Files)
+		if err != nil {
+			return nil, err
+		}
+		l.modules[site.folder] = module
+	}
+	l.callers[site.folder] = true
+	defer delete(l.callers, site.folder)
+
+	module := &Called{Module: l.modules[site.folder], Folder: folder, calls: map[string]*Called{}}
+	module.isInstalled = l.IsInstalled(folder)
+	if err := l.loadCalls(module, prefix, key); err != nil {
+		return nil, err
+	}
+	l.called[site] = module
+	return module, nil
+}
+
+// loadCalls warns of each call whose module is not installed.
+func (l *loader) loadCalls(module *Called, prefix, key string) error {
+	for _, address := range slices.Sorted(maps.Keys(module.Blocks)) {
+		name, isCall := strings.CutPrefix(address, "module.")
+		if !isCall {
+			continue
+		}
+		err := fs.ErrNotExist
+		var child *Called
+		source := l.folderOf(module.Blocks[address], module.Folder, key+name)
+		if source != "" {
+			child, err = l.load(source, prefix+address+".", key+name+".")
+		}
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			const absent = "%s is not installed, so its code is not compared: run `terraform init` in %s"
+			l.Warnings = append(l.Warnings, fmt.Sprintf(absent, prefix+address, l.Folder))
+		case err != nil:
+			return err
+		default:
+			module.calls[name] = child
+		}
+	}
+	return nil
+}
+
+// folderOf returns where the code of a module call is, or "". An override may give it another source.
+func (l *loader) folderOf(call []*hcl.Block, from, key string) string {
+	source := ""
+	for _, block := range call {
+		source = cmp.Or(literalArgument(block, "source"), source)
+	}
+	if strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
+		return filepath.Join(from, filepath.FromSlash(source))
+	}
+	return l.installed[key]
+}

@@ -1,0 +1,145 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"driftscan/internal/code/eval"
+	"driftscan/internal/compare/drift"
+	"driftscan/internal/compare/scan"
+	"driftscan/internal/edit/fix"
+	"driftscan/internal/review/advice"
+)
+
+// FixOptions are those of `driftscan fix`.
+type FixOptions struct {
+	Scope
+	Inputs
+	fix.Options
+	// Configs are as for a report. Without States, each one's state is that of its backend.
+	Configs     []string
+	Assignments []eval.Assignment
+}
+
+// Fixed is what `driftscan fix` found, and the edits that keep it.
+type Fixed struct {
+	// Errors say what could not be read.
+	Errors []scan.Error
+	// MoreWithAll counts the resources that --all would check too.
+	MoreWithAll int
+	// Outcome is nil if the scan is incomplete.
+	*fix.Outcome
+	// NextCommands are to be run once the edits are written.
+	NextCommands []string
+	// SomeAreMissing is set if a chosen resource is in the code or the state, but not in the cloud. No edit keeps that.
+	SomeAreMissing bool
+}
+
+// Fix works out the edits that make the code say what is live. It changes no file.
+func Fix(ctx context.Context, outside Outside, options FixOptions) (*Fixed, error) {
+	s := newSession(outside, options.Scope)
+	modules, err := s.readCode(options.Scope, options.Configs, options.Assignments)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.readInputs(ctx, options.Inputs, options.Scope, false); err != nil {
+		return nil, err
+	}
+	if len(options.States) == 0 {
+		s.states, err = modules.CurrentStates(ctx, s.loader)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := s.findProjects(ctx, options.Parents); err != nil {
+		return nil, err
+	}
+	job := s.newScan(options.Scope, modules)
+	job.ManagedOnly = true
+	scanned, err := s.runScan(ctx, job)
+	if err != nil {
+		return nil, err
+	}
+	if len(scanned.Stacks.Evaluated()) == 0 {
+		return nil, errors.New("none of the code is plainly that of a state: name them with --config FOLDER=GLOB")
+	}
+	fixed := &Fixed{Errors: scanned.Errors, MoreWithAll: scanned.MoreWithAll()}
+	fixed.SomeAreMissing = someAreMissing(scanned, options.Options)
+	if err := checkOnly(scanned, options.Only); err != nil || !scanned.IsComplete() {
+		return fixed, err
+	}
+	s.Progress("Proving edits")
+	fixed.Outcome, err = fix.Plan(ctx, stacksToFix(scanned, s.Getenv), options.Options)
+	if err != nil {
+		return nil, err
+	}
+	advisor := advice.Advisor{Stacks: scanned.Stacks}
+	for i, kept := range fixed.Kept {
+		if i == 0 || kept.Result.StateName() != fixed.Kept[i-1].Result.StateName() {
+			fixed.NextCommands = append(fixed.NextCommands, advisor.AfterFix(kept.Result)...)
+		}
+	}
+	return fixed, nil
+}
+
+func someAreMissing(scanned *scan.Outcome, options fix.Options) bool {
+	isGone := func(r *scan.Result) bool { return r.Status == drift.Missing && options.Chooses(r.Address()) }
+	wasNeverMade := func(instance scan.Unapplied) bool { return options.Chooses(instance.Address) }
+	return slices.ContainsFunc(scanned.Results, isGone) || slices.ContainsFunc(scanned.Unapplied, wasNeverMade)
+}
+
+// checkOnly makes sure that a slip in an address does not pass for "nothing to change".
+func checkOnly(scanned *scan.Outcome, addresses []string) error {
+	var problems []error
+	for _, only := range addresses {
+		isIn := func(r *scan.Result) bool { return eval.IsWithin(r.Address(), only) }
+		if !slices.ContainsFunc(scanned.Results, isIn) {
+			const problem = "--only: %s is no resource that was checked: see the report's addresses, and mind --all"
+			problems = append(problems, fmt.Errorf(problem, only))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// stacksToFix has each state's code, and then any code that has no state here, which an edit must not change either.
+func stacksToFix(scanned *scan.Outcome, getenv func(string) string) []fix.Stack {
+	differing := map[string][]*scan.Result{}
+	for _, result := range scanned.Results {
+		if result.Differs() {
+			differing[result.StateName()] = append(differing[result.StateName()], result)
+		}
+	}
+	var stacks []fix.Stack
+	for _, s := range scanned.Stacks.Stacks {
+		if s.Code != nil {
+			stacks = append(stacks, fix.Stack{Inputs: s.Code.Inputs, Results: differing[s.State.Source]})
+		}
+	}
+	for _, s := range scanned.Stacks.Stateless {
+		stacks = append(stacks, fix.Stack{Inputs: eval.Inputs{Config: s.Config, Getenv: getenv}})
+	}
+	return stacks
+}
+
+// patch returns what fix would write, as far as a report may show it and as is quick to prove.
+func (r reporter) patch(ctx context.Context) string {
+	if !slices.ContainsFunc(r.outcome.Results, func(result *scan.Result) bool { return result.Differs() && result.Code != nil }) {
+		return ""
+	}
+	instances, evaluated := 1, r.outcome.Stacks.Evaluated()
+	for _, code := range evaluated {
+		instances += len(code.Instances)
+	}
+	const mostEvaluated = 10_000 // instances, over all proofs
+	if instances > mostEvaluated {
+		return ""
+	}
+	outcome, err := fix.Plan(ctx, stacksToFix(r.outcome, r.Getenv), fix.Options{MostProofs: mostEvaluated / instances})
+	if err != nil {
+		r.Warn("the report has no patch: " + err.Error())
+		return ""
+	}
+	return fix.PatchForReport(outcome, r.scope.Catalog, r.outcome.Schemas(), evaluated)
+}

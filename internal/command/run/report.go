@@ -1,0 +1,136 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"driftscan/internal/code/eval"
+	"driftscan/internal/code/stack"
+	"driftscan/internal/code/tfconfig"
+	"driftscan/internal/compare/scan"
+	"driftscan/internal/live/snapshot"
+	"driftscan/internal/review/advice"
+	"driftscan/internal/review/findings"
+	"driftscan/internal/review/gate"
+	"driftscan/internal/state/tfstate"
+	"driftscan/internal/types/catalog"
+	"driftscan/internal/types/schema"
+)
+
+// ReportOptions are those of `driftscan report`.
+type ReportOptions struct {
+	Scope
+	Inputs
+
+	ManagedOnly, Explain bool
+	// FromAssets reads Cloud Asset Inventory, and confirms what it finds through the APIs.
+	FromAssets bool
+	// CrossCheck has the provider's plugin read the types that have a reader too.
+	CrossCheck bool
+
+	FailOn gate.FailOn
+	// Configs are root modules' folders, each perhaps followed by =GLOB of its states, or searches for them.
+	Configs []string
+	// Assignments are --var and --var-file, in the order given.
+	Assignments    []eval.Assignment
+	Baseline, Plan string
+
+	// Advise adds next steps. GenerateFlags and FixFlags go into the generate and fix commands among them.
+	Advise                  bool
+	GenerateFlags, FixFlags []string
+	// WantsPatch adds what `driftscan fix` would write.
+	WantsPatch bool
+	// WhoSince is how far back to search the audit log. If it is zero, the log is not read.
+	WhoSince time.Time
+}
+
+// Report compares the states with the cloud. A read that fails is an entry of the report, not an error here.
+func Report(ctx context.Context, outside Outside, options ReportOptions) (*findings.Report, error) {
+	s := newSession(outside, options.Scope)
+	if options.FromAssets {
+		s.source, s.origin = snapshot.NewInventory(s.live()), findings.Source{Kind: findings.FromAssets}
+	}
+	g, gateErr := readGate(s.scope.Catalog, options)
+	modules, codeErr := s.readCode(options.Scope, options.Configs, options.Assignments)
+	if err := errors.Join(gateErr, codeErr); err != nil {
+		return nil, err
+	}
+	if err := s.readInputs(ctx, options.Inputs, options.Scope, true); err != nil {
+		return nil, err
+	}
+	if err := s.findProjects(ctx, options.Parents); err != nil {
+		return nil, err
+	}
+	report, err := s.report(ctx, s.newScan(options.Scope, modules), g, options)
+	if err == nil && len(options.Configs) == 0 && tfconfig.IsInitialized(".", s.Getenv) {
+		report.SuggestedConfig = "."
+	}
+	return report, err
+}
+
+// ReportOn is Report for a state and a snapshot that are already read.
+func ReportOn(
+	ctx context.Context, outside Outside, options ReportOptions, state *tfstate.State, live *snapshot.Store,
+) (*findings.Report, error) {
+	s := newSession(outside, options.Scope)
+	s.states = []*tfstate.State{state}
+	s.useSnapshot(options.Snapshot, live)
+	job := s.newScan(options.Scope, stack.RootModules{})
+	job.Watcher = nil
+	return s.report(ctx, job, gate.Gate{FailOn: options.FailOn}, options)
+}
+
+// readGate reads the baseline and the plan, and reports both if they are bad.
+func readGate(types *catalog.Catalog, options ReportOptions) (gate.Gate, error) {
+	g := gate.Gate{FailOn: options.FailOn}
+	var baselineErr, planErr error
+	if options.Baseline != "" {
+		g.Baseline, baselineErr = gate.LoadBaseline(types, options.Baseline)
+	}
+	if options.Plan != "" {
+		g.Plan, planErr = gate.LoadPlan(types, options.Plan)
+	}
+	return g, errors.Join(baselineErr, planErr)
+}
+
+func (s *session) report(ctx context.Context, job *scan.Scan, g gate.Gate, options ReportOptions) (*findings.Report, error) {
+	if options.FailOn.Diverged && len(options.Configs) == 0 {
+		s.Warn("--fail-on diverged can find nothing without the code: name its folder with --config")
+	}
+	job.ManagedOnly, job.Explain, job.CrossCheck = options.ManagedOnly, options.Explain, options.CrossCheck
+	if options.FromAssets {
+		job.Confirmer = s.live()
+	}
+	if g.Baseline != nil {
+		job.KeepsValues = g.Baseline.HasChangesOf
+	}
+	outcome, err := s.runScan(ctx, job)
+	if err != nil {
+		return nil, err
+	}
+	if g.Plan != nil {
+		g.Plan.UseCode(outcome.Stacks.Evaluated())
+	}
+	r := reporter{session: s, ReportOptions: options, outcome: outcome, gate: g, advisor: newAdvisor(outcome, options)}
+	return r.assemble(ctx), nil
+}
+
+// newAdvisor returns an advisor whose commands work where the report was run.
+func newAdvisor(outcome *scan.Outcome, options ReportOptions) advice.Advisor {
+	advisor := advice.Advisor{
+		Stacks: outcome.Stacks, GenerateFlags: options.GenerateFlags, FixFlags: options.FixFlags,
+		NamesStates: len(options.States) > 0, All: options.All, ProviderPlugin: options.ProviderPlugin,
+	}
+	if folder := outcome.Stacks.OnlyFolder; folder != "" && canWriteInto(folder) {
+		advisor.Folder = folder
+	}
+	return advisor
+}
+
+// canWriteInto reports whether generate can write for the provider that a folder has locked, if it has one.
+func canWriteInto(folder string) bool {
+	locked := tfconfig.LockedProvider(folder)
+	_, err := schema.ParseProvider(locked)
+	return locked == "" || err == nil
+}

@@ -1,0 +1,71 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"driftscan/internal/base/textio"
+	"driftscan/internal/compare/scan"
+	"driftscan/internal/live/snapshot"
+)
+
+// Saved is the outcome of Snapshot.
+type Saved struct {
+	Resources int
+	// Errors say what could not be read. The snapshot records that too.
+	Errors []scan.Error
+}
+
+// Snapshot saves the live resources to a file. One that is incomplete does not replace an existing file.
+func Snapshot(ctx context.Context, outside Outside, scope Scope, path string) (Saved, error) {
+	s := newSession(outside, scope)
+	if err := s.findProjects(ctx, scope.Parents); err != nil {
+		return Saved{}, err
+	}
+	estate, err := s.newEstate(ctx)
+	if err != nil {
+		return Saved{}, err
+	}
+	existing, _ := os.Stat(path)
+	wouldReplace := existing != nil && existing.Mode().IsRegular()
+
+	var saved Saved
+	var refusal error
+	err = textio.WriteFile(path, 0o600, func(file io.Writer) error {
+		out := snapshot.NewWriter(file, time.Now())
+		saved = s.save(ctx, estate, out)
+		if len(saved.Errors) > 0 && (saved.Resources == 0 || ctx.Err() != nil || wouldReplace) {
+			refusal = fmt.Errorf("did not write %s, since not everything could be read", path)
+		}
+		return cmp.Or(refusal, out.Close())
+	})
+	return saved, cmp.Or(refusal, err)
+}
+
+func (s *session) save(ctx context.Context, estate *scan.Estate, out *snapshot.Writer) Saved {
+	var writing sync.Mutex
+	saved := Saved{Errors: slices.Clone(s.errors)}
+	for _, errs := range scan.Each(estate, s.Progress, func(project *scan.Project) []scan.Error {
+		reading := scan.Read(ctx, s.scope.Catalog, s.source, project)
+		number, _ := s.source.ProjectNumber(ctx, project.Name) // a report says so if it comes to need it
+		writing.Lock()
+		defer writing.Unlock()
+		out.Add(reading.Inventory, number)
+		for _, o := range reading.Objects {
+			if project.Request.Covers(o.ID) && !o.IsImplicit() {
+				saved.Resources++
+			}
+		}
+		return reading.Errors()
+	}) {
+		saved.Errors = append(saved.Errors, errs...)
+	}
+	saved.Errors = scan.WithoutRepeats(saved.Errors)
+	return saved
+}

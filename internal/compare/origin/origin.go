@@ -1,0 +1,101 @@
+// Package origin finds the place in the user's own code at which one would change a value that differs.
+package origin
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"driftscan/internal/base/resource"
+	"driftscan/internal/base/value"
+	"driftscan/internal/code/eval"
+	"driftscan/internal/code/tfconfig"
+	"driftscan/internal/compare/drift"
+	"driftscan/internal/types/schema"
+)
+
+// Of returns where to make the code say a difference's live value. The path's items stand where the code has them.
+// If only an installed module or the command line has the value, it is the nearest place on the way there.
+func Of(instance *eval.Instance, d drift.Difference) tfconfig.Place {
+	place, _ := WithOutside(instance, d)
+	return place
+}
+
+// WithOutside is Of, and also names the flag or the environment variable that gives the value, if one does.
+func WithOutside(instance *eval.Instance, d drift.Difference) (place tfconfig.Place, outside string) {
+	spot, rest := instance.Enter(d.Path)
+	sites := sitesOf(spot, rest, d)
+	deepest := slices.IndexFunc(sites, func(site eval.Site) bool { return !site.IsInstalled })
+	if deepest >= 0 {
+		outside = sites[deepest].Outside
+	}
+	for ; spot != nil; spot = spot.Outer {
+		sites = append(sites, spot.Here())
+	}
+	i := slices.IndexFunc(sites, eval.Site.IsOwn)
+	if i >= 0 {
+		return sites[i].Place(), outside
+	}
+	return instance.Place(), outside
+}
+
+func sitesOf(spot *eval.Spot, rest value.Path, d drift.Difference) []eval.Site {
+	if len(rest) == 0 { // a whole item of a block
+		if spot.Block.Type == "dynamic" {
+			return spot.TraceGoing()
+		}
+		return nil
+	}
+	name := rest[0].Name
+	blocks := tfconfig.BlocksNamed(spot.Body, name)
+	if len(blocks) > 0 && blocks[len(blocks)-1].Type == "dynamic" {
+		return spot.TraceComing(blocks[len(blocks)-1], rest[0].Key.Text(), d.Got)
+	}
+	if spot.Body.Attributes[name] == nil {
+		return nil
+	}
+	steps := Steps(rest)
+	var sites []eval.Site
+	gone, come := Items(d)
+	if len(gone) > 0 {
+		sites = spot.Trace(name, append(steps, eval.Holding(gone[0])), value.Value{})
+	} else if len(come) > 0 {
+		sites = spot.Trace(name, append(steps, eval.NewItem()), come[0])
+	}
+	return slices.Concat(sites, spot.Trace(name, steps, d.Got), spot.Trace(name, nil, value.Value{}))
+}
+
+// Steps returns the steps inside the argument at which a path starts: a map's key, or the way through blocks
+// that the code gives as a list of objects.
+func Steps(path value.Path) []eval.Step {
+	var steps []eval.Step
+	for i, step := range path {
+		if i > 0 {
+			steps = append(steps, eval.Named(step.Name))
+		}
+		switch {
+		case !step.Key.Exists():
+		case i == len(path)-1 && step.Key.Kind() == value.String && step.Position == 0:
+			steps = append(steps, eval.Named(step.Key.Text()))
+		default:
+			steps = append(steps, eval.Step{Key: cty.NumberIntVal(int64(step.Position))})
+		}
+	}
+	return slices.Clip(steps)
+}
+
+// Items returns what a list or a set of plain values has lost live, and what it has gained.
+func Items(d drift.Difference) (gone, come []value.Value) {
+	if d.Field.IsBlock() || d.Field.Shape != schema.List && d.Field.Shape != schema.Set {
+		return nil, nil
+	}
+	return lacking(d.Want, d.Got), lacking(d.Got, d.Want)
+}
+
+func lacking(list, other value.Value) []value.Value {
+	has := map[string]bool{}
+	for _, text := range other.Texts() {
+		has[resource.Relative(text)] = true
+	}
+	return list.Filter(func(item value.Value) bool { return !has[resource.Relative(item.Text())] }).Items()
+}

@@ -1,0 +1,148 @@
+package scan
+
+import (
+	"slices"
+	"strings"
+
+	"driftscan/internal/base/resource"
+	"driftscan/internal/code/eval"
+	"driftscan/internal/code/stack"
+	"driftscan/internal/compare/diverge"
+	"driftscan/internal/compare/drift"
+	"driftscan/internal/readers"
+	"driftscan/internal/types/catalog"
+	"driftscan/internal/types/schema"
+)
+
+// Outcome is all that a scan found.
+type Outcome struct {
+	Stacks stack.Set
+	// Results are sorted by id, and Projects by name.
+	Results  []*Result
+	Projects []ScannedProject
+	// Unapplied has what the code has and its state lacks.
+	Unapplied []Unapplied
+	Errors    []Error
+	// Uncovered words what the source did not look for.
+	Uncovered []string
+	// Locks are those on the states in which an apply could explain a finding.
+	Locks []Lock
+	// Opinions has the provider's for each resource that was cross-checked.
+	Opinions []Opinion
+
+	scope Scope
+}
+
+// Result is the verdict on one resource: its state and its code, each against the cloud.
+type Result struct {
+	*drift.Result
+	// Code is there if the resource's code was compared. WhyNoCode is set if it should have been.
+	Code      *diverge.Comparison
+	WhyNoCode string
+	// IsUnexpanded is set if the instances of its block are not known.
+	IsUnexpanded bool
+}
+
+// Differs reports whether any value differs from the live one, in the state or in the code.
+func (r *Result) Differs() bool {
+	return len(r.Changes) > 0 || r.Code != nil && len(r.Code.Mismatches) > 0
+}
+
+// Unapplied is an instance that a stack's code has, and its state lacks.
+type Unapplied struct {
+	*eval.Instance
+	// State is the source of that state.
+	State string
+}
+
+// ScannedProject is a project of which anything was read.
+type ScannedProject struct {
+	Name       string
+	IsComplete bool
+	// SawAll is set if unmanaged resources were looked for.
+	SawAll bool
+
+	request readers.Request
+}
+
+// part is what one project, or the provider, adds to an outcome.
+type part struct {
+	results   []*Result
+	errors    []Error
+	uncovered []string
+	opinions  []Opinion
+}
+
+func (o *Outcome) add(found part) {
+	o.Results = append(o.Results, found.results...)
+	o.Errors = append(o.Errors, found.errors...)
+	o.Uncovered = distinct(append(o.Uncovered, found.uncovered...))
+	o.Opinions = append(o.Opinions, found.opinions...)
+}
+
+func (o *Outcome) addProject(project *Project, isComplete bool) {
+	sawAll := !project.Request.OnlyExpected && len(o.Stacks.Unread) == 0
+	o.Projects = append(o.Projects, ScannedProject{project.Name, isComplete, sawAll, project.Request})
+}
+
+// addProjectsOf adds the projects in which only the provider has read.
+func (o *Outcome) addProjectsOf(results []*Result) {
+	for _, result := range results {
+		name := result.ID.Project
+		i, isListed := o.findProject(name)
+		if !isListed && name != "" && !resource.IsProjectNumber(name) && !result.IsOutOfScope {
+			o.Projects = slices.Insert(o.Projects, i, ScannedProject{Name: name, IsComplete: true})
+		}
+	}
+}
+
+func (o *Outcome) findProject(name string) (int, bool) {
+	return slices.BinarySearchFunc(o.Projects, name, func(p ScannedProject, name string) int {
+		return strings.Compare(p.Name, name)
+	})
+}
+
+// IsComplete reports whether everything that was asked for could be read.
+func (o *Outcome) IsComplete() bool {
+	return len(o.Errors) == 0 && !slices.ContainsFunc(o.Results, func(r *Result) bool { return r.Status == drift.Unknown })
+}
+
+// LookedFor reports whether the scan would have a result for a resource of that type and place, were there one.
+func (o *Outcome) LookedFor(place catalog.ID) bool {
+	if !place.Type.HasReader() {
+		return o.scope.asksFor(place)
+	}
+	i, isListed := o.findProject(place.Project)
+	return isListed && o.Projects[i].SawAll && o.Projects[i].request.Covers(place)
+}
+
+// NeedsAll reports whether a type went unread only because it is not a default one.
+func (o *Outcome) NeedsAll(typeName string) bool { return o.scope.Catalog.NeedsAll(typeName) }
+
+// MoreWithAll counts the states' resources that --all would have read too.
+func (o *Outcome) MoreWithAll() int {
+	if len(o.scope.Named) > 0 { // --type beats --all
+		return 0
+	}
+	count := 0
+	for _, state := range o.Stacks.States() {
+		for _, other := range state.Unsupported {
+			if o.NeedsAll(other.Type) {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// Schemas returns the schema of each type of the results: the running provider's, where that has read the type.
+func (o *Outcome) Schemas() map[string]*schema.Field {
+	schemas := map[string]*schema.Field{}
+	for _, result := range o.Results {
+		name, root := result.ID.Type.Name, result.Schema()
+		if schemas[name] == nil || len(root.Fields) > len(schemas[name].Fields) {
+			schemas[name] = root
+		}
+	}
+	return schemas
+}

@@ -1,0 +1,284 @@
+package fix
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"driftscan/internal/base/resource"
+	"driftscan/internal/base/value"
+	"driftscan/internal/code/eval"
+	"driftscan/internal/code/tfconfig"
+	"driftscan/internal/compare/diverge"
+	"driftscan/internal/compare/drift"
+	"driftscan/internal/compare/origin"
+	"driftscan/internal/compare/scan"
+	"driftscan/internal/normalize"
+	"driftscan/internal/types/schema"
+)
+
+// proposal is an edit to try, or else the reason to try no more.
+type proposal struct {
+	edit
+	refusal string
+}
+
+// proposer lists the edits that might keep one mismatch, with the one that a maintainer would make first.
+type proposer struct {
+	*scan.Result
+	instance *eval.Instance
+	code     *eval.Evaluation
+
+	proposals []proposal
+	// metInstalled is set if a place in an installed module was passed over.
+	metInstalled bool
+}
+
+func (p *proposer) whyNone() string {
+	if p.metInstalled {
+		return "an installed module sets it, and has no input for it"
+	}
+	return "no edit was found that gives exactly the live value"
+}
+
+// holdersOf returns the block item at each step of a mismatch's path but the last.
+// A shorthand's path has fewer steps than Within has items.
+func holdersOf(m diverge.Mismatch) []normalize.Pair {
+	return m.Within[max(len(m.Within)-len(m.Path)+1, 0):]
+}
+
+// widen returns the outermost block that one side lacks on the way to a mismatch, or else the mismatch itself.
+func widen(m diverge.Mismatch) drift.Difference {
+	for i, holder := range holdersOf(m) {
+		if !m.IsLeftOut && (!holder.Want.Exists() || !holder.Got.Exists()) {
+			return drift.Difference{Path: m.Path[:i+1], Field: &schema.Field{Element: schema.Block}, Pair: holder}
+		}
+	}
+	return m.Difference
+}
+
+func (p *proposer) propose(m diverge.Mismatch) []proposal {
+	d := widen(m)
+	d.Field = p.Writer().Find(d.Path.Dotted())
+	spot, rest := p.instance.Enter(d.Path)
+	switch {
+	case d.Field == nil:
+	case len(rest) == 0 && !d.Got.Exists():
+		p.removeItem(spot)
+	case len(rest) == 0:
+	case !p.fieldAt(d.Path, rest).IsBlock() || spot.Body.Attributes[rest[0].Name] != nil:
+		p.argument(spot, rest, d)
+	default:
+		p.addItems(spot, rest, m)
+	}
+	return p.proposals
+}
+
+// fieldAt returns the field at the first of the steps that are left of a path.
+func (p *proposer) fieldAt(path, rest value.Path) *schema.Field {
+	return p.Writer().Find(path[:len(path)-len(rest)+1].Dotted())
+}
+
+func (p *proposer) argument(spot *eval.Spot, rest value.Path, d drift.Difference) {
+	name, steps, want := rest[0].Name, origin.Steps(rest), d.Got
+	trace := func(want value.Value, last ...eval.Step) {
+		p.addAll(spot.Trace(name, slices.Concat(steps, last), want), d.Field)
+	}
+	if d.Field.IsBlock() { // which the code gives as a list of objects
+		if !d.Want.Exists() {
+			steps[len(steps)-1], want = eval.NewItem(), p.worthWriting(d.Field, d.Got)
+		}
+		trace(want)
+		return
+	}
+	isEntry := d.Field.Shape == schema.Map && rest.Last().Key.Exists()
+	if isEntry && !want.Exists() {
+		trace(value.Value{})
+		return
+	}
+	if !want.IsSet() {
+		want = d.Field.Zero()
+	}
+	if !isEntry && !d.Field.Computed && value.Equal(want, d.Field.Default) {
+		p.leaveOut(spot.Trace(name, steps, value.Value{}), d.Field, want)
+	}
+	gone, come := origin.Items(d)
+	switch {
+	case len(gone) > 0 && len(come) > 0:
+		trace(come[0], eval.Holding(gone[0]))
+		trace(value.Value{}, eval.Holding(gone[0]))
+	case len(gone) > 0:
+		trace(value.Value{}, eval.Holding(gone[0]))
+	case len(come) > 0 && !d.Want.IsEmpty():
+		trace(come[0], eval.NewItem())
+	}
+	trace(want)
+	if len(come) > 0 && d.Want.IsEmpty() { // an empty list that has a comment in it is not replaced
+		trace(come[0], eval.NewItem())
+	}
+}
+
+// leaveOut removes a value that is back at its default, but only at its origin: a variable that is used stays so.
+func (p *proposer) leaveOut(sites []eval.Site, field *schema.Field, want value.Value) {
+	i := slices.IndexFunc(sites, func(site eval.Site) bool { return site.Expr != nil || site.Outside != "" })
+	if i < 0 || sites[i].IsDefaultOf != "" && want.Kind() != value.String {
+		return
+	}
+	if _, isItem := sites[i].Holder.(*hclsyntax.TupleConsExpr); !isItem && sites[i].IsDefaultOf == "" {
+		p.add(sites[i], field)
+	}
+	if want.IsEmpty() && field.Element == schema.String {
+		sites[i].Want = value.NewNull()
+		p.add(sites[i], field)
+	}
+}
+
+func (p *proposer) removeItem(spot *eval.Spot) {
+	if spot.Block.Type == "dynamic" {
+		p.addAll(spot.TraceGoing(), nil)
+	} else if text, ok := p.open(spot.Outer.Here()); ok {
+		p.offer(text.removeBlock(spot.Block))
+	}
+}
+
+// addItems is for a block that the code lacks, or lacks an item of.
+func (p *proposer) addItems(spot *eval.Spot, rest value.Path, m diverge.Mismatch) {
+	full := widen(m).Path
+	field, name := p.fieldAt(full, rest), rest[0].Name
+	depth := len(full) - len(rest)
+	item := m.Got
+	holders := holdersOf(m)
+	if depth < len(holders) {
+		item = holders[depth].Got
+	}
+	items := []value.Value{item}
+	if m.IsLeftOut && !field.Single { // once the code has one item, it must have them all
+		items = p.liveAround(m, depth).Get(name).Items()
+	}
+	for _, block := range slices.Backward(tfconfig.BlocksNamed(spot.Body, name)) {
+		if block.Type == "dynamic" {
+			key := cmp.Or(p.ID.Type.Attribute(field.Path).ItemKey(item), name)
+			p.addAll(spot.TraceComing(block, resource.LastSegment(key), p.worthWriting(field, item)), nil)
+			if field.Single {
+				return
+			}
+		}
+	}
+	text, ok := p.open(spot.Here())
+	if !ok {
+		return
+	}
+	// What is computed is better left out, unless it is what differs.
+	for _, isWhole := range []bool{false, true} {
+		var blocks []value.Value
+		for _, item := range items {
+			blocks = append(blocks, p.written(field, item, m.Path.Dotted(), isWhole))
+		}
+		p.offer(text.addBlocks(spot.Body, field, blocks, p.speller(spot.Here())))
+	}
+}
+
+// liveAround returns the live item that holds the block at a depth of a mismatch's path.
+func (p *proposer) liveAround(m diverge.Mismatch, depth int) value.Value {
+	at := len(m.Within) - len(m.Path) + depth
+	if at < 0 {
+		return p.Values.Got
+	}
+	return m.Within[at].Got
+}
+
+func (p *proposer) worthWriting(block *schema.Field, item value.Value) value.Value {
+	return p.written(block, item, "", true)
+}
+
+// written returns the arguments that code needs for a live item. Unless isWhole, it has of those that are
+// computed only what is at the dotted path.
+func (p *proposer) written(block *schema.Field, item value.Value, path string, isWhole bool) value.Value {
+	var members []value.Member
+	for _, field := range block.Fields {
+		v := item.Get(field.Name)
+		isNeeded := field.Required || value.Within(path, field.Path) && !value.Equal(v, field.Default)
+		switch {
+		case !field.Settable() || v.Kind() == value.Unknown:
+			continue
+		case isNeeded || field.Path == path:
+		case field.Computed && !isWhole || value.Equal(v, field.Default):
+			continue
+		}
+		if field.IsBlock() {
+			v = v.Map(func(inner value.Value) value.Value { return p.written(field, inner, path, isWhole) })
+		} else if !v.IsSet() {
+			v = field.Zero()
+		}
+		members = append(members, value.Member{Name: field.Name, Value: v})
+	}
+	return value.NewObject(members...)
+}
+
+func (p *proposer) addAll(sites []eval.Site, field *schema.Field) {
+	for _, site := range sites {
+		p.add(site, field)
+	}
+}
+
+// add proposes the edit at a site. field is the attribute whose value that gives, or nil.
+func (p *proposer) add(site eval.Site, field *schema.Field) {
+	other := reliesOnDefault(p.code, site.IsDefaultOf)
+	if other != "" {
+		p.refuse("it is the default of var." + site.IsDefaultOf + ", which " + other + " relies on too")
+		return
+	}
+	text, ok := p.open(site)
+	if !ok {
+		return
+	}
+	spell := p.speller(site)
+	switch {
+	case site.Want.Exists() && readsFile(site.Expr): // a literal in its place would leave the file unused
+		p.refuse("its value is the text of a file, which " + site.Place().String() + " reads")
+	case site.Expr == nil:
+		p.offer(text.add(site.Holder, site.Key, site.Want, spell.of(field)))
+	case site.IsInString:
+		p.offer(text.replaceInString(site.Expr, site.Want.Text()))
+	case site.Want.Exists():
+		p.offer(text.replaceInHeredoc(site.Expr, site.Want.Text()))
+		p.offer(text.replace(site.Expr, site.Want, spell.of(field)))
+	case site.Holder != nil:
+		p.offer(text.remove(site.Holder, site.Expr))
+		if _, isItem := site.Holder.(*hclsyntax.TupleConsExpr); !isItem { // the attribute may be a required one
+			p.offer(text.replace(site.Expr, value.NewNull(), nil))
+		}
+	case len(site.Expr.Variables()) == 0: // a local or a default, which must stay
+		p.offer(text.replace(site.Expr, value.NewNull(), nil))
+	}
+}
+
+func readsFile(expression hclsyntax.Expression) bool {
+	call, isCall := expression.(*hclsyntax.FunctionCallExpr)
+	return isCall && slices.Contains([]string{"file", "filebase64", "templatefile"}, call.Name)
+}
+
+// open returns the text that has a site, if that is the user's to edit.
+func (p *proposer) open(site eval.Site) (source, bool) {
+	if site.Outside != "" {
+		p.refuse("its value is given by " + site.Outside)
+	}
+	p.metInstalled = p.metInstalled || site.IsInstalled
+	if !site.IsOwn() {
+		return source{}, false
+	}
+	path := site.Range().Filename
+	text, err := p.code.Config.Files.Text(path)
+	return newSource(path, string(text)), err == nil
+}
+
+func (p *proposer) refuse(why string) { p.proposals = append(p.proposals, proposal{refusal: why}) }
+
+func (p *proposer) offer(e edit) {
+	isIt := func(other proposal) bool { return other.path == e.path && bytes.Equal(other.result, e.result) }
+	if e.path != "" && !slices.ContainsFunc(p.proposals, isIt) {
+		p.proposals = append(p.proposals, proposal{edit: e})
+	}
+}

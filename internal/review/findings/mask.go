@@ -1,0 +1,183 @@
+package findings
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"driftscan/internal/base/secret"
+	"driftscan/internal/base/value"
+	"driftscan/internal/compare/drift"
+	"driftscan/internal/types/schema"
+)
+
+// Of returns a result as a report has it. This file is the only way from compared values into a report,
+// so that secrets are masked in one place. What it returns shares no memory with the API's pages.
+func Of(result *drift.Result) Resource {
+	r := Resource{
+		Status:         result.Status,
+		Type:           result.ID.Type.Name,
+		ID:             result.ID.String(),
+		Condition:      strings.Clone(secret.Hide(result.ID.Detail)),
+		Project:        result.ID.Project,
+		Location:       strings.Clone(result.ID.Location),
+		Address:        result.Address(),
+		State:          result.StateName(),
+		Reason:         secret.Scrub(result.Reason),
+		ReadBy:         result.ReadBy,
+		Risk:           result.Risk,
+		IgnoredChanges: result.IgnoredChanges,
+		Shared:         result.IsShared,
+	}
+	for _, change := range result.Changes {
+		r.Changes = append(r.Changes, Change{
+			Values:            Show(result, change.Difference),
+			ForcesReplacement: change.ForcesReplacement,
+			SetBy:             change.SetBy,
+			Risk:              change.Risk,
+		})
+	}
+	for _, hidden := range result.Suppressed {
+		r.Suppressed = append(r.Suppressed, Suppression{Values: Show(result, hidden.Difference), Rule: hidden.Rule})
+	}
+	for _, note := range result.Notes {
+		r.Notes = append(r.Notes, masker{result}.note(note))
+	}
+	r.Notes = slices.Compact(r.Notes)
+	if slices.ContainsFunc(r.Changes, Change.Masked) {
+		r.Updated = result.Updated
+	}
+	return r
+}
+
+// Show masks the values at one path of a result.
+func Show(result *drift.Result, d drift.Difference) Values {
+	m := masker{result}
+	hidden := Values{Path: m.path(d.Path), Sensitive: true, How: howOf(d)}
+	if result.IsSensitive(d.Field) {
+		return hidden
+	}
+	state, live := m.side(d, d.Want), m.side(d, d.Got)
+	// If one side holds a secret, the other may hold its predecessor, in a form that no detector knows.
+	if state.Text() == secret.Mask || live.Text() == secret.Mask {
+		return hidden
+	}
+	isOrdered := d.Field.Shape == schema.List && !result.ID.Type.IgnoresOrder(d.Field)
+	return Values{Path: hidden.Path, State: state.Clone(), Live: live.Clone(), IsOrdered: isOrdered}
+}
+
+func howOf(d drift.Difference) How {
+	switch {
+	case isNumberOrBool(d.Field): // "added" would give away that it was false or zero
+		return Changed
+	case d.Want.IsEmpty():
+		return Added
+	case d.Got.IsEmpty():
+		return Removed
+	default:
+		return Changed
+	}
+}
+
+func isNumberOrBool(field *schema.Field) bool {
+	return field.Shape == schema.Scalar && field.Element != schema.String
+}
+
+type masker struct{ *drift.Result }
+
+func (m masker) note(note drift.Note) string {
+	switch {
+	case note.Field != nil && m.IsSensitive(note.Field):
+		return fmt.Sprintf("%s differs, but is not drift (%s)", note.Field.Path, note.Rule)
+	case note.Field != nil && len(note.Path) > 0:
+		return m.path(note.Path).String() + ": " + secret.Hide(note.Text)
+	case note.Field != nil:
+		return strings.Clone(secret.Hide(note.Text))
+	case len(note.Path) > 0:
+		return m.path(note.Path).String() + " " + note.Text
+	default:
+		return strings.Clone(note.Text)
+	}
+}
+
+// path puts an item's position in the place of a natural key that is secret.
+func (m masker) path(path value.Path) value.Path {
+	shown := slices.Clone(path)
+	field := m.Schema()
+	for i, step := range shown {
+		field = field.Find(step.Name)
+		if step.Key.Kind() != value.String {
+			continue
+		}
+		key := field.Find(m.ID.Type.Attribute(field.Path).Key)
+		if key != nil && m.IsSensitive(key) {
+			shown[i].Key = value.NewInt(int64(step.Position))
+		} else {
+			shown[i].Key = value.NewString(strings.Clone(secret.Hide(step.Key.Text())))
+		}
+	}
+	return shown
+}
+
+func (m masker) side(d drift.Difference, v value.Value) value.Value {
+	switch {
+	case v.IsSet() && d.Field.IsBlock():
+		return m.block(d.Field, drift.Settable(m.ID.Type, d.Field, v))
+	case v.IsSet():
+		return m.attribute(d.Field, d.Path.EntryName(), v)
+	case isNumberOrBool(d.Field): // the API omits false and zero
+		return d.Field.Zero()
+	default:
+		return value.NewNull()
+	}
+}
+
+// block masks one item, or a list of them.
+func (m masker) block(block *schema.Field, item value.Value) value.Value {
+	if item.Kind() == value.List {
+		return item.Map(func(item value.Value) value.Value { return m.block(block, item) })
+	}
+	name := m.ID.Type.Attribute(block.Path).ItemKey(item)
+	members := slices.Clone(item.Members())
+	for i, member := range members {
+		field := block.Find(member.Name)
+		switch {
+		case m.IsSensitive(field):
+			members[i].Value = value.NewString(secret.Mask)
+		case field.IsBlock():
+			members[i].Value = m.block(field, member.Value)
+		default:
+			members[i].Value = m.attribute(field, name, member.Value)
+		}
+	}
+	return value.NewObject(members...)
+}
+
+// attribute masks the secrets that stand inside an attribute's strings. name is what a free-form value is called.
+func (m masker) attribute(field *schema.Field, name string, v value.Value) value.Value {
+	switch v.Kind() {
+	case value.String:
+		return value.NewString(m.text(field, name, v.Text()))
+	case value.List:
+		return v.Map(func(item value.Value) value.Value { return m.attribute(field, name, item) })
+	case value.Object:
+		entries := slices.Clone(v.Members())
+		for i, entry := range entries {
+			entries[i].Value = m.attribute(field, entry.Name, entry.Value)
+		}
+		return value.NewObject(entries...)
+	default:
+		return v
+	}
+}
+
+func (m masker) text(field *schema.Field, name, text string) string {
+	if !m.ID.Type.Attribute(field.Path).MayHoldSecret {
+		return secret.Hide(text)
+	}
+	start, found := secret.InSetting(name, text)
+	if found {
+		return text[:start] + secret.Mask
+	}
+	return text
+}

@@ -1,0 +1,80 @@
+package findings
+
+import (
+	"driftscan/internal/compare/drift"
+	"driftscan/internal/compare/scan"
+	"driftscan/internal/types/catalog"
+)
+
+// Tally works out the totals from the resources and errors.
+func (r *Report) Tally(scanned []scan.ScannedProject) {
+	r.Projects = make([]ProjectSummary, len(scanned))
+	projects, sawAll := map[string]*ProjectSummary{}, map[string]bool{}
+	for i, project := range scanned {
+		r.Projects[i] = ProjectSummary{Project: project.Name, Complete: project.IsComplete}
+		projects[project.Name], sawAll[project.Name] = &r.Projects[i], project.SawAll
+	}
+	for i := range r.Resources {
+		resource := &r.Resources[i]
+		*r.Summary.Of(resource.Status)++
+		r.Summary.IgnoredChanges += resource.IgnoredChanges
+		if resource.Failing {
+			r.Summary.Failing++
+		}
+		if resource.Address != "" {
+			r.Summary.InStates++
+		}
+		if resource.Address != "" && resource.Status != drift.Unknown && resource.Status != drift.Ignored {
+			r.Summary.InStatesCompared++
+		}
+		project := projects[resource.Project]
+		if project != nil {
+			*project.Of(resource.Status)++
+		}
+	}
+	r.tallyDivergences()
+	for name, p := range projects {
+		p.Complete = p.Complete && p.Unknown == 0
+		managed := p.InSync + p.Changed
+		if p.Complete && sawAll[name] && managed+p.Unmanaged > 0 {
+			p.ManagedPercent = new(100 * managed / (managed + p.Unmanaged))
+		}
+	}
+	for name, count := range r.Unsupported {
+		r.Summary.Unsupported += count
+		if !catalog.IsGoogleType(name) {
+			r.Summary.OtherProviders += count
+		}
+	}
+	r.Summary.InStates += r.Summary.Unsupported - r.Summary.OtherProviders
+	r.Complete = len(r.Errors) == 0 && r.Summary.Unknown == 0
+}
+
+// tallyDivergences counts each resource once, however many of its findings fail the run.
+func (r *Report) tallyDivergences() {
+	diverged, failing := map[Managed]bool{}, map[Managed]bool{}
+	for _, d := range r.Divergences {
+		diverged[d.Managed()] = true
+		if d.Failing {
+			failing[d.Managed()] = true
+		}
+	}
+	for i := range r.Resources {
+		if r.Resources[i].Failing {
+			delete(failing, r.Resources[i].Managed())
+		}
+	}
+	r.Summary.Diverged = len(diverged)
+	r.Summary.Failing += len(failing)
+}
+
+// With returns the resources of one status.
+func (r *Report) With(status drift.Status) []*Resource {
+	var found []*Resource
+	for i := range r.Resources {
+		if r.Resources[i].Status == status {
+			found = append(found, &r.Resources[i])
+		}
+	}
+	return found
+}

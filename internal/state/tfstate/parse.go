@@ -1,0 +1,267 @@
+package tfstate
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"driftscan/internal/base/textio"
+	"driftscan/internal/base/value"
+	"driftscan/internal/types/catalog"
+)
+
+// MaxSize is the largest state that Parse reads, in bytes.
+const MaxSize = 1 << 30
+
+const pullAdvice = "get the state with `terraform state pull > FILE`"
+
+// Files that a search for states may come across, and that hold none.
+var (
+	ErrEmpty = errors.New("it is empty, as a backend migration or a failed download leaves a state file: " + pullAdvice)
+
+	ErrBackendPointer = errors.New("it is not a state but the pointer to one, which `terraform init` writes: " +
+		"run `driftscan report` without --state in that Terraform folder, or " + pullAdvice)
+)
+
+// parser streams a state, so that resources of other types cost no memory.
+type parser struct {
+	value.Stream
+	types   *catalog.Catalog
+	state   *State
+	seen    map[string]bool // top-level keys
+	version value.Value
+	scratch []byte
+	// unreadable is why a resource could not be understood. It counts once the file has proved to be a state.
+	unreadable error
+}
+
+// Parse reads a state of format 3 or 4, or the output of `terraform show -json`.
+// It keeps the resources of the catalog's types, and counts the others. The caller names the source in errors.
+func Parse(types *catalog.Catalog, source string, r io.Reader) (*State, error) {
+	return parseInto(&State{Source: source}, types, r)
+}
+
+// ParseAll is Parse, but it also fills in Objects.
+func ParseAll(types *catalog.Catalog, source string, r io.Reader) (*State, error) {
+	return parseInto(&State{Source: source, Objects: map[string]*Object{}}, types, r)
+}
+
+func parseInto(state *State, types *catalog.Catalog, r io.Reader) (*State, error) {
+	if err := parse(types, state, r); err != nil {
+		return nil, err
+	}
+	return state, nil
+}
+
+func parse(types *catalog.Catalog, state *State, r io.Reader) error {
+	text := textio.Decode(r, MaxSize)
+	const sniffed = 4096
+	start, err := text.Peek(sniffed)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	if err := recognizeStart(start, len(start) < sniffed); err != nil {
+		return err
+	}
+	p := parser{Stream: value.NewStream(text), types: types, state: state, seen: map[string]bool{}}
+	if err := p.Members(p.topLevel); err != nil {
+		return cmp.Or(p.recognizeKeys(false), fmt.Errorf("%w: %s", value.Explain(err), pullAdvice))
+	}
+	if err := p.recognizeKeys(true); err != nil {
+		return err
+	}
+	if !p.AtEnd() {
+		return errors.New("more follows its JSON, as when a file is appended to: " + pullAdvice)
+	}
+	return p.unreadable
+}
+
+func (p *parser) topLevel(key string) (err error) {
+	switch key {
+	case "version":
+		p.version, err = p.Value()
+	case "lineage":
+		err = p.Text(&p.state.Lineage)
+	case "serial":
+		err = p.Text(&p.state.Serial)
+	case "resources":
+		err = p.Items(p.resourceV4)
+	case "modules":
+		err = p.Items(p.moduleV3)
+	case "values":
+		err = p.Members(p.shownValues)
+	case "backend", "format_version", "planned_values", "resource_changes", "encrypted_data", "encryption_version",
+		"driftscan_snapshot", "asset_type", "summary", "provider_schemas":
+		err = p.Skip()
+	default:
+		p.seen["other"] = p.seen["other"] || key != "terraform_version" && key != "checks"
+		return p.Skip()
+	}
+	p.seen[key] = true
+	return err
+}
+
+// recognizeStart names the files that are not JSON objects.
+func recognizeStart(start []byte, whole bool) error {
+	start = bytes.TrimSpace(start)
+	has := func(text string) bool { return bytes.Contains(start, []byte(text)) }
+	switch {
+	case len(start) == 0 && whole:
+		return ErrEmpty
+	case len(start) == 0 || start[0] == '{':
+		return nil
+	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
+		return errors.New("it is a saved plan or another zip archive, not a state: " + pullAdvice)
+	case bytes.HasPrefix(start, []byte("\x1f\x8b")):
+		return errors.New("it is compressed: unpack it with `gunzip`")
+	case start[0] == '<':
+		return errors.New("it is a web page or XML, such as a sign-in or error page, not a state: " + pullAdvice)
+	case has("::debug::") || has("[command]"):
+		return errors.New("it holds the log of setup-terraform's wrapper: " +
+			"set `terraform_wrapper: false`, then " + pullAdvice)
+	case has(`resource "`) || has(`module "`) || has(`provider "`) || has(`variable "`) || has("terraform {"):
+		return errors.New("it is Terraform code or a plain `terraform show`, not a state: " + pullAdvice)
+	default:
+		return errors.New("it is not a JSON object, so not a state: " + pullAdvice)
+	}
+}
+
+// recognizeKeys names the JSON objects that are not states that we can read.
+func (p *parser) recognizeKeys(whole bool) error {
+	version := p.version.Text()
+	switch {
+	case p.seen["encrypted_data"] || p.seen["encryption_version"]:
+		return errors.New("it is encrypted by OpenTofu: decrypt it with `tofu state pull | driftscan report --state -`")
+	case p.seen["planned_values"] || p.seen["resource_changes"]:
+		return errors.New("it is a plan, not a state: " + pullAdvice)
+	case p.seen["driftscan_snapshot"] || p.seen["asset_type"]:
+		return errors.New("it is a snapshot or an asset export, not a state: give it to --snapshot, and " + pullAdvice)
+	case p.version.Kind() == value.Number && version != "3" && version != "4":
+		return fmt.Errorf("it has state format %s, and driftscan reads 3 and 4: "+
+			"upgrade driftscan, or give it the output of `terraform show -json`", version)
+	case !whole:
+		return nil
+	case p.seen["backend"] && len(p.state.Instances)+len(p.state.Unsupported) == 0:
+		return ErrBackendPointer
+	case p.isStateFile(), p.isShownState():
+		return nil
+	default:
+		return errors.New("it is JSON, but not a Terraform state: " + pullAdvice)
+	}
+}
+
+// isStateFile reports whether the keys are those of a state as Terraform stores it.
+func (p *parser) isStateFile() bool {
+	version := p.version.Text()
+	fitsItsFormat := version == "4" && !p.seen["modules"] || version == "3" && !p.seen["resources"]
+	hasMoreThanAVersion := p.seen["lineage"] || p.seen["serial"] || p.seen["resources"] || p.seen["modules"]
+	return p.version.Kind() == value.Number && fitsItsFormat && hasMoreThanAVersion
+}
+
+// isShownState reports whether the keys are those that `terraform show -json` prints. An empty state has no values.
+func (p *parser) isShownState() bool {
+	isReportOrSchema := p.seen["summary"] || p.seen["provider_schemas"]
+	hasValuesOrNothing := p.seen["values"] || !p.seen["other"]
+	return p.seen["format_version"] && !isReportOrSchema && hasValuesOrNothing
+}
+
+// object is an instance as it is read, before its resource's type is sure to be known.
+type object struct {
+	Object
+	isDeposed bool
+	// naming has the attributes that its id may be read from.
+	naming []value.Member
+	key    value.Value
+}
+
+// wanted reports whether attributes of the type must be kept. JSON tools sort keys, so the type may come last.
+func (p *parser) wanted(resourceType string) bool {
+	keepsAll := p.state.Objects != nil
+	return keepsAll || resourceType == "" || p.types.Find(resourceType) != nil || p.types.Claimant(resourceType) != nil
+}
+
+func (p *parser) attributes(o *object, resourceType string, encoding encoding) error {
+	if !p.wanted(resourceType) || p.PeekKind() == 'n' {
+		return p.Members(func(name string) error {
+			if name != "id" {
+				return p.Skip()
+			}
+			id, err := p.Value()
+			o.naming = append(o.naming, value.Member{Name: name, Value: id})
+			return err
+		})
+	}
+	p.scratch = append(p.scratch[:0], '{')
+	err := p.Members(func(name string) error {
+		raw, err := p.ReadValue()
+		if err != nil {
+			return err
+		}
+		if len(p.scratch) > 1 {
+			p.scratch = append(p.scratch, ',')
+		}
+		p.scratch = value.AppendCompact(append(value.NewString(name).AppendJSON(p.scratch), ':'), raw)
+		if p.types.Names(name) {
+			v, _ := value.Parse(raw) // what is too deep to parse names nothing
+			o.naming = append(o.naming, value.Member{Name: name, Value: v})
+		}
+		return nil
+	})
+	o.attributes, o.encoding = bytes.Clone(append(p.scratch, '}')), encoding
+	return err
+}
+
+func (p *parser) add(o *object, module, mode, resourceType, name string) {
+	address := resourceType + "." + name
+	if mode == "data" {
+		address = "data." + address
+	}
+	if module != "" {
+		address = module + "." + address
+	}
+	if o.key.IsSet() {
+		address += KeySuffix(o.key)
+	}
+	stored := o.Object
+	stored.Type, stored.IsData = resourceType, mode == "data"
+	if p.state.Objects != nil && !o.isDeposed {
+		p.state.Objects[address] = &stored
+	}
+	switch {
+	case mode == "data" || mode == "ephemeral":
+	case resourceType == "" || mode != "managed" && mode != "":
+		p.unreadable = errors.New("one of its resources has no type, or a mode that is not known: " + pullAdvice)
+	default:
+		instance := Instance{Object: &stored, Address: address, State: p.state, Deposed: o.isDeposed}
+		p.addManaged(instance, value.NewObject(o.naming...))
+	}
+}
+
+// addManaged takes the attributes that the instance's id may be read from.
+func (p *parser) addManaged(instance Instance, naming value.Value) {
+	t, claimant := p.types.Find(instance.Type), p.types.Claimant(instance.Type)
+	if claimant != nil && instance.attributes != nil && !instance.Deposed {
+		claiming := instance
+		claiming.ID, claiming.Claimant = claimant.Identify(naming), claimant
+		p.state.Claimants = append(p.state.Claimants, &claiming)
+	}
+	switch {
+	case t != nil && t.HasReader():
+		instance.ID = t.Identify(naming)
+		p.state.Instances = append(p.state.Instances, &instance)
+		if !instance.ID.IsNamed() || instance.attributes == nil {
+			p.unreadable = fmt.Errorf("%s has no attributes that name it: %s", instance.Address, pullAdvice)
+		}
+	case instance.Deposed:
+	case t != nil:
+		instance.ID = t.Identify(naming)
+		instance.ID.Name = cmp.Or(instance.ID.Name, instance.Address)
+		p.state.Instances = append(p.state.Instances, &instance)
+	default:
+		id := strings.Clone(naming.Get("id").Text())
+		p.state.Unsupported = append(p.state.Unsupported, Unsupported{instance.Type, instance.Address, id})
+	}
+}

@@ -1,0 +1,119 @@
+package catalog
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"driftscan/internal/types/schema"
+)
+
+// Check holds a type's definition against the provider's schema, so that a slip in a path cannot pass unseen.
+func (t *Type) Check() []error {
+	root := t.Schema()
+	if root == nil {
+		return []error{fmt.Errorf("%s has no schema: run make schemas", t.Name)}
+	}
+	k := checker{root: root, Type: t}
+	k.checkPaths()
+	for _, path := range slices.Sorted(maps.Keys(t.Attributes)) {
+		k.checkAttribute(path, t.Attributes[path])
+	}
+	root.Walk(k.checkOrder)
+	k.checkOlderReleases()
+	for _, rule := range t.Rules {
+		if rule.Why == "" || len(rule.Examples) == 0 {
+			k.fault("the rule %s needs a reason and an example", rule.Name)
+		}
+	}
+	if t.Code.File == "" {
+		k.fault("it needs a file for its code")
+	}
+	return k.faults
+}
+
+type checker struct {
+	*Type
+	root   *schema.Field
+	faults []error
+}
+
+func (k *checker) fault(format string, args ...any) {
+	k.faults = append(k.faults, fmt.Errorf("%s: %s", k.Name, fmt.Sprintf(format, args...)))
+}
+
+func (k *checker) checkPaths() {
+	paths := slices.Concat(slices.Collect(maps.Keys(k.Attributes)), k.Identity.Reads, []string{k.Labels})
+	for _, p := range k.path.pieces {
+		// A policy's types leave out the project where the resource's own name is enough.
+		if p.slot != literal && (p.slot != projectSlot || !k.IsGrant()) {
+			paths = append(paths, p.text)
+		}
+	}
+	paths = append(paths, k.Code.NamedBy)
+	for _, variant := range k.Variants {
+		paths = slices.AppendSeq(append(paths, variant.Before), maps.Keys(variant.Attributes))
+	}
+	for _, rule := range k.Rules {
+		paths = append(paths, rule.Paths...)
+	}
+	for _, risk := range k.Risks {
+		paths = append(paths, risk.Paths...)
+	}
+	slices.Sort(paths)
+	for _, path := range slices.Compact(paths) {
+		if path != "" && !k.root.Has(path) {
+			k.fault("the schema has no %s", path)
+		}
+	}
+	if k.DefaultLabels != k.root.Has("terraform_labels") {
+		k.fault("DefaultLabels must be set exactly if the schema has terraform_labels")
+	}
+}
+
+func (k *checker) checkAttribute(path string, attribute Attribute) {
+	field := k.root.Find(path)
+	if field == nil {
+		return
+	}
+	if attribute.Key != "" && (field.Single || !field.Has(attribute.Key)) {
+		k.fault("%s is no repeated block with the key %s", path, attribute.Key)
+	}
+	if (attribute.Switch || attribute.OffIsAbsent || attribute.EvenEmpty) && !field.IsBlock() {
+		k.fault("%s is no block", path)
+	}
+	for _, reference := range attribute.RefersTo {
+		name, target, _ := strings.Cut(reference, ".")
+		other := schema.Of(name)
+		if other == nil || !other.Has(target) {
+			k.fault("%s refers to %s, which is in no schema", path, reference)
+		}
+	}
+}
+
+func (k *checker) checkOlderReleases() {
+	for _, release := range schema.Embedded {
+		older := schema.Provider{Release: release}.Schema(k.Name)
+		if older == nil {
+			continue
+		}
+		older.Walk(func(field *schema.Field) bool {
+			if field.Settable() && !k.root.Has(field.Path) {
+				k.fault("provider %s has %s, which would not be compared: mark it Retired", release, field.Path)
+			}
+			return k.root.Has(field.Path)
+		})
+	}
+}
+
+func (k *checker) checkOrder(field *schema.Field) bool {
+	attribute := k.Attribute(field.Path)
+	if !field.Settable() || attribute.Never != "" {
+		return false
+	}
+	if field.Shape == schema.List && !field.Single && attribute.Ordered == attribute.Unordered {
+		k.fault("the list %s must be either Ordered or Unordered", field.Path)
+	}
+	return true
+}
