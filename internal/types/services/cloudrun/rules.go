@@ -28,12 +28,15 @@ func commonRules(template string, marks []string) []normalize.Rule {
 			Examples: []normalize.Example{{State: `""`, Hidden: `"gcloud"`}},
 		},
 		{
-			Name:     "stage-of-the-features-in-use",
-			Why:      "The API reports the stage of the features in use, which may be later than the one asked for.",
-			Paths:    []string{"launch_stage"},
-			Hides:    isLaterStage,
-			Google:   normalize.Moves,
-			Examples: []normalize.Example{{State: `"BETA"`, Hidden: `"GA"`, Drift: `"ALPHA"`}},
+			Name:   "stage-of-the-features-in-use",
+			Why:    "The API reports the stage of the features in use, which may be later than the one asked for.",
+			Paths:  []string{"launch_stage"},
+			Hides:  isLaterStage,
+			Google: normalize.Moves,
+			Examples: []normalize.Example{
+				{State: `"BETA"`, Hidden: `"GA"`, Drift: `"ALPHA"`},
+				{State: `""`, Hidden: `"GA"`, Drift: `"BETA"`},
+			},
 		},
 		{
 			Name:   "default-limit",
@@ -74,13 +77,15 @@ var serviceRules = []normalize.Rule{
 	},
 }
 
-var stages = []string{"UNIMPLEMENTED", "PRELAUNCH", "EARLY_ACCESS", "ALPHA", "BETA", "GA"}
+// stages are those that Cloud Run supports, in order.
+var stages = []string{"ALPHA", "BETA", "GA"}
 
 func isLaterStage(d normalize.Difference) bool {
 	if normalize.Added(d) {
 		return d.Got.Text() == "GA"
 	}
-	return slices.Index(stages, d.Got.Text()) > slices.Index(stages, d.Want.Text())
+	asked := slices.Index(stages, d.Want.Text())
+	return asked >= 0 && slices.Index(stages, d.Got.Text()) > asked
 }
 
 func isDefaultLimit(d normalize.Difference) bool {
