@@ -291,6 +291,12 @@ func TestWhatGoogleDoesByItselfIsANoteAgainstTheCode(t *testing.T) {
 			want:    []string{"note rotation-came-round"},
 		},
 		{
+			name: "a new schedule", resourceType: "secret_manager_secret", release: v7,
+			applied: `{"rotation": {"nextRotationTime": "2020-01-01T00:00:00Z", "rotationPeriod": "3600s"}}`,
+			live:    `{"rotation": {"nextRotationTime": "2020-01-03T00:00:00Z", "rotationPeriod": "86400s"}}`,
+			want:    []string{"changed rotation.next_rotation_time", "changed rotation.rotation_period"},
+		},
+		{
 			name: "a failover", resourceType: database, release: v7, applied: zones("a", "b"), live: zones("b", "a"),
 			want: []string{"note failover", "note failover"},
 		},

@@ -3,6 +3,7 @@ package secretmanager
 import (
 	"time"
 
+	"driftscan/internal/base/value"
 	"driftscan/internal/normalize"
 )
 
@@ -40,13 +41,19 @@ var rules = []normalize.Rule{
 	},
 }
 
+// periodOf returns 0 for none.
+func periodOf(rotation value.Value) time.Duration {
+	period, _ := time.ParseDuration(rotation.Get("rotation_period").Text())
+	return period
+}
+
 // hasRotated takes any time within one period from now, since the period may have been another before.
 func hasRotated(d normalize.Difference) bool {
 	from, err := time.Parse(time.RFC3339, d.Want.Text())
-	if err != nil {
+	period, periodBefore := periodOf(d.Parent.Got), periodOf(d.Parent.Want)
+	if err != nil || period != periodBefore { // with another period, someone has set a new schedule
 		return false
 	}
-	period, _ := time.ParseDuration(d.Parent.Got.Get("rotation_period").Text()) // 0 for none
 	if period <= 0 {
 		return d.Got.IsEmpty() && from.Before(time.Now())
 	}
