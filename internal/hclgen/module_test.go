@@ -21,7 +21,7 @@ import (
 func codeFor(t *testing.T, resourceType *catalog.Type, version string, data value.Value) string {
 	t.Helper()
 	provider, _ := schema.ParseProvider(version)
-	id := catalog.ID{Type: resourceType, Project: "p", Location: "l", Name: "n"}
+	id := catalog.ID{Type: resourceType, Container: "p", Location: "l", Name: "n"}
 	module, err := Generate([]catalog.Object{{ID: id, Data: data}}, Target{Provider: provider, HasTerraformBlock: true})
 	if err != nil {
 		t.Fatal(err)
@@ -131,7 +131,7 @@ func TestWhatIsWrittenAndLeftOut(t *testing.T) {
 
 func TestNamesGrowOnlyOnACollision(t *testing.T) {
 	router := func(project, location, name string) catalog.ID {
-		return catalog.ID{Type: servicestest.Router, Project: project, Location: location, Name: name}
+		return catalog.ID{Type: servicestest.Router, Container: project, Location: location, Name: name}
 	}
 	want := map[catalog.ID]string{
 		router("a", "eu", "solo"): "solo", router("a", "eu", "used"): "used_eu",
@@ -173,7 +173,7 @@ func FuzzTextSurvives(f *testing.F) {
 }
 
 func TestOnlyTheProvidersThatUpdateAnImportedAPIAreSaidTo(t *testing.T) {
-	api := catalog.Object{ID: catalog.ID{Type: services.All().Find("google_project_service"), Project: "p", Name: "n"}}
+	api := catalog.Object{ID: catalog.ID{Type: services.All().Find("google_project_service"), Container: "p", Name: "n"}}
 	for version, want := range map[string]int{"6": 0, "7.31.0": 0, "7.32.0": 1, "7": 1, "7.34.0": 0, "7.45.0": 0} {
 		provider, _ := schema.ParseProvider(version)
 		module, err := Generate([]catalog.Object{api}, Target{Provider: provider})

@@ -79,7 +79,7 @@ type likeness struct {
 
 func likenesses(o catalog.Object) (all [5]likeness) {
 	address := o.ID.Type.Name + "." + plainName(o)
-	parts := []string{o.ID.Parent, o.ID.Location, o.ID.Project, ""}
+	parts := []string{o.ID.Parent, o.ID.Location, o.ID.Container, ""}
 	distinction := o.ID.Type.Code.Distinction
 	if distinction != nil {
 		parts[3] = distinction(o)
@@ -103,7 +103,7 @@ func distinguished(o catalog.Object, counts map[likeness]int) []string {
 	case len(parts) > 1 || counts[alike[0]] > 1:
 		return parts
 	case o.ID.Location == resource.Global: // it collides with an address that is in use
-		return append(parts, o.ID.Project)
+		return append(parts, o.ID.Container)
 	default:
 		return append(parts, o.ID.Location)
 	}

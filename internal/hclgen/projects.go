@@ -15,7 +15,7 @@ import (
 func (g *generator) nameProjects(drafts []*draft) {
 	g.projects = map[string]string{}
 	for _, d := range drafts {
-		g.projects[d.ID.Project] = ""
+		g.projects[d.ID.Container] = ""
 	}
 	for _, project := range slices.Sorted(maps.Keys(g.projects)) {
 		g.projects[project] = g.localFor(project)
@@ -75,7 +75,7 @@ func (g *generator) addProjectFile(drafts []*draft) {
 	}
 	i := slices.IndexFunc(drafts, (*draft).needsProviderProject)
 	if i >= 0 && !g.hasCode {
-		blocks = append(blocks, g.providerBlock(drafts[i].ID.Project))
+		blocks = append(blocks, g.providerBlock(drafts[i].ID.Container))
 	}
 	if len(blocks) > 0 {
 		g.add("project", ".tf", blocks...)

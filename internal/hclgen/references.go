@@ -125,7 +125,7 @@ func canMean(user catalog.ID, text string, used catalog.ID) bool {
 	}
 	eitherIsGlobal := user.Location == resource.Global || used.Location == resource.Global
 	sameRegion := resource.Region(user.Location) == resource.Region(used.Location)
-	return user.Project == used.Project && (eitherIsGlobal || sameRegion)
+	return user.Container == used.Container && (eitherIsGlobal || sameRegion)
 }
 
 // imported returns the value that a top-level attribute has once the resource is imported, or "".

@@ -80,7 +80,7 @@ func (u *unpacking) add(types *catalog.Catalog, asset catalog.Asset) {
 		u.others[resource.WithoutProject(asset.Name)] = asset.Data
 		return
 	}
-	o.ID.Project = u.Project
+	o.ID.Container = u.Project
 	if asset.Policy.Exists() {
 		u.policies[o.ID] = asset.Policy
 	}

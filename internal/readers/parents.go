@@ -35,7 +35,7 @@ func (r *read) readByParent(ctx context.Context, j *job) outcome {
 		default:
 			gap := r.failure(ctx, j, parents[i].Location, result.err)
 			if gap.Location != everywhere {
-				gap.Parent = parents[i].Name
+				gap.Parent = parents[i].Lineage()
 			}
 			found.gaps = append(found.gaps, gap)
 		}

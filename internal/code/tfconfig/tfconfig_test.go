@@ -49,7 +49,7 @@ func mustLoad(t testing.TB, files map[string]string) *Config {
 // stateOf returns a state with a router of that name at each address.
 func stateOf(source, name string, addresses ...string) *tfstate.State {
 	state := &tfstate.State{Source: source}
-	id := catalog.ID{Type: servicestest.Router, Project: "p", Location: "r-a1", Name: name}
+	id := catalog.ID{Type: servicestest.Router, Container: "p", Location: "r-a1", Name: name}
 	for _, address := range addresses {
 		state.Instances = append(state.Instances, &tfstate.Instance{ID: id, Address: address, State: state})
 	}

@@ -185,7 +185,8 @@ func crossCheck(opinions []scan.Opinion) (*findings.CrossCheck, []scan.Error) {
 	var doubts []scan.Error
 	for _, opinion := range opinions {
 		doubt := func(message string) {
-			doubts = append(doubts, scan.Error{Message: message, Project: opinion.Of.ID.Project, Type: opinion.Of.ID.Type.Name})
+			id := opinion.Of.ID
+			doubts = append(doubts, scan.Error{Message: message, Project: id.Project(), Type: id.Type.Name})
 		}
 		switch {
 		case opinion.Failure != nil:

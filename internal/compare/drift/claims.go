@@ -61,9 +61,9 @@ func (p *Pairing) askNear(id catalog.ID) {
 	}
 	p.asked[id] = true
 	anywhere := id
-	anywhere.Project = ""
+	anywhere.Container = ""
 	for _, instance := range slices.Concat(p.unasked[id], p.strays[anywhere]) {
-		found, _, _ := p.claimsOf(instance, id.Project) // comparing the resource reports the error
+		found, _, _ := p.claimsOf(instance, id.Container) // comparing the resource reports the error
 		for _, claim := range found {
 			if len(claim.Attributes) == 0 {
 				p.whole[p.contents.Canonical(claim.Object)] = true
@@ -75,7 +75,7 @@ func (p *Pairing) askNear(id catalog.ID) {
 func (p *Pairing) claimsOf(instance *tfstate.Instance, project string) ([]catalog.Claim, value.Value, error) {
 	state, err := instance.Attributes()
 	stake := catalog.Stake{ID: instance.ID, State: state, Surroundings: p}
-	stake.ID.Project = project
+	stake.ID.Container = project
 	if instance.Claimant != nil {
 		return instance.Claimant.Claims(stake), state, err
 	}
@@ -90,7 +90,7 @@ func (p *Pairing) ownShare(id catalog.ID, values normalize.Pair) (_ normalize.Pa
 	}
 	setBy = map[string]string{}
 	for _, claimant := range p.claimants[id] {
-		found, state, err := p.claimsOf(claimant, id.Project)
+		found, state, err := p.claimsOf(claimant, id.Container)
 		if err != nil {
 			return values, nil, err
 		}
@@ -115,7 +115,7 @@ func (p *Pairing) ownShare(id catalog.ID, values normalize.Pair) (_ normalize.Pa
 // addLostItems adds a change for each item that a claimant puts into a resource, and that is gone.
 func (p *Pairing) addLostItems(r *Result, live value.Value) {
 	for _, claimant := range p.claimants[r.ID] {
-		found, _, _ := p.claimsOf(claimant, r.ID.Project) // ownShare reports the error
+		found, _, _ := p.claimsOf(claimant, r.ID.Container) // ownShare reports the error
 		for _, claim := range found {
 			for _, wanted := range claim.Wants {
 				name := claim.Attributes[0]

@@ -119,17 +119,17 @@ func (s *sorting) projectsInStates() (owned, visited []string) {
 				continue
 			}
 			if id.Type.IsGrant() && !id.Type.Parent.HolderOnly {
-				visited = append(visited, id.Project)
+				visited = append(visited, id.Container)
 				continue
 			}
-			owned = append(owned, id.Project)
+			owned = append(owned, id.Container)
 			if id.Type.Identity.Worldwide {
-				s.projectOf[withoutProject(id)] = id.Project
+				s.projectOf[withoutProject(id)] = id.Container
 			}
 		}
 		for _, claimant := range state.Claimants {
 			if claimant.ID.Type.HolderOnly { // the project itself
-				owned = append(owned, claimant.ID.Project)
+				owned = append(owned, claimant.ID.Container)
 			}
 		}
 	}
@@ -138,7 +138,7 @@ func (s *sorting) projectsInStates() (owned, visited []string) {
 }
 
 func withoutProject(id catalog.ID) catalog.ID {
-	id.Project = ""
+	id.Container = ""
 	return id
 }
 
@@ -189,7 +189,7 @@ func (s *sorting) homeProject(state *tfstate.State) string {
 	var named []string
 	for _, instance := range state.Instances {
 		if instance.ID.Type.HasReader() {
-			named = append(named, instance.ID.Project)
+			named = append(named, instance.ID.Container)
 		}
 	}
 	named = distinct(named)
@@ -213,9 +213,9 @@ func (s *sorting) place(ctx context.Context, instance tfstate.Instance, home str
 		return
 	}
 	isStray := false
-	if id.Project == "" && id.Type.Identity.Worldwide && id.Type.Parent != nil {
-		id.Project = s.projectOf[id.ParentID()]
-		isStray = id.Project == ""
+	if id.Container == "" && id.Type.Identity.Worldwide && id.Type.Parent != nil {
+		id.Container = s.projectOf[id.ParentID()]
+		isStray = id.Container == ""
 	}
 	if isStray && len(s.names.scanned) > 0 { // it can be read from anywhere
 		s.strays[id.ParentID()] = append(s.strays[id.ParentID()], &instance)
@@ -223,8 +223,8 @@ func (s *sorting) place(ctx context.Context, instance tfstate.Instance, home str
 			home = s.names.scanned[0]
 		}
 	}
-	id.Project = s.names.idOf(cmp.Or(id.Project, home))
-	project := s.byName[id.Project]
+	id.Container = s.names.idOf(cmp.Or(id.Container, home))
+	project := s.byName[id.Container]
 	switch {
 	case instance.Claimant != nil && project != nil:
 		project.Managed.Claimants = append(project.Managed.Claimants, &instance)
@@ -234,9 +234,9 @@ func (s *sorting) place(ctx context.Context, instance tfstate.Instance, home str
 		if isStray {
 			s.strayIn[project] = append(s.strayIn[project], id.ParentID())
 		}
-	case project != nil || CheckProject(id.Project) != nil:
+	case project != nil || CheckProject(id.Container) != nil:
 		s.Unplaced = append(s.Unplaced, Unplaced{&instance, unnamedPlace})
-	case s.names.mayBeScanned(ctx, id.Project):
+	case s.names.mayBeScanned(ctx, id.Container):
 		s.Unplaced = append(s.Unplaced, Unplaced{&instance, unknownNumber})
 	default:
 		s.Outside = append(s.Outside, &instance)
@@ -245,8 +245,8 @@ func (s *sorting) place(ctx context.Context, instance tfstate.Instance, home str
 
 // placeWithoutReader takes in what names no project, or only a number, since that may be in a scanned one.
 func (s *sorting) placeWithoutReader(instance tfstate.Instance, providersProject string) {
-	project := cmp.Or(instance.ID.Project, providersProject)
-	instance.ID.Project = project
+	instance.ID.Container = cmp.Or(instance.ID.Container, providersProject)
+	project := instance.ID.Project()
 	mayBeScanned := s.byName[project] != nil || slices.ContainsFunc(s.names.scanned, resource.IsProjectNumber)
 	isAskedFor := s.picks(project) && (mayBeScanned || !s.ProjectsAreGiven)
 	if isAskedFor || project == "" || resource.IsProjectNumber(project) {

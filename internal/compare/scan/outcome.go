@@ -88,7 +88,7 @@ func (o *Outcome) addProject(project *Project, isComplete bool) {
 // addProjectsOf adds the projects in which only the provider has read.
 func (o *Outcome) addProjectsOf(results []*Result) {
 	for _, result := range results {
-		name := result.ID.Project
+		name := result.ID.Project()
 		i, isListed := o.findProject(name)
 		if !isListed && name != "" && !resource.IsProjectNumber(name) && !result.IsOutOfScope {
 			o.Projects = slices.Insert(o.Projects, i, ScannedProject{Name: name, IsComplete: true})
@@ -112,7 +112,7 @@ func (o *Outcome) LookedFor(place catalog.ID) bool {
 	if !place.Type.HasReader() {
 		return o.scope.asksFor(place)
 	}
-	i, isListed := o.findProject(place.Project)
+	i, isListed := o.findProject(place.Container)
 	return isListed && o.Projects[i].SawAll && o.Projects[i].request.Covers(place)
 }
 

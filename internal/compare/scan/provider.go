@@ -86,7 +86,7 @@ func (p *pass) targetOf(instance *tfstate.Instance) pluginscan.Target {
 		target.Defaults[name] = own.ProviderSetting(instance, name)
 	}
 	if !id.Type.Identity.Opaque { // its definition knows every form of its id
-		target.Defaults["project"] = id.Project
+		target.Defaults["project"] = id.Project()
 		target.Defaults[id.Type.LocationArgument()] = id.Location
 	}
 	return target
@@ -99,7 +99,7 @@ func providerError(instance *tfstate.Instance, err error) Error {
 	}
 	return Error{
 		Message: fmt.Sprintf("the provider could not read %s in %s: %v", instance.Address, instance.State.Source, err),
-		Project: instance.ID.Project,
+		Project: instance.ID.Project(),
 		Type:    instance.ID.Type.Name,
 	}
 }

@@ -87,7 +87,7 @@ func (o *Outcome) projectsWithUnmanaged() map[string]bool {
 	projects := map[string]bool{}
 	for _, result := range o.Results {
 		if result.Status == drift.Unmanaged {
-			projects[result.ID.Project] = true
+			projects[result.ID.Container] = true
 		}
 	}
 	return projects
@@ -96,7 +96,7 @@ func (o *Outcome) projectsWithUnmanaged() map[string]bool {
 // mayGain reports whether an apply to the state could be creating resources in one of the projects.
 func mayGain(state *tfstate.State, projects map[string]bool) bool {
 	mayBeThere := func(instance *tfstate.Instance) bool {
-		project := instance.ID.Project
+		project := instance.ID.Container
 		return projects[project] || project == "" || resource.IsProjectNumber(project)
 	}
 	return len(projects) > 0 && (len(state.Instances) == 0 || slices.ContainsFunc(state.Instances, mayBeThere))

@@ -66,7 +66,7 @@ func (d deployed) entries() (inState, inExport string) {
 	block, key, _ := strings.Cut("google_"+rest, "[")
 	typeName, label, _ := strings.Cut(block, ".")
 	before := value.MustParse(d.before)
-	id := catalog.ID{Type: services.All().Find(typeName), Project: "shop-prod", Location: "us-east1"}
+	id := catalog.ID{Type: services.All().Find(typeName), Container: "shop-prod", Location: "us-east1"}
 	id.Name = before.Get("name").Text()
 	attributes := stored(id.Type.Schema(), flatten.Object(catalog.Object{ID: id, Data: before}, flatten.Newest))
 	for _, argument := range append(id.Arguments(), catalog.Argument{Name: "id", Value: id.Path()}) {

@@ -46,7 +46,7 @@ func (r Reader) LatestChanges(ctx context.Context, subjects []Subject) (answers 
 	byProject := map[string][]*question{}
 	for i, subject := range subjects {
 		questions[i].Subject = subject
-		byProject[subject.ID.Project] = append(byProject[subject.ID.Project], &questions[i])
+		byProject[subject.ID.Container] = append(byProject[subject.ID.Container], &questions[i])
 	}
 	projects := slices.Sorted(maps.Keys(byProject))
 	failures := parallel.Map(projects, projectsAtOnce, func(project string) error {
@@ -63,7 +63,7 @@ func (r Reader) LatestChanges(ctx context.Context, subjects []Subject) (answers 
 	answers = make([]Answer, len(questions))
 	for i, q := range questions {
 		answers[i].Change = q.change
-		if q.change == nil && !unread[q.ID.Project] {
+		if q.change == nil && !unread[q.ID.Container] {
 			answers[i].Note = "the audit log has no change to it since " + r.Since.UTC().Format(time.DateOnly)
 		}
 	}

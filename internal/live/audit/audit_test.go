@@ -12,7 +12,7 @@ import (
 )
 
 func TestAClusterUpdateThatNamesAPoolIsThatPoolsChange(t *testing.T) {
-	cluster := catalog.ID{Type: servicestest.Cluster, Project: "p", Location: "europe-west1", Name: "main"}
+	cluster := catalog.ID{Type: servicestest.Cluster, Container: "p", Location: "europe-west1", Name: "main"}
 	questions := []*question{
 		{Subject: Subject{ID: cluster}},
 		{Subject: Subject{ID: cluster.Child(servicestest.NodePool, "batch")}},

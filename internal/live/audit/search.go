@@ -124,7 +124,7 @@ func (s *search) nameIn(entry value.Value) string {
 	for t := range s.labelled {
 		own := labels.Get(t.Audit.NameLabel).Text()
 		if own != "" && slices.Contains(t.Audit.LoggedAs, entry.At("resource.type").Text()) {
-			id := catalog.ID{Type: t, Project: "-", Location: labels.Get("location").Text(), Name: own}
+			id := catalog.ID{Type: t, Container: "-", Location: labels.Get("location").Text(), Name: own}
 			return withoutProject(id.Path())
 		}
 	}

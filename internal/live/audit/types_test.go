@@ -16,7 +16,7 @@ const onDatabase = `"serviceName": "cloudsql.googleapis.com", "resourceName": "p
 
 func idOf(typeName, location, parent, name string) catalog.ID {
 	t := services.All().Find(typeName)
-	return catalog.ID{Type: t, Project: "p", Location: location, Parent: parent, Name: name}
+	return catalog.ID{Type: t, Container: "p", Location: location, Parent: parent, Name: name}
 }
 
 func added(role, member string) string {

@@ -78,7 +78,7 @@ func (s *Store) nameInFull(asset *catalog.Asset, envelope value.Value) (isWorldw
 	project := resource.Project(asset.Name)
 	if project == "" || project == "_" {
 		number := cmp.Or(projectAbove(envelope), asset.Data.Get("projectNumber").Text())
-		asset.Name = catalog.ID{Type: types[0], Project: number, Name: resource.LastSegment(asset.Name)}.Path()
+		asset.Name = catalog.ID{Type: types[0], Container: number, Name: resource.LastSegment(asset.Name)}.Path()
 	}
 	return true
 }

@@ -69,7 +69,7 @@ func TestEveryShapeOfAnExportReadsTheSame(t *testing.T) {
 
 func TestAProjectNamedOnlyByNumberMakesNothingMissing(t *testing.T) {
 	_, inventory, err := inventoryOf(attached + "\n" + function)
-	id := catalog.ID{Type: servicestest.AttachedCluster, Project: "p", Location: "r-a1", Name: "a"}
+	id := catalog.ID{Type: servicestest.AttachedCluster, Container: "p", Location: "r-a1", Name: "a"}
 	if err != nil || inventory.GapAt(id) == nil {
 		t.Errorf("the absence counts as proven; %v", err)
 	}

@@ -89,7 +89,7 @@ func seenFrom(folder, file string) string {
 // generate returns the command line that adopts a resource. It needs no state, since the resource is in none.
 func (a Advisor) generate(r *scan.Result) string {
 	args := []string{
-		"generate", "--project=" + r.ID.Project, "--type=" + r.ID.Type.Name, "--id=" + r.ID.String(),
+		"generate", "--project=" + r.ID.Container, "--type=" + r.ID.Type.Name, "--id=" + r.ID.String(),
 		"--out=" + cmp.Or(a.Folder, "imported"),
 	}
 	if r.MadeByTerraform {

@@ -19,7 +19,7 @@ func Of(result *drift.Result) Resource {
 		Type:           result.ID.Type.Name,
 		ID:             result.ID.String(),
 		Condition:      strings.Clone(secret.Hide(result.ID.Detail)),
-		Project:        result.ID.Project,
+		Project:        result.ID.Project(),
 		Location:       strings.Clone(result.ID.Location),
 		Address:        result.Address(),
 		State:          result.StateName(),

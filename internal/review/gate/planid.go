@@ -43,10 +43,10 @@ func (ids identifier) complete(change plannedChange) catalog.ID {
 		case attribute == "":
 			return id
 		case attribute == "id" || attribute == "self_link" || id.Type.IsGrant(): // that settles its place too
-			id.Project, id.Location, id.Parent = parent.Project, parent.Location, parent.Name
+			id.Container, id.Location, id.Parent = parent.Container, parent.Location, parent.Lineage()
 			return id
 		case attribute == parent.Arguments()[0].Name:
-			id.Parent = parent.Name
+			id.Parent = parent.Lineage()
 		default:
 			return id
 		}
@@ -64,11 +64,11 @@ func (ids identifier) complete(change plannedChange) catalog.ID {
 		}
 		return ofParent(parent)
 	}
-	projectOf := func(parent catalog.ID) string { return parent.Project }
+	projectOf := func(parent catalog.ID) string { return parent.Container }
 	locationOf := func(parent catalog.ID) string { return parent.Location }
 	project := given("project", provider.Get("project").Text(), projectOf)
 	location := given(locationArgument, defaultLocation(provider, locationArgument), locationOf)
-	id.Project, id.Location = cmp.Or(id.Project, project), cmp.Or(id.Location, location)
+	id.Container, id.Location = cmp.Or(id.Container, project), cmp.Or(id.Location, location)
 	return id
 }
 
@@ -165,7 +165,7 @@ func soleReference(expression value.Value) string {
 }
 
 func isComplete(id catalog.ID) bool {
-	return (id.Project != "" || id.Type.Identity.Worldwide) && id.IsPlaced() && id.IsNamed()
+	return (id.Container != "" || id.Type.Identity.Worldwide) && id.IsPlaced() && id.IsNamed()
 }
 
 // indexKey leaves the project out of a name that is unique without it.
@@ -174,7 +174,7 @@ func indexKey(id catalog.ID) catalog.ID {
 		return catalog.ID{Type: id.Type, Name: id.Name}
 	}
 	if id.Type.Identity.Worldwide {
-		id.Project = ""
+		id.Container = ""
 	}
 	return id
 }
@@ -182,6 +182,6 @@ func indexKey(id catalog.ID) catalog.ID {
 // mayBe reports whether no part that an id has differs from the other's.
 func mayBe(partial, id catalog.ID) bool {
 	agrees := func(part, other string) bool { return part == "" || part == other }
-	return agrees(partial.Project, id.Project) && agrees(partial.Location, id.Location) &&
+	return agrees(partial.Container, id.Container) && agrees(partial.Location, id.Location) &&
 		agrees(partial.Parent, id.Parent) && agrees(partial.Name, id.Name)
 }

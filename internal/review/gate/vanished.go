@@ -71,7 +71,7 @@ func (b *Baseline) gone(report *findings.Report, covers func(catalog.ID) bool) f
 	}
 	var outcome findings.BaselineOutcome
 	for _, earlier := range b.all {
-		place := catalog.ID{Type: b.types.Find(earlier.Type), Project: earlier.Project, Location: earlier.Location}
+		place := catalog.ID{Type: b.types.Find(earlier.Type), Container: earlier.Project, Location: earlier.Location}
 		wasLookedFor := readWhole[earlier.Project] && statesRead[earlier.State] && covers(place)
 		switch {
 		case listed[keyOf(earlier)] || !wasLookedFor:

@@ -96,7 +96,7 @@ func (v view) inventoried(a Asset) []Asset {
 		a.Name = o.ID.Path()
 	case collection.Layout == catalog.ByParent:
 		zone := v.byName[serviceAndName{a.service(), o.ID.ParentID().Path()}]
-		o.ID.Project = ProjectNumber(project) + "/locations/global"
+		o.ID.Container = ProjectNumber(project) + "/locations/global"
 		o.ID.Parent = cmp.Or(zone.Data.Get("id").Text(), o.ID.Parent)
 		a.Name = o.ID.Path()
 	case a.service() == "gkemulticloud":

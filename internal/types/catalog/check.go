@@ -47,7 +47,7 @@ func (k *checker) checkPaths() {
 	paths := slices.Concat(slices.Collect(maps.Keys(k.Attributes)), k.Identity.Reads, []string{k.Labels})
 	for _, p := range k.path.pieces {
 		// A policy's types leave out the project where the resource's own name is enough.
-		if p.slot != literal && (p.slot != projectSlot || !k.IsGrant()) {
+		if p.slot != literal && (p.slot != containerSlot || !k.IsGrant()) {
 			paths = append(paths, p.text)
 		}
 	}

@@ -2,20 +2,30 @@ package catalog
 
 import (
 	"cmp"
+	"strings"
 
 	"driftscan/internal/base/resource"
 )
 
 // ID identifies a resource, whichever way a state or an API spells it.
 type ID struct {
-	Type     *Type
-	Project  string
-	Location string
-	// Parent is the name of the resource that holds it, such as a pool's cluster.
+	Type *Type
+	// Container is a project's id or number, "folders/110" or "organizations/42".
+	Container string
+	Location  string
+	// Parent has the names of the resources that hold it, such as a pool's cluster: outermost first, joined by "/".
 	Parent string
 	Name   string
 	// Detail tells apart what has the same name, such as grants whose conditions differ only in their expression.
 	Detail string
+}
+
+// Project returns the container if that is a project, and else "".
+func (id ID) Project() string {
+	if resource.IsAboveProjects(id.Container) {
+		return ""
+	}
+	return id.Container
 }
 
 // String returns the id that reports show.
@@ -24,23 +34,35 @@ func (id ID) String() string { return id.Type.reportID.fill(id) }
 // ImportID returns the id that an import block takes.
 func (id ID) ImportID() string { return id.Type.importID.fill(id) }
 
-// Path returns the resource's name in its API and in snapshots, from "projects/" on.
+// Path returns the resource's name in its API and in snapshots, from its container on.
 func (id ID) Path() string { return id.Type.path.fill(id) }
 
 // Fill writes the id into a template such as Identity has.
-func (id ID) Fill(text string) string { return newTemplate(text, id.Type.namesParent()).fill(id) }
+func (id ID) Fill(text string) string { return newTemplate(text, id.Type.namedAncestors()).fill(id) }
 
 // ParentID identifies the resource that holds this one. It is the zero ID if there is none.
 func (id ID) ParentID() ID {
 	if id.Type.Parent == nil {
 		return ID{}
 	}
-	return ID{Type: id.Type.Parent, Project: id.Project, Location: id.Location, Name: id.Parent}
+	parent := ID{Type: id.Type.Parent, Container: id.Container, Location: id.Location, Name: id.Parent}
+	if last := strings.LastIndexByte(id.Parent, '/'); last >= 0 && id.Type.path.ancestors > 1 {
+		parent.Parent, parent.Name = id.Parent[:last], id.Parent[last+1:]
+	}
+	return parent
+}
+
+// Lineage returns the Parent of the resources that this one holds.
+func (id ID) Lineage() string {
+	if id.Parent == "" {
+		return id.Name
+	}
+	return id.Parent + "/" + id.Name
 }
 
 // Child identifies a resource that this one holds.
 func (id ID) Child(t *Type, name string) ID {
-	return ID{Type: t, Project: id.Project, Location: id.Location, Parent: id.Name, Name: name}
+	return ID{Type: t, Container: id.Container, Location: id.Location, Parent: id.Lineage(), Name: name}
 }
 
 // IsNamed reports whether the id has the name that its type needs.
@@ -58,23 +80,24 @@ type Argument struct {
 	OfParent bool
 }
 
-// Arguments returns the attributes that the id is made of, from the narrowest to the project and the location.
+// Arguments returns the attributes that the id is made of, from the narrowest to the container and the location.
 func (id ID) Arguments() []Argument {
 	var arguments []Argument
-	for _, wanted := range []slot{nameSlot, parentSlot, projectSlot, locationSlot} {
+	for _, wanted := range []slot{nameSlot, parentSlot, containerSlot, locationSlot} {
 		for _, p := range id.Type.path.pieces {
 			if p.slot == wanted && p.text != "" {
-				arguments = append(arguments, Argument{p.text, id.Type.path.valueOf(p, id), p.slot == parentSlot})
+				isOfParent := p.slot == parentSlot && p.index == id.Type.path.ancestors-1
+				arguments = append(arguments, Argument{p.text, id.Type.path.valueOf(p, id), isOfParent})
 			}
 		}
 	}
 	return arguments
 }
 
-// Compare orders ids by project, type, location and name.
+// Compare orders ids by container, type, location and name.
 func Compare(a, b ID) int {
-	if a.Project != b.Project {
-		return cmp.Compare(a.Project, b.Project)
+	if a.Container != b.Container {
+		return cmp.Compare(a.Container, b.Container)
 	}
 	if a.Type != b.Type && a.Type.Name != b.Type.Name {
 		return cmp.Or(cmp.Compare(a.Type.order, b.Type.order), cmp.Compare(a.Type.Name, b.Type.Name))

@@ -12,6 +12,7 @@ import (
 // Identity says how a type's resources are named.
 //
 // In its templates, a placeholder is the attribute that holds that part. {name...} may hold slashes.
+// {project}, {folder} or {org_id} is the container.
 type Identity struct {
 	// Path is the name in the API and in snapshots, such as "projects/{project}/topics/{name}".
 	Path string
@@ -35,7 +36,7 @@ type Identity struct {
 func Path(template string) Identity { return Identity{Path: template} }
 
 // otherNames are the attributes in which an older provider, or any, may have left part of an id.
-var otherNames = []string{"id", "self_link", "project", "location", "zone", "region"}
+var otherNames = []string{"id", "self_link", "project", "parent", "folder", "org_id", "location", "zone", "region"}
 
 // Identify returns the id of a resource with these attributes, as a state or a plan has them.
 // What they leave open is empty.
@@ -53,7 +54,7 @@ func (t *Type) identify(names *template, attributes value.Value) ID {
 	if !ok && t.Identity.Resolve == nil {
 		linked = t.parseShortID(written)
 	}
-	id.Project = cmp.Or(id.Project, linked.Project)
+	id.Container = cmp.Or(id.Container, linked.Container)
 	id.Location = cmp.Or(id.Location, linked.Location)
 	id.Parent = cmp.Or(id.Parent, linked.Parent)
 	id.Name = cmp.Or(id.Name, linked.Name)
@@ -70,7 +71,7 @@ func (t *Type) fromPlaceholders(names *template, attributes value.Value) ID {
 	text := func(attribute string) string { return attributes.Get(attribute).Text() }
 	id := ID{Type: t}
 	var parentLink string
-	lacksPartOfName := false
+	lacksPartOfName, lacksAncestor := false, false
 	for _, p := range names.pieces {
 		switch {
 		case p.slot == literal:
@@ -83,6 +84,7 @@ func (t *Type) fromPlaceholders(names *template, attributes value.Value) ID {
 		}
 		if p.slot == parentSlot {
 			parentLink = text(p.text)
+			lacksAncestor = lacksAncestor || parentLink == ""
 		}
 		if p.slot == nameSlot && text(p.text) == "" {
 			lacksPartOfName = true
@@ -91,14 +93,17 @@ func (t *Type) fromPlaceholders(names *template, attributes value.Value) ID {
 	if lacksPartOfName { // half of a record set's name and type is no name
 		id.Name = ""
 	}
+	if lacksAncestor {
+		id.Parent = ""
+	}
 	if t.Parent == nil {
 		return id
 	}
 	// A parent that is given by its whole name overrides the resource's own project and location.
 	if parent, ok := t.Parent.ParseID(parentLink); ok {
-		id.Location = parent.Location
-		if id.Project == "" || !resource.IsProjectNumber(parent.Project) {
-			id.Project = parent.Project
+		id.Location, id.Parent = parent.Location, parent.Lineage()
+		if id.Container == "" || !resource.IsProjectNumber(parent.Container) {
+			id.Container = parent.Container
 		}
 	}
 	return id
@@ -133,8 +138,8 @@ func (t *Type) RenamedBy(stored, arguments value.Value) string {
 			continue
 		}
 		after := t.Identify(stored.With(name, written.Value))
-		if resource.IsProjectNumber(before.Project) != resource.IsProjectNumber(after.Project) {
-			after.Project = before.Project
+		if resource.IsProjectNumber(before.Container) != resource.IsProjectNumber(after.Container) {
+			after.Container = before.Container
 		}
 		if after != before {
 			return name
@@ -146,8 +151,13 @@ func (t *Type) RenamedBy(stored, arguments value.Value) string {
 // HasLocation reports whether the type's names have a region or a zone.
 func (t *Type) HasLocation() bool { return t.path.has(locationSlot) }
 
-// namesParent reports whether the type's names have their parent's.
-func (t *Type) namesParent() bool { return t.Parent != nil && t.Parent.path.has(nameSlot) }
+// namedAncestors counts the resources above one of this type that have a name. A container has none of its own.
+func (t *Type) namedAncestors() int {
+	if t.Parent == nil || !t.Parent.path.has(nameSlot) {
+		return 0
+	}
+	return t.Parent.namedAncestors() + 1
+}
 
 // ParentArgument returns the attribute that names a resource's parent, or "".
 func (t *Type) ParentArgument() string { return t.path.attributeOf(parentSlot) }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"driftscan/internal/base/resource"
 )
 
 // slot is the part of an ID that a placeholder stands for.
@@ -11,7 +13,7 @@ type slot uint8
 
 const (
 	literal slot = iota
-	projectSlot
+	containerSlot
 	locationSlot
 	parentSlot
 	nameSlot
@@ -23,6 +25,8 @@ const WholeName = "{*}"
 // template is a pattern such as "projects/{project}/topics/{name}", taken apart.
 type template struct {
 	pieces []piece
+	// ancestors is how many placeholders name what holds the resource.
+	ancestors int
 	// names is how many placeholders the name is made of: at most two, and the second holds no slash.
 	names int
 }
@@ -31,35 +35,43 @@ type template struct {
 type piece struct {
 	text string
 	slot slot
-	// nameIndex is its place among the name's placeholders.
-	nameIndex int
+	// index is its place among the placeholders of the name, or of the ancestors.
+	index int
+	// prefix starts the name of the container, if that is no project.
+	prefix string
 	// slashes is set for {name...}, whose value may hold some.
 	slashes bool
 }
 
 var placeholder = regexp.MustCompile(`\{[^}]+\}`)
 
-// newTemplate takes the first placeholder that is neither a project nor a location for the parent, if there is one.
-func newTemplate(text string, hasParent bool) *template {
+// containerPrefixes has the attributes that name a container.
+var containerPrefixes = map[string]string{"project": "", "folder": resource.Folders, "org_id": resource.Organizations}
+
+// newTemplate takes the first placeholders that are neither a container nor a location for the ancestors,
+// outermost first.
+func newTemplate(text string, ancestors int) *template {
 	t := new(template)
 	literals := placeholder.Split(text, -1)
 	for i, found := range placeholder.FindAllString(text, -1) {
 		attribute, slashes := strings.CutSuffix(strings.Trim(found, "{}"), "...")
 		p := piece{text: attribute, slashes: slashes}
+		prefix, isContainer := containerPrefixes[attribute]
 		switch {
-		case attribute == "project":
-			p.slot = projectSlot
+		case isContainer:
+			p.slot, p.prefix = containerSlot, prefix
 		case attribute == "location" || attribute == "region" || attribute == "zone":
 			p.slot = locationSlot
 		case found == WholeName:
 			p = piece{slot: nameSlot, slashes: true}
-		case hasParent && !t.has(parentSlot):
-			p.slot = parentSlot
+		case t.ancestors < ancestors:
+			p.slot, p.index = parentSlot, t.ancestors
+			t.ancestors++
 		default:
 			p.slot = nameSlot
 		}
 		if p.slot == nameSlot {
-			p.nameIndex = t.names
+			p.index = t.names
 			t.names++
 		}
 		t.pieces = append(t.pieces, piece{text: literals[i]}, p)
@@ -72,8 +84,9 @@ func (t *template) has(s slot) bool {
 	return slices.ContainsFunc(t.pieces, func(p piece) bool { return p.slot == s })
 }
 
+// attributeOf returns the last placeholder of a slot, which among the ancestors is the parent.
 func (t *template) attributeOf(s slot) string {
-	for _, p := range t.pieces {
+	for _, p := range slices.Backward(t.pieces) {
 		if p.slot == s {
 			return p.text
 		}
@@ -83,18 +96,19 @@ func (t *template) attributeOf(s slot) string {
 
 func (t *template) valueOf(p piece, id ID) string {
 	switch p.slot {
-	case projectSlot:
-		return id.Project
+	case containerSlot:
+		return strings.TrimPrefix(id.Container, p.prefix)
 	case locationSlot:
 		return id.Location
 	case parentSlot:
-		return id.Parent
+		names := strings.SplitN(id.Parent, "/", t.ancestors)
+		return names[min(p.index, len(names)-1)]
 	case nameSlot:
 		end := strings.LastIndexByte(id.Name, '/')
 		if t.names == 1 || end < 0 {
 			return id.Name
 		}
-		return []string{id.Name[:end], id.Name[end+1:]}[p.nameIndex]
+		return []string{id.Name[:end], id.Name[end+1:]}[p.index]
 	default:
 		return p.text
 	}
@@ -111,14 +125,19 @@ func (t *template) fill(id ID) string {
 // set puts a placeholder's value into an id.
 func (p piece) set(id *ID, text string) {
 	switch p.slot {
-	case projectSlot:
-		id.Project = text
+	case containerSlot:
+		if text != "" {
+			id.Container = p.prefix + text
+		}
 	case locationSlot:
 		id.Location = text
 	case parentSlot:
+		if p.index > 0 {
+			text = id.Parent + "/" + text
+		}
 		id.Parent = text
 	case nameSlot:
-		if p.nameIndex > 0 {
+		if p.index > 0 {
 			text = id.Name + "/" + text
 		}
 		id.Name = text
@@ -141,7 +160,7 @@ func (t *template) parse(name string) (ID, bool) {
 			continue
 		}
 		end := strings.IndexByte(name, '/')
-		if p.slashes && p.nameIndex < t.names-1 {
+		if p.slashes && p.index < t.names-1 {
 			end = strings.LastIndexByte(name, '/')
 		} else if p.slashes {
 			end = -1

@@ -33,14 +33,14 @@ type Type struct {
 
 func (t *Type) parseIdentity() {
 	report := cmp.Or(t.Identity.Report, t.Identity.Path)
-	t.path = newTemplate(t.Identity.Path, t.namesParent())
-	t.reportID = newTemplate(report, t.namesParent())
-	t.importID = newTemplate(cmp.Or(t.Identity.Import, report), t.namesParent())
+	t.path = newTemplate(t.Identity.Path, t.namedAncestors())
+	t.reportID = newTemplate(report, t.namedAncestors())
+	t.importID = newTemplate(cmp.Or(t.Identity.Import, report), t.namedAncestors())
 	t.Claimants = slices.Clone(t.Claimants)
 	for i := range t.Claimants {
 		claimant := &t.Claimants[i]
 		claimant.target = t
-		claimant.path = newTemplate(claimant.Path, t.namesParent())
+		claimant.path = newTemplate(claimant.Path, t.namedAncestors())
 	}
 }
 

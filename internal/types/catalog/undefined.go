@@ -92,12 +92,27 @@ func placeByAttributes(id ID, attributes value.Value) ID {
 	text := func(name string) string { return attributes.Get(name).Text() }
 	link := resource.Relative("/" + text("id"))
 	id.Name = text("id")
-	id.Project = cmp.Or(resource.LastSegment(text("project")), resource.Project(link))
+	id.Container = cmp.Or(resource.LastSegment(text("project")), resource.Project(link), containerAbove(attributes))
 	id.Location = strings.ToLower(resource.LastSegment(cmp.Or(text("location"), text("zone"), text("region"))))
 	if id.Location == "" && id.Name != "" { // a plan does not know the id of what it creates
 		id.Location = resource.Location(link)
 	}
 	return id
+}
+
+// containerAbove returns the folder or the organization of a resource that is in no project, or "".
+func containerAbove(attributes value.Value) string {
+	for _, name := range []string{"id", "parent", "folder"} {
+		if text := attributes.Get(name).Text(); resource.IsAboveProjects(text) {
+			return resource.Container(text)
+		}
+	}
+	for _, name := range []string{"folder", "org_id"} {
+		if number := attributes.Get(name).Text(); number != "" {
+			return containerPrefixes[name] + number
+		}
+	}
+	return ""
 }
 
 func foreignLabels(values normalize.Pair) []string {

@@ -56,7 +56,7 @@ func TestOwners(t *testing.T) {
 		{"cloudfunctions_function", "f", `{"labels": {"deployment-tool": "cli-gcloud"}}`, ""},
 		{"container_cluster", "c", `{"resourceLabels": {"goog-composer-environment": "e"}}`, "Cloud Composer"},
 	} {
-		id := catalog.ID{Type: named(test.resourceType), Project: "p", Name: test.name}
+		id := catalog.ID{Type: named(test.resourceType), Container: "p", Name: test.name}
 		got := catalog.Object{ID: id, Data: value.MustParse(test.api)}.Owner()
 		if got != test.owner {
 			t.Errorf("%s %s is owned by %q, want %q", test.name, test.api, got, test.owner)

@@ -64,17 +64,17 @@ var ServiceAccount = catalog.Definition{
 
 // projectFromEmail is for a name that has "-" in the place of the project.
 func projectFromEmail(id catalog.ID, _ value.Value) catalog.ID {
-	if id.Project != "-" {
+	if id.Container != "-" {
 		return id
 	}
 	name, domain, _ := strings.Cut(id.Name, "@")
 	switch domain {
 	case "appspot.gserviceaccount.com":
-		id.Project = name
+		id.Container = name
 	case "developer.gserviceaccount.com":
-		id.Project = strings.TrimSuffix(name, "-compute")
+		id.Container = strings.TrimSuffix(name, "-compute")
 	default:
-		id.Project = strings.TrimSuffix(domain, customDomain)
+		id.Container = strings.TrimSuffix(domain, customDomain)
 	}
 	return id
 }

@@ -51,10 +51,10 @@ var firebaseAdminRoles = []string{
 func defaultGrantOwner(project catalog.Object, role, member string) string {
 	number, account := project.Data.Get("projectNumber").Text(), strings.TrimPrefix(member, "serviceAccount:")
 	isFirebases := owners.IsFirebaseAdmin(account) &&
-		strings.HasSuffix(account, "@"+project.ID.Project+".iam.gserviceaccount.com")
+		strings.HasSuffix(account, "@"+project.ID.Container+".iam.gserviceaccount.com")
 	switch {
 	case role == "roles/editor" && account == number+"-compute@developer.gserviceaccount.com",
-		role == "roles/editor" && account == project.ID.Project+"@appspot.gserviceaccount.com",
+		role == "roles/editor" && account == project.ID.Container+"@appspot.gserviceaccount.com",
 		role == "roles/cloudbuild.builds.builder" && account == number+"@cloudbuild.gserviceaccount.com":
 		return catalog.Google
 	case isFirebases && slices.Contains(firebaseAdminRoles, role):

@@ -20,7 +20,7 @@ var projectRoles = map[string][]string{
 func isProjectRole(bucket catalog.ID, role, member string) bool {
 	group, project, _ := strings.Cut(member, ":")
 	// An export may know the bucket's project by its number alone.
-	isOwn := project == bucket.Project || resource.IsProjectNumber(bucket.Project)
+	isOwn := project == bucket.Container || resource.IsProjectNumber(bucket.Container)
 	return isOwn && slices.Contains(projectRoles[group], role)
 }
 
@@ -69,7 +69,7 @@ func isGrantee(entity string, grant catalog.Object) bool {
 		// An entity has the project's number and a member its id, so other projects cannot be told apart.
 		team, project, _ := strings.Cut(name, "-")
 		isOwn := slices.Contains(grant.Parent.Containers, "projects/"+project)
-		mayBeTheSame := resource.IsProjectNumber(project) && (!isOwn || memberName == grant.ID.Project)
+		mayBeTheSame := resource.IsProjectNumber(project) && (!isOwn || memberName == grant.ID.Container)
 		return projectGroups[team] == memberKind && (project == memberName || mayBeTheSame)
 	default:
 		return entity == member
