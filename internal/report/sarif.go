@@ -3,8 +3,6 @@ package report
 import (
 	"bufio"
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"net/url"
 	"slices"
 	"strings"
@@ -178,19 +176,18 @@ func failsForBeingShared(r *findings.Resource) bool {
 }
 
 func newSARIFResult(report *findings.Report, rule string, r *findings.Resource, finding sarifFinding) sarifResult {
-	// The fingerprint has no value in it, and survives a move of the code or of the address.
-	identity := []string{rule, r.Type, r.ID + r.Condition, finding.path}
-	if r.ID == "" || rule == sharedRule { // only the code has it, or several states do
-		identity = append(identity, r.State, r.Address)
+	key := r.Key()
+	if rule == sharedRule { // several states have it
+		key.Managed = r.Managed()
 	}
-	sum := sha256.Sum256([]byte(strings.Join(identity, "\n")))
+	fingerprint := key.Fingerprint(rule, finding.path)
 	result := sarifResult{
 		RuleID: rule, Level: sarifLevelOf(r, finding), BaselineState: sarifBaselineStates[finding.Baseline],
 		Message: sarifMessage(append([]string{r.Name() + ": " + finding.sentence + "."}, details(r)...)...),
 		Fingerprints: map[string]string{
-			"driftscan/v1": hex.EncodeToString(sum[:16]),
+			"driftscan/v1": fingerprint,
 			// GitHub reads no other. Left to itself it hashes the line, which many results share.
-			"primaryLocationLineHash": hex.EncodeToString(sum[:8]) + ":1",
+			"primaryLocationLineHash": fingerprint[:16] + ":1",
 		},
 	}
 	result.Properties.Risk = finding.risk

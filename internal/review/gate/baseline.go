@@ -26,13 +26,13 @@ type Baseline struct {
 	types *catalog.Catalog
 	// all are in the report's order.
 	all         []*findings.Resource
-	byID        map[resourceKey][]*findings.Resource
+	byID        map[findings.Key][]*findings.Resource
 	divergences map[divergenceKey]findings.Values
 }
 
 // LoadBaseline reads a JSON report.
 func LoadBaseline(types *catalog.Catalog, path string) (*Baseline, error) {
-	b := &Baseline{types: types, byID: map[resourceKey][]*findings.Resource{}}
+	b := &Baseline{types: types, byID: map[findings.Key][]*findings.Resource{}}
 	b.divergences = map[divergenceKey]findings.Values{}
 	if err := b.readFile(path); err != nil {
 		return nil, fmt.Errorf("baseline %s: %w", path, err)
@@ -105,19 +105,14 @@ func (b *Baseline) readResource(stream value.Stream) error {
 	}
 	if r.Status.IsFinding() && b.types.Find(r.Type) != nil {
 		b.all = append(b.all, r)
-		b.byID[keyOf(r)] = append(b.byID[keyOf(r)], r)
+		b.byID[r.Key()] = append(b.byID[r.Key()], r)
 	}
 	return nil
 }
 
-// resourceKey has the type too, since functions of the two generations have ids of one form.
-type resourceKey struct{ typeName, id, condition string }
-
-func keyOf(r *findings.Resource) resourceKey { return resourceKey{r.Type, r.ID, r.Condition} }
-
 // earlier returns a resource's finding in the baseline, or nil.
 func (b *Baseline) earlier(now *findings.Resource) *findings.Resource {
-	candidates := b.byID[keyOf(now)]
+	candidates := b.byID[now.Key()]
 	for _, candidate := range candidates {
 		if candidate.Status == now.Status {
 			return candidate

@@ -1,19 +1,19 @@
 package gate
 
 import (
-	"cmp"
-
 	"github.com/go-json-experiment/json"
 
 	"driftscan/internal/base/value"
 	"driftscan/internal/review/findings"
 )
 
-// divergenceKey has the state only for a resource with no id, since one state may be read under several names.
-type divergenceKey struct{ place, address, path string }
+type divergenceKey struct {
+	findings.Key
+	address, path string
+}
 
 func keyOfDivergence(d findings.Divergence) divergenceKey {
-	return divergenceKey{cmp.Or(d.ID, d.State), d.Address, d.Path.String()}
+	return divergenceKey{d.Key(), d.Address, d.Path.String()}
 }
 
 func (b *Baseline) readDivergence(stream value.Stream) error {

@@ -13,7 +13,7 @@ import (
 // HasChangesOf reports whether Vanished needs a result's values, even if it is in sync.
 func (b *Baseline) HasChangesOf(result *drift.Result) bool {
 	now := findings.Of(result)
-	return slices.ContainsFunc(b.byID[keyOf(&now)], func(r *findings.Resource) bool { return r.Status == drift.Changed })
+	return slices.ContainsFunc(b.byID[now.Key()], func(r *findings.Resource) bool { return r.Status == drift.Changed })
 }
 
 // Vanished returns the baseline's findings that a scan does not have. The report's resources stand in the order
@@ -57,9 +57,9 @@ func (b *Baseline) vanishedFrom(result *drift.Result, now findings.Resource) fin
 // gone returns the baseline's findings on resources that are neither live nor in a state any more.
 // covers reports whether the scan would have listed a resource, were it there.
 func (b *Baseline) gone(report *findings.Report, covers func(catalog.ID) bool) findings.BaselineOutcome {
-	listed := map[resourceKey]bool{}
+	listed := map[findings.Key]bool{}
 	for i := range report.Resources {
-		listed[keyOf(&report.Resources[i])] = true
+		listed[report.Resources[i].Key()] = true
 	}
 	readWhole := map[string]bool{}
 	for _, project := range report.Projects {
@@ -74,7 +74,7 @@ func (b *Baseline) gone(report *findings.Report, covers func(catalog.ID) bool) f
 		place := catalog.ID{Type: b.types.Find(earlier.Type), Container: earlier.Project, Location: earlier.Location}
 		wasLookedFor := readWhole[earlier.Project] && statesRead[earlier.State] && covers(place)
 		switch {
-		case listed[keyOf(earlier)] || !wasLookedFor:
+		case listed[earlier.Key()] || !wasLookedFor:
 		case earlier.Status == drift.Missing: // a refresh drops a missing resource from the state
 			outcome.Absorbed = append(outcome.Absorbed, vanished(earlier, nil))
 		default:
