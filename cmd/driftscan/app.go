@@ -20,6 +20,8 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	getenv         func(string) string
+	// isPastInterrupting is set once files are being changed. The run then goes on to its end.
+	isPastInterrupting bool
 }
 
 var errInterrupted = errors.New("interrupted")
@@ -54,7 +56,7 @@ Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan.`,
 			"  driftscan completion zsh > \"${fpath[1]}/_driftscan\""
 	}
 	err := root.ExecuteContext(ctx)
-	if ctx.Err() != nil {
+	if ctx.Err() != nil && !a.isPastInterrupting {
 		return errInterrupted
 	}
 	return err

@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -73,19 +76,29 @@ func (a *app) fix(ctx context.Context, f *fixFlags) error {
 		a.printErrors(fixed.Errors)
 		return errors.New("the scan is incomplete, so no edit was made: `driftscan report` shows what was not read")
 	}
-	if f.write {
-		if err := textio.ReplaceAll(fixed.Files); err != nil {
-			return err
-		}
-	}
 	if err := a.printPatch(fix.Patch(fixed.Files)); err != nil {
 		return err
+	}
+	if f.write {
+		if err := a.writeToTheEnd(ctx, fixed.Files); err != nil {
+			return err
+		}
 	}
 	a.explainFix(fixed, f)
 	if len(fixed.Left) > 0 {
 		return errDrift
 	}
 	return nil
+}
+
+// writeToTheEnd lets no signal stop the run once it has begun to write, so that the exit code is true of the files.
+func (a *app) writeToTheEnd(ctx context.Context, files []fix.File) error {
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGPIPE)
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	a.isPastInterrupting = true
+	return textio.ReplaceAll(files)
 }
 
 // printPatch leaves the bytes as they are for git apply, and makes them harmless only for a terminal.
@@ -121,6 +134,9 @@ func (a *app) explainFix(fixed *run.Fixed, f *fixFlags) {
 		a.tell("Nothing to change. For resources that no state has, see `driftscan generate`.")
 		return
 	case !f.write:
+		if fixed.Top != "." {
+			a.tell("The patch's paths start at %s, so apply it there.", fixed.Top)
+		}
 		files := terminal.Plural(len(fixed.Files), "file")
 		a.tell("No file was changed. To change %s, run this again with --write.", files)
 		return
@@ -145,6 +161,9 @@ func (a *app) listVerdicts(title string, verdicts []fix.Verdict) {
 		a.tell("%s", line)
 		if v.Why != "" {
 			a.tell("    %s", v.Why)
+		}
+		if v.HasComment {
+			a.tell("    check the comment on that line, which may no longer be true")
 		}
 	}
 }

@@ -2,6 +2,7 @@ package textio
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -11,11 +12,13 @@ import (
 
 // Replacement is a file's content as it was read, and as it is to be.
 type Replacement struct {
-	Path          string
+	// Name is how a patch names it.
+	Path, Name    string
 	Before, After []byte
 }
 
-// ReplaceAll changes all of the files, or none. It refuses if one is no longer as it was read.
+// ReplaceAll changes all of the files, or none. It refuses if one is read-only, or no longer as it was read.
+// Each keeps its mode, its owner and its links.
 //
 // All new content is on the disk before the first file is replaced, so a full disk changes nothing.
 func ReplaceAll(files []Replacement) error {
@@ -34,9 +37,9 @@ func ReplaceAll(files []Replacement) error {
 		}
 	}
 	for i, file := range staged {
-		if err := os.Rename(file.changed, file.target); err != nil {
-			for _, done := range staged[:i] {
-				err = errors.Join(err, os.Rename(done.original, done.target))
+		if err := file.put(file.changed, files[i].After); err != nil {
+			for j, touched := range staged[:i+1] {
+				err = errors.Join(err, touched.put(touched.original, files[j].Before))
 			}
 			return fmt.Errorf("writing %s: %w", files[i].Path, err)
 		}
@@ -44,24 +47,45 @@ func ReplaceAll(files []Replacement) error {
 	return nil
 }
 
-// stagedFile has two copies beside a file, either of which a rename puts in its place.
-type stagedFile struct{ target, changed, original string }
+// stagedFile has two copies beside a file, either of which can be put in its place.
+type stagedFile struct {
+	target, changed, original string
+	// isRewritten is set where a rename would break a hard link, or change the owner.
+	isRewritten bool
+}
+
+func (f stagedFile) put(copyPath string, content []byte) error {
+	if !f.isRewritten {
+		return os.Rename(copyPath, f.target)
+	}
+	_ = os.Remove(copyPath) // which makes the room
+	file, err := os.OpenFile(f.target, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return cmp.Or(err, file.Truncate(int64(len(content))), file.Close())
+}
 
 func stage(file Replacement) (stagedFile, error) {
 	target, err := filepath.EvalSymlinks(file.Path)
 	if err != nil {
 		return stagedFile{}, err
 	}
-	stem := filepath.Join(filepath.Dir(target), ".driftscan-"+rand.Text())
-	staged := stagedFile{target: target, changed: stem + ".new", original: stem + ".old"}
 	info, err := os.Stat(target)
 	if err != nil {
-		return staged, err
+		return stagedFile{}, err
 	}
+	if info.Mode().Perm()&ownerWrites == 0 || !isWritable(target) { // a rename would go round that
+		return stagedFile{}, errors.New("it is read-only: make it writable, or apply the patch yourself")
+	}
+	stem := filepath.Join(filepath.Dir(target), ".driftscan-"+rand.Text())
+	staged := stagedFile{target: target, changed: stem + ".new", original: stem + ".old"}
 	for path, content := range map[string][]byte{staged.changed: file.After, staged.original: file.Before} {
 		if err := create(path, info.Mode().Perm(), content); err != nil {
 			return staged, err
 		}
+		staged.isRewritten = !standIn(path, info) || staged.isRewritten
 		_ = os.Chmod(path, info.Mode().Perm()) // only undoes the umask
 	}
 	current, err := os.ReadFile(target)
@@ -69,4 +93,11 @@ func stage(file Replacement) (stagedFile, error) {
 		err = errors.New("it has changed since it was read: run the command again")
 	}
 	return staged, err
+}
+
+const ownerWrites = 0o200
+
+func isWritable(path string) bool {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	return err == nil && file.Close() == nil
 }

@@ -23,15 +23,12 @@ type referenceRoot struct {
 	members map[string][]string
 }
 
-var (
-	// analyses has an *analysis by expression. analyzing guards the changes that making one makes to the expression.
-	analyses  sync.Map
-	analyzing sync.Mutex
-)
+// analyzing guards the changes that an analysis makes to an expression, which several evaluations may share.
+var analyzing sync.Mutex
 
-func analyze(expression hclsyntax.Expression) *analysis {
-	if known, ok := analyses.Load(expression); ok {
-		return known.(*analysis)
+func (e *Evaluation) analyze(expression hclsyntax.Expression) *analysis {
+	if known := e.analyses[expression]; known != nil {
+		return known
 	}
 	analyzing.Lock()
 	defer analyzing.Unlock()
@@ -46,7 +43,7 @@ func analyze(expression hclsyntax.Expression) *analysis {
 	for _, reference := range found.references {
 		found.add(reference)
 	}
-	analyses.Store(expression, found)
+	e.analyses[expression] = found
 	return found
 }
 

@@ -31,8 +31,11 @@ type Inputs struct {
 	Workspace   string
 	// DoubtsDefaults makes a root variable unknown where it would take its default.
 	DoubtsDefaults bool
-	// IsStrict also checks the variables' validations and fills in Evaluation.Blind, as the proof of an edit needs.
+	// IsStrict also checks validations and preconditions and fills in Evaluation.Opaque, as the proof of an edit needs.
 	IsStrict bool
+	// Unedited is the evaluation of the same code before an edit, or nil. An argument that differs from its own
+	// is what a reference to it gives, as in a plan.
+	Unedited *Evaluation
 }
 
 // Evaluation is a configuration with its values worked out.
@@ -42,7 +45,7 @@ type Evaluation struct {
 	Instances []*Instance
 	// Problems are the faults that Terraform would stop at, and the limits that were reached.
 	Problems []Problem
-	// Refused counts those of them that are a value which a variable's type or validation refuses.
+	// Refused counts those of them that are a value which a variable's type, a validation or a precondition refuses.
 	Refused int
 	// Unset has the root variables that have no value and no default.
 	Unset []string
@@ -50,8 +53,10 @@ type Evaluation struct {
 	Unexpanded []string
 	// PendingMoves has the old and the new address of each object that the state still has under its old one.
 	PendingMoves []string
-	// Blind has a digest of what each unknown value was made from, so that an edit cannot change one unseen.
-	Blind []string
+	// Opaque names the users of values that are not among the instances, by what goes into each.
+	Opaque map[Digest]string
+	// DataFiles has the paths that functions such as file have read.
+	DataFiles map[string]bool
 
 	// lock guards what is worked out only when asked for.
 	lock      sync.Mutex
@@ -63,6 +68,8 @@ type Evaluation struct {
 	seenProblems  map[Problem]bool
 	context       *hcl.EvalContext
 	budget        budget
+	// subject names the value that is being worked out.
+	subject string
 	// wholeModules counts the references to all of a module's outputs that are being worked out.
 	wholeModules int
 	// readable has the folders whose files the code may read.
@@ -72,6 +79,11 @@ type Evaluation struct {
 	constraints          map[*hclsyntax.Block]constraint
 	templates, documents map[string]hclsyntax.Expression
 	entered              map[itemsKey][]item
+	analyses             map[hclsyntax.Expression]*analysis
+	attempts             map[expressionIn]attempted
+	loops                map[expressionIn]*rounds
+	entries              map[expressionIn]map[string]hclsyntax.Expression
+	flatLists            map[expressionIn]*flatList
 }
 
 // Problem is something that could not be evaluated. It never quotes a value.
@@ -103,12 +115,19 @@ type Instance struct {
 func Evaluate(inputs Inputs) (*Evaluation, error) {
 	e := &Evaluation{
 		Inputs:       inputs,
+		Opaque:       map[Digest]string{},
+		DataFiles:    map[string]bool{},
 		byAddress:    map[string]*Instance{},
 		seenProblems: map[Problem]bool{},
 		constraints:  map[*hclsyntax.Block]constraint{},
 		templates:    map[string]hclsyntax.Expression{},
 		documents:    map[string]hclsyntax.Expression{},
 		entered:      map[itemsKey][]item{},
+		analyses:     map[hclsyntax.Expression]*analysis{},
+		attempts:     map[expressionIn]attempted{},
+		loops:        map[expressionIn]*rounds{},
+		entries:      map[expressionIn]map[string]hclsyntax.Expression{},
+		flatLists:    map[expressionIn]*flatList{},
 	}
 	e.context = e.newContext()
 	e.root = e.newModule(inputs.Config.Root(), "")
@@ -120,7 +139,6 @@ func Evaluate(inputs Inputs) (*Evaluation, error) {
 	e.markImports()
 	e.PendingMoves = e.pendingMoves()
 	slices.Sort(e.Unset)
-	slices.Sort(e.Blind)
 	return e, nil
 }
 
@@ -130,11 +148,15 @@ func (e *Evaluation) addModule(m *module) {
 	}
 	if e.IsStrict {
 		m.validateVariables()
+		m.noteBesideResources()
 	}
 	for _, name := range slices.Sorted(maps.Keys(m.declared.Calls)) {
 		call := m.call(name)
 		if !call.isKnown {
 			e.Unexpanded = append(e.Unexpanded, m.prefix+"module."+name)
+		}
+		if !call.isKnown && e.IsStrict {
+			m.noteCall(name)
 		}
 		for _, child := range call.modules {
 			e.addModule(child)
@@ -146,6 +168,10 @@ func (e *Evaluation) addResource(m *module, name string) {
 	block, expanded := m.declared.Resources[name], m.expandResource(name)
 	if !expanded.isKnown {
 		e.Unexpanded = append(e.Unexpanded, m.prefix+name)
+	}
+	if e.IsStrict && (!expanded.isKnown || m.isSupposed) {
+		m.top.withUnknown("each", "count").noteBlock(m.prefix+name+notExpanded, block)
+		return
 	}
 	for _, repeat := range expanded.repeats {
 		instance := &Instance{
@@ -159,9 +185,19 @@ func (e *Evaluation) addResource(m *module, name string) {
 		if instance.StoredAs != "" {
 			e.moved[instance.StoredAs] = instance.Address
 		}
-		instance.Arguments = repeat.scope.arguments(block.Body, "", &instance.Sensitive)
+		instance.Arguments, instance.Sensitive = repeat.scope.argumentsOf(instance.Address, block)
 		e.Instances = append(e.Instances, instance)
 		e.byAddress[instance.Address] = instance
+		if e.IsStrict {
+			instance.noteProvisioners()
+			instance.checkPreconditions()
+		}
+	}
+}
+
+func (i *Instance) checkPreconditions() {
+	for _, lifecycle := range tfconfig.BlocksNamed(i.block.Body, "lifecycle") {
+		i.scope.check(tfconfig.BlocksNamed(lifecycle.Body, "precondition"), i.Address)
 	}
 }
 

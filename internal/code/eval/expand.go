@@ -179,6 +179,13 @@ var (
 	metaBlocks    = []string{"lifecycle", "provisioner", "connection", "timeouts"}
 )
 
+// argumentsOf evaluates an instance's block. marked has the dotted paths that are sensitive.
+func (s *scope) argumentsOf(address string, block *hclsyntax.Block) (arguments value.Value, marked []string) {
+	defer s.module.workOn(address)()
+	arguments = s.arguments(block.Body, "", &marked)
+	return arguments, marked
+}
+
 // arguments evaluates a body. prefix starts its dotted paths, and those that are sensitive are added to marked.
 func (s *scope) arguments(body *hclsyntax.Body, prefix string, marked *[]string) value.Value {
 	members := make([]value.Member, 0, len(body.Attributes)+len(body.Blocks))
@@ -186,19 +193,21 @@ func (s *scope) arguments(body *hclsyntax.Body, prefix string, marked *[]string)
 		if prefix == "" && slices.Contains(metaArguments, name) {
 			continue
 		}
+		done := s.module.workOn(s.module.subject + "." + prefix + name)
 		result := s.bounded(body.Attributes[name].Expr)
+		done()
 		if result.ContainsMarked() {
 			*marked = append(*marked, prefix+name)
 		}
 		members = append(members, value.Member{Name: name, Value: toValue(result)})
 	}
-	done := map[string]bool{}
+	seen := map[string]bool{}
 	for _, block := range body.Blocks {
 		name := tfconfig.NameOf(block)
-		if done[name] || prefix == "" && slices.Contains(metaBlocks, name) {
+		if seen[name] || prefix == "" && slices.Contains(metaBlocks, name) {
 			continue
 		}
-		done[name] = true
+		seen[name] = true
 		items, isKnown := s.items(body, name)
 		if isKnown && len(items) == 0 { // a dynamic block with no items is left out, which `= []` is not
 			continue
@@ -210,6 +219,7 @@ func (s *scope) arguments(body *hclsyntax.Body, prefix string, marked *[]string)
 		list := value.NewList(values...)
 		if !isKnown {
 			list = Unevaluated
+			s.noteItems(body, name)
 		}
 		members = append(members, value.Member{Name: name, Value: list})
 	}

@@ -58,46 +58,14 @@ func (e *Evaluation) locate(path string) string {
 	return filepath.Join(e.Config.Folder, filepath.FromSlash(path))
 }
 
-// repositoryOf returns the folder above a configuration that has .git. Without one it is the working folder,
-// if that holds the configuration, and else the configuration's own.
-func repositoryOf(config *tfconfig.Config) string {
-	start := resolved(config.Folder)
-	for folder := start; ; folder = filepath.Dir(folder) {
-		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
-			return folder
-		}
-		if filepath.Dir(folder) == folder {
-			break
-		}
-	}
-	working := resolved(".")
-	if isInside(start, working) && filepath.Dir(working) != working {
-		return working
-	}
-	return start
-}
-
-// resolved returns an absolute path without links, as far as it exists.
-func resolved(path string) string {
-	path, _ = filepath.Abs(path)
-	if target, err := filepath.EvalSymlinks(path); err == nil || filepath.Dir(path) == path {
-		return target
-	}
-	return filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path))
-}
-
-func isInside(path, folder string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(relative)
-}
-
 // mayRead leaves out Git's own folder, in which a CI job keeps its token.
 func (e *Evaluation) mayRead(path string) bool {
 	if e.readable == nil {
-		e.readable = []string{repositoryOf(e.Config), resolved(filepath.Join(e.Config.DataFolder, "modules"))}
+		installed := filepath.Join(e.Config.DataFolder, "modules")
+		e.readable = []string{tfconfig.Repository(e.Config.Folder), tfconfig.Resolved(installed)}
 	}
-	path = resolved(path)
-	isOurs := slices.ContainsFunc(e.readable, func(folder string) bool { return isInside(path, folder) })
+	path = e.Config.Files.RealPath(path)
+	isOurs := slices.ContainsFunc(e.readable, func(folder string) bool { return tfconfig.IsInside(path, folder) })
 	return isOurs && !slices.Contains(strings.Split(filepath.ToSlash(path), "/"), ".git")
 }
 
@@ -107,6 +75,7 @@ func (e *Evaluation) read(name string) (content string, isKnown bool, err error)
 	if strings.HasPrefix(name, "~") || !e.mayRead(path) {
 		return "", false, nil
 	}
+	e.DataFiles[path] = true
 	if edited, ok := e.Config.Files.Edited(path); ok {
 		return string(edited), true, nil
 	}
@@ -200,7 +169,7 @@ func (e *Evaluation) render(text, name string, variables cty.Value) (cty.Value, 
 	if e.budget.isSpent() {
 		return cty.DynamicVal, nil
 	}
-	e.provideFunctions(analyze(e.templates[text]).calls)
+	e.provideFunctions(e.analyze(e.templates[text]).calls)
 	context := e.context.NewChild()
 	context.Variables = map[string]cty.Value{}
 	maps.Copy(context.Variables, variables.AsValueMap())

@@ -24,6 +24,8 @@ type module struct {
 	// caller is the scope of callBlock's arguments. Both are nil for the root.
 	caller    *scope
 	callBlock *hclsyntax.Block
+	// isSupposed marks one that stands for all the instances of a call, which are not known.
+	isSupposed bool
 
 	values     map[string]cty.Value
 	inProgress map[string]bool
@@ -64,7 +66,9 @@ func (m *module) once(name string, where hcl.Range, workOut func() cty.Value) ct
 		return cty.DynamicVal
 	}
 	m.inProgress[name] = true
+	done := m.workOn(m.prefix + name)
 	result := workOut()
+	done()
 	delete(m.inProgress, name)
 	m.budget.leave()
 	m.values[name] = result
@@ -111,7 +115,7 @@ func (m *module) call(name string) *call {
 		c := &call{expansion: m.expand(block)}
 		for _, repeat := range c.repeats {
 			child := m.newModule(code, m.prefix+"module."+name+repeat.suffix+".")
-			child.caller, child.callBlock = repeat.scope, block
+			child.caller, child.callBlock, child.isSupposed = repeat.scope, block, m.isSupposed
 			c.modules = append(c.modules, child)
 		}
 		m.calls[name] = c
@@ -170,11 +174,21 @@ func (m *module) resource(name string) cty.Value {
 			return cty.DynamicVal
 		}
 		return expanded.collect(func(i int) cty.Value {
-			stored := m.Objects[m.storedAs(m.prefix+name, expanded.repeats[i].suffix)]
-			if isPolicy(block) {
-				return expanded.repeats[i].scope.policy(block, stored)
+			repeat := expanded.repeats[i]
+			address := m.prefix + name + repeat.suffix
+			stored := m.Objects[m.storedAs(m.prefix+name, repeat.suffix)]
+			switch {
+			case isPolicy(block):
+				return repeat.scope.policy(address, block, stored)
+			case stored == nil:
+				return cty.DynamicVal // it is yet to be made
 			}
-			return fromState(stored)
+			attributes := stored.Attributes()
+			if m.Unedited != nil && m.Unedited.At(address) != nil {
+				arguments, _ := repeat.scope.argumentsOf(address, block)
+				attributes = withEdits(attributes, m.Unedited.At(address).Arguments, arguments)
+			}
+			return fromState(stored, attributes)
 		})
 	})
 }

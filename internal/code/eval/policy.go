@@ -11,22 +11,21 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"driftscan/internal/base/value"
+	"driftscan/internal/code/tfconfig"
 	"driftscan/internal/state/tfstate"
 )
 
-// policySource is the data source that only spells its arguments as a policy. So the code says what it gives,
-// and the state only what it gave at the last refresh.
-const policySource = "google_iam_policy"
-
-// isPolicy reports whether a block is of that data source.
+// isPolicy reports whether a block is of data "google_iam_policy".
 func isPolicy(block *hclsyntax.Block) bool {
-	return block.Type == "data" && block.Labels[0] == policySource
+	return block.Type == "data" && block.Labels[0] == tfconfig.PolicySource
 }
 
+// IsPolicy reports whether the instance only makes a policy, so that a change of it shows in those that use it.
+func (i *Instance) IsPolicy() bool { return isPolicy(i.block) }
+
 // policy returns the attributes of one instance of the data source. stored is the state's, or nil.
-func (s *scope) policy(block *hclsyntax.Block, stored *tfstate.Object) cty.Value {
-	var marked []string
-	arguments := s.arguments(block.Body, "", &marked)
+func (s *scope) policy(address string, block *hclsyntax.Block, stored *tfstate.Object) cty.Value {
+	arguments, marked := s.argumentsOf(address, block)
 	attributes := map[string]cty.Value{"id": cty.DynamicVal, "policy_data": cty.UnknownVal(cty.String)}
 	for _, name := range []string{"binding", "audit_config"} {
 		attributes[name] = cty.EmptyTupleVal
@@ -39,7 +38,7 @@ func (s *scope) policy(block *hclsyntax.Block, stored *tfstate.Object) cty.Value
 		text := policyText(arguments)
 		attributes["policy_data"] = cty.StringVal(text)
 		if stored != nil && policyText(stored.Attributes()) == text { // which has the provider's own order of logs
-			result = fromState(stored)
+			result = fromState(stored, stored.Attributes())
 		}
 	}
 	if result == cty.NilVal {
@@ -127,10 +126,10 @@ func (i *Instance) PolicyIn(argument string) *Instance {
 
 // dataSource notes the policy that a reference, after its "data", leads to.
 func (t *tracer) dataSource(m *module, path []Step) {
-	if len(path) < 3 || path[0].name() != policySource || path[len(path)-1].name() != "policy_data" {
+	if len(path) < 3 || path[0].name() != tfconfig.PolicySource || path[len(path)-1].name() != "policy_data" {
 		return
 	}
-	address := m.prefix + "data." + policySource + "." + path[1].name()
+	address := m.prefix + "data." + tfconfig.PolicySource + "." + path[1].name()
 	if len(path) > 3 && path[2].Key != cty.NilVal {
 		address += suffixOf(path[2].Key)
 	}

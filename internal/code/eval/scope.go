@@ -2,8 +2,6 @@ package eval
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -53,12 +51,16 @@ func (s *scope) binding(name string) *scope {
 
 // evaluate returns an expression's value. A fault is noted as a problem, and makes the value unknown.
 func (s *scope) evaluate(expression hclsyntax.Expression) cty.Value {
-	return s.noting(expression, s.contextFor(expression))
+	result := s.noting(expression, s.contextFor(expression))
+	if s.module.IsStrict && (isHuge(result) || !result.IsWhollyKnown()) {
+		s.module.noteOpaque(s.module.subject+", which could not be evaluated", s.unknownsIn(expression))
+	}
+	return result
 }
 
 // constant evaluates an expression that may name nothing, such as a default.
 func (s *scope) constant(expression hclsyntax.Expression) cty.Value {
-	s.module.provideFunctions(analyze(expression).calls)
+	s.module.provideFunctions(s.module.analyze(expression).calls)
 	return s.noting(expression, s.module.context)
 }
 
@@ -79,16 +81,30 @@ func (s *scope) noting(expression hclsyntax.Expression, context *hcl.EvalContext
 		s.module.problem(*where, "%s", describe(problems[0], expression))
 		result = cty.DynamicVal
 	}
-	if s.module.IsStrict && !result.IsKnown() {
-		s.module.Blind = append(s.module.Blind, digest(analyze(expression).references, context))
-	}
 	return result
 }
 
 // attempt is evaluate without a word on a fault, which it reports as not ok.
+// The answer is kept, since many traces pass through one expression.
 func (s *scope) attempt(expression hclsyntax.Expression) (result cty.Value, ok bool) {
-	result, problems := s.module.run(expression, s.contextFor(expression))
-	return unmarked(result), !problems.HasErrors()
+	m, key := s.module, expressionIn{s, expression}
+	found, isKnown := m.attempts[key]
+	if !isKnown {
+		result, problems := m.run(expression, s.contextFor(expression))
+		found = attempted{unmarked(result), !problems.HasErrors()}
+		m.attempts[key] = found
+	}
+	return found.result, found.isValid
+}
+
+type expressionIn struct {
+	scope      *scope
+	expression hclsyntax.Expression
+}
+
+type attempted struct {
+	result  cty.Value
+	isValid bool
 }
 
 func (e *Evaluation) run(expression hclsyntax.Expression, context *hcl.EvalContext) (v cty.Value, p hcl.Diagnostics) {
@@ -105,18 +121,9 @@ func (e *Evaluation) run(expression hclsyntax.Expression, context *hcl.EvalConte
 	return result, problems
 }
 
-func digest(references []hcl.Traversal, context *hcl.EvalContext) string {
-	hash := sha256.New()
-	for _, reference := range references {
-		used, _ := reference.TraverseAbs(context)
-		_, _ = hash.Write(toValue(used).AppendJSON(nil))
-	}
-	return fmt.Sprintf("%x", hash.Sum(nil))
-}
-
 // contextFor works out only the values that an expression names.
 func (s *scope) contextFor(expression hclsyntax.Expression) *hcl.EvalContext {
-	m, found := s.module, analyze(expression)
+	m, found := s.module, s.module.analyze(expression)
 	m.provideFunctions(found.calls)
 	if len(found.references) == 0 {
 		return m.context

@@ -24,6 +24,8 @@ type Site struct {
 	Outside string
 	// IsInstalled marks a place in a module that `terraform init` fetched.
 	IsInstalled bool
+	// Decoder is jsondecode or yamldecode if the place is in a file that the code decodes.
+	Decoder string
 	// IsDefaultOf names the root variable whose default the place is in.
 	IsDefaultOf string
 
@@ -52,21 +54,21 @@ func (s Site) IsOwn() bool { return s.Outside == "" && !s.IsInstalled }
 // Referent is a resource that code at a site can name.
 type Referent struct {
 	// Address is as the site's module spells it.
-	Address, Type string
-	Attributes    value.Value
+	Address    string
+	Attributes value.Value
 }
 
-// Referents returns the resources of the site's module that the state has. There are none in a file of values.
-func (s Site) Referents() []Referent {
+// Referents returns the resources of a type in the site's module that the state has. A file of values has none.
+func (s Site) Referents(typeName string) []Referent {
 	if s.scope == nil {
 		return nil
 	}
 	m := s.scope.module
 	var found []Referent
 	for _, instance := range m.Instances {
-		if instance.scope.module == m && instance.StoredAs != "" && !instance.IsData {
+		if instance.Type == typeName && instance.scope.module == m && instance.StoredAs != "" && !instance.IsData {
 			attributes := m.Objects[instance.StoredAs].Attributes()
-			found = append(found, Referent{instance.Address[len(m.prefix):], instance.Type, attributes})
+			found = append(found, Referent{instance.Address[len(m.prefix):], attributes})
 		}
 	}
 	return found

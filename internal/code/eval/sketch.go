@@ -58,17 +58,17 @@ func (k *sketch) noteBeside(sites []Site, content *hclsyntax.Body) {
 		if i < 0 {
 			k.beside = append(k.beside, site)
 		} else {
-			k.beside[i].Want = joined(k.beside[i].Want, site.Want)
+			k.beside[i].Want = overlaid(k.beside[i].Want, site.Want)
 		}
 	}
 }
 
-func joined(a, b value.Value) value.Value {
+func overlaid(a, b value.Value) value.Value {
 	if a.Kind() != value.Object || b.Kind() != value.Object {
 		return b
 	}
 	for _, member := range b.Members() {
-		a = withAt(a, []Step{Named(member.Name)}, joined(a.Get(member.Name), member.Value))
+		a = withAt(a, []Step{Named(member.Name)}, overlaid(a.Get(member.Name), member.Value))
 	}
 	return a
 }

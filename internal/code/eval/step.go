@@ -67,9 +67,14 @@ func child(collection cty.Value, step Step) (cty.Value, bool) {
 			return cty.NilVal, false
 		}
 		return collection.GetAttr(step.name()), true
-	case !step.ByValue && collection.Type().IsMapType():
+	case !step.ByValue && collection.CanIterateElements() && !collection.Type().IsSetType():
 		found, problems := hcl.Index(collection, step.Key, nil)
 		return found, !problems.HasErrors()
+	}
+	if step.ByValue && collection.Type().IsSetType() && step.Value.Type().Equals(collection.Type().ElementType()) {
+		if has := unmarked(collection.HasElement(step.Value)); has.RawEquals(cty.True) { // going through a set sorts it
+			return step.Value, true
+		}
 	}
 	elements, _ := elementsOf(collection)
 	i := slices.IndexFunc(elements, step.leadsTo)

@@ -22,6 +22,10 @@ func (t *tracer) call(e *hclsyntax.FunctionCallExpr, g goal) {
 		t.flattened(e, g)
 	case "merge":
 		t.merged(e, g)
+	case "format":
+		t.formatted(e, g)
+	case "join":
+		t.joined(e, g)
 	case "zipmap":
 		t.zipped(e, g)
 	case "lookup":
@@ -63,21 +67,48 @@ func (t *tracer) flattened(e *hclsyntax.FunctionCallExpr, g goal) {
 	if !ok {
 		return
 	}
-	var search func(list cty.Value, above []Step)
-	search = func(list cty.Value, above []Step) {
-		elements, isKnown := elementsOf(unmarked(list))
-		if !isKnown || isMapping(list) {
-			return
-		}
-		for _, element := range slices.Backward(elements) {
-			search(element.Value, slices.Concat(above, []Step{element}))
-		}
-		if g.path[0].IsNew || slices.ContainsFunc(elements, g.path[0].leadsTo) {
-			t.follow(e.Args[len(e.Args)-1], nil, g.below(above...))
+	lists := e.Args[len(e.Args)-1]
+	flat := g.in.flatListOf(lists)
+	paths := flat.lists
+	if !g.path[0].IsNew {
+		paths = flat.holding[toValue(g.path[0].Value).String()]
+	}
+	for _, path := range paths {
+		t.follow(lists, nil, g.below(path...))
+	}
+}
+
+// flatList has the paths to the lists inside a list of lists, the last and deepest first.
+type flatList struct {
+	lists [][]Step
+	// holding has those that hold an item, by the item's JSON.
+	holding map[string][][]Step
+}
+
+func (s *scope) flatListOf(expression hclsyntax.Expression) *flatList {
+	m, in := s.module, expressionIn{s, expression}
+	if m.flatLists[in] == nil {
+		lists, _ := s.attempt(expression)
+		m.flatLists[in] = &flatList{holding: map[string][][]Step{}}
+		m.flatLists[in].add(lists, nil)
+	}
+	return m.flatLists[in]
+}
+
+// add reports whether the value is a list.
+func (f *flatList) add(list cty.Value, path []Step) bool {
+	elements, isKnown := elementsOf(unmarked(list))
+	if !isKnown || isMapping(list) {
+		return false
+	}
+	for _, element := range slices.Backward(elements) {
+		if !f.add(element.Value, slices.Concat(path, []Step{element})) {
+			item := toValue(element.Value).String()
+			f.holding[item] = append(f.holding[item], path)
 		}
 	}
-	lists, _ := g.in.attempt(e.Args[len(e.Args)-1])
-	search(lists, nil)
+	f.lists = append(f.lists, path)
+	return true
 }
 
 // merged follows the maps from the last, which wins, to the first that has the key.
@@ -202,8 +233,8 @@ func (t *tracer) decoded(e *hclsyntax.FunctionCallExpr, g goal) {
 	}
 	if t.documents[path] != nil {
 		wasConstant := t.isConstant
-		t.isConstant = true
+		t.isConstant, t.decoder = true, e.Name
 		t.follow(t.documents[path], nil, g)
-		t.isConstant = wasConstant
+		t.isConstant, t.decoder = wasConstant, ""
 	}
 }

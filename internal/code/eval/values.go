@@ -117,12 +117,30 @@ func ToCty(v value.Value) cty.Value {
 	}
 }
 
-// fromState returns a resource's attributes. One that the state lacks is unknown, since it is yet to be made.
-func fromState(object *tfstate.Object) cty.Value {
-	if object == nil {
-		return cty.DynamicVal
+// withEdits returns a state's value with what has changed from one set of arguments to another.
+func withEdits(stored, before, after value.Value) value.Value {
+	items := stored.Items()
+	switch {
+	case !after.IsWhollyKnown() && after.Kind() != value.Object, before.String() == after.String():
+		return stored
+	case stored.Kind() == value.Object && after.Kind() == value.Object:
+		for _, name := range value.Names(before, after) {
+			if edited := withEdits(stored.Get(name), before.Get(name), after.Get(name)); edited.Exists() {
+				stored = withAt(stored, []Step{Named(name)}, edited)
+			}
+		}
+		return stored
+	case len(items) == 1 && len(before.Items()) == 1 && len(after.Items()) == 1:
+		return value.NewList(withEdits(items[0], before.First(), after.First()))
+	case !after.Exists():
+		return value.NewNull()
+	default:
+		return after
 	}
-	attributes := object.Attributes()
+}
+
+// fromState returns a resource's attributes, with the state's marks.
+func fromState(object *tfstate.Object, attributes value.Value) cty.Value {
 	if attributes.Kind() != value.Object {
 		return cty.DynamicVal
 	}

@@ -32,23 +32,6 @@ func ParseAssignment(flag string) (Assignment, error) {
 	return Assignment{Name: name, Text: text}, nil
 }
 
-// AutomaticVarFiles returns the files of variables that Terraform reads unasked, the one that wins last.
-func AutomaticVarFiles(config *tfconfig.Config) []string {
-	var files []string
-	inFolder := slices.Sorted(slices.Values(config.Root().Files))
-	for _, name := range []string{"terraform.tfvars", "terraform.tfvars.json"} {
-		if slices.Contains(inFolder, name) {
-			files = append(files, filepath.Join(config.Folder, name))
-		}
-	}
-	for _, name := range inFolder {
-		if strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".auto.tfvars") {
-			files = append(files, filepath.Join(config.Folder, name))
-		}
-	}
-	return files
-}
-
 // source is a file or a flag that gives root variables their values.
 type source struct {
 	Assignment
@@ -58,7 +41,7 @@ type source struct {
 }
 
 func (e *Evaluation) readVarFiles() error {
-	for _, file := range AutomaticVarFiles(e.Config) {
+	for _, file := range e.Config.AutomaticVarFiles() {
 		e.sources = append(e.sources, source{Assignment: Assignment{File: file}, isAutomatic: true})
 	}
 	for _, assignment := range e.Assignments {
@@ -189,7 +172,7 @@ func (e *Evaluation) typeOf(declared *hclsyntax.Block) (cty.Type, *typeexpr.Defa
 	written := declared.Body.Attributes["type"]
 	if !isKnown && written != nil {
 		expression := tfconfig.Unquoted(written.Expr)
-		analyze(expression) // which puts the limits on its defaults
+		e.analyze(expression) // which puts the limits on its defaults
 		var problems hcl.Diagnostics
 		found.wanted, found.defaults, problems = typeexpr.TypeConstraintWithDefaults(expression)
 		if problems.HasErrors() { // such as Terraform 0.11's bare list and map
@@ -206,15 +189,20 @@ func (e *Evaluation) typeOf(declared *hclsyntax.Block) (cty.Type, *typeexpr.Defa
 func (m *module) validateVariables() {
 	for _, name := range slices.Sorted(maps.Keys(m.declared.Variables)) {
 		m.variable(name)
-		for _, validation := range tfconfig.BlocksNamed(m.declared.Variables[name].Body, "validation") {
-			condition := validation.Body.Attributes["condition"]
-			if condition == nil {
-				continue
-			}
-			if holds, ok := m.top.attempt(condition.Expr); !ok || holds.RawEquals(cty.False) {
-				m.Refused++
-				m.problem(validation.DefRange(), "The value of %svar.%s fails a validation", m.prefix, name)
-			}
+		m.top.check(tfconfig.BlocksNamed(m.declared.Variables[name].Body, "validation"), m.prefix+"var."+name)
+	}
+}
+
+// check notes each of the validation or precondition blocks whose condition does not hold.
+func (s *scope) check(blocks []*hclsyntax.Block, subject string) {
+	for _, block := range blocks {
+		condition := block.Body.Attributes["condition"]
+		if condition == nil {
+			continue
+		}
+		if holds, ok := s.attempt(condition.Expr); !ok || holds.RawEquals(cty.False) {
+			s.module.Refused++
+			s.module.problem(block.DefRange(), "%s fails a %s", subject, block.Type)
 		}
 	}
 }

@@ -45,8 +45,9 @@ func Load(options Options) (RootModules, error) {
 	folders, err := rootFolders(options.Configs)
 	problems := []error{err}
 	modules := RootModules{assignments: map[*tfconfig.Config][]eval.Assignment{}}
+	files := tfconfig.NewFiles()
 	for _, folder := range folders {
-		config, err := tfconfig.Load(folder.path, options.Getenv("TF_DATA_DIR"))
+		config, err := files.Load(folder.path, options.Getenv("TF_DATA_DIR"))
 		switch {
 		case err == nil:
 			config.States, config.IsFound = folder.states, folder.isFound

@@ -35,7 +35,8 @@ type Config struct {
 	// Versions has those of the providers in the lock file, by name.
 	Versions map[string]string
 
-	root *Called
+	root  *Called
+	paths []string
 }
 
 // Called is a module with those that it calls. Calls that lead to the same code share one,
@@ -68,14 +69,20 @@ var ErrNoCode = errors.New("it has no Terraform code with resources or modules: 
 
 // Load reads a root module, its local modules, and those that `terraform init` has installed.
 // dataFolder is TF_DATA_DIR's value.
-func Load(folder, dataFolder string) (*Config, error) {
-	return read(&Config{Folder: folder, DataFolder: DataFolder(folder, dataFolder), Files: newFiles()})
+func Load(folder, dataFolder string) (*Config, error) { return NewFiles().Load(folder, dataFolder) }
+
+// Load is the function of that name for one of several root modules, which then parse a shared module once.
+func (f *Files) Load(folder, dataFolder string) (*Config, error) {
+	return read(&Config{Folder: folder, DataFolder: DataFolder(folder, dataFolder), Files: f})
 }
 
-// With reads the configuration again, with other text in the place of some files. It changes none on the disk.
-func (c *Config) With(edited map[string][]byte) (*Config, error) {
-	return read(&Config{Folder: c.Folder, States: c.States, DataFolder: c.DataFolder, Files: c.Files.with(edited)})
+// From reads the configuration again, from other files.
+func (c *Config) From(files *Files) (*Config, error) {
+	return read(&Config{Folder: c.Folder, States: c.States, DataFolder: c.DataFolder, Files: files})
 }
+
+// Paths returns the files that the code of the root module, and of those that it calls, was read from.
+func (c *Config) Paths() []string { return c.paths }
 
 // Root returns the root module.
 func (c *Config) Root() *Called { return c.root }
@@ -157,6 +164,7 @@ func (l *loader) load(folder, prefix, key string) (*Called, error) {
 			return nil, err
 		}
 		l.modules[site.folder] = module
+		l.paths = append(l.paths, module.paths...)
 	}
 	l.callers[site.folder] = true
 	defer delete(l.callers, site.folder)

@@ -16,6 +16,8 @@ type Declarations struct {
 	Variables, Outputs, Calls map[string]*hclsyntax.Block
 	Locals                    map[string]*hclsyntax.Attribute
 	Moved, Removed, Imports   []*hclsyntax.Block
+	// Others has the blocks that take values and leave nothing in a state: ephemeral resources and actions.
+	Others []*hclsyntax.Block
 	// Backend is the backend block or the cloud block, or nil.
 	Backend *hclsyntax.Block
 }
@@ -68,6 +70,8 @@ func (d *Declarations) add(block *hclsyntax.Block) {
 		d.Removed = append(d.Removed, block)
 	case "import":
 		d.Imports = append(d.Imports, block)
+	case "ephemeral", "action":
+		d.Others = append(d.Others, block)
 	case "terraform":
 		for _, inner := range block.Body.Blocks {
 			if inner.Type == "backend" || inner.Type == "cloud" {

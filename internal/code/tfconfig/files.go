@@ -2,6 +2,8 @@ package tfconfig
 
 import (
 	"fmt"
+	"io/fs"
+	"os"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
@@ -13,9 +15,14 @@ import (
 type Files struct {
 	lock  sync.Mutex
 	known map[string]*file
-	// edited stands in for some files, and the others come from unedited. Both are nil for the files on the disk.
+	// edited stands in for some files, by their real paths. The others come from unedited.
+	// Both are nil for the files on the disk.
 	edited   map[string][]byte
 	unedited *Files
+
+	realPaths map[string]string
+	// alike has the files that may be hard links to one another.
+	alike map[sizeAndTime][]foundFile
 }
 
 type file struct {
@@ -23,11 +30,50 @@ type file struct {
 	body func() (hcl.Body, error)
 }
 
-// newFiles returns the files on the disk.
-func newFiles() *Files { return &Files{known: map[string]*file{}} }
+type sizeAndTime struct{ size, modified int64 }
 
-func (f *Files) with(edited map[string][]byte) *Files {
+type foundFile struct {
+	realPath string
+	info     fs.FileInfo
+}
+
+// NewFiles returns the files on the disk.
+func NewFiles() *Files {
+	return &Files{known: map[string]*file{}, realPaths: map[string]string{}, alike: map[sizeAndTime][]foundFile{}}
+}
+
+// With returns the files with other text in the place of some, which are named by their real paths.
+// It changes none on the disk.
+func (f *Files) With(edited map[string][]byte) *Files {
 	return &Files{known: map[string]*file{}, edited: edited, unedited: f}
+}
+
+// RealPath returns the one name that a file has, whichever link leads to it.
+func (f *Files) RealPath(path string) string {
+	if f.unedited != nil {
+		return f.unedited.RealPath(path)
+	}
+	f.lock.Lock()
+	defer f.lock.Unlock()
+	if f.realPaths[path] == "" {
+		f.realPaths[path] = f.firstNameOf(Resolved(path))
+	}
+	return f.realPaths[path]
+}
+
+func (f *Files) firstNameOf(path string) string {
+	info, err := os.Stat(path)
+	if err != nil {
+		return path
+	}
+	key := sizeAndTime{info.Size(), info.ModTime().UnixNano()}
+	for _, other := range f.alike[key] {
+		if os.SameFile(info, other.info) {
+			return other.realPath
+		}
+	}
+	f.alike[key] = append(f.alike[key], foundFile{path, info})
+	return path
 }
 
 // Text returns a file's text as UTF-8.
@@ -35,17 +81,17 @@ func (f *Files) Text(path string) ([]byte, error) { return f.at(path).text() }
 
 // Edited returns the text that stands in for a file, if any does.
 func (f *Files) Edited(path string) ([]byte, bool) {
-	text, isEdited := f.edited[path]
-	if !isEdited && f.unedited != nil {
-		return f.unedited.Edited(path)
+	if len(f.edited) == 0 {
+		return nil, false
 	}
+	text, isEdited := f.edited[f.RealPath(path)]
 	return text, isEdited
 }
 
 func (f *Files) body(path string) (hcl.Body, error) { return f.at(path).body() }
 
 func (f *Files) at(path string) *file {
-	edited, isEdited := f.edited[path]
+	edited, isEdited := f.Edited(path)
 	if f.unedited != nil && !isEdited {
 		return f.unedited.at(path)
 	}
@@ -78,7 +124,7 @@ func (f *Files) at(path string) *file {
 
 // labelledBlocks returns a file's blocks of a type that takes one label. A file that cannot be read has none.
 func labelledBlocks(path, blockType string) hcl.Blocks {
-	body, err := newFiles().body(path)
+	body, err := NewFiles().body(path)
 	if err != nil {
 		return nil
 	}

@@ -14,7 +14,9 @@ import (
 )
 
 // holding returns files of which one has a text, and is not on the disk.
-func holding(name, text string) *Files { return newFiles().with(map[string][]byte{name: []byte(text)}) }
+func holding(name, text string) *Files {
+	return NewFiles().With(map[string][]byte{Resolved(name): []byte(text)})
+}
 
 // wantWithin checks that a range can be cut out of a text, as an edit does.
 func wantWithin(t *testing.T, where hcl.Range, text string) {

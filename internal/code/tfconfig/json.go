@@ -17,6 +17,7 @@ import (
 var declared = &hcl.BodySchema{Blocks: slices.Concat(topLevel.Blocks, []hcl.BlockHeaderSchema{
 	{Type: "moved"}, {Type: "removed"},
 	{Type: "data", LabelNames: []string{"type", "name"}},
+	{Type: "ephemeral", LabelNames: []string{"type", "name"}},
 	{Type: "output", LabelNames: []string{"name"}},
 })}
 
@@ -42,6 +43,8 @@ func nativeBlocks(body hcl.Body) []*hclsyntax.Block {
 		fields := new(schema.Field)
 		if block.Type == "resource" && schema.Of(block.Labels[0]) != nil {
 			fields = schema.Of(block.Labels[0])
+		} else if block.Type == "data" && block.Labels[0] == PolicySource {
+			fields = PolicySchema()
 		} else if block.Type == "locals" || block.Type == "module" {
 			fields = nil
 		}

@@ -40,7 +40,7 @@ func LockedProvider(folder string) string {
 
 // CheckLockFile returns an error if a folder has a lock file that cannot be read, as after a merge with conflicts.
 func CheckLockFile(folder string) error {
-	_, err := newFiles().body(filepath.Join(folder, LockFile))
+	_, err := NewFiles().body(filepath.Join(folder, LockFile))
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil
 	}

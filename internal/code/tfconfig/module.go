@@ -30,6 +30,7 @@ type Module struct {
 
 	// bodies has the files' code, with the override files last.
 	bodies       []hcl.Body
+	paths        []string
 	declarations func() *Declarations
 }
 
@@ -42,7 +43,7 @@ var topLevel = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 }}
 
 // LoadModule reads the code in a folder.
-func LoadModule(folder string) (*Module, error) { return loadModule(folder, newFiles()) }
+func LoadModule(folder string) (*Module, error) { return loadModule(folder, NewFiles()) }
 
 func loadModule(folder string, files *Files) (*Module, error) {
 	entries, err := os.ReadDir(folder)
@@ -97,7 +98,7 @@ func (m *Module) addFile(files *Files, path string) error {
 		return err
 	}
 	m.HasCode = true
-	m.bodies = append(m.bodies, body)
+	m.bodies, m.paths = append(m.bodies, body), append(m.paths, path)
 	for _, block := range content.Blocks {
 		address := strings.Join(block.Labels, ".")
 		switch block.Type {

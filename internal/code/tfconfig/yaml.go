@@ -3,6 +3,7 @@ package tfconfig
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -13,7 +14,7 @@ import (
 )
 
 // YAMLDocument returns where the values of a YAML file stand, as an expression. Every scalar in it is a string.
-// What has no place of its own, such as an alias, is unknown.
+// An alias is unknown, and so is a scalar on several lines, whose range is empty.
 func (f *Files) YAMLDocument(path string) (hclsyntax.Expression, error) {
 	text, err := f.Text(path)
 	if err != nil {
@@ -24,11 +25,18 @@ func (f *Files) YAMLDocument(path string) (hclsyntax.Expression, error) {
 		return nil, fmt.Errorf("%s: it is not valid YAML", path)
 	}
 	y := yamlFile{path: path, text: text, lineStarts: []int{0}}
-	for line := range bytes.Lines(text) {
-		y.lineStarts = append(y.lineStarts, y.lineStarts[len(y.lineStarts)-1]+len(line))
+	for _, found := range yamlLineBreak.FindAllIndex(text, -1) {
+		y.lineStarts = append(y.lineStarts, found[1])
 	}
 	return y.expression(document.Content[0]), nil
 }
+
+var (
+	// yamlLineBreak matches all that the parser counts as one.
+	yamlLineBreak = regexp.MustCompile(`\r\n|[\r\n\x{85}\x{2028}\x{2029}]`)
+	// yamlAnchor may stand before a value, where the parser says that it starts.
+	yamlAnchor = regexp.MustCompile(`^&\S+(\s+(#.*)?)+`)
+)
 
 type yamlFile struct {
 	path       string
@@ -64,6 +72,9 @@ func (y yamlFile) expression(node *yaml.Node) hclsyntax.Expression {
 			return &hclsyntax.LiteralValueExpr{Val: cty.StringVal(node.Value), SrcRange: where}
 		}
 	}
+	if node.Kind == yaml.AliasNode {
+		where.End.Byte += len("*" + node.Value)
+	}
 	return &hclsyntax.LiteralValueExpr{Val: cty.DynamicVal, SrcRange: where}
 }
 
@@ -87,6 +98,9 @@ func (y yamlFile) startOf(node *yaml.Node) hcl.Pos {
 	for range node.Column - 1 {
 		_, size := utf8.DecodeRune(y.text[offset:])
 		offset += size
+	}
+	if node.Anchor != "" {
+		offset += len(yamlAnchor.Find(y.text[offset:]))
 	}
 	return hcl.Pos{Line: node.Line, Column: node.Column, Byte: offset}
 }

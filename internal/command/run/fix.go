@@ -112,13 +112,19 @@ func stacksToFix(scanned *scan.Outcome, getenv func(string) string) []fix.Stack 
 		}
 	}
 	var stacks []fix.Stack
+	hasState := map[string]bool{}
 	for _, s := range scanned.Stacks.Stacks {
 		if s.Code != nil {
 			stacks = append(stacks, fix.Stack{Inputs: s.Code.Inputs, Results: differing[s.State.Source]})
+			hasState[s.Config.Folder] = true
 		}
 	}
 	for _, s := range scanned.Stacks.Stateless {
-		stacks = append(stacks, fix.Stack{Inputs: eval.Inputs{Config: s.Config, Getenv: getenv}})
+		inputs := eval.Inputs{Config: s.Config, Getenv: getenv}
+		if hasState[s.Config.Folder] { // otherwise --var-file is most likely for another root module
+			inputs.Assignments = s.Assignments
+		}
+		stacks = append(stacks, fix.Stack{Inputs: inputs})
 	}
 	return stacks
 }
@@ -132,14 +138,15 @@ func (r reporter) patch(ctx context.Context) string {
 	for _, code := range evaluated {
 		instances += len(code.Instances)
 	}
-	const mostEvaluated = 10_000 // instances, over all proofs
-	if instances > mostEvaluated {
-		return ""
-	}
-	outcome, err := fix.Plan(ctx, stacksToFix(r.outcome, r.Getenv), fix.Options{MostProofs: mostEvaluated / instances})
+	const least, eachInstance = 20_000, 50 // a few rounds are enough, unless many edits fail
+	options := fix.Options{MostEvaluated: max(least, eachInstance*instances)}
+	outcome, err := fix.Plan(ctx, stacksToFix(r.outcome, r.Getenv), options)
 	if err != nil {
 		r.Warn("the report has no patch: " + err.Error())
 		return ""
+	}
+	if outcome.IsCutShort {
+		r.Warn("the report's patch lacks some edits, which take long to prove: `driftscan fix` prints them all")
 	}
 	return fix.PatchForReport(outcome, r.scope.Catalog, r.outcome.Schemas(), evaluated)
 }

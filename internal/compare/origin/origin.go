@@ -23,6 +23,9 @@ func Of(instance *eval.Instance, d drift.Difference) tfconfig.Place {
 
 // WithOutside is Of, and also names the flag or the environment variable that gives the value, if one does.
 func WithOutside(instance *eval.Instance, d drift.Difference) (place tfconfig.Place, outside string) {
+	if policy := PolicyOf(instance, d.Path); policy != nil {
+		instance, d = policy, inPolicy(policy, d)
+	}
 	spot, rest := instance.Enter(d.Path)
 	sites := sitesOf(spot, rest, d)
 	deepest := slices.IndexFunc(sites, func(site eval.Site) bool { return !site.IsInstalled })

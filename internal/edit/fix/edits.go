@@ -11,17 +11,18 @@ import (
 
 	"driftscan/internal/base/value"
 	"driftscan/internal/code/tfconfig"
+	"driftscan/internal/edit/proof"
 	"driftscan/internal/types/schema"
 )
 
 // replace puts a value in an expression's place.
-func (s source) replace(old hclsyntax.Expression, want value.Value, refer referenceFor) edit {
+func (s source) replace(old hclsyntax.Expression, want value.Value, refer referenceFor) proof.Edit {
 	at := spanOf(old.Range())
 	if s.syntax == inJSON && !json.Valid([]byte(s.text[at.start:at.end])) { // it is a part of a string
-		return edit{}
+		return nil
 	}
 	if s.syntax == inHCL && len(s.commentsIn(at)) > 0 {
-		return edit{}
+		return nil
 	}
 	if s.syntax != inYAML {
 		want = inKindOf(old, want)
@@ -34,10 +35,10 @@ func (s source) replace(old hclsyntax.Expression, want value.Value, refer refere
 }
 
 // replaceInHeredoc changes the lines between a heredoc's markers, which stay. Only whole lines fit there.
-func (s source) replaceInHeredoc(old hclsyntax.Expression, text string) edit {
+func (s source) replaceInHeredoc(old hclsyntax.Expression, text string) proof.Edit {
 	at := spanOf(old.Range())
 	if s.syntax != inHCL || !strings.HasPrefix(s.text[at.start:], "<<") || !strings.HasSuffix(text, "\n") {
-		return edit{}
+		return nil
 	}
 	lines := span{s.nextLine(at.start), s.lineStart(at.end - 1)}
 	indent := ""
@@ -48,7 +49,7 @@ func (s source) replaceInHeredoc(old hclsyntax.Expression, text string) edit {
 }
 
 // replaceInString changes the text between a string's interpolations, which stay.
-func (s source) replaceInString(old hclsyntax.Expression, text string) edit {
+func (s source) replaceInString(old hclsyntax.Expression, text string) proof.Edit {
 	quoted := s.quote(text, nil)
 	return s.splice(spanOf(old.Range()), quoted[1:len(quoted)-1])
 }
@@ -73,7 +74,10 @@ func inKindOf(old hclsyntax.Expression, want value.Value) value.Value {
 }
 
 // add gives a body an argument, an object an entry, or a tuple an item.
-func (s source) add(holder hclsyntax.Node, key string, want value.Value, refer referenceFor) edit {
+func (s source) add(holder hclsyntax.Node, key string, want value.Value, refer referenceFor) proof.Edit {
+	if !s.hasPlainLines() {
+		return nil
+	}
 	elements, whole := elementsOf(holder), spanOf(holder.Range())
 	onSeveralLines := want.Kind() == value.Object && !s.isOneLine(whole)
 	if len(elements) > 0 && key == "" {
@@ -101,7 +105,7 @@ func (s source) add(holder hclsyntax.Node, key string, want value.Value, refer r
 	}
 }
 
-func (s source) addInBrackets(whole span, elements []element, text string) edit {
+func (s source) addInBrackets(whole span, elements []element, text string) proof.Edit {
 	isTuple := s.text[whole.start] == '['
 	switch {
 	case len(elements) == 0 && !s.isOneLine(whole):
@@ -121,13 +125,16 @@ func (s source) addInBrackets(whole span, elements []element, text string) edit 
 		return s.insert(last.end, ", "+text)
 	case hasComma:
 		return s.addLine(last.end, s.indentAt(last.start), text+",")
-	case isTuple || s.syntax == inYAML:
-		s.text = s.text[:last.end] + "," + s.text[last.end:]
+	case !isTuple && s.syntax != inYAML:
+		return s.addLine(last.end, s.indentAt(last.start), text)
+	case s.lineEnd(last.end) == last.end:
+		return s.insert(last.end, indented(",\n"+text, s.indentAt(last.start)))
+	default:
+		return proof.Join(s.addLine(last.end, s.indentAt(last.start), text), s.insert(last.end, ","))
 	}
-	return s.addLine(last.end, s.indentAt(last.start), text)
 }
 
-func (s source) addToJSON(whole span, text string) edit {
+func (s source) addToJSON(whole span, text string) proof.Edit {
 	inside := s.text[whole.start+1 : whole.end-1]
 	end := whole.start + 1 + len(strings.TrimRight(inside, " \t\r\n"))
 	switch {
@@ -140,40 +147,36 @@ func (s source) addToJSON(whole span, text string) edit {
 	}
 }
 
-// opened returns the text with a block of one line spread over several, and where its braces then are.
-func (s source) opened(body *hclsyntax.Body) (_ source, braces span, wasOneLine bool) {
-	braces = spanOf(body.SrcRange)
+func (s source) bracesOf(body *hclsyntax.Body) span {
+	braces := spanOf(body.SrcRange)
 	if s.text[braces.start] != '{' { // the body of a block with one argument on its line
 		braces.start = strings.LastIndexByte(s.text[:braces.start], '{')
 		braces.end += strings.IndexByte(s.text[braces.end:], '}') + 1
 	}
-	if !s.isOneLine(braces) {
-		return s, braces, false
+	return braces
+}
+
+// spread puts a block of one line on several, with a text after what it has. gap goes between the two.
+func (s source) spread(braces span, gap, text string) proof.Edit {
+	if inside := strings.TrimSpace(s.text[braces.start+1 : braces.end-1]); inside != "" {
+		text = inside + gap + text
 	}
-	indent, spread := s.indentAt(braces.start), "{\n"
-	inside := strings.TrimSpace(s.text[braces.start+1 : braces.end-1])
-	if inside != "" {
-		spread += indent + "  " + inside + "\n"
-	}
-	length := len(s.text)
-	s.text = string(s.splice(braces, spread+indent+"}").result)
-	braces.end += len(s.text) - length
-	return s, braces, true
+	return s.splice(braces, indented(indented("{\n"+text, "  ")+"\n}", s.indentAt(braces.start)))
 }
 
 // addArgument puts an argument after the last one that comes before any nested block.
-func (s source) addArgument(body *hclsyntax.Body, text string) edit {
-	if filepath.Ext(s.path) != ".tf" && filepath.Ext(s.path) != ".tofu" { // a file of values has no braces
+func (s source) addArgument(body *hclsyntax.Body, text string) proof.Edit {
+	if filepath.Ext(s.name) != ".tf" && filepath.Ext(s.name) != ".tofu" { // a file of values has no braces
 		if s.text != "" && !strings.HasSuffix(s.text, "\n") {
-			text = "\n" + text
+			return s.insert(len(s.text), "\n"+text)
 		}
 		return s.insert(len(s.text), text+"\n")
 	}
-	s, braces, wasOneLine := s.opened(body)
-	after, indent := braces.start, s.indentAt(braces.start)+"  "
-	if wasOneLine {
-		return s.addLine(s.lineStart(braces.end-1)-len("\r\n"), indent, text)
+	braces := s.bracesOf(body)
+	if s.isOneLine(braces) {
+		return s.spread(braces, "\n", text)
 	}
+	after, indent := braces.start, s.indentAt(braces.start)+"  "
 	for _, argument := range elementsOf(body) {
 		isAfterBlocks := len(body.Blocks) > 0 && argument.start > body.Blocks[0].Range().Start.Byte
 		if argument.name != "depends_on" && (!isAfterBlocks || after == braces.start) {
@@ -184,7 +187,7 @@ func (s source) addArgument(body *hclsyntax.Body, text string) edit {
 }
 
 // addBlocks puts items after the others of their name, or else last but for lifecycle.
-func (s source) addBlocks(body *hclsyntax.Body, field *schema.Field, items []value.Value, spell speller) edit {
+func (s source) addBlocks(body *hclsyntax.Body, field *schema.Field, items []value.Value, spell speller) proof.Edit {
 	if s.syntax == inJSON || field.Assigned {
 		return s.add(body, field.Name, value.NewList(items...), nil)
 	}
@@ -193,9 +196,12 @@ func (s source) addBlocks(body *hclsyntax.Body, field *schema.Field, items []val
 		blocks = append(blocks, s.block(field, item, spell))
 	}
 	text := strings.Join(blocks, "\n\n")
-	s, braces, _ := s.opened(body)
+	braces := s.bracesOf(body)
+	if s.isOneLine(braces) {
+		return s.spread(braces, "\n\n", text)
+	}
 	indent := s.indentAt(braces.start) + "  "
-	isHere := func(block *hclsyntax.Block) bool { return block.Range().Filename == s.path }
+	isHere := func(block *hclsyntax.Block) bool { return block.Range().Filename == s.name }
 	siblings := tfconfig.BlocksNamed(body, field.Name)
 	if len(siblings) > 0 && isHere(siblings[0]) {
 		last := siblings[len(siblings)-1].Range()
@@ -212,19 +218,19 @@ func (s source) addBlocks(body *hclsyntax.Body, field *schema.Field, items []val
 	return s.insert(at, indented("\n"+text, indent)+"\n")
 }
 
-func (s source) removeBlock(block *hclsyntax.Block) edit {
-	if s.syntax != inHCL || block.Range().Filename != s.path {
-		return edit{}
+func (s source) removeBlock(block *hclsyntax.Block) proof.Edit {
+	if s.syntax != inHCL || block.Range().Filename != s.name {
+		return nil
 	}
 	return s.cut(spanOf(block.Range()))
 }
 
 // remove takes the argument, entry or item that has a value out of its holder.
-func (s source) remove(holder hclsyntax.Node, written hclsyntax.Expression) edit {
+func (s source) remove(holder hclsyntax.Node, written hclsyntax.Expression) proof.Edit {
 	elements := elementsOf(holder)
 	i := slices.IndexFunc(elements, func(e element) bool { return e.value == written })
-	if i < 0 {
-		return edit{}
+	if i < 0 || !s.hasPlainLines() {
+		return nil
 	}
 	at := elements[i].span
 	if strings.HasPrefix(strings.TrimSpace(s.text[s.lineStart(at.start):at.start]), "-") && s.syntax == inYAML {

@@ -229,20 +229,7 @@ func TestTheEditThatAMaintainerWouldMake(t *testing.T) {
 			"main.tf", `"live"`, `"debug"`,
 		},
 	} {
-		t.Run(name, func(t *testing.T) {
-			want := maps.Clone(test.files)
-			if strings.Count(want[test.file], test.old) != 1 {
-				t.Fatalf("%q is not in the file once", test.old)
-			}
-			want[test.file] = strings.Replace(want[test.file], test.old, test.edited, 1)
-			outcome, got := test.fix(t)
-			if !maps.Equal(got, want) {
-				t.Errorf("the patch is:\n%s", fix.Patch(outcome.Files))
-			}
-			for _, left := range outcome.Left {
-				t.Errorf("%s is left: %s", left.Path, left.Why)
-			}
-		})
+		t.Run(name, func(t *testing.T) { test.wantEdit(t, test.file, test.old, test.edited) })
 	}
 }
 
@@ -254,7 +241,7 @@ func TestWhatIsLeftToAPerson(t *testing.T) {
 	for reason, test := range map[string]stack{
 		"shared with " + serviceType + `.all["cart"]`: two("",
 			"  for_each    = toset([\"cart\", \"shop\"])\n  timeout_sec = 60\n"),
-		"shared with module.shop." + serviceType + ".shop in dev": {
+		"shared with dev, where module.shop." + serviceType + ".shop would change too": {
 			files: files{
 				"main.tf": `module "shop" { source = "./site" }`, "site/main.tf": fixed,
 				"dev/main.tf": `module "shop" { source = "../site" }`,
@@ -270,7 +257,7 @@ func TestWhatIsLeftToAPerson(t *testing.T) {
 		},
 		"given by --var timeout": one(variable, byVariable, "", slower).with(nil,
 			run.FixOptions{Assignments: []eval.Assignment{{Name: "timeout", Text: "60"}}}),
-		"dev.tfvars relies on too": one(variable+"variable \"env\" {\n  default = 1\n}\n", byVariable, "", slower).with(
+		"the environment of dev.tfvars": one(variable+"variable \"env\" {\n  default = 1\n}\n", byVariable, "", slower).with(
 			files{"dev.tfvars": "env = 2\n"}, run.FixOptions{}),
 		"the text of a file": one("", "\n  description = trimspace(file(\"about.txt\"))\n", `"description": "old"`,
 			`{"description": "new"}`).with(files{"about.txt": "old\n"}, run.FixOptions{}),
@@ -280,15 +267,7 @@ func TestWhatIsLeftToAPerson(t *testing.T) {
 		"looks like a secret": function(`{ MODE = "live", API_TOKEN = "first" }`,
 			`{"MODE": "live", "API_TOKEN": "second"}`),
 	} {
-		t.Run(reason, func(t *testing.T) {
-			outcome, after := test.fix(t)
-			if !maps.Equal(after, test.files) {
-				t.Errorf("the patch is:\n%s", fix.Patch(outcome.Files))
-			}
-			if len(outcome.Left) != 1 || !strings.Contains(outcome.Left[0].Why, reason) {
-				t.Errorf("left: %v", outcome.Left)
-			}
-		})
+		t.Run(reason, func(t *testing.T) { test.wantLeft(t, reason) })
 	}
 }
 

@@ -31,6 +31,8 @@ type stack struct {
 	files     files
 	resources []deployed
 	options   run.FixOptions
+	// inState and inExport have a resource that no API object of its own stands for.
+	inState, inExport string
 }
 
 func write(t *testing.T, all files) {
@@ -94,6 +96,9 @@ func (s stack) fix(t *testing.T) (*fix.Outcome, files) {
 		inState, inExport := resource.entries()
 		resources, assets = append(resources, inState), append(assets, inExport)
 	}
+	if s.inState != "" {
+		resources, assets = append(resources, s.inState), append(assets, s.inExport)
+	}
 	write(t, s.files)
 	write(t, files{
 		"terraform.tfstate": `{"version": 4, "resources": [` + strings.Join(resources, ",") + `]}`,
@@ -115,6 +120,38 @@ func (s stack) fix(t *testing.T) (*fix.Outcome, files) {
 		after[name] = string(text)
 	}
 	return outcome, after
+}
+
+// wantEdit checks that every change is kept, by one replacement in one file.
+func (s stack) wantEdit(t *testing.T, file, old, edited string) {
+	t.Helper()
+	want := maps.Clone(s.files)
+	if strings.Count(want[file], old) != 1 {
+		t.Fatalf("%q is not in the file once", old)
+	}
+	want[file] = strings.Replace(want[file], old, edited, 1)
+	outcome, got := s.fix(t)
+	if !maps.Equal(got, want) {
+		t.Errorf("the patch is:\n%s", fix.Patch(outcome.Files))
+	}
+	for _, left := range outcome.Left {
+		t.Errorf("%s is left: %s", left.Path, left.Why)
+	}
+}
+
+// wantLeft checks that no file changes, and that one change is left for a reason.
+func (s stack) wantLeft(t *testing.T, reason string) {
+	t.Helper()
+	outcome, after := s.fix(t)
+	if !maps.Equal(after, s.files) {
+		t.Errorf("the patch is:\n%s", fix.Patch(outcome.Files))
+	}
+	if len(outcome.Left) != 1 {
+		t.Fatalf("%d are left", len(outcome.Left))
+	}
+	if !strings.Contains(outcome.Left[0].Why, reason) {
+		t.Errorf("it is left since %s", outcome.Left[0].Why)
+	}
 }
 
 func (s stack) plan(t *testing.T) *fix.Outcome {

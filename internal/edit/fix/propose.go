@@ -1,7 +1,6 @@
 package fix
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 
@@ -14,24 +13,22 @@ import (
 	"driftscan/internal/compare/diverge"
 	"driftscan/internal/compare/drift"
 	"driftscan/internal/compare/origin"
-	"driftscan/internal/compare/scan"
+	"driftscan/internal/edit/proof"
 	"driftscan/internal/normalize"
+	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/schema"
 )
 
-// proposal is an edit to try, or else the reason to try no more.
-type proposal struct {
-	edit
-	refusal string
-}
-
 // proposer lists the edits that might keep one mismatch, with the one that a maintainer would make first.
 type proposer struct {
-	*scan.Result
+	t *catalog.Type
+	// root is the schema of instance, and live the values that it is to have.
+	root     *schema.Field
+	live     value.Value
 	instance *eval.Instance
-	code     *eval.Evaluation
+	version  *proof.Version
 
-	proposals []proposal
+	proposals []proof.Proposal
 	// metInstalled is set if a place in an installed module was passed over.
 	metInstalled bool
 }
@@ -59,9 +56,9 @@ func widen(m diverge.Mismatch) drift.Difference {
 	return m.Difference
 }
 
-func (p *proposer) propose(m diverge.Mismatch) []proposal {
+func (p *proposer) propose(m diverge.Mismatch) {
 	d := widen(m)
-	d.Field = p.Writer().Find(d.Path.Dotted())
+	d.Field = p.root.Find(d.Path.Dotted())
 	spot, rest := p.instance.Enter(d.Path)
 	switch {
 	case d.Field == nil:
@@ -73,12 +70,11 @@ func (p *proposer) propose(m diverge.Mismatch) []proposal {
 	default:
 		p.addItems(spot, rest, m)
 	}
-	return p.proposals
 }
 
 // fieldAt returns the field at the first of the steps that are left of a path.
 func (p *proposer) fieldAt(path, rest value.Path) *schema.Field {
-	return p.Writer().Find(path[:len(path)-len(rest)+1].Dotted())
+	return p.root.Find(path[:len(path)-len(rest)+1].Dotted())
 }
 
 func (p *proposer) argument(spot *eval.Spot, rest value.Path, d drift.Difference) {
@@ -104,7 +100,13 @@ func (p *proposer) argument(spot *eval.Spot, rest value.Path, d drift.Difference
 	if !isEntry && !d.Field.Computed && value.Equal(want, d.Field.Default) {
 		p.leaveOut(spot.Trace(name, steps, value.Value{}), d.Field, want)
 	}
+	if !isEntry && want.IsEmpty() && len(d.Field.Conflicts) > 0 && d.Field.Shape != schema.Scalar {
+		trace(value.NewNull()) // even an empty list conflicts
+	}
 	gone, come := origin.Items(d)
+	if len(gone)+len(come) > 1 && !d.Want.IsEmpty() {
+		p.allItems(spot, name, steps, d)
+	}
 	switch {
 	case len(gone) > 0 && len(come) > 0:
 		trace(come[0], eval.Holding(gone[0]))
@@ -118,6 +120,26 @@ func (p *proposer) argument(spot *eval.Spot, rest value.Path, d drift.Difference
 	if len(come) > 0 && d.Want.IsEmpty() { // an empty list that has a comment in it is not replaced
 		trace(come[0], eval.NewItem())
 	}
+}
+
+// allItems makes the first edit for each item of a list at once, so that a long list takes one proof.
+func (p *proposer) allItems(spot *eval.Spot, name string, steps []eval.Step, d drift.Difference) {
+	gone, come := origin.Items(d)
+	var firsts []proof.Edit
+	for i := range max(len(gone), len(come)) {
+		item, want := eval.NewItem(), value.Value{}
+		if i < len(gone) {
+			item = eval.Holding(gone[i])
+		}
+		if i < len(come) {
+			want = come[i]
+		}
+		edits := p.apart(func(aside *proposer) {
+			aside.addAll(spot.Trace(name, append(steps, item), want), d.Field)
+		})
+		firsts = append(firsts, edits[:min(len(edits), 1)]...)
+	}
+	p.offer(proof.Join(firsts...))
 }
 
 // leaveOut removes a value that is back at its default, but only at its origin: a variable that is used stays so.
@@ -159,7 +181,7 @@ func (p *proposer) addItems(spot *eval.Spot, rest value.Path, m diverge.Mismatch
 	}
 	for _, block := range slices.Backward(tfconfig.BlocksNamed(spot.Body, name)) {
 		if block.Type == "dynamic" {
-			key := cmp.Or(p.ID.Type.Attribute(field.Path).ItemKey(item), name)
+			key := cmp.Or(p.t.Attribute(field.Path).ItemKey(item), name)
 			p.addAll(spot.TraceComing(block, resource.LastSegment(key), p.worthWriting(field, item)), nil)
 			if field.Single {
 				return
@@ -184,7 +206,7 @@ func (p *proposer) addItems(spot *eval.Spot, rest value.Path, m diverge.Mismatch
 func (p *proposer) liveAround(m diverge.Mismatch, depth int) value.Value {
 	at := len(m.Within) - len(m.Path) + depth
 	if at < 0 {
-		return p.Values.Got
+		return p.live
 	}
 	return m.Within[at].Got
 }
@@ -215,70 +237,4 @@ func (p *proposer) written(block *schema.Field, item value.Value, path string, i
 		members = append(members, value.Member{Name: field.Name, Value: v})
 	}
 	return value.NewObject(members...)
-}
-
-func (p *proposer) addAll(sites []eval.Site, field *schema.Field) {
-	for _, site := range sites {
-		p.add(site, field)
-	}
-}
-
-// add proposes the edit at a site. field is the attribute whose value that gives, or nil.
-func (p *proposer) add(site eval.Site, field *schema.Field) {
-	other := reliesOnDefault(p.code, site.IsDefaultOf)
-	if other != "" {
-		p.refuse("it is the default of var." + site.IsDefaultOf + ", which " + other + " relies on too")
-		return
-	}
-	text, ok := p.open(site)
-	if !ok {
-		return
-	}
-	spell := p.speller(site)
-	switch {
-	case site.Want.Exists() && readsFile(site.Expr): // a literal in its place would leave the file unused
-		p.refuse("its value is the text of a file, which " + site.Place().String() + " reads")
-	case site.Expr == nil:
-		p.offer(text.add(site.Holder, site.Key, site.Want, spell.of(field)))
-	case site.IsInString:
-		p.offer(text.replaceInString(site.Expr, site.Want.Text()))
-	case site.Want.Exists():
-		p.offer(text.replaceInHeredoc(site.Expr, site.Want.Text()))
-		p.offer(text.replace(site.Expr, site.Want, spell.of(field)))
-	case site.Holder != nil:
-		p.offer(text.remove(site.Holder, site.Expr))
-		if _, isItem := site.Holder.(*hclsyntax.TupleConsExpr); !isItem { // the attribute may be a required one
-			p.offer(text.replace(site.Expr, value.NewNull(), nil))
-		}
-	case len(site.Expr.Variables()) == 0: // a local or a default, which must stay
-		p.offer(text.replace(site.Expr, value.NewNull(), nil))
-	}
-}
-
-func readsFile(expression hclsyntax.Expression) bool {
-	call, isCall := expression.(*hclsyntax.FunctionCallExpr)
-	return isCall && slices.Contains([]string{"file", "filebase64", "templatefile"}, call.Name)
-}
-
-// open returns the text that has a site, if that is the user's to edit.
-func (p *proposer) open(site eval.Site) (source, bool) {
-	if site.Outside != "" {
-		p.refuse("its value is given by " + site.Outside)
-	}
-	p.metInstalled = p.metInstalled || site.IsInstalled
-	if !site.IsOwn() {
-		return source{}, false
-	}
-	path := site.Range().Filename
-	text, err := p.code.Config.Files.Text(path)
-	return newSource(path, string(text)), err == nil
-}
-
-func (p *proposer) refuse(why string) { p.proposals = append(p.proposals, proposal{refusal: why}) }
-
-func (p *proposer) offer(e edit) {
-	isIt := func(other proposal) bool { return other.path == e.path && bytes.Equal(other.result, e.result) }
-	if e.path != "" && !slices.ContainsFunc(p.proposals, isIt) {
-		p.proposals = append(p.proposals, proposal{edit: e})
-	}
 }

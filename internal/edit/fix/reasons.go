@@ -10,8 +10,6 @@ import (
 	"driftscan/internal/types/schema"
 )
 
-const failsValidation = "the live value does not pass the variable's type or validation"
-
 // whyCodeIsUnknown says why nothing is known of the code's value for one of the changes, or returns "".
 func whyCodeIsUnknown(result *scan.Result, change int) string {
 	switch {
@@ -29,21 +27,21 @@ func whyCodeIsUnknown(result *scan.Result, change int) string {
 }
 
 // whyNot says why a mismatch is not to be kept, wherever its value stands. It returns "" for one that is.
-func (p *planner) whyNot(result *scan.Result, m diverge.Mismatch) string {
-	name := m.Path.EntryName()
+func (r *drifted) whyNot(m diverge.Mismatch) string {
+	result, name := r.Result, m.Path.EntryName()
 	switch {
-	case !p.Chooses(result.Address()):
+	case !r.options.Chooses(result.Address()):
 		return "--only leaves it out"
 	case result.Code.IsRenamed:
 		return "the code names another resource than the state has"
 	case holdsSecret(result, m.Field, name, m.Got) || holdsSecret(result, m.Field, name, m.Want):
 		return "it is or looks like a secret, which is never written into code"
-	case m.Risk != "" && !p.KeepRisky:
+	case m.Risk != "" && !r.options.KeepRisky:
 		return "it is risky (" + m.Risk + "): undo it with an apply, or keep it with --keep-risky"
 	case !m.Field.Settable():
 		return "it comes from the provider's default_labels, which all resources share"
 	default:
-		return ""
+		return r.whyNoCode(m)
 	}
 }
 

@@ -24,17 +24,16 @@ func (s speller) of(field *schema.Field) referenceFor {
 // speller refers to no resource of the subject's own type, which is the only way that a cycle could start.
 func (p *proposer) speller(site eval.Site) speller {
 	return func(field *schema.Field, text string) string {
-		targets := p.ID.Type.Attribute(field.Path).RefersTo
+		targets := p.t.Attribute(field.Path).RefersTo
 		if len(targets) == 0 || text == "" {
 			return ""
 		}
-		referents := site.Referents()
 		for _, target := range targets {
 			typeName, attribute, _ := strings.Cut(target, ".")
-			for _, referent := range referents {
+			for _, referent := range site.Referents(typeName) {
 				has := referent.Attributes.Get(attribute).Text()
 				isIt := has == text || normalize.IsLink(has) && normalize.IsLink(text) && normalize.SameLink(has, text)
-				if isIt && referent.Type == typeName && typeName != p.ID.Type.Name {
+				if isIt && typeName != p.t.Name {
 					return referent.Address + "." + attribute
 				}
 			}

@@ -1,7 +1,6 @@
 package fix
 
 import (
-	"bytes"
 	"cmp"
 	"path/filepath"
 	"slices"
@@ -9,14 +8,10 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
-)
 
-// edit is a file's whole text after one change. Its zero value is a change that cannot be made.
-type edit struct {
-	path   string
-	result []byte
-}
+	"driftscan/internal/code/eval"
+	"driftscan/internal/edit/proof"
+)
 
 type syntax uint8
 
@@ -28,21 +23,28 @@ const (
 
 // source is a file's text, to be changed by byte ranges.
 type source struct {
-	path, text string
+	// path is the real one, and name that by which the code was read.
+	path, name string
+	text       string
 	syntax     syntax
+	isData     bool
 }
 
-func newSource(path, text string) source { return source{path, text, syntaxOf(path)} }
-
-func syntaxOf(path string) syntax {
-	switch filepath.Ext(path) {
-	case ".tf", ".tofu", ".tfvars", ".hcl", ".vars", "":
-		return inHCL
-	case ".json":
-		return inJSON
-	default:
-		return inYAML
+// newSource goes by how the file was read. As for Terraform, a file of variables is HCL unless its name says JSON.
+func newSource(path, text string, at eval.Site) source {
+	s := source{path: path, name: at.Range().Filename, text: text, isData: at.Decoder != ""}
+	switch {
+	case at.Decoder == "jsondecode" || filepath.Ext(s.name) == ".json":
+		s.syntax = inJSON
+	case at.Decoder == "yamldecode":
+		s.syntax = inYAML
 	}
+	return s
+}
+
+// hasPlainLines is false for YAML with line breaks of its own, where only a value on one line can be replaced.
+func (s source) hasPlainLines() bool {
+	return s.syntax != inYAML || !strings.ContainsAny(strings.ReplaceAll(s.text, "\r\n", ""), "\r\u0085\u2028\u2029")
 }
 
 // span is a range of bytes.
@@ -51,14 +53,16 @@ type span struct{ start, end int }
 func spanOf(where hcl.Range) span { return span{where.Start.Byte, where.End.Byte} }
 
 // splice puts text in the place of a span, with the file's own line ends.
-func (s source) splice(at span, text string) edit {
+func (s source) splice(at span, text string) proof.Edit {
 	if strings.Contains(s.text, "\r\n") {
 		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", "\r\n")
 	}
-	return edit{s.path, []byte(s.text[:at.start] + text + s.text[at.end:])}
+	return proof.Edit{{
+		Path: s.path, Start: at.start, End: at.end, Text: text, IsHCL: s.syntax == inHCL, IsData: s.isData,
+	}}
 }
 
-func (s source) insert(at int, text string) edit { return s.splice(span{at, at}, text) }
+func (s source) insert(at int, text string) proof.Edit { return s.splice(span{at, at}, text) }
 
 func (s source) lineStart(at int) int { return strings.LastIndexByte(s.text[:at], '\n') + 1 }
 
@@ -97,7 +101,7 @@ func (s source) indentAt(at int) string {
 func (s source) isOneLine(at span) bool { return !strings.Contains(s.text[at.start:at.end], "\n") }
 
 // addLine puts text on lines of its own after the line of a position, so that a comment there stays where it is.
-func (s source) addLine(after int, indent, text string) edit {
+func (s source) addLine(after int, indent, text string) proof.Edit {
 	return s.insert(s.lineEnd(after), indented("\n"+text, indent))
 }
 
@@ -113,7 +117,7 @@ func indented(text, indent string) string {
 }
 
 // cut takes a span out, with its lines if nothing else is on them. The comments in it stay.
-func (s source) cut(at span) edit {
+func (s source) cut(at span) proof.Edit {
 	start, after := s.lineStart(at.start), strings.TrimSpace(s.text[at.end:s.lineEnd(at.end)])
 	isAlone := strings.TrimSpace(s.text[start:at.start]) == "" && (after == "" || isComment(after))
 	if !isAlone {
@@ -128,10 +132,24 @@ func (s source) cut(at span) edit {
 	for _, comment := range s.commentsIn(span{at.start, lines.end}) {
 		kept.WriteString(s.indentAt(at.start) + comment + "\n")
 	}
-	if kept.Len() == 0 {
-		lines = s.withSpareBlankLine(lines)
+	if kept.Len() > 0 {
+		return s.splice(lines, kept.String())
 	}
-	return s.splice(lines, kept.String())
+	lines = s.withSpareBlankLine(lines)
+	// With the line break before them and not the one after, a line can be added after them in the same edit.
+	for _, lineBreak := range []string{"\r\n", "\n"} {
+		if strings.HasSuffix(s.text[:lines.start], lineBreak) && strings.HasSuffix(s.text[:lines.end], lineBreak) {
+			return s.splice(span{lines.start - len(lineBreak), lines.end - len(lineBreak)}, "")
+		}
+	}
+	return s.splice(lines, "")
+}
+
+// hasComment reports whether one line of a file has a comment. In YAML, two slashes are plain text.
+func hasComment(file, line string) bool {
+	isYAML := filepath.Ext(file) == ".yaml" || filepath.Ext(file) == ".yml"
+	comments := source{text: line}.commentsIn(span{0, len(line)})
+	return slices.ContainsFunc(comments, func(comment string) bool { return !isYAML || strings.Contains(comment, "#") })
 }
 
 func isComment(text string) bool {
@@ -164,14 +182,6 @@ func (s source) withSpareBlankLine(lines span) span {
 		lines.end = below.end
 	}
 	return lines
-}
-
-// keepFormatted aligns an edited file as `terraform fmt` would, if the original was.
-func keepFormatted(path string, original, edited []byte) []byte {
-	if syntaxOf(path) == inHCL && bytes.Equal(hclwrite.Format(original), original) {
-		return hclwrite.Format(edited)
-	}
-	return edited
 }
 
 // elementsOf returns where the arguments, entries or items of a holder stand, in the file's order, with their values.

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -44,7 +45,7 @@ func (s source) quote(text string, refer referenceFor) string {
 	if refer != nil {
 		reference = refer(text)
 	}
-	isCodeInJSON := strings.HasSuffix(s.path, ".tf.json") || strings.HasSuffix(s.path, ".tofu.json")
+	isCodeInJSON := strings.HasSuffix(s.name, ".tf.json") || strings.HasSuffix(s.name, ".tofu.json")
 	switch {
 	case s.syntax == inHCL && reference != "":
 		return reference
@@ -76,7 +77,7 @@ func (s source) entry(key, spelled string) string {
 // block writes one item, with its arguments before its blocks.
 func (s source) block(field *schema.Field, item value.Value, spell speller) string {
 	var arguments, blocks []string
-	for _, member := range item.Members() {
+	for _, member := range slices.SortedStableFunc(slices.Values(item.Members()), namingFirst) {
 		inner := field.Find(member.Name)
 		if !inner.IsBlock() || inner.Assigned {
 			onSeveralLines := member.Value.Kind() == value.Object
@@ -95,4 +96,10 @@ func (s source) block(field *schema.Field, item value.Value, spell speller) stri
 	}
 	text := field.Name + indented(" {\n"+strings.Join(blocks, "\n\n"), "  ") + "\n}"
 	return string(hclwrite.Format([]byte(text)))
+}
+
+// namingFirst puts the argument that says which item it is above the others.
+func namingFirst(a, b value.Member) int {
+	naming := []string{"log_type", "title", "role", "name"}
+	return slices.Index(naming, b.Name) - slices.Index(naming, a.Name)
 }

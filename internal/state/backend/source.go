@@ -109,7 +109,9 @@ func (l *Loader) fetchAll(ctx context.Context, places []place) Loaded {
 	places = distinct(places)
 	results := parallel.Map(places, fetchesAtOnce, func(p place) fetched { return l.fetch(ctx, p) })
 	var loaded Loaded
-	l.places = map[string]place{}
+	if l.places == nil { // each root module's state is loaded by itself
+		l.places = map[string]place{}
+	}
 	for i, result := range results {
 		p := places[i]
 		switch {

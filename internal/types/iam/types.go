@@ -150,6 +150,7 @@ func (f family) binding() catalog.Definition {
 	binding.Attributes = catalog.Attributes{
 		"role":      {Never: "it names the binding"},
 		"condition": {Never: "it names the binding"},
+		"members":   {Accepts: func(members value.Value) bool { return !slices.ContainsFunc(members.Texts(), isDeleted) }},
 	}
 	binding.Rules = []normalize.Rule{emailCase("members", `["user:Ada@example.com"]`, `["user:ada@example.com"]`)}
 	binding.Risks = bindingRisks

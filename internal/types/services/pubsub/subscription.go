@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"strings"
 
+	"driftscan/internal/base/value"
 	"driftscan/internal/normalize"
 	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/services/owners"
@@ -32,7 +33,7 @@ var Subscription = catalog.Definition{
 		Permission:         "pubsub.subscriptions.getIamPolicy",
 	},
 	Attributes: catalog.Attributes{
-		"topic":              catalog.Refers("google_pubsub_topic.id"),
+		"topic":              {RefersTo: []string{"google_pubsub_topic.id"}, Accepts: isLiveTopic},
 		"tags":               catalog.SentOnCreation,
 		"message_transforms": catalog.Ordered,
 		"retry_policy":       {EvenEmpty: true, Switch: true},
@@ -75,6 +76,9 @@ var Subscription = catalog.Definition{
 	Audit: catalog.Audit{Unchanging: []string{"subscriber.seek", "subscriber.createsnapshot"}},
 	Code:  catalog.Code{File: "pubsub", Tidy: tidySubscription},
 }
+
+// isLiveTopic is false for what a subscription names once its topic is deleted.
+func isLiveTopic(topic value.Value) bool { return !strings.HasSuffix(topic.Text(), "_deleted-topic_") }
 
 var byName = owners.ByName(
 	owners.Name{Owner: "Eventarc", Pattern: `eventarc-[a-z0-9-]+-sub-\d+`},

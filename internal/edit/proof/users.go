@@ -1,0 +1,220 @@
+package proof
+
+import (
+	"bytes"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"driftscan/internal/code/eval"
+	"driftscan/internal/code/tfconfig"
+)
+
+// user is a root module with one set of variables: a stack that was named, or another that the repository has.
+type user struct {
+	// name is as a colleague would say it, such as "staging".
+	name   string
+	inputs eval.Inputs
+	// unedited is nil until it is needed.
+	unedited *eval.Evaluation
+}
+
+// users are all who may read the files that are edited. The named stacks come first, in their order.
+type users struct {
+	files *tfconfig.Files
+	all   []*user
+	named int
+	// byFile has the users of each file of code or of variables, by its real path.
+	byFile map[string][]int
+	// unreadable has the folders whose code could not be loaded.
+	unreadable []string
+	isComplete bool
+}
+
+func newUsers(stacks []eval.Inputs) *users {
+	u := &users{files: stacks[0].Config.Files, named: len(stacks), byFile: map[string][]int{}}
+	for _, inputs := range stacks {
+		u.add(inputs)
+	}
+	return u
+}
+
+func (u *users) add(inputs eval.Inputs) {
+	inputs.IsStrict = true
+	config := inputs.Config
+	for _, path := range slices.Concat(config.Paths(), config.AutomaticVarFiles(), varFilesIn(inputs)) {
+		realPath := u.files.RealPath(path)
+		u.byFile[realPath] = append(u.byFile[realPath], len(u.all))
+	}
+	u.all = append(u.all, &user{name: nameOf(inputs), inputs: inputs})
+}
+
+func varFilesIn(inputs eval.Inputs) []string {
+	var files []string
+	for _, assignment := range inputs.Assignments {
+		if assignment.File != "" {
+			files = append(files, filepath.Clean(assignment.File))
+		}
+	}
+	return files
+}
+
+// nameOf says a stack's folder, and what sets it apart from others there.
+func nameOf(inputs eval.Inputs) string {
+	folder, files := tfconfig.Resolved(inputs.Config.Folder), varFilesIn(inputs)
+	name, _ := filepath.Rel(tfconfig.Repository(folder), folder) // both are absolute
+	name = filepath.ToSlash(name)
+	environment := ""
+	switch {
+	case len(files) > 0:
+		file, _ := filepath.Rel(folder, tfconfig.Resolved(files[len(files)-1]))
+		environment = "the environment of " + filepath.ToSlash(file)
+	case usesWorkspaces(inputs):
+		environment = "the workspace " + inputs.Workspace
+	case name == ".":
+		return "the root module at the top of the repository"
+	default:
+		return name
+	}
+	if name == "." {
+		return environment
+	}
+	return environment + " in " + name
+}
+
+func usesWorkspaces(inputs eval.Inputs) bool {
+	return inputs.Workspace != "" && inputs.Workspace != tfconfig.DefaultWorkspace
+}
+
+// complete adds the users that nobody named. Their states are not read, so what they take from one is unknown.
+func (u *users) complete() {
+	if u.isComplete {
+		return
+	}
+	u.isComplete = true
+	byFolder, repositories := map[string][]eval.Inputs{}, map[string]bool{}
+	for _, named := range u.all {
+		folder := tfconfig.Resolved(named.inputs.Config.Folder)
+		byFolder[folder] = append(byFolder[folder], named.inputs)
+		repositories[tfconfig.Repository(folder)] = true
+	}
+	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
+		u.addEnvironments(byFolder[folder])
+	}
+	for _, repository := range slices.Sorted(maps.Keys(repositories)) {
+		relative, _ := filepath.Rel(tfconfig.Resolved("."), repository) // by which the named stacks know shared files
+		roots, unreadable := u.files.RootModules(relative)
+		u.unreadable = append(u.unreadable, unreadable...)
+		for _, config := range roots {
+			if byFolder[tfconfig.Resolved(config.Folder)] == nil {
+				u.addRoot(config)
+			}
+		}
+	}
+}
+
+func (u *users) addRoot(config *tfconfig.Config) {
+	plain := eval.Inputs{Config: config, Getenv: func(string) string { return "" }}
+	if len(config.VarFilesBelow(config.Folder)) == 0 || len(config.AutomaticVarFiles()) > 0 {
+		u.add(plain)
+	}
+	u.addEnvironments([]eval.Inputs{plain})
+}
+
+// addEnvironments adds one user for each file of variables, and each local workspace, that none of a root
+// module's known stacks has.
+func (u *users) addEnvironments(known []eval.Inputs) {
+	model := known[0]
+	isTaken, hasWorkspace := map[string]bool{}, map[string]bool{}
+	candidates := model.Config.VarFilesBelow(model.Config.Folder)
+	for _, inputs := range known {
+		hasWorkspace[inputs.Workspace] = true
+		for _, file := range varFilesIn(inputs) {
+			isTaken[u.files.RealPath(file)] = true
+			if !tfconfig.IsInside(tfconfig.Resolved(file), tfconfig.Resolved(model.Config.Folder)) {
+				candidates = append(candidates, model.Config.VarFilesBelow(filepath.Dir(file))...)
+			}
+		}
+	}
+	for _, file := range candidates {
+		if isTaken[u.files.RealPath(file)] {
+			continue
+		}
+		other := eval.Inputs{Config: model.Config, Getenv: model.Getenv, Workspace: model.Workspace}
+		for _, path := range u.inPlaceOf(varFilesIn(model), file) {
+			other.Assignments = append(other.Assignments, eval.Assignment{File: path})
+		}
+		if usesWorkspaces(model) {
+			other.Workspace, _, _ = strings.Cut(filepath.Base(file), ".")
+		}
+		isTaken[u.files.RealPath(file)], hasWorkspace[other.Workspace] = true, true
+		u.add(other)
+	}
+	workspaces, _ := os.ReadDir(filepath.Join(model.Config.Folder, "terraform.tfstate.d")) // most have none
+	for _, workspace := range workspaces {
+		if workspace.IsDir() && !hasWorkspace[workspace.Name()] {
+			u.add(eval.Inputs{Config: model.Config, Getenv: model.Getenv, Workspace: workspace.Name()})
+		}
+	}
+}
+
+// inPlaceOf returns the files of variables of another environment. Its own file stands in for the given one that
+// is most like it, and files beside it for their namesakes. The rest, such as common.tfvars, are shared.
+func (u *users) inPlaceOf(given []string, own string) []string {
+	if len(given) == 0 {
+		return []string{own}
+	}
+	likeness := func(file string) int { return u.likeness(file, own) }
+	lastFirst := slices.Clone(given)
+	slices.Reverse(lastFirst)
+	replaced := slices.MaxFunc(lastFirst, func(a, b string) int { return likeness(a) - likeness(b) })
+	var files []string
+	for _, file := range given {
+		namesake := filepath.Join(filepath.Dir(own), filepath.Base(file))
+		if _, err := os.Stat(namesake); err == nil && filepath.Dir(file) == filepath.Dir(replaced) {
+			files = append(files, namesake)
+		} else {
+			files = append(files, file)
+		}
+	}
+	return append(slices.Delete(files, slices.Index(given, replaced), slices.Index(given, replaced)+1), own)
+}
+
+// likeness counts the variables that two files both set.
+func (u *users) likeness(a, b string) int {
+	first, firstErr := u.files.Assignments(a)
+	second, secondErr := u.files.Assignments(b)
+	if firstErr != nil || secondErr != nil {
+		return 0
+	}
+	count := 0
+	for name := range first.Attributes {
+		if second.Attributes[name] != nil {
+			count++
+		}
+	}
+	return count
+}
+
+// mayUse returns a folder whose code cannot be loaded, and that has a file or names the file's folder, or "".
+func (u *users) mayUse(realPath string) string {
+	for _, folder := range u.unreadable {
+		source, _ := filepath.Rel(tfconfig.Resolved(folder), filepath.Dir(realPath)) // both are absolute
+		entries, _ := os.ReadDir(folder)                                             // it has just been read
+		for _, entry := range entries {
+			path := filepath.Join(folder, entry.Name())
+			if !strings.Contains(entry.Name(), ".tf") && !strings.Contains(entry.Name(), ".tofu") {
+				continue
+			}
+			text, _ := u.files.Text(path) // one that cannot be read names nothing
+			namesIt := bytes.Contains(text, []byte(filepath.ToSlash(source)+`"`)) ||
+				bytes.Contains(text, []byte(filepath.ToSlash(source)+`/"`))
+			if namesIt || u.files.RealPath(path) == realPath {
+				return filepath.ToSlash(folder)
+			}
+		}
+	}
+	return ""
+}

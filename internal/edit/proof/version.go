@@ -1,0 +1,123 @@
+package proof
+
+import (
+	"maps"
+	"runtime"
+	"slices"
+
+	"driftscan/internal/base/parallel"
+	"driftscan/internal/code/eval"
+)
+
+// Version is all the code, with some edits made.
+type Version struct {
+	users *users
+	// edited has whole files by their real paths.
+	edited map[string][]byte
+	// evaluations has those of the users that have read an edited file. The others' are unedited.
+	evaluations map[int]*eval.Evaluation
+}
+
+// Stack returns the code of one of the stacks that were named.
+func (v *Version) Stack(i int) *eval.Evaluation {
+	if v.evaluations[i] != nil {
+		return v.evaluations[i]
+	}
+	return v.users.all[i].unedited
+}
+
+// Name returns what a colleague would call a stack.
+func (v *Version) Name(stack int) string { return v.users.all[stack].name }
+
+// RealPath returns the name by which a splice knows a file.
+func (v *Version) RealPath(path string) string { return v.users.files.RealPath(path) }
+
+// Text returns a file's text, given its real path.
+func (v *Version) Text(path string) ([]byte, error) {
+	if text, isEdited := v.edited[path]; isEdited {
+		return text, nil
+	}
+	return v.users.files.Text(path)
+}
+
+// with returns the version in which some files have other text. It evaluates only the users that read those.
+func (v *Version) with(texts map[string][]byte, readers []int) (*Version, error) {
+	next := &Version{users: v.users, edited: maps.Clone(v.edited), evaluations: maps.Clone(v.evaluations)}
+	maps.Copy(next.edited, texts)
+	files := v.users.files.With(next.edited)
+	evaluations, err := evaluateAll(readers, func(i int) (*eval.Evaluation, error) {
+		inputs := v.users.all[i].inputs
+		config, err := inputs.Config.From(files)
+		if err != nil {
+			return nil, err
+		}
+		inputs.Config, inputs.Unedited = config, v.users.all[i].unedited
+		return eval.Evaluate(inputs)
+	})
+	maps.Copy(next.evaluations, evaluations)
+	return next, err
+}
+
+// readersOf returns the users that read any of the files that splices are in.
+func (v *Version) readersOf(splices spliceSet) ([]int, error) {
+	u := v.users
+	u.complete()
+	var readers []int
+	for path, inFile := range splices {
+		readers = append(readers, u.byFile[path]...)
+		if !inFile[0].IsData {
+			continue
+		}
+		if err := u.evaluate(indexesBelow(len(u.all))); err != nil {
+			return nil, err
+		}
+		for i := range u.all {
+			for read := range v.Stack(i).DataFiles {
+				if u.files.RealPath(read) == path {
+					readers = append(readers, i)
+				}
+			}
+		}
+	}
+	readers = slices.Compact(slices.Sorted(slices.Values(readers)))
+	return readers, u.evaluate(readers)
+}
+
+func indexesBelow(count int) []int {
+	indexes := make([]int, count)
+	for i := range indexes {
+		indexes[i] = i
+	}
+	return indexes
+}
+
+// evaluate makes sure that some users' unedited code is evaluated.
+func (u *users) evaluate(indexes []int) error {
+	lacking := slices.DeleteFunc(slices.Clone(indexes), func(i int) bool { return u.all[i].unedited != nil })
+	evaluations, err := evaluateAll(lacking, func(i int) (*eval.Evaluation, error) {
+		return eval.Evaluate(u.all[i].inputs)
+	})
+	for i, evaluation := range evaluations {
+		u.all[i].unedited = evaluation
+	}
+	return err
+}
+
+func evaluateAll(indexes []int, evaluate func(i int) (*eval.Evaluation, error)) (map[int]*eval.Evaluation, error) {
+	type answer struct {
+		evaluation *eval.Evaluation
+		err        error
+	}
+	evaluations := map[int]*eval.Evaluation{}
+	answers := parallel.Map(indexes, runtime.GOMAXPROCS(0), func(i int) answer {
+		evaluation, err := evaluate(i)
+		return answer{evaluation, err}
+	})
+	for i, a := range answers {
+		if a.err != nil {
+			return nil, a.err
+		}
+		evaluations[indexes[i]] = a.evaluation
+	}
+	return evaluations, nil
+}
