@@ -155,8 +155,8 @@ func (a *app) listVerdicts(title string, verdicts []fix.Verdict) {
 	}
 	for _, v := range verdicts {
 		line := "  " + v.Result.Address() + ": " + findings.Show(v.Result.Result, v.Difference).Path.String()
-		if v.Place.File != "" {
-			line += ", at " + v.Place.String()
+		if v.Position.File != "" {
+			line += ", at " + v.Position.String()
 		}
 		a.tell("%s", line)
 		if v.Why != "" {

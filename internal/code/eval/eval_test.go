@@ -203,8 +203,8 @@ func TestAValueIsTracedToItsBytes(t *testing.T) {
 		"m/main.tf":        "variable \"in\" {}\noutput \"out\" { value = true ? lookup(var.in, \"b\", 0) : 0 }\n",
 		"terraform.tfvars": "# é\nsites = { b = { n = 42 } }\n",
 	}
-	spot, _ := evaluate(t, code, eval.Inputs{}).At("probe.it").Enter(nil)
-	where := spot.Trace("v", nil, value.NewInt(5))[0].Range()
+	block, _ := evaluate(t, code, eval.Inputs{}).At("probe.it").Enter(nil)
+	where := block.Origins("v", nil, value.NewInt(5))[0].Range()
 	if got := string(where.SliceBytes([]byte(code[where.Filename]))); got != "42" {
 		t.Errorf("the origin is %q in %s", got, where.Filename)
 	}

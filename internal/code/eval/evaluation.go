@@ -88,7 +88,7 @@ type Evaluation struct {
 
 // Problem is something that could not be evaluated. It never quotes a value.
 type Problem struct {
-	Where tfconfig.Place
+	Where tfconfig.Position
 	What  string
 }
 
@@ -223,7 +223,7 @@ func (e *Evaluation) HasBlockOf(stateAddress string) bool {
 }
 
 func (e *Evaluation) problem(where hcl.Range, format string, args ...any) {
-	p := Problem{Where: tfconfig.PlaceOf(where), What: fmt.Sprintf(format, args...)}
+	p := Problem{Where: tfconfig.PositionOf(where), What: fmt.Sprintf(format, args...)}
 	if !e.seenProblems[p] {
 		e.seenProblems[p] = true
 		e.Problems = append(e.Problems, p)
@@ -258,11 +258,11 @@ func (i *Instance) providerName() string {
 	return name
 }
 
-// Place returns the instance's block, or the call of the installed module that has it.
-func (i *Instance) Place() tfconfig.Place {
+// Position returns the instance's block, or the call of the installed module that has it.
+func (i *Instance) Position() tfconfig.Position {
 	where := i.block.DefRange()
 	for m := i.scope.module; m.caller != nil && m.Config.IsInstalled(where.Filename); m = m.caller.module {
 		where = m.callBlock.DefRange()
 	}
-	return tfconfig.PlaceOf(where)
+	return tfconfig.PositionOf(where)
 }

@@ -77,7 +77,7 @@ func (m *module) expandCount(expression hclsyntax.Expression) expansion {
 	for i := range instances {
 		index := cty.ObjectVal(map[string]cty.Value{"index": cty.NumberIntVal(i)})
 		suffix := "[" + strconv.FormatInt(i, 10) + "]"
-		found.repeats = append(found.repeats, repeat{suffix: suffix, scope: m.top.bind("count", index, drawn{})})
+		found.repeats = append(found.repeats, repeat{suffix: suffix, scope: m.top.bind("count", index, boundElement{})})
 	}
 	return found
 }

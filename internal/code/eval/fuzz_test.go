@@ -48,7 +48,7 @@ func FuzzExpression(f *testing.F) {
 			t.Errorf("it is %s, and then %s", probed(first), probed(second))
 		}
 		spot, _ := first.At("probe.it").Enter(nil)
-		for _, site := range spot.Trace("v", nil, value.NewString("wanted")) {
+		for _, site := range spot.Origins("v", nil, value.NewString("wanted")) {
 			where := site.Range()
 			if site.Outside == "" && (where.Start.Byte > where.End.Byte || where.End.Byte > len(code)) {
 				t.Errorf("a site is at %v", where)

@@ -177,7 +177,7 @@ func (s *scope) inputsOfBlock(block *hclsyntax.Block) []byte {
 
 func (s *scope) withUnknown(names ...string) *scope {
 	for _, name := range names {
-		s = s.bind(name, cty.DynamicVal, drawn{})
+		s = s.bind(name, cty.DynamicVal, boundElement{})
 	}
 	return s
 }

@@ -118,7 +118,7 @@ func sortedBy(name string, list value.Value) []value.Value {
 func (i *Instance) PolicyIn(argument string) *Instance {
 	var found *Instance
 	i.scope.trace(func(t *tracer) {
-		t.argument(i.block.Body, argument, goal{in: i.scope})
+		t.argument(i.block.Body, argument, query{in: i.scope})
 		found = t.policy
 	})
 	return found

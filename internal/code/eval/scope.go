@@ -18,28 +18,28 @@ type scope struct {
 	name   string
 	value  cty.Value
 	// from is where a bound value was drawn from, for tracing.
-	from drawn
+	from boundElement
 }
 
-// drawn says which element of a collection a name stands for.
-type drawn struct {
+// boundElement says which element of a collection a name stands for.
+type boundElement struct {
 	collection hclsyntax.Expression
 	in         *scope
 	element    Step
 	// isPair is set for a name with a key and a value, such as each. isKey is set for a key alone.
 	isPair, isKey bool
-	// sketch stands for the element while that is one which the collection is yet to gain.
-	sketch *sketch
+	// newElement stands for the element while that is one which the collection is yet to gain.
+	newElement *newElement
 }
 
-func (s *scope) bind(name string, to cty.Value, from drawn) *scope {
+func (s *scope) bind(name string, to cty.Value, from boundElement) *scope {
 	return &scope{module: s.module, outer: s, name: name, value: to, from: from}
 }
 
 // bindPair binds a name such as each to an element of a collection.
 func (s *scope) bindPair(name string, collection hclsyntax.Expression, element Step, marks cty.ValueMarks) *scope {
 	pair := cty.ObjectVal(map[string]cty.Value{"key": element.Key, "value": element.Value.WithMarks(marks)})
-	return s.bind(name, pair, drawn{collection: collection, in: s, element: element, isPair: true})
+	return s.bind(name, pair, boundElement{collection: collection, in: s, element: element, isPair: true})
 }
 
 func (s *scope) binding(name string) *scope {

@@ -10,11 +10,11 @@ import (
 	"driftscan/internal/base/value"
 )
 
-// tracer follows a value back through the expressions that it passed. It notes the deepest sites first.
+// tracer follows a value back through the expressions that it passed. It notes the deepest origins first.
 type tracer struct {
 	*Evaluation
-	sites []Site
-	steps int
+	origins []Origin
+	steps   int
 	// policy is the first data "google_iam_policy" that the trace has led to.
 	policy *Instance
 	// isConstant is set inside a default or a file of values, and defaultOf inside a root variable's default.
@@ -24,51 +24,51 @@ type tracer struct {
 	decoder string
 }
 
-// goal is what is traced: the element at a path of an expression's value, and the value that it should have.
-type goal struct {
+// query is what is traced: the element at a path of an expression's value, and the value that it should have.
+type query struct {
 	in   *scope
 	path []Step
 	want value.Value
 }
 
-func (g goal) within(in *scope) goal { return goal{in, g.path, g.want} }
+func (q query) within(in *scope) query { return query{in, q.path, q.want} }
 
-// below is the same goal, seen from a collection that has the expression's value at the end of some steps.
-func (g goal) below(steps ...Step) goal { return goal{g.in, slices.Concat(steps, g.path), g.want} }
+// below is the same query, seen from a collection that has the expression's value at the end of some steps.
+func (q query) below(steps ...Step) query { return query{q.in, slices.Concat(steps, q.path), q.want} }
 
-func (g goal) inside() goal { return goal{g.in, g.path[1:], g.want} }
+func (q query) inside() query { return query{q.in, q.path[1:], q.want} }
 
-// isRemoval reports whether the goal is that an element of the expression's own value should go.
-func (g goal) isRemoval() bool { return len(g.path) == 1 && !g.want.Exists() }
+// isRemoval reports whether the query is that an element of the expression's own value should go.
+func (q query) isRemoval() bool { return len(q.path) == 1 && !q.want.Exists() }
 
-func (t *tracer) add(site Site, g goal) {
-	site.IsInstalled, site.IsDefaultOf = t.Config.IsInstalled(site.Range().Filename), t.defaultOf
-	site.Decoder = t.decoder
+func (t *tracer) add(origin Origin, q query) {
+	origin.IsInstalled, origin.IsDefaultOf = t.Config.IsInstalled(origin.Range().Filename), t.defaultOf
+	origin.Decoder = t.decoder
 	if !t.isConstant {
-		site.scope = g.in
+		origin.scope = q.in
 	}
-	t.sites = append(t.sites, site)
+	t.origins = append(t.origins, origin)
 }
 
-// lacks notes that a holder has no element for the goal's first step.
-func (t *tracer) lacks(holder hclsyntax.Node, key string, g goal) {
-	want := withAt(value.Value{}, g.path[1:], g.want)
+// lacks notes that a holder has no element for the query's first step.
+func (t *tracer) lacks(holder hclsyntax.Node, key string, q query) {
+	want := withAt(value.Value{}, q.path[1:], q.want)
 	if want.Exists() {
-		t.add(Site{Holder: holder, Key: key, Want: want}, g)
+		t.add(Origin{Holder: holder, Key: key, Want: want}, q)
 	}
 }
 
-func (t *tracer) argument(body *hclsyntax.Body, name string, g goal) {
+func (t *tracer) argument(body *hclsyntax.Body, name string, q query) {
 	written := body.Attributes[name]
 	if written != nil {
-		t.follow(written.Expr, body, g)
+		t.follow(written.Expr, body, q)
 	} else {
-		t.lacks(body, name, g.below(Named(name)))
+		t.lacks(body, name, q.below(Named(name)))
 	}
 }
 
-// follow traces a goal through an expression, which is an element of holder if that is not nil.
-func (t *tracer) follow(expression hclsyntax.Expression, holder hclsyntax.Node, g goal) {
+// follow traces a query through an expression, which is an element of holder if that is not nil.
+func (t *tracer) follow(expression hclsyntax.Expression, holder hclsyntax.Node, q query) {
 	const mostSteps = 2000
 	t.steps++
 	if t.steps > mostSteps {
@@ -76,53 +76,53 @@ func (t *tracer) follow(expression hclsyntax.Expression, holder hclsyntax.Node, 
 	}
 	switch e := expression.(type) {
 	case *metered:
-		t.follow(e.Expression, holder, g)
+		t.follow(e.Expression, holder, q)
 		return
 	case *hclsyntax.ParenthesesExpr:
-		t.follow(e.Expression, nil, g)
+		t.follow(e.Expression, nil, q)
 	case *hclsyntax.TemplateWrapExpr:
-		t.follow(e.Wrapped, nil, g)
+		t.follow(e.Wrapped, nil, q)
 	case *hclsyntax.LiteralValueExpr:
-		t.null(e, holder, g)
+		t.null(e, holder, q)
 	case *hclsyntax.ScopeTraversalExpr:
-		t.reference(e.Traversal, g)
+		t.reference(e.Traversal, q)
 	case *hclsyntax.RelativeTraversalExpr:
-		t.follow(e.Source, nil, g.below(stepsOf(e.Traversal)...))
+		t.follow(e.Source, nil, q.below(stepsOf(e.Traversal)...))
 	case *hclsyntax.IndexExpr:
-		if key, ok := g.in.attempt(e.Key); ok && isSet(key) {
-			t.follow(e.Collection, nil, g.below(Step{Key: key}))
+		if key, ok := q.in.attempt(e.Key); ok && isSet(key) {
+			t.follow(e.Collection, nil, q.below(Step{Key: key}))
 		}
 	case *hclsyntax.SplatExpr:
-		t.splat(e, g)
+		t.splat(e, q)
 	case *hclsyntax.ObjectConsExpr:
-		t.object(e, g)
+		t.object(e, q)
 	case *hclsyntax.TupleConsExpr:
-		t.tuple(e, g)
+		t.tuple(e, q)
 	case *hclsyntax.ConditionalExpr:
-		t.conditional(e, g)
+		t.conditional(e, q)
 	case *hclsyntax.ForExpr:
-		t.loop(e, g)
+		t.loop(e, q)
 	case *hclsyntax.TemplateExpr:
-		t.template(e, g)
+		t.template(e, q)
 	case *hclsyntax.FunctionCallExpr:
-		t.call(e, g)
+		t.call(e, q)
 	case *hclsyntax.BinaryOpExpr:
-		t.arithmetic(e, g)
+		t.arithmetic(e, q)
 	case *hclsyntax.UnaryOpExpr:
 		if e.Op == hclsyntax.OpLogicalNot {
-			t.follow(e.Val, nil, goal{in: g.in, want: value.NewBool(!g.want.True())})
+			t.follow(e.Val, nil, query{in: q.in, want: value.NewBool(!q.want.True())})
 		}
 	}
-	if len(g.path) == 0 {
-		t.add(Site{Expr: expression, Holder: holder, Want: g.want}, g)
+	if len(q.path) == 0 {
+		t.add(Origin{Expr: expression, Holder: holder, Want: q.want}, q)
 	}
 }
 
-// followExcept is follow, but it leaves out the sites that isUnwanted picks.
-func (t *tracer) followExcept(expression hclsyntax.Expression, g goal, isUnwanted func(Site) bool) {
-	before := len(t.sites)
-	t.follow(expression, nil, g)
-	t.sites = append(t.sites[:before], slices.DeleteFunc(t.sites[before:], isUnwanted)...)
+// followExcept is follow, but it leaves out the origins that isUnwanted picks.
+func (t *tracer) followExcept(expression hclsyntax.Expression, q query, isUnwanted func(Origin) bool) {
+	before := len(t.origins)
+	t.follow(expression, nil, q)
+	t.origins = append(t.origins[:before], slices.DeleteFunc(t.origins[before:], isUnwanted)...)
 }
 
 func stepsOf(traversal hcl.Traversal) []Step {
@@ -134,31 +134,31 @@ func stepsOf(traversal hcl.Traversal) []Step {
 }
 
 // null is the place for a collection that is to have an element.
-func (t *tracer) null(e *hclsyntax.LiteralValueExpr, holder hclsyntax.Node, g goal) {
-	want := withAt(value.Value{}, g.path, g.want)
-	if e.Val.IsNull() && len(g.path) > 0 && want.Exists() {
-		t.add(Site{Expr: e, Holder: holder, Want: want}, g)
+func (t *tracer) null(e *hclsyntax.LiteralValueExpr, holder hclsyntax.Node, q query) {
+	want := withAt(value.Value{}, q.path, q.want)
+	if e.Val.IsNull() && len(q.path) > 0 && want.Exists() {
+		t.add(Origin{Expr: e, Holder: holder, Want: want}, q)
 	}
 }
 
-func (t *tracer) object(e *hclsyntax.ObjectConsExpr, g goal) {
-	if len(g.path) == 0 {
+func (t *tracer) object(e *hclsyntax.ObjectConsExpr, q query) {
+	if len(q.path) == 0 {
 		return
 	}
-	step := g.path[0]
+	step := q.path[0]
 	if step.ByValue {
 		for _, entry := range slices.Backward(e.Items) {
-			if found, _ := g.in.attempt(entry.ValueExpr); step.leadsTo(Step{Value: found}) {
-				t.follow(entry.ValueExpr, e, g.inside())
+			if found, _ := q.in.attempt(entry.ValueExpr); step.leadsTo(Step{Value: found}) {
+				t.follow(entry.ValueExpr, e, q.inside())
 				return
 			}
 		}
 		return
 	}
-	if written := g.in.entriesOf(e)[step.name()]; written != nil && !step.IsNew {
-		t.follow(written, e, g.inside())
+	if written := q.in.entriesOf(e)[step.name()]; written != nil && !step.IsNew {
+		t.follow(written, e, q.inside())
 	} else if step.name() != "" {
-		t.lacks(e, step.name(), g)
+		t.lacks(e, step.name(), q)
 	}
 }
 
@@ -178,45 +178,45 @@ func (s *scope) entriesOf(e *hclsyntax.ObjectConsExpr) map[string]hclsyntax.Expr
 	return m.entries[in]
 }
 
-func (t *tracer) tuple(e *hclsyntax.TupleConsExpr, g goal) {
-	if len(g.path) == 0 {
-		if len(e.Exprs) == 1 && len(g.want.Items()) == 1 && len(e.Variables()) > 0 { // as in [each.value]
-			t.followExcept(e.Exprs[0], goal{in: g.in, want: g.want.First()}, isComputed)
+func (t *tracer) tuple(e *hclsyntax.TupleConsExpr, q query) {
+	if len(q.path) == 0 {
+		if len(e.Exprs) == 1 && len(q.want.Items()) == 1 && len(e.Variables()) > 0 { // as in [each.value]
+			t.followExcept(e.Exprs[0], query{in: q.in, want: q.want.First()}, isComputed)
 		}
 		return
 	}
-	if g.path[0].IsNew {
-		t.lacks(e, "", g)
+	if q.path[0].IsNew {
+		t.lacks(e, "", q)
 	}
-	if i, err := strconv.Atoi(g.path[0].name()); err == nil && !g.path[0].ByValue && !g.path[0].IsNew {
+	if i, err := strconv.Atoi(q.path[0].name()); err == nil && !q.path[0].ByValue && !q.path[0].IsNew {
 		if 0 <= i && i < len(e.Exprs) {
-			t.follow(e.Exprs[i], e, g.inside())
+			t.follow(e.Exprs[i], e, q.inside())
 		}
 		return
 	}
-	if !g.path[0].ByValue {
+	if !q.path[0].ByValue {
 		return
 	}
-	wanted := toValue(g.path[0].Value)
+	wanted := toValue(q.path[0].Value)
 	for _, item := range e.Exprs {
-		if found, _ := g.in.attempt(item); resembles(toValue(found), wanted) {
-			t.follow(item, e, g.inside())
+		if found, _ := q.in.attempt(item); resembles(toValue(found), wanted) {
+			t.follow(item, e, q.inside())
 		}
 	}
 }
 
-func (t *tracer) splat(e *hclsyntax.SplatExpr, g goal) {
+func (t *tracer) splat(e *hclsyntax.SplatExpr, q query) {
 	var each []Step
 	if traversal, ok := e.Each.(*hclsyntax.RelativeTraversalExpr); ok {
 		each = stepsOf(traversal.Traversal)
 	}
-	source, _ := g.in.attempt(e.Source)
+	source, _ := q.in.attempt(e.Source)
 	isList := isSet(source) && source.CanIterateElements() && !isMapping(source)
 	switch {
-	case len(g.path) == 0:
+	case len(q.path) == 0:
 	case !isList: // a single value counts as a list of one, and null as an empty one
-		t.follow(e.Source, nil, g.inside().below(each...))
-	case !g.path[0].ByValue:
-		t.follow(e.Source, nil, g.inside().below(each...).below(g.path[0]))
+		t.follow(e.Source, nil, q.inside().below(each...))
+	case !q.path[0].ByValue:
+		t.follow(e.Source, nil, q.inside().below(each...).below(q.path[0]))
 	}
 }

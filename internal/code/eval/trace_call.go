@@ -7,74 +7,74 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// call follows a goal through the functions that pass their arguments, or elements of them, on unchanged.
-func (t *tracer) call(e *hclsyntax.FunctionCallExpr, g goal) {
+// call follows a query through the functions that pass their arguments, or elements of them, on unchanged.
+func (t *tracer) call(e *hclsyntax.FunctionCallExpr, q query) {
 	if len(e.Args) == 0 {
 		return
 	}
 	first := e.Args[0]
 	switch e.Name {
 	case "tomap", "tostring", "tonumber", "tobool", "sensitive", "nonsensitive", "trimspace":
-		t.follow(first, nil, g)
+		t.follow(first, nil, q)
 	case "tolist", "toset", "sort", "distinct", "compact", "reverse", "values", "concat", "setunion", "slice":
-		t.rearranged(e, g)
+		t.rearranged(e, q)
 	case "flatten":
-		t.flattened(e, g)
+		t.flattened(e, q)
 	case "merge":
-		t.merged(e, g)
+		t.merged(e, q)
 	case "format":
-		t.formatted(e, g)
+		t.formatted(e, q)
 	case "join":
-		t.joined(e, g)
+		t.joined(e, q)
 	case "zipmap":
-		t.zipped(e, g)
+		t.zipped(e, q)
 	case "lookup":
-		t.lookedUp(e, g)
+		t.lookedUp(e, q)
 	case "try", "coalesce", "coalescelist":
-		t.firstUsable(e, g)
+		t.firstUsable(e, q)
 	case "one", "element":
-		t.picked(e, g)
+		t.picked(e, q)
 	case "jsondecode", "yamldecode":
-		t.decoded(e, g)
+		t.decoded(e, q)
 	}
 }
 
-// byValue returns the goal with its first step by value, since a function has moved the elements.
-func byValue(e hclsyntax.Expression, g goal) (goal, bool) {
-	if len(g.path) == 0 || g.path[0].IsNew {
-		return g, len(g.path) > 0
+// byValue returns the query with its first step by value, since a function has moved the elements.
+func byValue(e hclsyntax.Expression, q query) (query, bool) {
+	if len(q.path) == 0 || q.path[0].IsNew {
+		return q, len(q.path) > 0
 	}
-	result, _ := g.in.attempt(e)
-	element, has := child(result, g.path[0])
-	return g.inside().below(Step{Value: element, ByValue: true}), has
+	result, _ := q.in.attempt(e)
+	element, has := child(result, q.path[0])
+	return q.inside().below(Step{Value: element, ByValue: true}), has
 }
 
 // rearranged tries the last argument first: a list that is added to a fixed one is the one to edit.
-func (t *tracer) rearranged(e *hclsyntax.FunctionCallExpr, g goal) {
+func (t *tracer) rearranged(e *hclsyntax.FunctionCallExpr, q query) {
 	if e.ExpandFinal {
-		t.flattened(e, g)
+		t.flattened(e, q)
 		return
 	}
-	if g, ok := byValue(e, g); ok {
+	if q, ok := byValue(e, q); ok {
 		for _, argument := range slices.Backward(e.Args) {
-			t.follow(argument, nil, g)
+			t.follow(argument, nil, q)
 		}
 	}
 }
 
-func (t *tracer) flattened(e *hclsyntax.FunctionCallExpr, g goal) {
-	g, ok := byValue(e, g)
+func (t *tracer) flattened(e *hclsyntax.FunctionCallExpr, q query) {
+	q, ok := byValue(e, q)
 	if !ok {
 		return
 	}
 	lists := e.Args[len(e.Args)-1]
-	flat := g.in.flatListOf(lists)
+	flat := q.in.flatListOf(lists)
 	paths := flat.lists
-	if !g.path[0].IsNew {
-		paths = flat.holding[toValue(g.path[0].Value).String()]
+	if !q.path[0].IsNew {
+		paths = flat.holding[toValue(q.path[0].Value).String()]
 	}
 	for _, path := range paths {
-		t.follow(lists, nil, g.below(path...))
+		t.follow(lists, nil, q.below(path...))
 	}
 }
 
@@ -113,30 +113,30 @@ func (f *flatList) add(list cty.Value, path []Step) bool {
 
 // merged follows the maps from the last, which wins, to the first that has the key.
 // That one comes first, and then the later ones, to which the key could be added.
-func (t *tracer) merged(e *hclsyntax.FunctionCallExpr, g goal) {
-	if len(g.path) == 0 {
+func (t *tracer) merged(e *hclsyntax.FunctionCallExpr, q query) {
+	if len(q.path) == 0 {
 		return
 	}
 	type argument struct {
 		expression hclsyntax.Expression
 		value      cty.Value
-		goal       goal
+		query      query
 	}
 	var arguments []argument
 	for i, expression := range e.Args {
-		found, _ := g.in.attempt(expression)
+		found, _ := q.in.attempt(expression)
 		if !e.ExpandFinal || i < len(e.Args)-1 {
-			arguments = append(arguments, argument{expression, found, g})
+			arguments = append(arguments, argument{expression, found, q})
 			continue
 		}
 		elements, _ := elementsOf(found)
 		for _, element := range elements {
-			arguments = append(arguments, argument{expression, element.Value, g.below(element)})
+			arguments = append(arguments, argument{expression, element.Value, q.below(element)})
 		}
 	}
 	slices.Reverse(arguments)
 	winner := slices.IndexFunc(arguments, func(a argument) bool {
-		_, has := child(a.value, g.path[0])
+		_, has := child(a.value, q.path[0])
 		return has
 	})
 	if winner >= 0 {
@@ -148,78 +148,78 @@ func (t *tracer) merged(e *hclsyntax.FunctionCallExpr, g goal) {
 		arguments = append(arguments[1:], arguments[0])
 	}
 	for _, a := range arguments {
-		t.follow(a.expression, nil, a.goal)
+		t.follow(a.expression, nil, a.query)
 	}
 }
 
-// zipped follows the value that stands where the goal's key does. Of two equal keys, the last wins.
-func (t *tracer) zipped(e *hclsyntax.FunctionCallExpr, g goal) {
-	if len(e.Args) != 2 || len(g.path) == 0 {
+// zipped follows the value that stands where the query's key does. Of two equal keys, the last wins.
+func (t *tracer) zipped(e *hclsyntax.FunctionCallExpr, q query) {
+	if len(e.Args) != 2 || len(q.path) == 0 {
 		return
 	}
-	if g.path[0].ByValue {
-		t.follow(e.Args[1], nil, g)
+	if q.path[0].ByValue {
+		t.follow(e.Args[1], nil, q)
 		return
 	}
-	keys, _ := g.in.attempt(e.Args[0])
+	keys, _ := q.in.attempt(e.Args[0])
 	elements, _ := elementsOf(keys)
 	for i, key := range slices.Backward(elements) {
-		if textOf(key.Value) == g.path[0].name() {
-			t.follow(e.Args[1], nil, g.inside().below(Step{Key: cty.NumberIntVal(int64(i))}))
+		if textOf(key.Value) == q.path[0].name() {
+			t.follow(e.Args[1], nil, q.inside().below(Step{Key: cty.NumberIntVal(int64(i))}))
 			return
 		}
 	}
 }
 
-func (t *tracer) lookedUp(e *hclsyntax.FunctionCallExpr, g goal) {
+func (t *tracer) lookedUp(e *hclsyntax.FunctionCallExpr, q query) {
 	if len(e.Args) < 2 {
 		return
 	}
-	key, _ := g.in.attempt(e.Args[1])
+	key, _ := q.in.attempt(e.Args[1])
 	if !isSet(key) {
 		return
 	}
-	t.follow(e.Args[0], nil, g.below(Step{Key: key}))
-	entries, _ := g.in.attempt(e.Args[0])
+	t.follow(e.Args[0], nil, q.below(Step{Key: key}))
+	entries, _ := q.in.attempt(e.Args[0])
 	if _, has := child(entries, Step{Key: key}); !has && len(e.Args) > 2 {
-		t.follow(e.Args[2], nil, g)
+		t.follow(e.Args[2], nil, q)
 	}
 }
 
 // firstUsable follows each argument up to the one that is used, since giving an earlier one a value does too.
-func (t *tracer) firstUsable(e *hclsyntax.FunctionCallExpr, g goal) {
+func (t *tracer) firstUsable(e *hclsyntax.FunctionCallExpr, q query) {
 	for _, argument := range e.Args {
-		found, ok := g.in.attempt(argument)
+		found, ok := q.in.attempt(argument)
 		isUsed := ok && (e.Name == "try" || !isBlank(found) && (e.Name == "coalesce" || lengthOf(found) > 0))
 		// A constant in the place of an argument would leave the rest of them unused.
-		isTheArgument := func(site Site) bool { return site.Expr == argument && len(argument.Variables()) > 0 }
-		t.followExcept(argument, g, isTheArgument)
+		isTheArgument := func(origin Origin) bool { return origin.Expr == argument && len(argument.Variables()) > 0 }
+		t.followExcept(argument, q, isTheArgument)
 		if isUsed {
 			return
 		}
 	}
 }
 
-func (t *tracer) picked(e *hclsyntax.FunctionCallExpr, g goal) {
-	list, _ := g.in.attempt(e.Args[0])
+func (t *tracer) picked(e *hclsyntax.FunctionCallExpr, q query) {
+	list, _ := q.in.attempt(e.Args[0])
 	elements, _ := elementsOf(list)
 	index := 0
 	if len(e.Args) > 1 {
-		given, _ := g.in.attempt(e.Args[1])
+		given, _ := q.in.attempt(e.Args[1])
 		index = int(toValue(given).Float())
 	}
 	if len(elements) > 0 && index >= 0 {
-		t.follow(e.Args[0], nil, g.below(elements[index%len(elements)]))
+		t.follow(e.Args[0], nil, q.below(elements[index%len(elements)]))
 	}
 }
 
-// decoded follows a goal into a file, as for yamldecode(file("sites.yaml")).
-func (t *tracer) decoded(e *hclsyntax.FunctionCallExpr, g goal) {
+// decoded follows a query into a file, as for yamldecode(file("sites.yaml")).
+func (t *tracer) decoded(e *hclsyntax.FunctionCallExpr, q query) {
 	reading, ok := e.Args[0].(*hclsyntax.FunctionCallExpr)
 	if !ok || reading.Name != "file" && reading.Name != "templatefile" || len(reading.Args) == 0 {
 		return
 	}
-	name, _ := g.in.attempt(reading.Args[0])
+	name, _ := q.in.attempt(reading.Args[0])
 	path := t.locate(textOf(name))
 	if !t.mayRead(path) {
 		return
@@ -234,7 +234,7 @@ func (t *tracer) decoded(e *hclsyntax.FunctionCallExpr, g goal) {
 	if t.documents[path] != nil {
 		wasConstant := t.isConstant
 		t.isConstant, t.decoder = true, e.Name
-		t.follow(t.documents[path], nil, g)
+		t.follow(t.documents[path], nil, q)
 		t.isConstant, t.decoder = wasConstant, ""
 	}
 }

@@ -33,7 +33,7 @@ func (s *scope) roundsOf(e *hclsyntax.ForExpr) *rounds {
 	collection, _ := s.attempt(e.CollExpr)
 	elements, _ := elementsOf(collection)
 	for _, element := range elements {
-		from := drawn{collection: e.CollExpr, in: s, element: element}
+		from := boundElement{collection: e.CollExpr, in: s, element: element}
 		inside := s.bind(e.ValVar, element.Value, from)
 		from.isKey = true
 		inside = inside.bind(e.KeyVar, element.Key, from)
@@ -78,40 +78,40 @@ func (r *rounds) find(e *hclsyntax.ForExpr, step Step) (round, bool) {
 	return r.all[i], true
 }
 
-// loop follows the round of a for expression that made the goal's element.
-func (t *tracer) loop(e *hclsyntax.ForExpr, g goal) {
-	if len(g.path) == 0 || e.Group {
+// loop follows the round of a for expression that made the query's element.
+func (t *tracer) loop(e *hclsyntax.ForExpr, q query) {
+	if len(q.path) == 0 || e.Group {
 		return
 	}
-	if g.path[0].IsNew {
-		t.newRound(e, g)
+	if q.path[0].IsNew {
+		t.newRound(e, q)
 		return
 	}
-	found, has := g.in.roundsOf(e).find(e, g.path[0])
+	found, has := q.in.roundsOf(e).find(e, q.path[0])
 	switch {
 	case !has:
-	case g.isRemoval():
-		t.follow(e.CollExpr, nil, goal{in: g.in, path: []Step{found.element}})
+	case q.isRemoval():
+		t.follow(e.CollExpr, nil, query{in: q.in, path: []Step{found.element}})
 	default:
-		t.follow(e.ValExpr, nil, g.inside().within(found.scope))
+		t.follow(e.ValExpr, nil, q.inside().within(found.scope))
 	}
 }
 
 // newRound works out the element from which a for expression would make the wanted one.
-func (t *tracer) newRound(e *hclsyntax.ForExpr, g goal) {
-	k := &sketch{key: g.path[0].name()}
-	round := g.in.bind(e.ValVar, cty.DynamicVal, drawn{sketch: k})
-	round = round.bind(e.KeyVar, cty.DynamicVal, drawn{sketch: k, isKey: true})
+func (t *tracer) newRound(e *hclsyntax.ForExpr, q query) {
+	n := &newElement{key: q.path[0].name()}
+	round := q.in.bind(e.ValVar, cty.DynamicVal, boundElement{newElement: n})
+	round = round.bind(e.KeyVar, cty.DynamicVal, boundElement{newElement: n, isKey: true})
 	aside := tracer{Evaluation: t.Evaluation}
 	if object, ok := e.ValExpr.(*hclsyntax.ObjectConsExpr); ok {
-		for _, member := range g.want.Members() {
-			aside.object(object, goal{round, []Step{Named(member.Name)}, member.Value})
+		for _, member := range q.want.Members() {
+			aside.object(object, query{round, []Step{Named(member.Name)}, member.Value})
 		}
 	} else {
-		aside.follow(e.ValExpr, nil, goal{in: round, want: g.want})
+		aside.follow(e.ValExpr, nil, query{in: round, want: q.want})
 	}
-	if e.KeyExpr != nil && k.key != "" {
-		aside.follow(e.KeyExpr, nil, goal{in: round, want: value.NewString(k.key)})
+	if e.KeyExpr != nil && n.key != "" {
+		aside.follow(e.KeyExpr, nil, query{in: round, want: value.NewString(n.key)})
 	}
-	t.follow(e.CollExpr, nil, k.goal(g.in))
+	t.follow(e.CollExpr, nil, n.query(q.in))
 }

@@ -10,79 +10,79 @@ import (
 )
 
 // reference follows a name to what gives it its value. One to a resource ends here, since the state gave that.
-func (t *tracer) reference(traversal hcl.Traversal, g goal) {
-	g = g.below(stepsOf(traversal[1:])...)
-	m, root := g.in.module, traversal.RootName()
-	bound := g.in.binding(root)
+func (t *tracer) reference(traversal hcl.Traversal, q query) {
+	q = q.below(stepsOf(traversal[1:])...)
+	m, root := q.in.module, traversal.RootName()
+	bound := q.in.binding(root)
 	if bound != nil {
-		t.bound(bound.from, g)
+		t.bound(bound.from, q)
 		return
 	}
-	if len(g.path) == 0 {
+	if len(q.path) == 0 {
 		return
 	}
-	name := g.path[0].name()
+	name := q.path[0].name()
 	switch {
 	case root == "var" && m.declared.Variables[name] != nil:
-		t.variable(m, name, g.inside())
+		t.variable(m, name, q.inside())
 	case root == "local" && m.declared.Locals[name] != nil:
-		t.follow(m.declared.Locals[name].Expr, nil, g.inside().within(m.top))
+		t.follow(m.declared.Locals[name].Expr, nil, q.inside().within(m.top))
 	case root == "module":
-		t.output(m.call(name), g.inside())
+		t.output(m.call(name), q.inside())
 	case root == "data":
-		t.dataSource(m, g.path)
+		t.dataSource(m, q.path)
 	}
 }
 
-func (t *tracer) bound(from drawn, g goal) {
+func (t *tracer) bound(from boundElement, q query) {
 	isKey := from.isKey
-	if from.isPair && len(g.path) > 0 {
-		isKey, g = g.path[0].name() == "key", g.inside()
+	if from.isPair && len(q.path) > 0 {
+		isKey, q = q.path[0].name() == "key", q.inside()
 	} else if from.isPair {
 		return
 	}
 	switch {
-	case from.sketch != nil:
-		from.sketch.note(isKey, g.path, g.want)
+	case from.newElement != nil:
+		from.newElement.note(isKey, q.path, q.want)
 	case from.collection != nil && (!isKey || from.element.ByValue):
-		t.follow(from.collection, nil, g.below(from.element).within(from.in))
+		t.follow(from.collection, nil, q.below(from.element).within(from.in))
 	}
 }
 
-func (t *tracer) output(c *call, g goal) {
-	if c.by != "" && len(g.path) > 0 {
-		suffix := suffixOf(g.path[0].Key)
+func (t *tracer) output(c *call, q query) {
+	if c.by != "" && len(q.path) > 0 {
+		suffix := suffixOf(q.path[0].Key)
 		i := slices.IndexFunc(c.repeats, func(r repeat) bool { return r.suffix == suffix })
 		if i >= 0 {
-			t.outputOf(c.modules[i], g.inside())
+			t.outputOf(c.modules[i], q.inside())
 		}
 	} else if c.by == "" && len(c.modules) == 1 {
-		t.outputOf(c.modules[0], g)
+		t.outputOf(c.modules[0], q)
 	}
 }
 
-func (t *tracer) outputOf(m *module, g goal) {
-	if len(g.path) == 0 || m.declared.Outputs[g.path[0].name()] == nil {
+func (t *tracer) outputOf(m *module, q query) {
+	if len(q.path) == 0 || m.declared.Outputs[q.path[0].name()] == nil {
 		return
 	}
-	written := m.declared.Outputs[g.path[0].name()].Body.Attributes["value"]
+	written := m.declared.Outputs[q.path[0].name()].Body.Attributes["value"]
 	if written != nil {
-		t.follow(written.Expr, nil, g.inside().within(m.top))
+		t.follow(written.Expr, nil, q.inside().within(m.top))
 	}
 }
 
 // variable prefers giving a value to changing a default, which others may rely on.
-func (t *tracer) variable(m *module, name string, g goal) {
+func (t *tracer) variable(m *module, name string, q query) {
 	found := m.given(name)
 	if found.outside != "" {
-		t.sites = append(t.sites, Site{Outside: found.outside})
+		t.origins = append(t.origins, Origin{Outside: found.outside})
 		return
 	}
 	wasConstant, wasDefaultOf := t.isConstant, t.defaultOf
 	defer func() { t.isConstant, t.defaultOf = wasConstant, wasDefaultOf }()
-	atCaller := g.within(m.caller)
+	atCaller := q.within(m.caller)
 	if m.caller == nil {
-		t.isConstant, atCaller = true, g
+		t.isConstant, atCaller = true, q
 	}
 	if found.body != nil {
 		t.argument(found.body, name, atCaller)
@@ -91,28 +91,28 @@ func (t *tracer) variable(m *module, name string, g goal) {
 	if found.argument != nil || fallback == nil {
 		return
 	}
-	if found.body != nil && len(g.path) > 0 {
+	if found.body != nil && len(q.path) > 0 {
 		t.wholeDefault(found.body, name, fallback.Expr, atCaller)
 	}
 	t.isConstant = true
 	if m.caller == nil {
 		t.defaultOf = name
 	}
-	t.follow(fallback.Expr, nil, g.within(m.top))
+	t.follow(fallback.Expr, nil, q.within(m.top))
 }
 
 // wholeDefault gives a variable all of its default, but for the one element that is to change.
-func (t *tracer) wholeDefault(body *hclsyntax.Body, name string, fallback hclsyntax.Expression, g goal) {
-	current, _ := g.in.attempt(fallback)
-	whole := withAt(toValue(current), g.path, g.want)
-	if g.path[0].ByValue && len(g.path) == 1 {
-		isOther := func(item value.Value) bool { return !resembles(item, toValue(g.path[0].Value)) }
+func (t *tracer) wholeDefault(body *hclsyntax.Body, name string, fallback hclsyntax.Expression, q query) {
+	current, _ := q.in.attempt(fallback)
+	whole := withAt(toValue(current), q.path, q.want)
+	if q.path[0].ByValue && len(q.path) == 1 {
+		isOther := func(item value.Value) bool { return !resembles(item, toValue(q.path[0].Value)) }
 		whole = toValue(current).Filter(isOther)
-		if g.want.Exists() {
-			whole = value.NewList(append(whole.Items(), g.want)...)
+		if q.want.Exists() {
+			whole = value.NewList(append(whole.Items(), q.want)...)
 		}
 	}
 	if whole.Exists() {
-		t.add(Site{Holder: body, Key: name, Want: whole}, g)
+		t.add(Origin{Holder: body, Key: name, Want: whole}, q)
 	}
 }

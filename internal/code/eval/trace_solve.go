@@ -16,14 +16,14 @@ import (
 
 // input follows an operand to what gives it its value. A constant in its own place would say nothing.
 func (t *tracer) input(operand hclsyntax.Expression, in *scope, want value.Value) {
-	t.followExcept(operand, goal{in: in, want: want}, func(site Site) bool { return site.Expr == operand })
+	t.followExcept(operand, query{in: in, want: want}, func(origin Origin) bool { return origin.Expr == operand })
 }
 
-func (t *tracer) arithmetic(e *hclsyntax.BinaryOpExpr, g goal) {
-	left, _ := g.in.attempt(e.LHS)
-	right, _ := g.in.attempt(e.RHS)
-	a, b, want := numberIn(toValue(left)), numberIn(toValue(right)), numberIn(g.want)
-	if len(g.path) > 0 || a == cty.NilVal || b == cty.NilVal || want == cty.NilVal {
+func (t *tracer) arithmetic(e *hclsyntax.BinaryOpExpr, q query) {
+	left, _ := q.in.attempt(e.LHS)
+	right, _ := q.in.attempt(e.RHS)
+	a, b, want := numberIn(toValue(left)), numberIn(toValue(right)), numberIn(q.want)
+	if len(q.path) > 0 || a == cty.NilVal || b == cty.NilVal || want == cty.NilVal {
 		return
 	}
 	operand, current, solved := e.RHS, b, solveForRight(e.Op, a, want)
@@ -32,7 +32,7 @@ func (t *tracer) arithmetic(e *hclsyntax.BinaryOpExpr, g goal) {
 	}
 	// A count of days or of nodes is no place for a fraction.
 	if solved != cty.NilVal && (solved.AsBigFloat().IsInt() || !current.AsBigFloat().IsInt()) {
-		t.input(operand, g.in, toValue(solved))
+		t.input(operand, q.in, toValue(solved))
 	}
 }
 
@@ -96,16 +96,16 @@ func quotient(a, b cty.Value) cty.Value {
 func rounded(number cty.Value) cty.Value { return numberIn(toValue(number)) }
 
 // template follows a part of a string if the rest of it can stay, as for the number in "${var.memory}Mi".
-func (t *tracer) template(e *hclsyntax.TemplateExpr, g goal) {
-	if len(g.path) > 0 || g.want.Kind() != value.String || len(e.Parts) == 1 {
+func (t *tracer) template(e *hclsyntax.TemplateExpr, q query) {
+	if len(q.path) > 0 || q.want.Kind() != value.String || len(e.Parts) == 1 {
 		return
 	}
-	var inText []Site
-	for _, part := range t.solveParts(e.Parts, g) {
-		inText = append(inText, Site{Expr: part.expression, Want: value.NewString(part.text), IsInString: true})
+	var inText []Origin
+	for _, part := range t.solveParts(e.Parts, q) {
+		inText = append(inText, Origin{Expr: part.expression, Want: value.NewString(part.text), IsInString: true})
 	}
-	for _, site := range inText {
-		t.add(site, g)
+	for _, origin := range inText {
+		t.add(origin, q)
 	}
 }
 
@@ -116,15 +116,15 @@ type plainText struct {
 }
 
 // solveParts follows each interpolation that alone can make the wanted string, and returns the plain parts that can.
-func (t *tracer) solveParts(parts []hclsyntax.Expression, g goal) []plainText {
+func (t *tracer) solveParts(parts []hclsyntax.Expression, q query) []plainText {
 	texts := make([]string, len(parts))
 	for i, part := range parts {
-		found, _ := g.in.attempt(part)
+		found, _ := q.in.attempt(part)
 		texts[i] = textOf(found)
 	}
 	var plain []plainText
 	for i, part := range slices.Backward(parts) {
-		rest, hasStart := strings.CutPrefix(g.want.Text(), strings.Join(texts[:i], ""))
+		rest, hasStart := strings.CutPrefix(q.want.Text(), strings.Join(texts[:i], ""))
 		middle, hasEnd := strings.CutSuffix(rest, strings.Join(texts[i+1:], ""))
 		_, isText := part.(*hclsyntax.LiteralValueExpr)
 		switch {
@@ -132,7 +132,7 @@ func (t *tracer) solveParts(parts []hclsyntax.Expression, g goal) []plainText {
 		case isText:
 			plain = append(plain, plainText{part, middle})
 		case middle != "" && hasAsManyWords(texts[i], middle):
-			t.input(part, g.in, value.NewString(middle))
+			t.input(part, q.in, value.NewString(middle))
 		}
 	}
 	return plain
@@ -146,10 +146,10 @@ func hasAsManyWords(old, changed string) bool {
 var plainVerb = regexp.MustCompile(`%[sdv]`)
 
 // formatted takes a format whose verbs are all plain for a template.
-func (t *tracer) formatted(e *hclsyntax.FunctionCallExpr, g goal) {
-	format, _ := g.in.attempt(e.Args[0])
+func (t *tracer) formatted(e *hclsyntax.FunctionCallExpr, q query) {
+	format, _ := q.in.attempt(e.Args[0])
 	texts := plainVerb.Split(textOf(format), -1)
-	if len(g.path) > 0 || len(texts) != len(e.Args) || e.ExpandFinal {
+	if len(q.path) > 0 || len(texts) != len(e.Args) || e.ExpandFinal {
 		return
 	}
 	var parts []hclsyntax.Expression
@@ -159,27 +159,27 @@ func (t *tracer) formatted(e *hclsyntax.FunctionCallExpr, g goal) {
 		}
 		parts = append(parts, &hclsyntax.LiteralValueExpr{Val: cty.StringVal(text)})
 	}
-	t.solveParts(parts, g)
+	t.solveParts(parts, q)
 }
 
 // joined follows the list that a string is made of.
-func (t *tracer) joined(e *hclsyntax.FunctionCallExpr, g goal) {
-	separator, _ := g.in.attempt(e.Args[0])
-	if len(g.path) > 0 || len(e.Args) != 2 || textOf(separator) == "" || g.want.Text() == "" {
+func (t *tracer) joined(e *hclsyntax.FunctionCallExpr, q query) {
+	separator, _ := q.in.attempt(e.Args[0])
+	if len(q.path) > 0 || len(e.Args) != 2 || textOf(separator) == "" || q.want.Text() == "" {
 		return
 	}
 	var items []value.Value
-	for item := range strings.SplitSeq(g.want.Text(), textOf(separator)) {
+	for item := range strings.SplitSeq(q.want.Text(), textOf(separator)) {
 		items = append(items, value.NewString(item))
 	}
 	list, isWrittenOut := e.Args[1].(*hclsyntax.TupleConsExpr)
 	if !isWrittenOut || len(list.Exprs) != len(items) {
-		t.followExcept(e.Args[1], goal{in: g.in, want: value.NewList(items...)}, isComputed)
+		t.followExcept(e.Args[1], query{in: q.in, want: value.NewList(items...)}, isComputed)
 		return
 	}
 	for i, item := range list.Exprs {
-		if current, _ := g.in.attempt(item); textOf(current) != items[i].Text() {
-			t.followExcept(item, goal{in: g.in, want: items[i]}, isComputed)
+		if current, _ := q.in.attempt(item); textOf(current) != items[i].Text() {
+			t.followExcept(item, query{in: q.in, want: items[i]}, isComputed)
 		}
 	}
 }

@@ -17,7 +17,7 @@ type Setting struct {
 }
 
 // SettingAt says what a place in the configuration's code, or in a file of variables, belongs to.
-func (c *Config) SettingAt(place Place) Setting {
+func (c *Config) SettingAt(place Position) Setting {
 	path := filepath.FromSlash(place.File)
 	body, err := c.Files.body(path)
 	if err != nil {

@@ -57,7 +57,7 @@ func FuzzCode(f *testing.F) {
 		config.Backend()
 		config.Root().Declarations()
 		for line := range strings.Count(string(read), "\n") + 1 {
-			if config.SettingAt(Place{File: path, Line: line + 1}).Name == "" {
+			if config.SettingAt(Position{File: path, Line: line + 1}).Name == "" {
 				t.Errorf("line %d has no description", line+1)
 			}
 		}

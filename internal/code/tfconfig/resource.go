@@ -174,9 +174,9 @@ func pickItem(blocks []*hcl.Block, step value.Step) *hcl.Block {
 }
 
 // IgnoresChanges returns the entry of lifecycle.ignore_changes that covers a path, if one does. r may be nil.
-func (r *Resource) IgnoresChanges(path value.Path) (Place, bool) {
+func (r *Resource) IgnoresChanges(path value.Path) (Position, bool) {
 	if r == nil {
-		return Place{}, false
+		return Position{}, false
 	}
 	var list *hcl.Attribute
 	for _, block := range r.blocks { // an override replaces the list
@@ -188,18 +188,18 @@ func (r *Resource) IgnoresChanges(path value.Path) (Place, bool) {
 		}
 	}
 	if list == nil {
-		return Place{}, false
+		return Position{}, false
 	}
 	if hcl.ExprAsKeyword(list.Expr) == "all" {
-		return PlaceOf(r.own(list.Range)), true
+		return PositionOf(r.own(list.Range)), true
 	}
 	entries, _ := hcl.ExprList(list.Expr)
 	for _, entry := range entries {
 		if covers(entrySteps(entry), r.Spelling(path)) {
-			return PlaceOf(r.own(entry.Range())), true
+			return PositionOf(r.own(entry.Range())), true
 		}
 	}
-	return Place{}, false
+	return Position{}, false
 }
 
 // entrySteps reads a[0].b["k"], and Terraform 0.11's "a.0.b.k".

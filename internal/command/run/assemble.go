@@ -151,7 +151,7 @@ func (r reporter) divergences(result *scan.Result) []findings.Divergence {
 
 func (r reporter) unapplied(instance scan.Unapplied) findings.Divergence {
 	d := findings.Divergence{Address: instance.Address, State: instance.State, Type: instance.Type}
-	d.Origin = new(findings.CodePlace(instance.Place()))
+	d.Origin = new(findings.CodePlace(instance.Position()))
 	if r.Advise {
 		d.NextSteps = r.advisor.ForUnapplied(instance.State, instance.Instance)
 	}

@@ -94,7 +94,7 @@ func (l *uncheckedList) addResult(r *scan.Result) {
 			entry.What, steps = entry.What+"."+path, value.PathOf(path)
 		}
 		if kind == findings.UncheckedArgument && r.Code != nil {
-			entry.File = r.Code.Place().File
+			entry.File = r.Code.Position().File
 		}
 		l.add(entry, drift.SubjectOf(r.Instance, l.rules, nil), steps)
 	}

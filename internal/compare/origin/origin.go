@@ -16,56 +16,56 @@ import (
 
 // Of returns where to make the code say a difference's live value. The path's items stand where the code has them.
 // If only an installed module or the command line has the value, it is the nearest place on the way there.
-func Of(instance *eval.Instance, d drift.Difference) tfconfig.Place {
-	place, _ := WithOutside(instance, d)
-	return place
+func Of(instance *eval.Instance, d drift.Difference) tfconfig.Position {
+	position, _ := WithOutside(instance, d)
+	return position
 }
 
 // WithOutside is Of, and also names the flag or the environment variable that gives the value, if one does.
-func WithOutside(instance *eval.Instance, d drift.Difference) (place tfconfig.Place, outside string) {
+func WithOutside(instance *eval.Instance, d drift.Difference) (position tfconfig.Position, outside string) {
 	if policy := PolicyOf(instance, d.Path); policy != nil {
 		instance, d = policy, inPolicy(policy, d)
 	}
-	spot, rest := instance.Enter(d.Path)
-	sites := sitesOf(spot, rest, d)
-	deepest := slices.IndexFunc(sites, func(site eval.Site) bool { return !site.IsInstalled })
+	inside, rest := instance.Enter(d.Path)
+	origins := originsOf(inside, rest, d)
+	deepest := slices.IndexFunc(origins, func(at eval.Origin) bool { return !at.IsInstalled })
 	if deepest >= 0 {
-		outside = sites[deepest].Outside
+		outside = origins[deepest].Outside
 	}
-	for ; spot != nil; spot = spot.Outer {
-		sites = append(sites, spot.Here())
+	for ; inside != nil; inside = inside.Outer {
+		origins = append(origins, inside.AsHolder())
 	}
-	i := slices.IndexFunc(sites, eval.Site.IsOwn)
+	i := slices.IndexFunc(origins, eval.Origin.IsOwn)
 	if i >= 0 {
-		return sites[i].Place(), outside
+		return origins[i].Position(), outside
 	}
-	return instance.Place(), outside
+	return instance.Position(), outside
 }
 
-func sitesOf(spot *eval.Spot, rest value.Path, d drift.Difference) []eval.Site {
+func originsOf(inside *eval.Block, rest value.Path, d drift.Difference) []eval.Origin {
 	if len(rest) == 0 { // a whole item of a block
-		if spot.Block.Type == "dynamic" {
-			return spot.TraceGoing()
+		if inside.Written.Type == "dynamic" {
+			return inside.OriginsOfRemoval()
 		}
 		return nil
 	}
 	name := rest[0].Name
-	blocks := tfconfig.BlocksNamed(spot.Body, name)
+	blocks := tfconfig.BlocksNamed(inside.Body, name)
 	if len(blocks) > 0 && blocks[len(blocks)-1].Type == "dynamic" {
-		return spot.TraceComing(blocks[len(blocks)-1], rest[0].Key.Text(), d.Got)
+		return inside.OriginsOfAddition(blocks[len(blocks)-1], rest[0].Key.Text(), d.Got)
 	}
-	if spot.Body.Attributes[name] == nil {
+	if inside.Body.Attributes[name] == nil {
 		return nil
 	}
 	steps := Steps(rest)
-	var sites []eval.Site
+	var origins []eval.Origin
 	gone, come := Items(d)
 	if len(gone) > 0 {
-		sites = spot.Trace(name, append(steps, eval.Holding(gone[0])), value.Value{})
+		origins = inside.Origins(name, append(steps, eval.Holding(gone[0])), value.Value{})
 	} else if len(come) > 0 {
-		sites = spot.Trace(name, append(steps, eval.NewItem()), come[0])
+		origins = inside.Origins(name, append(steps, eval.NewItem()), come[0])
 	}
-	return slices.Concat(sites, spot.Trace(name, steps, d.Got), spot.Trace(name, nil, value.Value{}))
+	return slices.Concat(origins, inside.Origins(name, steps, d.Got), inside.Origins(name, nil, value.Value{}))
 }
 
 // Steps returns the steps inside the argument at which a path starts: a map's key, or the way through blocks

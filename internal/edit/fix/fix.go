@@ -51,8 +51,8 @@ type Outcome struct {
 type Verdict struct {
 	Result *scan.Result
 	drift.Difference
-	// Place is the line that was edited, or else the one to edit.
-	Place tfconfig.Place
+	// Position is the line that was edited, or else the one to edit.
+	Position tfconfig.Position
 	// HasComment marks an edited line with a comment, which may no longer be true.
 	HasComment bool
 	// Why it is left. It is "" for one that is kept.
@@ -90,7 +90,7 @@ func (r *drifted) goals() (verdicts []Verdict, goals []proof.Goal) {
 		if why := whyCodeIsUnknown(r.Result, i); why != "" {
 			verdict := Verdict{Result: r.Result, Difference: change.Difference, Why: why}
 			if r.Code != nil {
-				verdict.Place = r.Code.Place()
+				verdict.Position = r.Code.Position()
 			}
 			verdicts = append(verdicts, verdict)
 		}
@@ -101,7 +101,7 @@ func (r *drifted) goals() (verdicts []Verdict, goals []proof.Goal) {
 	left := map[string]bool{}
 	for _, m := range fixable(r.Code.Mismatches) {
 		verdict := Verdict{Result: r.Result, Difference: m.Difference, Why: r.whyNot(m)}
-		verdict.Place = origin.Of(r.Code.Instance, m.Difference)
+		verdict.Position = origin.Of(r.Code.Instance, m.Difference)
 		verdicts = append(verdicts, verdict)
 		if verdict.Why == "" {
 			goals = append(goals, newKeeping(r, m, left))
@@ -127,7 +127,7 @@ func outcomeOf(verdicts []Verdict, proved *proof.Result) *Outcome {
 			outcome.IsCutShort = outcome.IsCutShort || end.Why == proof.TooMany
 			continue
 		}
-		verdict.Place, verdict.HasComment = end.Place, hasComment(end.Place.File, end.Line)
+		verdict.Position, verdict.HasComment = end.Position, hasComment(end.Position.File, end.Line)
 		outcome.Kept = append(outcome.Kept, verdict)
 	}
 	return outcome

@@ -11,36 +11,36 @@ import (
 	"driftscan/internal/types/schema"
 )
 
-func (p *proposer) addAll(sites []eval.Site, field *schema.Field) {
-	for _, site := range sites {
-		p.add(site, field)
+func (p *proposer) addAll(origins []eval.Origin, field *schema.Field) {
+	for _, at := range origins {
+		p.add(at, field)
 	}
 }
 
-// add proposes the edit at a site. field is the attribute whose value that gives, or nil.
-func (p *proposer) add(site eval.Site, field *schema.Field) {
-	text, ok := p.open(site)
+// add proposes the edit at an origin. field is the attribute whose value that gives, or nil.
+func (p *proposer) add(at eval.Origin, field *schema.Field) {
+	text, ok := p.open(at)
 	if !ok {
 		return
 	}
-	spell := p.speller(site)
+	spell := p.speller(at)
 	switch {
-	case site.Want.Exists() && readsFile(site.Expr): // a literal in its place would leave the file unused
-		p.refuse("its value is the text of a file, which " + site.Place().String() + " reads")
-	case site.Expr == nil:
-		p.offer(text.add(site.Holder, site.Key, site.Want, spell.of(field)))
-	case site.IsInString:
-		p.offer(text.replaceInString(site.Expr, site.Want.Text()))
-	case site.Want.Exists():
-		p.offer(text.replaceInHeredoc(site.Expr, site.Want.Text()))
-		p.offer(text.replace(site.Expr, site.Want, spell.of(field)))
-	case site.Holder != nil:
-		p.offer(text.remove(site.Holder, site.Expr))
-		if _, isItem := site.Holder.(*hclsyntax.TupleConsExpr); !isItem { // the attribute may be a required one
-			p.offer(text.replace(site.Expr, value.NewNull(), nil))
+	case at.Want.Exists() && readsFile(at.Expr): // a literal in its place would leave the file unused
+		p.refuse("its value is the text of a file, which " + at.Position().String() + " reads")
+	case at.Expr == nil:
+		p.offer(text.add(at.Holder, at.Key, at.Want, spell.of(field)))
+	case at.IsInString:
+		p.offer(text.replaceInString(at.Expr, at.Want.Text()))
+	case at.Want.Exists():
+		p.offer(text.replaceInHeredoc(at.Expr, at.Want.Text()))
+		p.offer(text.replace(at.Expr, at.Want, spell.of(field)))
+	case at.Holder != nil:
+		p.offer(text.remove(at.Holder, at.Expr))
+		if _, isItem := at.Holder.(*hclsyntax.TupleConsExpr); !isItem { // the attribute may be a required one
+			p.offer(text.replace(at.Expr, value.NewNull(), nil))
 		}
-	case len(site.Expr.Variables()) == 0: // a local or a default, which must stay
-		p.offer(text.replace(site.Expr, value.NewNull(), nil))
+	case len(at.Expr.Variables()) == 0: // a local or a default, which must stay
+		p.offer(text.replace(at.Expr, value.NewNull(), nil))
 	}
 }
 
@@ -49,18 +49,18 @@ func readsFile(expression hclsyntax.Expression) bool {
 	return isCall && slices.Contains([]string{"file", "filebase64", "templatefile"}, call.Name)
 }
 
-// open returns the text that has a site, if that is the user's to edit.
-func (p *proposer) open(site eval.Site) (source, bool) {
-	if site.Outside != "" {
-		p.refuse("its value is given by " + site.Outside)
+// open returns the text that has an origin, if that is the user's to edit.
+func (p *proposer) open(at eval.Origin) (source, bool) {
+	if at.Outside != "" {
+		p.refuse("its value is given by " + at.Outside)
 	}
-	p.metInstalled = p.metInstalled || site.IsInstalled
-	if !site.IsOwn() {
+	p.metInstalled = p.metInstalled || at.IsInstalled
+	if !at.IsOwn() {
 		return source{}, false
 	}
-	path := p.version.RealPath(site.Range().Filename)
+	path := p.version.RealPath(at.Range().Filename)
 	text, err := p.version.Text(path)
-	return newSource(path, string(text), site), err == nil
+	return newSource(path, string(text), at), err == nil
 }
 
 func (p *proposer) refuse(why string) {

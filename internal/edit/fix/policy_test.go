@@ -105,8 +105,8 @@ func TestANewBindingLeavesOutWhoMustNotBeKept(t *testing.T) {
 		t.Errorf("%d are left after:\n%s", len(outcome.Left), fix.Patch(outcome.Files))
 	}
 	for _, left := range outcome.Left {
-		if left.Place.Line != 1 {
-			t.Errorf("%s is at %s, and not in the data source", left.Path, left.Place)
+		if left.Position.Line != 1 {
+			t.Errorf("%s is at %s, and not in the data source", left.Path, left.Position)
 		}
 	}
 }

@@ -59,16 +59,16 @@ func widen(m diverge.Mismatch) drift.Difference {
 func (p *proposer) propose(m diverge.Mismatch) {
 	d := widen(m)
 	d.Field = p.root.Find(d.Path.Dotted())
-	spot, rest := p.instance.Enter(d.Path)
+	inside, rest := p.instance.Enter(d.Path)
 	switch {
 	case d.Field == nil:
 	case len(rest) == 0 && !d.Got.Exists():
-		p.removeItem(spot)
+		p.removeItem(inside)
 	case len(rest) == 0:
-	case !p.fieldAt(d.Path, rest).IsBlock() || spot.Body.Attributes[rest[0].Name] != nil:
-		p.argument(spot, rest, d)
+	case !p.fieldAt(d.Path, rest).IsBlock() || inside.Body.Attributes[rest[0].Name] != nil:
+		p.argument(inside, rest, d)
 	default:
-		p.addItems(spot, rest, m)
+		p.addItems(inside, rest, m)
 	}
 }
 
@@ -77,10 +77,10 @@ func (p *proposer) fieldAt(path, rest value.Path) *schema.Field {
 	return p.root.Find(path[:len(path)-len(rest)+1].Dotted())
 }
 
-func (p *proposer) argument(spot *eval.Spot, rest value.Path, d drift.Difference) {
+func (p *proposer) argument(inside *eval.Block, rest value.Path, d drift.Difference) {
 	name, steps, want := rest[0].Name, origin.Steps(rest), d.Got
 	trace := func(want value.Value, last ...eval.Step) {
-		p.addAll(spot.Trace(name, slices.Concat(steps, last), want), d.Field)
+		p.addAll(inside.Origins(name, slices.Concat(steps, last), want), d.Field)
 	}
 	if d.Field.IsBlock() { // which the code gives as a list of objects
 		if !d.Want.Exists() {
@@ -98,14 +98,14 @@ func (p *proposer) argument(spot *eval.Spot, rest value.Path, d drift.Difference
 		want = d.Field.Zero()
 	}
 	if !isEntry && !d.Field.Computed && value.Equal(want, d.Field.Default) {
-		p.leaveOut(spot.Trace(name, steps, value.Value{}), d.Field, want)
+		p.leaveOut(inside.Origins(name, steps, value.Value{}), d.Field, want)
 	}
 	if !isEntry && want.IsEmpty() && len(d.Field.Conflicts) > 0 && d.Field.Shape != schema.Scalar {
 		trace(value.NewNull()) // even an empty list conflicts
 	}
 	gone, come := origin.Items(d)
 	if len(gone)+len(come) > 1 && !d.Want.IsEmpty() {
-		p.allItems(spot, name, steps, d)
+		p.allItems(inside, name, steps, d)
 	}
 	switch {
 	case len(gone) > 0 && len(come) > 0:
@@ -123,7 +123,7 @@ func (p *proposer) argument(spot *eval.Spot, rest value.Path, d drift.Difference
 }
 
 // allItems makes the first edit for each item of a list at once, so that a long list takes one proof.
-func (p *proposer) allItems(spot *eval.Spot, name string, steps []eval.Step, d drift.Difference) {
+func (p *proposer) allItems(inside *eval.Block, name string, steps []eval.Step, d drift.Difference) {
 	gone, come := origin.Items(d)
 	var firsts []proof.Edit
 	for i := range max(len(gone), len(come)) {
@@ -135,7 +135,7 @@ func (p *proposer) allItems(spot *eval.Spot, name string, steps []eval.Step, d d
 			want = come[i]
 		}
 		edits := p.apart(func(aside *proposer) {
-			aside.addAll(spot.Trace(name, append(steps, item), want), d.Field)
+			aside.addAll(inside.Origins(name, append(steps, item), want), d.Field)
 		})
 		firsts = append(firsts, edits[:min(len(edits), 1)]...)
 	}
@@ -143,30 +143,30 @@ func (p *proposer) allItems(spot *eval.Spot, name string, steps []eval.Step, d d
 }
 
 // leaveOut removes a value that is back at its default, but only at its origin: a variable that is used stays so.
-func (p *proposer) leaveOut(sites []eval.Site, field *schema.Field, want value.Value) {
-	i := slices.IndexFunc(sites, func(site eval.Site) bool { return site.Expr != nil || site.Outside != "" })
-	if i < 0 || sites[i].IsDefaultOf != "" && want.Kind() != value.String {
+func (p *proposer) leaveOut(origins []eval.Origin, field *schema.Field, want value.Value) {
+	i := slices.IndexFunc(origins, func(at eval.Origin) bool { return at.Expr != nil || at.Outside != "" })
+	if i < 0 || origins[i].IsDefaultOf != "" && want.Kind() != value.String {
 		return
 	}
-	if _, isItem := sites[i].Holder.(*hclsyntax.TupleConsExpr); !isItem && sites[i].IsDefaultOf == "" {
-		p.add(sites[i], field)
+	if _, isItem := origins[i].Holder.(*hclsyntax.TupleConsExpr); !isItem && origins[i].IsDefaultOf == "" {
+		p.add(origins[i], field)
 	}
 	if want.IsEmpty() && field.Element == schema.String {
-		sites[i].Want = value.NewNull()
-		p.add(sites[i], field)
+		origins[i].Want = value.NewNull()
+		p.add(origins[i], field)
 	}
 }
 
-func (p *proposer) removeItem(spot *eval.Spot) {
-	if spot.Block.Type == "dynamic" {
-		p.addAll(spot.TraceGoing(), nil)
-	} else if text, ok := p.open(spot.Outer.Here()); ok {
-		p.offer(text.removeBlock(spot.Block))
+func (p *proposer) removeItem(inside *eval.Block) {
+	if inside.Written.Type == "dynamic" {
+		p.addAll(inside.OriginsOfRemoval(), nil)
+	} else if text, ok := p.open(inside.Outer.AsHolder()); ok {
+		p.offer(text.removeBlock(inside.Written))
 	}
 }
 
 // addItems is for a block that the code lacks, or lacks an item of.
-func (p *proposer) addItems(spot *eval.Spot, rest value.Path, m diverge.Mismatch) {
+func (p *proposer) addItems(inside *eval.Block, rest value.Path, m diverge.Mismatch) {
 	full := widen(m).Path
 	field, name := p.fieldAt(full, rest), rest[0].Name
 	depth := len(full) - len(rest)
@@ -179,16 +179,16 @@ func (p *proposer) addItems(spot *eval.Spot, rest value.Path, m diverge.Mismatch
 	if m.IsLeftOut && !field.Single { // once the code has one item, it must have them all
 		items = p.liveAround(m, depth).Get(name).Items()
 	}
-	for _, block := range slices.Backward(tfconfig.BlocksNamed(spot.Body, name)) {
+	for _, block := range slices.Backward(tfconfig.BlocksNamed(inside.Body, name)) {
 		if block.Type == "dynamic" {
 			key := cmp.Or(p.t.Attribute(field.Path).ItemKey(item), name)
-			p.addAll(spot.TraceComing(block, resource.LastSegment(key), p.worthWriting(field, item)), nil)
+			p.addAll(inside.OriginsOfAddition(block, resource.LastSegment(key), p.worthWriting(field, item)), nil)
 			if field.Single {
 				return
 			}
 		}
 	}
-	text, ok := p.open(spot.Here())
+	text, ok := p.open(inside.AsHolder())
 	if !ok {
 		return
 	}
@@ -198,7 +198,7 @@ func (p *proposer) addItems(spot *eval.Spot, rest value.Path, m diverge.Mismatch
 		for _, item := range items {
 			blocks = append(blocks, p.written(field, item, m.Path.Dotted(), isWhole))
 		}
-		p.offer(text.addBlocks(spot.Body, field, blocks, p.speller(spot.Here())))
+		p.offer(text.addBlocks(inside.Body, field, blocks, p.speller(inside.AsHolder())))
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 // referenceFor returns the reference that code should have in the place of a string, or "".
 type referenceFor func(text string) string
 
-// speller knows the references for an attribute's values at one site.
+// speller knows the references for an attribute's values at one origin.
 type speller func(field *schema.Field, text string) string
 
 func (s speller) of(field *schema.Field) referenceFor {
@@ -22,7 +22,7 @@ func (s speller) of(field *schema.Field) referenceFor {
 }
 
 // speller refers to no resource of the subject's own type, which is the only way that a cycle could start.
-func (p *proposer) speller(site eval.Site) speller {
+func (p *proposer) speller(at eval.Origin) speller {
 	return func(field *schema.Field, text string) string {
 		targets := p.t.Attribute(field.Path).RefersTo
 		if len(targets) == 0 || text == "" {
@@ -30,7 +30,7 @@ func (p *proposer) speller(site eval.Site) speller {
 		}
 		for _, target := range targets {
 			typeName, attribute, _ := strings.Cut(target, ".")
-			for _, referent := range site.Referents(typeName) {
+			for _, referent := range at.Referents(typeName) {
 				has := referent.Attributes.Get(attribute).Text()
 				isIt := has == text || normalize.IsLink(has) && normalize.IsLink(text) && normalize.SameLink(has, text)
 				if isIt && typeName != p.t.Name {

@@ -31,7 +31,7 @@ type source struct {
 }
 
 // newSource goes by how the file was read. As for Terraform, a file of variables is HCL unless its name says JSON.
-func newSource(path, text string, at eval.Site) source {
+func newSource(path, text string, at eval.Origin) source {
 	s := source{path: path, name: at.Range().Filename, text: text, isData: at.Decoder != ""}
 	switch {
 	case at.Decoder == "jsondecode" || filepath.Ext(s.name) == ".json":

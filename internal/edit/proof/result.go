@@ -30,8 +30,8 @@ type Result struct {
 type Outcome struct {
 	// Why is "" for a goal that is reached.
 	Why string
-	// Place is the line of its first edit in the edited file. It has no file if another goal's edit reached it.
-	Place tfconfig.Place
+	// Position is the line of its first edit in the edited file. It has no file if another goal's edit reached it.
+	Position tfconfig.Position
 	// Line is the text of that line, unless the edit only took something away.
 	Line string
 }
@@ -85,7 +85,7 @@ func (p *prover) result(goals []*pursuit) (*Result, error) {
 	for _, g := range goals {
 		outcome := Outcome{Why: g.why}
 		if g.isReached && g.mark != nil {
-			outcome.Place, outcome.Line = p.lineOf(g.mark)
+			outcome.Position, outcome.Line = p.lineOf(g.mark)
 		}
 		result.Outcomes = append(result.Outcomes, outcome)
 	}
@@ -113,18 +113,18 @@ func (p *prover) result(goals []*pursuit) (*Result, error) {
 	return result, nil
 }
 
-func (p *prover) lineOf(m *mark) (tfconfig.Place, string) {
+func (p *prover) lineOf(m *mark) (tfconfig.Position, string) {
 	text := p.now.edited[m.path]
-	place := tfconfig.Place{File: filepath.ToSlash(fromWorkingFolder(m.path))}
-	place.Line = 1 + bytes.Count(text[:m.offset], []byte("\n"))
+	position := tfconfig.Position{File: filepath.ToSlash(fromWorkingFolder(m.path))}
+	position.Line = 1 + bytes.Count(text[:m.offset], []byte("\n"))
 	if m.isRemoval {
 		if m.endsLine {
-			place.Line++
+			position.Line++
 		}
-		return place, ""
+		return position, ""
 	}
 	line, _, _ := bytes.Cut(text[bytes.LastIndexByte(text[:m.offset], '\n')+1:], []byte("\n"))
-	return place, string(line)
+	return position, string(line)
 }
 
 func fromWorkingFolder(path string) string {

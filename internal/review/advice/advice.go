@@ -128,7 +128,7 @@ func (a Advisor) keep(e *edits, target string) []findings.Step {
 			"Others may share its block, so change the inputs that they come from:"
 		return []findings.Step{step}
 	case a.hasBlockToItself(r) && e.origins.areIn(r.Code.Address):
-		step.Text = "To keep it, merge this into the block at " + r.Code.Place().String() + ":"
+		step.Text = "To keep it, merge this into the block at " + r.Code.Position().String() + ":"
 	default:
 		step.Text, step.HCL = "To keep it, "+e.origins.edits()+"."+a.sharing(r, e.origins), ""
 	}

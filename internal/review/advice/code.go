@@ -30,7 +30,7 @@ func (a Advisor) ForDivergences(r *scan.Result) []findings.Step {
 
 // ForUnapplied returns the ways out for an instance that the code has and a state lacks.
 func (a Advisor) ForUnapplied(state string, instance *eval.Instance) []findings.Step {
-	remove := fmt.Sprintf("To do without it, take it out of the code at %s.", instance.Place())
+	remove := fmt.Sprintf("To do without it, take it out of the code at %s.", instance.Position())
 	return []findings.Step{
 		a.apply(state, "To create it", []string{instance.Address}),
 		{Action: "forget", Text: remove + " If it is in the cloud already, give it an import block instead."},
@@ -48,7 +48,7 @@ func (a Advisor) refresh(r *scan.Result) findings.Step {
 // originOfValue is where the code would have to change for one path.
 type originOfValue struct {
 	tfconfig.Setting
-	place tfconfig.Place
+	place tfconfig.Position
 	path  string
 	// outside names the flag or the environment variable that gives the value, if one does.
 	outside string

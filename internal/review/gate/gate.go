@@ -45,7 +45,7 @@ func (g *Gate) Assess(result *scan.Result, r findings.Resource) findings.Resourc
 
 // addCode gives each change its origin, and says which of them the code already keeps.
 func addCode(result *scan.Result, r *findings.Resource) {
-	r.Code = new(findings.CodePlace(result.Code.Place()))
+	r.Code = new(findings.CodePlace(result.Code.Position()))
 	r.KeptByCode = len(r.Changes) > 0
 	for i, said := range result.Code.Changes {
 		change := result.Changes[i]
@@ -77,5 +77,5 @@ func (g *Gate) Rate(d findings.Divergence) findings.Divergence {
 }
 
 func placeOf(where hcl.Range) *findings.CodePlace {
-	return new(findings.CodePlace(tfconfig.PlaceOf(where)))
+	return new(findings.CodePlace(tfconfig.PositionOf(where)))
 }

@@ -9,27 +9,27 @@ import (
 	"github.com/hashicorp/hcl/v2"
 )
 
-// Place is a line of code.
-type Place struct {
+// Position is a line of code.
+type Position struct {
 	// File is named from the working folder where it can be, which is what code hosts need.
 	File string
 	Line int
 }
 
-func (p Place) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
+func (p Position) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
 
 var workingFolder = sync.OnceValue(func() string {
 	folder, _ := os.Getwd() // without it, a path stays absolute
 	return folder
 })
 
-// PlaceOf returns where a range starts.
-func PlaceOf(where hcl.Range) Place {
+// PositionOf returns where a range starts.
+func PositionOf(where hcl.Range) Position {
 	file := where.Filename
 	if filepath.IsAbs(file) {
 		if relative, err := filepath.Rel(workingFolder(), file); err == nil && filepath.IsLocal(relative) {
 			file = relative
 		}
 	}
-	return Place{File: filepath.ToSlash(file), Line: where.Start.Line}
+	return Position{File: filepath.ToSlash(file), Line: where.Start.Line}
 }

@@ -10,55 +10,55 @@ import (
 	"driftscan/internal/code/tfconfig"
 )
 
-// sketch is an element that a collection is to gain. It is found by tracing what the code makes of an element:
+// newElement is an element that a collection is to gain. It is found by tracing what the code makes of an element:
 // whatever leads to the element's name says what the element must have there.
-type sketch struct {
+type newElement struct {
 	key     string
 	element value.Value
-	// beside has the sites of what the content takes from elsewhere than the element.
-	beside []Site
+	// beside has the origins of what the content takes from elsewhere than the element.
+	beside []Origin
 }
 
-func (k *sketch) note(isKey bool, path []Step, want value.Value) {
+func (n *newElement) note(isKey bool, path []Step, want value.Value) {
 	if isKey {
-		k.key = want.Text()
+		n.key = want.Text()
 		return
 	}
-	changed := withAt(k.element, path, want)
+	changed := withAt(n.element, path, want)
 	if changed.Exists() {
-		k.element = changed
+		n.element = changed
 	}
 }
 
 // fill traces each argument of a dynamic block's content to the value that an item has for it.
-func (k *sketch) fill(in *scope, content *hclsyntax.Body, item value.Value) {
+func (n *newElement) fill(in *scope, content *hclsyntax.Body, item value.Value) {
 	for _, member := range item.Members() {
 		if content.Attributes[member.Name] != nil {
 			t := tracer{Evaluation: in.module.Evaluation}
-			t.argument(content, member.Name, goal{in: in, want: member.Value})
-			k.noteBeside(t.sites, content)
+			t.argument(content, member.Name, query{in: in, want: member.Value})
+			n.noteBeside(t.origins, content)
 		}
 		for _, block := range tfconfig.BlocksNamed(content, member.Name) {
 			if block.Type != "dynamic" {
-				k.fill(in, block.Body, member.Value.First())
+				n.fill(in, block.Body, member.Value.First())
 			}
 		}
 	}
 }
 
-// noteBeside joins the sites that are one, as when two arguments read an object that is null.
-func (k *sketch) noteBeside(sites []Site, content *hclsyntax.Body) {
-	for _, site := range sites {
-		if site.Outside != "" || isComputed(site) || site.Range().Overlaps(content.SrcRange) {
+// noteBeside joins the origins that are one, as when two arguments read an object that is null.
+func (n *newElement) noteBeside(origins []Origin, content *hclsyntax.Body) {
+	for _, origin := range origins {
+		if origin.Outside != "" || isComputed(origin) || origin.Range().Overlaps(content.SrcRange) {
 			continue
 		}
-		i := slices.IndexFunc(k.beside, func(other Site) bool {
-			return other.Expr == site.Expr && other.Holder == site.Holder && other.Key == site.Key
+		i := slices.IndexFunc(n.beside, func(other Origin) bool {
+			return other.Expr == origin.Expr && other.Holder == origin.Holder && other.Key == origin.Key
 		})
 		if i < 0 {
-			k.beside = append(k.beside, site)
+			n.beside = append(n.beside, origin)
 		} else {
-			k.beside[i].Want = overlaid(k.beside[i].Want, site.Want)
+			n.beside[i].Want = overlaid(n.beside[i].Want, origin.Want)
 		}
 	}
 }
@@ -73,12 +73,12 @@ func overlaid(a, b value.Value) value.Value {
 	return a
 }
 
-func (k *sketch) goal(in *scope) goal {
-	step := Step{Key: cty.StringVal(k.key), IsNew: true}
-	if !k.element.Exists() { // in a set, the key is the element
-		return goal{in, []Step{step}, value.NewString(k.key)}
+func (n *newElement) query(in *scope) query {
+	step := Step{Key: cty.StringVal(n.key), IsNew: true}
+	if !n.element.Exists() { // in a set, the key is the element
+		return query{in, []Step{step}, value.NewString(n.key)}
 	}
-	return goal{in, []Step{step}, k.element}
+	return query{in, []Step{step}, n.element}
 }
 
 // withAt returns a value with another at a path, and makes what is missing on the way.

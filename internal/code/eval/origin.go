@@ -8,8 +8,8 @@ import (
 	"driftscan/internal/code/tfconfig"
 )
 
-// Site is a place at which an edit may give a traced value what is wanted. Only evaluating the edit tells.
-type Site struct {
+// Origin is a place at which an edit may give a traced value what is wanted. Only evaluating the edit tells.
+type Origin struct {
 	// Expr is the expression to replace. It is nil where something is to be added to Holder.
 	Expr hclsyntax.Expression
 	// Holder is the body, object or tuple that Expr is an element of, or that lacks the element. It may be nil.
@@ -34,36 +34,36 @@ type Site struct {
 }
 
 // Range returns the expression, or what it would be added to.
-func (s Site) Range() hcl.Range {
+func (o Origin) Range() hcl.Range {
 	switch {
-	case s.Expr != nil:
-		return s.Expr.Range()
-	case s.Holder != nil:
-		return s.Holder.Range()
+	case o.Expr != nil:
+		return o.Expr.Range()
+	case o.Holder != nil:
+		return o.Holder.Range()
 	default:
 		return hcl.Range{}
 	}
 }
 
-// Place returns the line on which Range starts.
-func (s Site) Place() tfconfig.Place { return tfconfig.PlaceOf(s.Range()) }
+// Position returns the line on which Range starts.
+func (o Origin) Position() tfconfig.Position { return tfconfig.PositionOf(o.Range()) }
 
-// IsOwn reports whether the site is in the user's own files.
-func (s Site) IsOwn() bool { return s.Outside == "" && !s.IsInstalled }
+// IsOwn reports whether the origin is in the user's own files.
+func (o Origin) IsOwn() bool { return o.Outside == "" && !o.IsInstalled }
 
-// Referent is a resource that code at a site can name.
+// Referent is a resource that code at an origin can name.
 type Referent struct {
-	// Address is as the site's module spells it.
+	// Address is as the origin's module spells it.
 	Address    string
 	Attributes value.Value
 }
 
-// Referents returns the resources of a type in the site's module that the state has. A file of values has none.
-func (s Site) Referents(typeName string) []Referent {
-	if s.scope == nil {
+// Referents returns the resources of a type in the origin's module that the state has. A file of values has none.
+func (o Origin) Referents(typeName string) []Referent {
+	if o.scope == nil {
 		return nil
 	}
-	m := s.scope.module
+	m := o.scope.module
 	var found []Referent
 	for _, instance := range m.Instances {
 		if instance.Type == typeName && instance.scope.module == m && instance.StoredAs != "" && !instance.IsData {
