@@ -79,12 +79,15 @@ var rules = []normalize.Rule{
 		},
 	},
 	{
-		Name:     "write-endpoint",
-		Why:      "Only Google sets the write endpoint.",
-		Paths:    []string{writeEndpoint},
-		Hides:    normalize.Always,
-		Google:   normalize.Moves,
-		Examples: []normalize.Example{{State: `""`, Hidden: `"primary.example."`}},
+		Name:   "write-endpoint",
+		Why:    "Google gives an instance its write endpoint, and takes it away. The name survives a switchover.",
+		Paths:  []string{writeEndpoint},
+		Hides:  func(d normalize.Difference) bool { return d.Want.IsEmpty() || d.Got.IsEmpty() },
+		Google: normalize.Moves,
+		Examples: []normalize.Example{
+			{State: `""`, Hidden: `"primary.example."`},
+			{State: `"primary.example."`, Hidden: `""`, Drift: `"other.example."`},
+		},
 	},
 	{
 		Name:     "new-network-architecture",
