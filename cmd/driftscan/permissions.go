@@ -3,10 +3,10 @@ package main
 import (
 	"fmt"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"driftscan/internal/base/terminal"
 	"driftscan/internal/types/permissions"
 )
 
@@ -33,14 +33,13 @@ func (a *app) printPermissions(scope *scopeFlags) error {
 		return err
 	}
 	apis := permissions.For(scope.scope().WantedTypes())
-	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "API\tPERMISSION")
+	rows := [][]string{{"API", "PERMISSION"}}
 	for _, api := range apis {
 		for _, permission := range api.Permissions {
-			fmt.Fprintf(table, "%s\t%s\n", api.Name, permission)
+			rows = append(rows, []string{api.Name, permission})
 		}
 	}
-	if err := table.Flush(); err != nil {
+	if _, err := fmt.Fprintln(a.stdout, strings.Join(terminal.Grid(rows), "\n")); err != nil {
 		return err
 	}
 	required := permissions.MustBeEnabled(apis)

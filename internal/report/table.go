@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"driftscan/internal/base/terminal"
 	"driftscan/internal/compare/drift"
@@ -163,24 +162,25 @@ func (w *tableWriter) projects(r *findings.Report) {
 	if len(rows) == 0 && quietOnes == "" {
 		return
 	}
-	var text strings.Builder
-	grid := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	if len(rows) > 0 {
-		fmt.Fprintln(grid, strings.ToUpper(strings.Join(projectHeader, "\t")))
-	}
-	for _, row := range rows {
-		fmt.Fprintln(grid, terminal.Inert(row[0])+"\t"+strings.Join(row[1:], "\t"))
-	}
-	_ = grid.Flush() // into memory
-	style := terminal.Dim
-	for line := range strings.Lines(text.String()) {
-		w.line(0, style, strings.TrimSuffix(line, "\n"))
-		style = terminal.Plain
+		w.grid(projectHeader, rows)
 	}
 	if quietOnes != "" {
 		w.line(0, terminal.Dim, quietOnes)
 	}
 	w.blank()
+}
+
+func (w *tableWriter) grid(header []string, rows [][]string) {
+	titles := make([]string, len(header))
+	for i, title := range header {
+		titles[i] = strings.ToUpper(title)
+	}
+	style := terminal.Dim
+	for _, line := range terminal.Grid(append([][]string{titles}, rows...)) {
+		w.line(0, style, line)
+		style = terminal.Plain
+	}
 }
 
 func (w *tableWriter) list(l list, style terminal.Style) {

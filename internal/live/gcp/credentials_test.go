@@ -107,14 +107,23 @@ func TestTheProvidersCredentials(t *testing.T) {
 }
 
 func TestImpersonationGoesThroughTheDelegates(t *testing.T) {
-	request, err := impersonation{
-		caller: oauth2.StaticTokenSource(new(oauth2.Token)), account: "a", delegates: []string{"d@example.com"},
-	}.newRequest()
-	if err != nil {
-		t.Fatal(err)
+	var sent string
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		sent = r.URL.Path + " " + r.Header.Get("Authorization") + " " + string(body)
+		_, _ = io.WriteString(w, `{"accessToken": "theirs", "expireTime": "2030-01-02T03:04:05Z"}`)
+	}))
+	defer server.Close()
+	token, err := impersonation{
+		client: server.Client(), endpoint: server.URL + "/v1/", account: "a", delegates: []string{"d@example.com"},
+		caller: oauth2.StaticTokenSource(&oauth2.Token{AccessToken: "own"}),
+	}.Token()
+	if err != nil || token.AccessToken != "theirs" || token.Expiry.Year() != 2030 {
+		t.Fatalf("got %v, %v", token, err)
 	}
-	body, _ := io.ReadAll(request.Body)
-	if !strings.Contains(string(body), `"delegates":["projects/-/serviceAccounts/d@example.com"]`) {
-		t.Errorf("sent %s", body)
+	const want = `/v1/projects/-/serviceAccounts/a:generateAccessToken Bearer own ` +
+		`{"delegates":["projects/-/serviceAccounts/d@example.com"]`
+	if !strings.HasPrefix(sent, want) {
+		t.Errorf("sent %s", sent)
 	}
 }

@@ -2,6 +2,8 @@ package gcp
 
 import (
 	"cmp"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"html"
 	"io"
@@ -11,7 +13,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"driftscan/internal/base/value"
+	"github.com/googleapis/gax-go/v2/apierror"
+	"google.golang.org/api/googleapi"
 )
 
 // Refusal is an answer other than success.
@@ -38,30 +41,30 @@ var (
 			`\b(invalid|unsupported|unknown) (location|region)\b|permission denied on 'locations/`)
 )
 
+// newRefusal reads an answer that is not the one expected.
 func newRefusal(call Call, sent http.Header, response *http.Response) *Refusal {
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorSize)) // the status is enough without it
-	parsed, err := value.Parse(body)
-	refusal := &Refusal{
-		Status:       response.StatusCode,
-		Message:      parsed.At("error.message").Text(),
-		call:         call,
-		quotaProject: sent.Get(quotaHeader),
-	}
-	if err != nil && call.Service.Name == Storage.Name {
-		refusal.Message = plainText(body)
+	refused := new(googleapi.Error)
+	errors.As(googleapi.CheckResponseWithBody(response, body), &refused)
+	refused.Code = response.StatusCode // a body may claim another
+	return refusalOf(call, sent, refused)
+}
+
+func refusalOf(call Call, sent http.Header, refused *googleapi.Error) *Refusal {
+	refusal := &Refusal{Status: refused.Code, Message: refused.Message, call: call, quotaProject: sent.Get(quotaHeader)}
+	if call.Service.Name == Storage.Name && !json.Valid([]byte(refused.Body)) {
+		refusal.Message = plainText(refused.Body)
 	}
 	token := strings.TrimPrefix(sent.Get("Authorization"), "Bearer ")
 	if len(token) >= shortestToken {
 		refusal.Message = strings.ReplaceAll(refusal.Message, token, "...") // a proxy may echo the request
 	}
-	for _, legacy := range parsed.At("error").Get("errors").Items() {
-		refusal.reasons = append(refusal.reasons, legacy.Get("reason").Text())
+	for _, legacy := range refused.Errors {
+		refusal.reasons = append(refusal.reasons, legacy.Reason)
 	}
-	for _, detail := range parsed.At("error.details").Items() {
-		if strings.HasSuffix(detail.Get("@type").Text(), "google.rpc.ErrorInfo") {
-			refusal.reasons = append(refusal.reasons, detail.Get("reason").Text())
-			refusal.Consumer = strings.TrimPrefix(detail.At("metadata.consumer").Text(), "projects/")
-		}
+	if detailed, ok := apierror.ParseError(refused, false); ok {
+		refusal.reasons = append(refusal.reasons, detailed.Reason())
+		refusal.Consumer = strings.TrimPrefix(detailed.Metadata()["consumer"], "projects/")
 	}
 	for _, wording := range []*regexp.Regexp{consumerInMessage, bigQueryIsOff} {
 		match := wording.FindStringSubmatch(refusal.Message)
@@ -76,9 +79,9 @@ func newRefusal(call Call, sent http.Header, response *http.Response) *Refusal {
 const shortestToken = 8
 
 // plainText returns the sentence that Cloud Storage refuses a download with, or "" for a web page.
-func plainText(body []byte) string {
+func plainText(body string) string {
 	const longest = 1000
-	text := strings.Join(strings.Fields(string(body)), " ")
+	text := strings.Join(strings.Fields(body), " ")
 	if len(text) > longest || strings.HasPrefix(text, "<") || !utf8.ValidString(text) {
 		return ""
 	}
