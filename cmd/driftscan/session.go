@@ -25,12 +25,12 @@ func withinTime(ctx context.Context, timeout time.Duration, work func(context.Co
 			fmt.Errorf("the run took longer than --timeout %s", timeout))
 		defer cancel()
 	}
-	patience, giveUp := context.WithCancelCause(context.WithoutCancel(ctx))
+	waiting, giveUp := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer giveUp(nil)
 	defer context.AfterFunc(ctx, func() {
 		time.AfterFunc(timeToFinish, func() { giveUp(context.Cause(ctx)) })
 	})()
-	_, err := parallel.Await(patience, func() (struct{}, error) { return struct{}{}, work(ctx) })
+	_, err := parallel.Await(waiting, func() (struct{}, error) { return struct{}{}, work(ctx) })
 	return err
 }
 

@@ -164,8 +164,8 @@ func (s *session) whySkipped(o catalog.Object, pairing *drift.Pairing, includeOw
 	switch {
 	case s.ignore.Match(drift.IgnoreSubject(o), nil) != "":
 		return "matched by an ignore rule"
-	case o.Moot() != "":
-		return o.Moot()
+	case o.WhyNoEffect() != "":
+		return o.WhyNoEffect()
 	case includeOwned:
 		return ""
 	case o.Owner() != "":

@@ -74,19 +74,19 @@ func (p *Pairing) askNear(id catalog.ID) {
 
 func (p *Pairing) claimsOf(instance *tfstate.Instance, project string) ([]catalog.Claim, value.Value, error) {
 	state, err := instance.Attributes()
-	stake := catalog.Stake{ID: instance.ID, State: state, Surroundings: p}
-	stake.ID.Container = project
+	managed := catalog.ManagedResource{ID: instance.ID, State: state, Surroundings: p}
+	managed.ID.Container = project
 	if instance.Claimant != nil {
-		return instance.Claimant.Claims(stake), state, err
+		return instance.Claimant.Claims(managed), state, err
 	}
-	return instance.ID.Type.Claims(stake), state, err
+	return instance.ID.Type.Claims(managed), state, err
 }
 
 // ownShare leaves a resource's values what other resources do not claim of them.
 // setBy has the address of the claimant that sets an attribute, by the attribute's name.
 func (p *Pairing) ownShare(id catalog.ID, values normalize.Pair) (_ normalize.Pair, setBy map[string]string, _ error) {
 	if id.Type.Share != nil {
-		values = id.Type.Share(catalog.Stake{ID: id, State: values.Want, Surroundings: p}, values)
+		values = id.Type.Share(catalog.ManagedResource{ID: id, State: values.Want, Surroundings: p}, values)
 	}
 	setBy = map[string]string{}
 	for _, claimant := range p.claimants[id] {

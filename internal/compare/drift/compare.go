@@ -54,7 +54,7 @@ func (r *Result) CompareOther(values normalize.Pair) []Change {
 	return c.Changes
 }
 
-// CompareCode holds what code asks for against one side of the result, on the terms on which that was compared.
+// CompareCode holds what code asks for against one side of the result, with the options of that comparison.
 func (r *Result) CompareCode(values normalize.Pair) *Result {
 	c := comparison{Result: r.blank(), isOfCode: true}
 	c.options.Explain = false
@@ -65,7 +65,7 @@ func (r *Result) CompareCode(values normalize.Pair) *Result {
 	return c.Result
 }
 
-// blank returns a result on the same terms, with nothing found yet.
+// blank returns a result with the same options, with nothing found yet.
 func (r *Result) blank() *Result {
 	return &Result{
 		ID: r.ID, Values: r.Values, Stored: r.Stored, Block: r.Block, Writers: r.Writers,

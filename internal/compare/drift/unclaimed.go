@@ -67,9 +67,9 @@ func whyIgnored(o catalog.Object, options Options) string {
 	if owner != "" {
 		return "owned by " + owner
 	}
-	moot := o.Moot()
-	if moot != "" {
-		return moot
+	noEffect := o.WhyNoEffect()
+	if noEffect != "" {
+		return noEffect
 	}
 	rule := options.Ignore.Match(IgnoreSubject(o), nil)
 	if rule != "" {

@@ -51,7 +51,7 @@ type Passing struct {
 func (p *Passing) Error() string { return p.Err.Error() }
 func (p *Passing) Unwrap() error { return p.Err }
 
-// Do calls attempt until it returns anything but a Passing error, or patience ends.
+// Do calls attempt until it returns anything but a Passing error, or the retries run out.
 func (p Policy) Do(ctx context.Context, attempt func() error) error {
 	var firstFailure time.Time
 	// Each kind backs off by itself, so that server errors do not use up the wait for a quota.

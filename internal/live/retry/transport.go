@@ -17,7 +17,7 @@ type roundTripper func(*http.Request) (*http.Response, error)
 func (f roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
 
 // Transport retries under the Default policy, for libraries that take an HTTP client.
-// When patience ends, the last answer is theirs to explain.
+// When the retries run out, the last answer is theirs to explain.
 func Transport(next http.RoundTripper) http.RoundTripper {
 	return roundTripper(func(request *http.Request) (*http.Response, error) {
 		var response *http.Response
@@ -59,7 +59,7 @@ func Download(ctx context.Context, use func(io.Reader) error, open func() (io.Re
 	}))
 }
 
-// giveUp takes the mark off an error that has outlasted our patience, so that no caller tries again.
+// giveUp takes the mark off an error that has outlasted the retries, so that no caller tries again.
 func giveUp(err error) error {
 	if passing, ok := errors.AsType[*Passing](err); ok {
 		return passing.Err

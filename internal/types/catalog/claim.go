@@ -25,8 +25,8 @@ type Wanted struct {
 	Is func(live value.Value) bool
 }
 
-// Stake is a resource in a state, with what surrounds it.
-type Stake struct {
+// ManagedResource is a resource in a state, with what surrounds it.
+type ManagedResource struct {
 	ID    ID
 	State value.Value
 	Surroundings
@@ -49,8 +49,8 @@ type Claimant struct {
 	Name string
 	// Path is the object's identity, with the claimant's attributes as its placeholders.
 	Path string
-	// Claim returns what one such resource owns. Its Stake has the object's id. Without it, that is all of it.
-	Claim func(Stake) Claim
+	// Claim returns what one such resource owns. The resource has the object's id. Without it, that is all of it.
+	Claim func(ManagedResource) Claim
 	// Grants, if set, picks the grants on the object that one such resource stands for. It owns nothing else.
 	Grants func(state value.Value, grant Object) bool
 
@@ -62,19 +62,19 @@ type Claimant struct {
 func (c *Claimant) Identify(attributes value.Value) ID { return c.target.identify(c.path, attributes) }
 
 // Claims returns what one such resource owns.
-func (c *Claimant) Claims(stake Stake) []Claim {
+func (c *Claimant) Claims(managed ManagedResource) []Claim {
 	switch {
 	case c.Grants != nil:
 		var claims []Claim
-		for _, grant := range stake.LiveChildren(stake.ID, stake.ID.Type.Grants()) {
-			if c.Grants(stake.State, grant) {
+		for _, grant := range managed.LiveChildren(managed.ID, managed.ID.Type.Grants()) {
+			if c.Grants(managed.State, grant) {
 				claims = append(claims, Claim{Object: grant.ID})
 			}
 		}
 		return claims
 	case c.Claim != nil:
-		return []Claim{c.Claim(stake)}
+		return []Claim{c.Claim(managed)}
 	default:
-		return []Claim{{Object: stake.ID}}
+		return []Claim{{Object: managed.ID}}
 	}
 }

@@ -55,9 +55,9 @@ type Definition struct {
 	Shorthand func(value.Path) (value.Path, bool)
 
 	// Claims returns the other live objects that a state's resource of this type stands for.
-	Claims func(Stake) []Claim
+	Claims func(ManagedResource) []Claim
 	// Share takes out of both sides what other resources manage, such as a cluster's separate pools.
-	Share func(Stake, normalize.Pair) normalize.Pair
+	Share func(ManagedResource, normalize.Pair) normalize.Pair
 	// Claimants are the types that are not read, but own all or part of an object of this type.
 	Claimants []Claimant
 
@@ -65,8 +65,8 @@ type Definition struct {
 	Owner func(Object) string
 	// Implicit reports whether an object comes and goes with its parent. It is never unmanaged, and never generated.
 	Implicit func(Object) bool
-	// Moot says why an object has no effect, or returns "". One that no state has is ignored, and never generated.
-	Moot func(Object) string
+	// WhyNoEffect says why an object has no effect, or returns "". One that no state has is ignored, and never generated.
+	WhyNoEffect func(Object) string
 	// NeverUnmanaged marks a type of which it is no finding that no state has one. generate still writes it.
 	NeverUnmanaged bool
 

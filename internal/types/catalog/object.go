@@ -83,10 +83,10 @@ func (o Object) MadeByTerraform() bool { return o.Label(AttributionLabel) == "tr
 // Google is the Owner of what every new project gets, such as the default network.
 const Google = "Google, which made it with the project"
 
-// Moot says why the object has no effect, or returns "".
-func (o Object) Moot() string {
-	if o.ID.Type.Moot == nil {
+// WhyNoEffect says why the object has no effect, or returns "".
+func (o Object) WhyNoEffect() string {
+	if o.ID.Type.WhyNoEffect == nil {
 		return ""
 	}
-	return o.ID.Type.Moot(o)
+	return o.ID.Type.WhyNoEffect(o)
 }

@@ -123,16 +123,16 @@ func (f family) member(references catalog.Attributes) catalog.Definition {
 	member.Rules = []normalize.Rule{emailCase("member", `"user:Ada@example.com"`, `"user:ada@example.com"`)}
 	member.Risks = memberRisks
 	member.Audit = f.audit(isMembersGrant)
-	member.Claims = func(stake catalog.Stake) []catalog.Claim {
-		holder := stake.ID.ParentID()
-		return []catalog.Claim{{Object: grantIn(stake.State).id(holder.Type.Grants(), holder)}}
+	member.Claims = func(managed catalog.ManagedResource) []catalog.Claim {
+		holder := managed.ID.ParentID()
+		return []catalog.Claim{{Object: grantIn(managed.State).id(holder.Type.Grants(), holder)}}
 	}
 	member.Owner = f.owner
 	member.Implicit = func(o catalog.Object) bool {
 		g, implicit := grantIn(o.Data), f.holder.Policy.Implicit
 		return implicit != nil && implicit(o.ID.ParentID(), g.role, g.member)
 	}
-	member.Moot = func(o catalog.Object) string {
+	member.WhyNoEffect = func(o catalog.Object) string {
 		if isDeleted(grantIn(o.Data).member) {
 			return "its principal is deleted, so it grants nothing"
 		}
@@ -155,7 +155,7 @@ func (f family) binding() catalog.Definition {
 	binding.Rules = []normalize.Rule{emailCase("members", `["user:Ada@example.com"]`, `["user:ada@example.com"]`)}
 	binding.Risks = bindingRisks
 	binding.Audit = f.audit(isBindingsGrant)
-	binding.Claims = claimGrants(func(stake catalog.Stake, g grant) bool { return g.binding().is(stake.ID) })
+	binding.Claims = claimGrants(func(managed catalog.ManagedResource, g grant) bool { return g.binding().is(managed.ID) })
 	return binding
 }
 
@@ -168,17 +168,17 @@ func (f family) policy() catalog.Definition {
 	policy.Prepare = withHiddenConditions
 	policy.Risks = policyRisks
 	policy.Audit = f.policyAudit()
-	policy.Claims = claimGrants(func(catalog.Stake, grant) bool { return true })
+	policy.Claims = claimGrants(func(catalog.ManagedResource, grant) bool { return true })
 	return policy
 }
 
 // claimGrants claims those of the holder's live grants that wanted accepts.
-func claimGrants(wanted func(catalog.Stake, grant) bool) func(catalog.Stake) []catalog.Claim {
-	return func(stake catalog.Stake) []catalog.Claim {
-		holder := stake.ID.ParentID()
+func claimGrants(wanted func(catalog.ManagedResource, grant) bool) func(catalog.ManagedResource) []catalog.Claim {
+	return func(managed catalog.ManagedResource) []catalog.Claim {
+		holder := managed.ID.ParentID()
 		var claims []catalog.Claim
-		for _, o := range stake.LiveChildren(holder, holder.Type.Grants()) {
-			if wanted(stake, grantIn(o.Data)) {
+		for _, o := range managed.LiveChildren(holder, holder.Type.Grants()) {
+			if wanted(managed, grantIn(o.Data)) {
 				claims = append(claims, catalog.Claim{Object: o.ID})
 			}
 		}

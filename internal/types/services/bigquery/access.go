@@ -25,10 +25,10 @@ func isAny(_, _ value.Value) bool { return true }
 func claimant(
 	name string, entriesOf func(state value.Value) []value.Value, displaces func(state, entry value.Value) bool,
 ) catalog.Claimant {
-	return catalog.Claimant{Name: name, Path: datasetPath, Claim: func(stake catalog.Stake) catalog.Claim {
-		claim := catalog.Claim{Object: stake.ID, Attributes: []string{"access"}}
-		claim.Displaces = func(entry value.Value) bool { return displaces(stake.State, entry) }
-		for _, entry := range entriesOf(stake.State) {
+	return catalog.Claimant{Name: name, Path: datasetPath, Claim: func(managed catalog.ManagedResource) catalog.Claim {
+		claim := catalog.Claim{Object: managed.ID, Attributes: []string{"access"}}
+		claim.Displaces = func(entry value.Value) bool { return displaces(managed.State, entry) }
+		for _, entry := range entriesOf(managed.State) {
 			isIt := func(other value.Value) bool { return isSameEntry(entry, other) }
 			claim.Wants = append(claim.Wants, catalog.Wanted{Item: entry, Is: isIt})
 		}

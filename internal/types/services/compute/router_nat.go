@@ -54,8 +54,8 @@ var RouterNAT = catalog.Definition{
 	Claimants: []catalog.Claimant{{
 		Name: "google_compute_router_nat_address",
 		Path: "projects/{project}/regions/{region}/routers/{router}/{router_nat}",
-		Claim: func(stake catalog.Stake) catalog.Claim {
-			return catalog.Claim{Object: stake.ID, Attributes: []string{"nat_ips", "drain_nat_ips"}}
+		Claim: func(managed catalog.ManagedResource) catalog.Claim {
+			return catalog.Claim{Object: managed.ID, Attributes: []string{"nat_ips", "drain_nat_ips"}}
 		},
 	}},
 	Audit: Router.Audit,

@@ -76,10 +76,10 @@ var SecurityPolicy = catalog.Definition{
 
 var excludedField = catalog.Attributes{"operator": {From: "op"}, "value": {From: "val"}}
 
-func claimRule(stake catalog.Stake) catalog.Claim {
-	priority := stake.State.Get("priority").Float()
+func claimRule(managed catalog.ManagedResource) catalog.Claim {
+	priority := managed.State.Get("priority").Float()
 	return catalog.Claim{
-		Object:     stake.ID,
+		Object:     managed.ID,
 		Attributes: []string{"rule"},
 		Items:      func(rule value.Value) bool { return rule.Get("priority").Float() == priority },
 	}

@@ -21,7 +21,7 @@ func poolID(cluster catalog.ID, entry value.Value) catalog.ID {
 
 // listedPools returns a cluster's node_pool. Where the provider is told to leave that empty, the cluster's own
 // node_config still stands for the default pool.
-func listedPools(cluster catalog.Stake) value.Value {
+func listedPools(cluster catalog.ManagedResource) value.Value {
 	if !cluster.State.Get(skipsPools).True() {
 		return cluster.State.Get("node_pool")
 	}
@@ -41,7 +41,7 @@ func listedPools(cluster catalog.Stake) value.Value {
 }
 
 // trustedPools returns the entries of a cluster's node_pool that stand for a pool.
-func trustedPools(cluster catalog.Stake) value.Value {
+func trustedPools(cluster catalog.ManagedResource) value.Value {
 	if cluster.State.Get("remove_default_node_pool").True() || cluster.State.Get("enable_autopilot").True() {
 		return value.NewList()
 	}
@@ -56,7 +56,7 @@ func trustedPools(cluster catalog.Stake) value.Value {
 	})
 }
 
-func claimPools(cluster catalog.Stake) []catalog.Claim {
+func claimPools(cluster catalog.ManagedResource) []catalog.Claim {
 	var claims []catalog.Claim
 	for _, entry := range trustedPools(cluster).Items() {
 		claims = append(claims, catalog.Claim{Object: poolID(cluster.ID, entry)})
@@ -69,7 +69,7 @@ func named(pools value.Value, names ...string) value.Value {
 }
 
 // withTrustedPools leaves both sides of a cluster only the pools that are its to compare.
-func withTrustedPools(cluster catalog.Stake, values normalize.Pair) normalize.Pair {
+func withTrustedPools(cluster catalog.ManagedResource, values normalize.Pair) normalize.Pair {
 	trusted := trustedPools(cluster)
 	names := trusted.Map(func(pool value.Value) value.Value { return pool.Get("name") }).Texts()
 	live := named(values.Got.Get("node_pool"), names...)

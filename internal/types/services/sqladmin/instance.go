@@ -160,13 +160,13 @@ func unlessSwitchover(c catalog.Change) bool {
 
 // withoutManagedReplicas is for the replicas that Terraform made or destroyed after it last read their primary.
 // Only a new one that no state has is the primary's drift.
-func withoutManagedReplicas(stake catalog.Stake, p normalize.Pair) normalize.Pair {
+func withoutManagedReplicas(managed catalog.ManagedResource, p normalize.Pair) normalize.Pair {
 	const path = "replica_names"
 	known := p.Want.Get(path).Texts()
 	isUnmanaged := func(name string) bool {
-		replica := stake.ID
+		replica := managed.ID
 		replica.Name = name
-		return !slices.Contains(known, name) && !stake.Manages(replica)
+		return !slices.Contains(known, name) && !managed.Manages(replica)
 	}
 	if !slices.ContainsFunc(p.Got.Get(path).Texts(), isUnmanaged) {
 		p.Want, p.Got = p.Want.Without(path), p.Got.Without(path)
