@@ -33,6 +33,10 @@ func main() {
 	fmt.Printf("%d cores, %s to each answer.\n\n| Run | Time | Peak memory | Requests |\n|---|--:|--:|--:|\n",
 		runtime.NumCPU(), latency)
 
+	if slices.Contains(os.Args, fixFlag) {
+		b.fixRow()
+		return
+	}
 	terraform := must(toolchain.NewTerraform("terraform", schema.Releases[0]))
 	b.env = terraform.Env
 	terraform.Env = slices.Concat(terraform.Env, b.cloud.Environ())
@@ -64,6 +68,7 @@ func main() {
 	b.row("`report --all`, 10,000 resources", 3, b.driftscan, append(report, "--all")...)
 	b.build(1000, 0)
 	b.row("`report --all`, 100,000 resources", 3, b.driftscan, append(report, "--all")...)
+	b.fixRow()
 	b.pluginRows(terraform)
 	fmt.Printf("\nOn 1,000 resources, driftscan is %.0f times as fast as Terraform.\n", theirs.Seconds()/ours.Seconds())
 }

@@ -4,8 +4,10 @@ package main
 
 import (
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -30,8 +32,11 @@ func measure(folder string, env []string, program string, args []string) measure
 // measureChild fails unless the command exits 0, which for a report means that all is in sync.
 func measureChild(args []string) {
 	command := exec.Command(args[0], args[1:]...)
-	command.Stderr = os.Stderr
+	var said strings.Builder
+	command.Stderr = &said
 	started := time.Now()
-	check(command.Run())
+	if err := command.Run(); err != nil {
+		log.Panic(said.String(), err)
+	}
 	fmt.Println(time.Since(started).Nanoseconds(), command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
 }

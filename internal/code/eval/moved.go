@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"driftscan/internal/code/tfconfig"
 	"driftscan/internal/state/tfstate"
 )
@@ -77,12 +75,22 @@ func (e *Evaluation) storedAs(block, suffix string) string {
 	}
 }
 
-// IsRemoved reports whether a removed block of the root module is about a state's address.
+// IsRemoved reports whether a removed block is about a state's address, in any module on the way to it.
 func (e *Evaluation) IsRemoved(stateAddress string) bool {
-	return slices.ContainsFunc(e.root.declared.Removed, func(block *hclsyntax.Block) bool {
-		from := block.Body.Attributes["from"]
-		return from != nil && IsWithin(tfstate.BlockAddress(stateAddress), addressIn(from.Expr))
-	})
+	code, steps := e.Config.Root(), strings.Split(tfstate.BlockAddress(stateAddress), ".")
+	for code != nil {
+		for _, block := range code.Declarations().Removed {
+			from := block.Body.Attributes["from"]
+			if from != nil && IsWithin(strings.Join(steps, "."), addressIn(from.Expr)) {
+				return true
+			}
+		}
+		if len(steps) <= 2 || steps[0] != "module" {
+			break
+		}
+		code, steps = code.Call(steps[1]), steps[2:]
+	}
+	return false
 }
 
 func (e *Evaluation) markImports() {

@@ -33,6 +33,8 @@ type stack struct {
 	options   run.FixOptions
 	// inState and inExport have a resource that no API object of its own stands for.
 	inState, inExport string
+	// prepare, if there is one, runs once the files are written.
+	prepare func(folder string) error
 }
 
 func write(t *testing.T, all files) {
@@ -90,7 +92,8 @@ func (d deployed) entries() (inState, inExport string) {
 // fix writes the stack into a new working folder, and fixes it there.
 func (s stack) fix(t *testing.T) (*fix.Outcome, files) {
 	t.Helper()
-	t.Chdir(t.TempDir())
+	folder := t.TempDir()
+	t.Chdir(folder)
 	var resources, assets []string
 	for _, resource := range s.resources {
 		inState, inExport := resource.entries()
@@ -104,6 +107,11 @@ func (s stack) fix(t *testing.T) (*fix.Outcome, files) {
 		"terraform.tfstate": `{"version": 4, "resources": [` + strings.Join(resources, ",") + `]}`,
 		"cloud.jsonl":       strings.Join(assets, ""),
 	})
+	if s.prepare != nil {
+		if err := s.prepare(folder); err != nil {
+			t.Fatal(err)
+		}
+	}
 	outcome := s.plan(t)
 	if err := textio.ReplaceAll(outcome.Files); err != nil {
 		t.Fatal(err)
