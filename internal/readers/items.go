@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"driftscan/internal/base/parallel"
 	"driftscan/internal/base/value"
@@ -51,16 +52,28 @@ func (r *read) readInFull(ctx context.Context, j *job, summaries outcome) outcom
 	ids = slices.Compact(ids)
 	answers := parallel.Map(ids, callsAtOnce, func(id catalog.ID) gotten { return r.getItem(ctx, j, id) })
 	found := outcome{regions: summaries.regions, gaps: summaries.gaps, answered: summaries.answered}
+	listedAgain := sync.OnceValue(func() outcome { return r.readByLocation(ctx, j) })
 	for i, a := range answers {
 		id := ids[i]
 		if a.err == nil {
 			found.assets = append(found.assets, catalog.Asset{Type: id.Type.AssetType(), Name: id.Path(), Data: a.data})
-		} else if !isNotFound(a.err) {
+			continue
+		}
+		// One that was just listed is gone only if a second list lacks it.
+		mayBeThere := !isNotFound(a.err) || r.mayHave(summaries, id) && r.mayHave(listedAgain(), id)
+		if mayBeThere {
 			found.gaps = append(found.gaps, r.itemFailure(ctx, j, id, a.err))
 		}
 	}
 	found.gaps = withoutRedundant(found.gaps)
 	return found
+}
+
+func (r *read) mayHave(list outcome, id catalog.ID) bool {
+	return len(list.gaps) > 0 || slices.ContainsFunc(list.assets, func(asset catalog.Asset) bool {
+		o, isOurs := r.Catalog.Object(asset)
+		return isOurs && o.ID == id
+	})
 }
 
 // completeAbridged gets the items that a list has only in part. One that stays so is kept, and marked, since it

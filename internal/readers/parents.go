@@ -27,11 +27,18 @@ func (r *read) readByParent(ctx context.Context, j *job) outcome {
 		return listed{assets: []catalog.Asset{asset}, err: err}
 	})
 	found := outcome{regions: r.Regions}
+	var notFound []catalog.ID
+	for i, result := range results {
+		if isNotFound(result.err) && !j.parentType.HolderOnly {
+			notFound = append(notFound, parents[i])
+		}
+	}
+	gone := r.goneAmong(ctx, notFound)
 	for i, result := range results {
 		switch {
 		case result.err == nil:
 			found.assets, found.answered = append(found.assets, result.assets...), true
-		case isNotFound(result.err) && !j.parentType.HolderOnly: // the parent is gone, and all in it
+		case gone[parents[i]]: // and so is all in it
 		default:
 			gap := r.failure(ctx, j, parents[i].Location, result.err)
 			if gap.Location != everywhere {
@@ -42,6 +49,24 @@ func (r *read) readByParent(ctx context.Context, j *job) outcome {
 	}
 	found.gaps = withoutRedundant(found.gaps)
 	return found
+}
+
+// goneAmong takes a second look at parents below which Google found nothing. Only their own list proves them gone.
+func (r *read) goneAmong(ctx context.Context, parents []catalog.ID) map[catalog.ID]bool {
+	if len(parents) == 0 {
+		return nil
+	}
+	request := Request{Project: r.Project, Types: []*catalog.Type{parents[0].Type}, Expected: parents, OnlyExpected: true}
+	now := Unpack(r.Catalog, r.Read(ctx, request), request)
+	isThere := map[catalog.ID]bool{}
+	for _, o := range now.Objects {
+		isThere[o.ID] = true
+	}
+	gone := map[catalog.ID]bool{}
+	for _, id := range parents {
+		gone[id] = !isThere[now.Canonical(id)] && now.GapAt(id) == nil
+	}
+	return gone
 }
 
 func (r *read) parentsToAsk(j *job) []catalog.ID {

@@ -2,6 +2,7 @@ package gcp
 
 import (
 	"errors"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -55,4 +56,17 @@ func isAPIAnswer(answer value.Value, field string) bool {
 	}
 	// Google adds fields over time, so one that we do not know is fine beside one that we do.
 	return !complains && (fromGoogle || !hasOtherFields)
+}
+
+// IsForeign reports whether an answer that passes for a resource, or for its absence, is not Google's.
+func IsForeign(status int, body []byte) bool {
+	answer, _ := value.Parse(body) // what is no JSON is absent
+	switch {
+	case status == http.StatusNotFound, status == http.StatusGone:
+		return answer.At("error.message").Text() == "" || !answer.At("error.code").IsSet()
+	case status < http.StatusMultipleChoices:
+		return !isAPIAnswer(answer, "")
+	default:
+		return false
+	}
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"driftscan/internal/live/plugin/tfplugin5"
 )
 
 // Stored is a resource as a state has it. It has either JSON or, from Terraform 0.11, Flat.
@@ -21,6 +23,9 @@ type Object struct {
 	Private []byte
 }
 
+// request starts one that is about a resource of the type.
+func (s *Schema) request() message { return message(nil).withText(tfplugin5.RequestType, s.Name) }
+
 // Upgrade returns a stored resource in the shape of the provider's schema.
 func (p *Provider) Upgrade(ctx context.Context, s *Schema, stored Stored) (cty.Value, error) {
 	if stored.SchemaVersion > s.Version {
@@ -30,14 +35,15 @@ func (p *Provider) Upgrade(ctx context.Context, s *Schema, stored Stored) (cty.V
 	}
 	var raw message
 	if stored.Flat == nil {
-		raw = raw.with(1, stored.JSON)
+		raw = raw.with(tfplugin5.RawStateJSON, stored.JSON)
 	}
 	for key, text := range stored.Flat {
-		raw = raw.with(2, message(nil).withText(1, key).withText(2, text))
+		entry := message(nil).withText(tfplugin5.EntryKey, key).withText(tfplugin5.EntryValue, text)
+		raw = raw.with(tfplugin5.RawStateFlat, entry)
 	}
-	request := message(nil).withText(1, s.Name).withNumber(2, stored.SchemaVersion).with(3, raw)
+	request := s.request().withNumber(tfplugin5.UpgradeVersion, stored.SchemaVersion).with(tfplugin5.UpgradeRawState, raw)
 	reply, err := p.call(ctx, upgrade, request)
-	if err := cmp.Or(err, reply.refusal(2)); err != nil {
+	if err := cmp.Or(err, reply.refusal(tfplugin5.UpgradeDiagnostics)); err != nil {
 		return cty.NilVal, err
 	}
 	return reply.value(s.Type)
@@ -45,16 +51,17 @@ func (p *Provider) Upgrade(ctx context.Context, s *Schema, stored Stored) (cty.V
 
 // Read returns a resource as it is now. Its value is null if the provider takes it for gone.
 func (p *Provider) Read(ctx context.Context, s *Schema, prior Object) (Object, error) {
-	request, err := message(nil).withText(1, s.Name).with(3, prior.Private).withValues(2, s.Type, prior.Value)
+	request := s.request().with(tfplugin5.ReadPrivate, prior.Private)
+	request, err := request.withValues(tfplugin5.ReadState, s.Type, prior.Value)
 	if err != nil {
 		return Object{}, err
 	}
 	reply, err := p.call(ctx, read, request)
-	if err := cmp.Or(err, reply.refusal(2)); err != nil {
+	if err := cmp.Or(err, reply.refusal(tfplugin5.ReadDiagnostics)); err != nil {
 		return Object{}, err
 	}
 	fresh, err := reply.value(s.Type)
-	return Object{Value: fresh, Private: reply.first(3)}, err
+	return Object{Value: fresh, Private: reply.first(tfplugin5.ReadReplyPrivate)}, err
 }
 
 // Plan is what a provider would make of a resource.
@@ -66,17 +73,17 @@ type Plan struct {
 
 // Plan asks what it would take to bring a resource to a configuration.
 func (p *Provider) Plan(ctx context.Context, s *Schema, prior Object, proposed, config cty.Value) (Plan, error) {
-	request := message(nil).withText(1, s.Name).with(5, prior.Private)
-	request, err := request.withValues(2, s.Type, prior.Value, proposed, config)
+	request := s.request().with(tfplugin5.PlanPrivate, prior.Private)
+	request, err := request.withValues(tfplugin5.PlanPrior, s.Type, prior.Value, proposed, config)
 	if err != nil {
 		return Plan{}, err
 	}
 	reply, err := p.call(ctx, plan, request)
-	if err := cmp.Or(err, reply.refusal(4)); err != nil {
+	if err := cmp.Or(err, reply.refusal(tfplugin5.PlanDiagnostics)); err != nil {
 		return Plan{}, err
 	}
 	var planned Plan
-	for _, path := range reply.all(2) {
+	for _, path := range reply.all(tfplugin5.PlanReplaces) {
 		planned.Replaces = append(planned.Replaces, path.dotted())
 	}
 	planned.State, err = reply.value(s.Type)
@@ -85,11 +92,12 @@ func (p *Provider) Plan(ctx context.Context, s *Schema, prior Object, proposed, 
 
 // Validate returns a Refusal if the provider does not take a configuration.
 func (p *Provider) Validate(ctx context.Context, s *Schema, config cty.Value) error {
-	allowsWriteOnly := message(nil).withNumber(1, 1)
-	request, err := message(nil).withText(1, s.Name).with(3, allowsWriteOnly).withValues(2, s.Type, config)
+	allowsWriteOnly := message(nil).withNumber(tfplugin5.CapabilityWriteOnly, 1)
+	request := s.request().with(tfplugin5.ValidateCapabilities, allowsWriteOnly)
+	request, err := request.withValues(tfplugin5.ValidateConfig, s.Type, config)
 	if err != nil {
 		return err
 	}
 	reply, err := p.call(ctx, validate, request)
-	return cmp.Or(err, reply.refusal(1))
+	return cmp.Or(err, reply.refusal(tfplugin5.ValidateDiagnostics))
 }

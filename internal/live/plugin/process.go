@@ -1,7 +1,6 @@
 package plugin
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -9,7 +8,6 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -123,41 +121,8 @@ func (p *process) stop(options Options) {
 	p.kill()
 	p.client.Kill()
 	_ = os.RemoveAll(p.sockets) // at worst an empty folder stays
-	crash := p.log.crashLines()
+	crash := p.log.finish()
 	if len(crash) > 0 && options.OnCrash != nil {
 		options.OnCrash(crash)
 	}
-}
-
-// logWatcher is where a provider's log goes, line by line. The log can hold secrets, so nearly all is dropped.
-type logWatcher struct {
-	onResponse func(status string)
-
-	lock  sync.Mutex
-	crash []string
-}
-
-const crashLinesKept = 12
-
-func (w *logWatcher) Write(line []byte) (int, error) {
-	w.lock.Lock()
-	defer w.lock.Unlock()
-	isCrash := len(w.crash) > 0 || bytes.HasPrefix(line, []byte("panic: ")) ||
-		bytes.HasPrefix(line, []byte("fatal error: "))
-	if isCrash && len(w.crash) < crashLinesKept && len(bytes.TrimSpace(line)) > 0 {
-		w.crash = append(w.crash, string(line))
-	}
-	if w.onResponse != nil && bytes.HasPrefix(line, []byte("HTTP/")) {
-		words := strings.Fields(string(line))
-		if len(words) > 1 {
-			w.onResponse(words[1])
-		}
-	}
-	return len(line), nil
-}
-
-func (w *logWatcher) crashLines() []string {
-	w.lock.Lock()
-	defer w.lock.Unlock()
-	return w.crash
 }

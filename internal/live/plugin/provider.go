@@ -12,6 +12,8 @@ import (
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+
+	"driftscan/internal/live/plugin/tfplugin5"
 )
 
 // Options say how to run a provider.
@@ -24,8 +26,8 @@ type Options struct {
 	Patience time.Duration
 	// OnCrash, if set, is given the first lines of a crash's trace.
 	OnCrash func(lines []string)
-	// OnResponse, if set, is given the HTTP status of each answer that the provider gets, by the time Close returns.
-	OnResponse func(status string)
+	// OnResponse, if set, is given each answer that the provider gets, one at a time and by the time Close returns.
+	OnResponse func(Response)
 }
 
 // ErrCrashed means that a call ended the provider's process, even when it ran alone.
@@ -73,30 +75,31 @@ func (p *Provider) start() (err error) {
 // prepare asks each new process for its schemas, which some providers must be asked before anything else.
 func (p *Provider) prepare() error {
 	reply, err := p.process.call(p.lifetime, p.options.Patience, getSchema, nil)
-	if err := cmp.Or(err, reply.refusal(4)); err != nil {
+	if err := cmp.Or(err, reply.refusal(tfplugin5.SchemasDiagnostics)); err != nil {
 		return fmt.Errorf("it gave no schema: %w", err)
 	}
 	if p.own == nil {
-		p.own, err = decodeSchema("provider", reply.first(1))
+		p.own, err = decodeSchema("provider", reply.first(tfplugin5.SchemasProvider))
 		if err != nil {
 			return err
 		}
 		p.schemas = map[string]func() (*Schema, error){}
-		for _, entry := range reply.all(2) {
-			name := entry.text(1)
-			p.schemas[name] = sync.OnceValues(func() (*Schema, error) { return decodeSchema(name, entry.first(2)) })
+		for _, entry := range reply.all(tfplugin5.SchemasResources) {
+			name, encoded := entry.text(tfplugin5.EntryKey), entry.first(tfplugin5.EntryValue)
+			p.schemas[name] = sync.OnceValues(func() (*Schema, error) { return decodeSchema(name, encoded) })
 		}
 	}
 	const terraformVersion = "1.15.5"
 	config := p.own.configWith(p.options.Settings)
-	request, err := message(nil).withText(1, terraformVersion).withValues(2, p.own.Type, config)
+	request := message(nil).withText(tfplugin5.ConfigureVersion, terraformVersion)
+	request, err = request.withValues(tfplugin5.ConfigureConfig, p.own.Type, config)
 	if err == nil {
 		reply, err = p.process.call(p.lifetime, p.options.Patience, configure, request)
 	}
 	if err != nil {
 		return fmt.Errorf("it could not be configured: %w", err)
 	}
-	return reply.refusal(1)
+	return reply.refusal(tfplugin5.ConfigureDiagnostics)
 }
 
 func (p *Provider) stop() {

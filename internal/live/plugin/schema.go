@@ -7,6 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"driftscan/internal/live/plugin/tfplugin5"
 	"driftscan/internal/types/schema"
 )
 
@@ -39,14 +40,20 @@ type attribute struct {
 }
 
 // shapes has the protocol's nesting modes.
-var shapes = map[int]schema.Shape{1: schema.Object, 2: schema.List, 3: schema.Set, 4: schema.Map, 5: schema.Object}
+var shapes = map[int]schema.Shape{
+	tfplugin5.NestingSingle: schema.Object,
+	tfplugin5.NestingList:   schema.List,
+	tfplugin5.NestingSet:    schema.Set,
+	tfplugin5.NestingMap:    schema.Map,
+	tfplugin5.NestingGroup:  schema.Object,
+}
 
 func decodeSchema(name string, m message) (*Schema, error) {
-	root, err := decodeBlock(m.first(2))
+	root, err := decodeBlock(m.first(tfplugin5.SchemaBlock))
 	if err != nil {
 		return nil, fmt.Errorf("the provider's schema of %s: %w", name, err)
 	}
-	return &Schema{Name: name, Version: m.number(1), Type: root.impliedType(), block: root}, nil
+	return &Schema{Name: name, Version: m.number(tfplugin5.SchemaVersion), Type: root.impliedType(), block: root}, nil
 }
 
 // decodeType makes an error of cty's panic at a malformed type, such as one whose optional attribute does not exist.
@@ -60,23 +67,33 @@ func decodeType(encoded []byte, into *cty.Type) (err error) {
 }
 
 func decodeBlock(m message) (block, error) {
-	b := block{attributes: map[string]attribute{}, blocks: map[string]nestedBlock{}, deprecated: m.flag(6)}
-	for _, encoded := range m.all(2) {
+	b := block{attributes: map[string]attribute{}, blocks: map[string]nestedBlock{}}
+	b.deprecated = m.flag(tfplugin5.BlockDeprecated)
+	for _, encoded := range m.all(tfplugin5.BlockAttributes) {
 		a := attribute{
-			required: encoded.flag(4), optional: encoded.flag(5), computed: encoded.flag(6),
-			sensitive: encoded.flag(7), deprecated: encoded.flag(9), writeOnly: encoded.flag(10),
+			required:   encoded.flag(tfplugin5.AttributeRequired),
+			optional:   encoded.flag(tfplugin5.AttributeOptional),
+			computed:   encoded.flag(tfplugin5.AttributeComputed),
+			sensitive:  encoded.flag(tfplugin5.AttributeSensitive),
+			deprecated: encoded.flag(tfplugin5.AttributeDeprecated),
+			writeOnly:  encoded.flag(tfplugin5.AttributeWriteOnly),
 		}
-		if err := decodeType(encoded.first(2), &a.valueType); err != nil {
+		if err := decodeType(encoded.first(tfplugin5.AttributeType), &a.valueType); err != nil {
 			return block{}, err
 		}
-		b.attributes[encoded.text(1)] = a
+		b.attributes[encoded.text(tfplugin5.AttributeName)] = a
 	}
-	for _, encoded := range m.all(3) {
-		inner, err := decodeBlock(encoded.first(2))
+	for _, encoded := range m.all(tfplugin5.BlockNested) {
+		inner, err := decodeBlock(encoded.first(tfplugin5.NestedBlock))
 		if err != nil {
 			return block{}, err
 		}
-		b.blocks[encoded.text(1)] = nestedBlock{inner, shapes[encoded.number(3)], encoded.number(4), encoded.number(5)}
+		b.blocks[encoded.text(tfplugin5.NestedName)] = nestedBlock{
+			block:    inner,
+			shape:    shapes[encoded.number(tfplugin5.NestedNesting)],
+			minItems: encoded.number(tfplugin5.NestedMinItems),
+			maxItems: encoded.number(tfplugin5.NestedMaxItems),
+		}
 	}
 	return b, nil
 }

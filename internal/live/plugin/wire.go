@@ -11,6 +11,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/msgpack"
 	"google.golang.org/protobuf/encoding/protowire"
+
+	"driftscan/internal/live/plugin/tfplugin5"
 )
 
 // message is an encoded protocol buffer of tfplugin5.proto. The few fields that we need are addressed by number,
@@ -36,7 +38,7 @@ func (m message) withValues(first protowire.Number, t cty.Type, values ...cty.Va
 		if err != nil {
 			return nil, err
 		}
-		m = m.with(first+protowire.Number(i), message(nil).with(1, packed))
+		m = m.with(first+protowire.Number(i), message(nil).with(tfplugin5.ValueMsgpack, packed))
 	}
 	return m, nil
 }
@@ -82,7 +84,7 @@ func (m message) flag(number protowire.Number) bool { return m.number(number) !=
 // value decodes the DynamicValue that is a reply's first field.
 // One that is left out is an error, since null means that a resource is gone.
 func (m message) value(t cty.Type) (cty.Value, error) {
-	packed := m.first(1).first(1)
+	packed := m.first(tfplugin5.ReplyState).first(tfplugin5.ValueMsgpack)
 	if len(packed) == 0 {
 		return cty.NilVal, errors.New("the provider answered with no value")
 	}
@@ -125,11 +127,11 @@ func (r Refusal) Error() string {
 
 // refusal returns the errors among the diagnostics in a field, or nil.
 func (m message) refusal(number protowire.Number) error {
-	const severityError = 1
 	var refusal Refusal
 	for _, diagnostic := range m.all(number) {
-		if diagnostic.number(1) == severityError {
-			refusal = append(refusal, diagnostic.text(2)+": "+diagnostic.text(3))
+		if diagnostic.number(tfplugin5.DiagnosticSeverity) == tfplugin5.SeverityError {
+			summary, detail := diagnostic.text(tfplugin5.DiagnosticSummary), diagnostic.text(tfplugin5.DiagnosticDetail)
+			refusal = append(refusal, summary+": "+detail)
 		}
 	}
 	if refusal == nil {
@@ -142,8 +144,8 @@ func (m message) refusal(number protowire.Number) error {
 // dotted returns the names in an AttributePath.
 func (m message) dotted() string {
 	var names []string
-	for _, step := range m.all(1) {
-		name := step.text(1)
+	for _, step := range m.all(tfplugin5.PathSteps) {
+		name := step.text(tfplugin5.StepAttribute)
 		if name != "" {
 			names = append(names, name)
 		}

@@ -17,7 +17,8 @@ type Verdict struct {
 	// Planned is the state that the provider plans for the target's code. It is absent if it could plan none.
 	Planned value.Value
 
-	gone *reading
+	// suspect is set for a resource that seems gone, or to have lost a value.
+	suspect *reading
 }
 
 // Judge gives each target its status.
@@ -26,16 +27,16 @@ func (s *Scanner) Judge(ctx context.Context, targets []Target, options drift.Opt
 		defer s.takeSlot()()
 		return s.judge(ctx, target, options)
 	})
-	var gone []*reading
+	var suspects []*reading
 	for _, verdict := range verdicts {
-		if verdict.gone != nil {
-			gone = append(gone, verdict.gone)
+		if verdict.suspect != nil {
+			suspects = append(suspects, verdict.suspect)
 		}
 	}
-	doubts := s.doubtGone(ctx, gone)
+	doubts := s.doubt(ctx, suspects)
 	for i, verdict := range verdicts {
-		if err := doubts[verdict.gone]; err != nil {
-			verdicts[i] = verdict.gone.unknown(err, options)
+		if err := doubts[verdict.suspect]; err != nil {
+			verdicts[i] = verdict.suspect.unknown(err, options)
 		}
 	}
 	return verdicts
@@ -59,10 +60,13 @@ func (s *Scanner) judge(ctx context.Context, target Target, options drift.Option
 	case err != nil:
 		verdict = r.unknown(err, options)
 	case r.live.Value.IsNull():
-		verdict = Verdict{Result: r.read.Unjudged(drift.Missing, "", options), gone: r}
+		verdict = Verdict{Result: r.read.Unjudged(drift.Missing, "", options), suspect: r}
 	default:
 		liveLabels = r.read.LiveLabels
 		verdict = r.compare(ctx, options)
+		if verdict.Err == nil && len(r.lostIn(r.live.Value)) > 0 {
+			verdict.suspect = r
+		}
 	}
 	rule := ignoredBy()
 	if rule != "" && verdict.Status != drift.Changed {

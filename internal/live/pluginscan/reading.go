@@ -63,6 +63,9 @@ func (s *Scanner) read(ctx context.Context, target Target) (*reading, error) {
 		return r, r.explain(err)
 	}
 	r.live.Value = with(r.live.Value, r.filled)
+	if r.lostIdentity() {
+		return r, errForeignAnswer
+	}
 	r.read.Instance = target.Instance.With(jsonOf(r.stored.Value))
 	r.read.Values.Got = jsonOf(r.live.Value)
 	r.read.Values.Want, err = r.read.Instance.AttributesIn(r.read.Schema)

@@ -2,8 +2,8 @@
 // It is no part of the driftscan binary.
 //
 // Its cloud is the file live.json in the folder that FolderVariable names. That has each resource's attributes by
-// id, or one of these words: "crash", "hang", "denied", "leaky" for an error that quotes the token, or "hidden" for
-// a 403 that is taken for gone. Each call is added to the file calls.log there, with the id of the process.
+// id, or one of the words in read, each of which stands for a fault or an answer.
+// Each call is added to the file calls.log there, with the id of the process.
 package plugintest
 
 import (
@@ -25,6 +25,7 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	"driftscan/internal/live/plugin"
+	"driftscan/internal/live/plugin/tfplugin5"
 )
 
 // FolderVariable names the folder of the provider's files.
@@ -74,17 +75,18 @@ func handle(_ any, stream grpc.ServerStream) error {
 		record(method)
 		reply = schemas()
 	case "Configure":
-		record(method, textOf(valueIn(request, 2, providerType), "region"))
+		record(method, textOf(valueIn(request, tfplugin5.ConfigureConfig, providerType), "region"))
 	case "UpgradeResourceState":
 		record(method)
-		reply = valueField(decode(fieldOf(fieldOf(request, 3), 1)))
+		reply = valueField(decode(fieldOf(fieldOf(request, tfplugin5.UpgradeRawState), tfplugin5.RawStateJSON)))
 	case "ReadResource":
-		prior := valueIn(request, 2, resourceType)
-		record(method, textOf(prior, "id"), textOf(prior, "region"), string(fieldOf(request, 3)))
+		prior := valueIn(request, tfplugin5.ReadState, resourceType)
+		record(method, textOf(prior, "id"), textOf(prior, "region"), string(fieldOf(request, tfplugin5.ReadPrivate)))
 		reply = read(prior)
 	case "PlanResourceChange":
 		record(method)
-		reply = plan(valueIn(request, 2, resourceType), valueIn(request, 3, resourceType))
+		prior := valueIn(request, tfplugin5.PlanPrior, resourceType)
+		reply = plan(prior, valueIn(request, tfplugin5.PlanProposed, resourceType))
 	default:
 		record(method)
 		return errors.ErrUnsupported
@@ -105,23 +107,33 @@ func read(prior cty.Value) []byte {
 	var cloud map[string]json.RawMessage
 	check(json.Unmarshal(must(os.ReadFile(inFolder("live.json"))), &cloud))
 	log.Print("[DEBUG] the token is ", textOf(prior, "token"))
-	live := cloud[textOf(prior, "id")]
+	live, gone := cloud[textOf(prior, "id")], cty.NullVal(resourceType)
 	switch string(live) {
 	case `"crash"`:
 		panic("the fake provider fell over")
 	case `"hang"`:
 		select {}
 	case `"denied"`:
-		return errorField(2, "googleapi: Error 403: denied")
+		return errorField(tfplugin5.ReadDiagnostics, "googleapi: Error 403: denied")
 	case `"leaky"`:
-		return errorField(2, "cannot read with "+textOf(prior, "token"))
+		return errorField(tfplugin5.ReadDiagnostics, "cannot read with "+textOf(prior, "token"))
 	case `"hidden"`:
-		if os.Getenv("TF_LOG") == "DEBUG" {
-			log.Print("[DEBUG] Google API Response Details:\nHTTP/2.0 403 Forbidden\r")
+		return answered("403 Forbidden", "", gone)
+	case `"proxied"`:
+		return answered("404 Not Found", "<html>No route</html>", gone)
+	case `"gateway"`:
+		return answered("200 OK", `{"message": "blocked"}`, without(prior, "tier"))
+	case `"nameless"`:
+		return answered("200 OK", `{}`, without(prior, "name"))
+	case `"cleared"`:
+		return answered("200 OK", `{"name": "cleared"}`, without(prior, "tier"))
+	case `"flaky"`:
+		if !isLogging() {
+			return valueField(without(prior, "tier"))
 		}
-		return valueField(cty.NullVal(resourceType))
+		return valueField(prior)
 	case "":
-		return valueField(cty.NullVal(resourceType))
+		return answered("404 Not Found", `{"error": {"code": 404, "message": "Not found"}}`, gone)
 	}
 	members := prior.AsValueMap()
 	for name, v := range decode(live).AsValueMap() {
@@ -130,6 +142,23 @@ func read(prior cty.Value) []byte {
 		}
 	}
 	return valueField(cty.ObjectVal(members))
+}
+
+func isLogging() bool { return os.Getenv("TF_LOG") == "DEBUG" }
+
+// answered logs an HTTP answer in the real provider's form, and replies with what was made of it.
+func answered(status, body string, made cty.Value) []byte {
+	if isLogging() {
+		const form = "[DEBUG] Response:\nHTTP/1.1 %s\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n0\r\n\n%s"
+		log.Printf(form, status, len(body), body, strings.Repeat("-", 53))
+	}
+	return valueField(made)
+}
+
+func without(object cty.Value, name string) cty.Value {
+	members := object.AsValueMap()
+	members[name] = cty.StringVal("")
+	return cty.ObjectVal(members)
 }
 
 // plan takes a tier in either case for the same, and replaces a resource to change its disk.
@@ -143,11 +172,12 @@ func plan(prior, proposed cty.Value) []byte {
 		members["tier"] = prior.GetAttr("tier")
 	}
 	if textOf(prior, "tier") == "UNPLANNABLE" {
-		return errorField(4, "this tier cannot be left")
+		return errorField(tfplugin5.PlanDiagnostics, "this tier cannot be left")
 	}
 	reply := valueField(cty.ObjectVal(members))
 	if textOf(prior, "disk") != textOf(cty.ObjectVal(members), "disk") {
-		reply = append(reply, field(2, field(1, textField(1, "disk")))...)
+		disk := field(tfplugin5.PathSteps, textField(tfplugin5.StepAttribute, "disk"))
+		reply = append(reply, field(tfplugin5.PlanReplaces, disk)...)
 	}
 	return reply
 }

@@ -6,6 +6,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/msgpack"
 	"google.golang.org/protobuf/encoding/protowire"
+
+	"driftscan/internal/live/plugin/tfplugin5"
 )
 
 // Every type has the same schema, of version 1. The router stands for the types that have a reader.
@@ -18,55 +20,53 @@ var (
 	})
 	ruleType     = cty.Object(map[string]cty.Type{"name": cty.String, "port": cty.Number})
 	resourceType = cty.Object(map[string]cty.Type{
-		"id": cty.String, "project": cty.String, "region": cty.String, "description": cty.String,
+		"id": cty.String, "name": cty.String, "project": cty.String, "region": cty.String, "description": cty.String,
 		"tier": cty.String, "disk": cty.String, "token": cty.String, "address": cty.String,
 		"labels": labelsType, "terraform_labels": labelsType, "effective_labels": labelsType,
 		"rule": cty.List(ruleType),
 	})
 )
 
-// The numbers of an attribute's flags.
-const (
-	optional  = 5
-	computed  = 6
-	sensitive = 7
-)
-
 var flags = map[string][]protowire.Number{
-	"id":               {optional, computed},
-	"project":          {optional, computed},
-	"token":            {optional, sensitive},
-	"address":          {computed},
-	"terraform_labels": {computed},
-	"effective_labels": {computed},
+	"id":               {tfplugin5.AttributeOptional, tfplugin5.AttributeComputed},
+	"name":             {tfplugin5.AttributeOptional, tfplugin5.AttributeComputed},
+	"project":          {tfplugin5.AttributeOptional, tfplugin5.AttributeComputed},
+	"token":            {tfplugin5.AttributeOptional, tfplugin5.AttributeSensitive},
+	"address":          {tfplugin5.AttributeComputed},
+	"terraform_labels": {tfplugin5.AttributeComputed},
+	"effective_labels": {tfplugin5.AttributeComputed},
 }
 
 func schemas() []byte {
-	reply := field(1, field(2, block(providerType)))
+	reply := field(tfplugin5.SchemasProvider, field(tfplugin5.SchemaBlock, block(providerType)))
 	for _, name := range typeNames {
-		schema := field(2, numberField(1, 1), field(2, block(resourceType)))
-		reply = append(reply, field(2, textField(1, name), schema)...)
+		version := numberField(tfplugin5.SchemaVersion, 1)
+		schema := field(tfplugin5.EntryValue, version, field(tfplugin5.SchemaBlock, block(resourceType)))
+		reply = append(reply, field(tfplugin5.SchemasResources, textField(tfplugin5.EntryKey, name), schema)...)
 	}
 	return reply
 }
 
 func block(object cty.Type) []byte {
-	const listNesting = 2
 	var encoded []byte
 	for name, t := range object.AttributeTypes() {
 		if t.IsListType() {
-			nested := field(3, textField(1, name), field(2, block(t.ElementType())), numberField(3, listNesting))
+			nested := field(tfplugin5.BlockNested,
+				textField(tfplugin5.NestedName, name),
+				field(tfplugin5.NestedBlock, block(t.ElementType())),
+				numberField(tfplugin5.NestedNesting, tfplugin5.NestingList))
 			encoded = append(encoded, nested...)
 			continue
 		}
-		attribute := slices.Concat(textField(1, name), field(2, must(t.MarshalJSON())))
+		attribute := textField(tfplugin5.AttributeName, name)
+		attribute = append(attribute, field(tfplugin5.AttributeType, must(t.MarshalJSON()))...)
 		if flags[name] == nil {
-			attribute = append(attribute, numberField(optional, 1)...)
+			attribute = append(attribute, numberField(tfplugin5.AttributeOptional, 1)...)
 		}
 		for _, flag := range flags[name] {
 			attribute = append(attribute, numberField(flag, 1)...)
 		}
-		encoded = append(encoded, field(2, attribute)...)
+		encoded = append(encoded, field(tfplugin5.BlockAttributes, attribute)...)
 	}
 	return encoded
 }
@@ -83,11 +83,12 @@ func numberField(number protowire.Number, n uint64) []byte {
 
 // valueField is the resource in a reply, which is always its first field.
 func valueField(v cty.Value) []byte {
-	return field(1, field(1, must(msgpack.Marshal(v, resourceType))))
+	return field(tfplugin5.ReplyState, field(tfplugin5.ValueMsgpack, must(msgpack.Marshal(v, resourceType))))
 }
 
 func errorField(number protowire.Number, summary string) []byte {
-	return field(number, numberField(1, 1), textField(2, summary))
+	severity := numberField(tfplugin5.DiagnosticSeverity, tfplugin5.SeverityError)
+	return field(number, severity, textField(tfplugin5.DiagnosticSummary, summary))
 }
 
 func fieldOf(message []byte, want protowire.Number) []byte {
@@ -103,5 +104,5 @@ func fieldOf(message []byte, want protowire.Number) []byte {
 }
 
 func valueIn(message []byte, number protowire.Number, t cty.Type) cty.Value {
-	return must(msgpack.Unmarshal(fieldOf(fieldOf(message, number), 1), t))
+	return must(msgpack.Unmarshal(fieldOf(fieldOf(message, number), tfplugin5.ValueMsgpack), t))
 }
