@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"driftscan/internal/base/value"
+	"driftscan/internal/types/secrecy"
 )
 
 // lineWidth is where comments fold, and lists get a line to each item.
@@ -55,14 +56,8 @@ func expression(v value.Value, scalar func(key string, v value.Value) hclwrite.T
 	switch v.Kind() {
 	case value.List:
 		var items []hclwrite.Tokens
-		flag := ""
-		for _, item := range v.Items() {
-			name := flagName(item.Text())
-			if name != "" {
-				flag = "" // the one before takes no value
-			}
-			items = append(items, inner(flag, item))
-			flag = name
+		for i, item := range v.Items() {
+			items = append(items, inner(secrecy.FlagBefore(v.Items(), i), item))
 		}
 		return tuple(items)
 	case value.Object:
@@ -74,14 +69,6 @@ func expression(v value.Value, scalar func(key string, v value.Value) hclwrite.T
 	default:
 		return scalar("", v)
 	}
-}
-
-// flagName returns NAME for an argument such as --NAME, whose value is the next one, or "".
-func flagName(argument string) string {
-	if !strings.HasPrefix(argument, "-") || strings.ContainsAny(argument, "= ") {
-		return ""
-	}
-	return strings.TrimLeft(argument, "-")
 }
 
 func mapKey(key string) hclwrite.Tokens {

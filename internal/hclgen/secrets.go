@@ -9,9 +9,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"driftscan/internal/base/secret"
 	"driftscan/internal/base/value"
 	"driftscan/internal/types/schema"
+	"driftscan/internal/types/secrecy"
 )
 
 // variable is a secret that the code takes as input.
@@ -22,14 +22,7 @@ type variable struct {
 
 // secretIn returns a variable for a text that holds a secret, or nil. key names it in a map, or after a flag.
 func (g *generator) secretIn(d *draft, field *schema.Field, key, text string) hclwrite.Tokens {
-	start, isSecret := 0, secret.Evident(text) || field.Sensitive && text != ""
-	attribute := d.attribute(field)
-	if attribute.MayHoldSecret && !field.Sensitive {
-		start, isSecret = secret.InSetting(cmp.Or(key, field.Name), text)
-		if decoded, isText := decodedText(text); isText && attribute.Base64 {
-			_, isSecret = secret.InSetting(field.Name, decoded)
-		}
-	}
+	start, isSecret := secrecy.Rules{Type: d.ID.Type}.Find(field, key, text)
 	switch {
 	case !isSecret:
 		return nil
@@ -38,7 +31,7 @@ func (g *generator) secretIn(d *draft, field *schema.Field, key, text string) hc
 		variable := g.addVariable(d, field, header, value.NewString(text[start:]))
 		return interpolated(text, []insertion{{start, len(text), variable}})
 	default:
-		return g.addVariable(d, field, key, value.NewString(text))
+		return g.addVariable(d, field, strings.TrimLeft(key, "-"), value.NewString(text))
 	}
 }
 

@@ -30,7 +30,8 @@ func read(t *testing.T, cloud fakegcp.Cloud, request readers.Request) *readers.C
 	server := fakegcp.Start(cloud)
 	defer server.Close()
 	env := server.Env()
-	client := gcp.NewClient(gcp.Config{Env: func(name string) string { return env[name] }, Transport: gcp.NewTransport(4)})
+	getenv := func(name string) string { return env[name] }
+	client := gcp.NewClient(gcp.Config{Env: getenv, Transport: gcp.NewTransport(4)})
 	request.Project = "shop"
 	inventory := readers.Live{Client: client, Catalog: services.All()}.Read(t.Context(), request)
 	return readers.Unpack(services.All(), inventory, request)
@@ -59,7 +60,8 @@ func TestOnlyGooglesWordProvesAbsence(t *testing.T) {
 		"a parent that is long gone": {onlyExpected: true},
 	} {
 		got := read(t, fakegcp.Cloud{Assets: test.assets, Faults: test.faults}, readers.Request{
-			Types: []*catalog.Type{topics, topics.Grants()}, Expected: []catalog.ID{id, grants}, OnlyExpected: test.onlyExpected,
+			Types: []*catalog.Type{topics, topics.Grants()}, Expected: []catalog.ID{id, grants},
+			OnlyExpected: test.onlyExpected,
 		})
 		isHidden := test.hidden.Type != nil
 		if len(got.Objects) != test.objects || isHidden != (len(got.Failures) > 0) {
@@ -81,6 +83,18 @@ func TestWhatWasNotSearchedIsAGap(t *testing.T) {
 	for id, want := range map[catalog.ID]bool{inside: false, outside: true, ofOtherType: true} {
 		if gap := got.GapAt(id); (gap != nil) != want {
 			t.Errorf("%s has the gap %v", id, gap)
+		}
+	}
+}
+
+func TestAListedItemIsGoneOnlyIfASecondListLacksIt(t *testing.T) {
+	request := readers.Request{Types: []*catalog.Type{services.All().Find("google_bigquery_dataset")}}
+	const list = `{"datasets": [{"datasetReference": {"projectId": "shop", "datasetId": "sales"}}]}`
+	for timesListed, wantFailures := range map[int]int{1: 0, 2: 1} {
+		faults := []*fakegcp.Fault{fault(`/datasets\?`, 200, list, timesListed), fault("/sales", 404, notFound, 0)}
+		got := read(t, fakegcp.Cloud{Assets: []fakegcp.Asset{topic}, Faults: faults}, request)
+		if len(got.Failures) != wantFailures {
+			t.Errorf("listed %d times: the failures are %v", timesListed, got.Failures)
 		}
 	}
 }

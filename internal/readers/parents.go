@@ -56,7 +56,8 @@ func (r *read) goneAmong(ctx context.Context, parents []catalog.ID) map[catalog.
 	if len(parents) == 0 {
 		return nil
 	}
-	request := Request{Project: r.Project, Types: []*catalog.Type{parents[0].Type}, Expected: parents, OnlyExpected: true}
+	types := []*catalog.Type{parents[0].Type}
+	request := Request{Project: r.Project, Types: types, Expected: parents, OnlyExpected: true}
 	now := Unpack(r.Catalog, r.Read(ctx, request), request)
 	isThere := map[catalog.ID]bool{}
 	for _, o := range now.Objects {

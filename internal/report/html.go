@@ -94,8 +94,9 @@ func newPageData(r *findings.Report, version string) pageData {
 	}
 	data.addGroup(knownGroup, group{heading: knownHeading, resources: o.known})
 	data.addGroup(quietGroup, group{heading: quietHeading, resources: o.quiet})
-	if r.Patch != "" {
-		data.Patch = &pagePatch{patchTitle, patchCaveat, shownPatch(r)}
+	if hasPatch(r) {
+		patch, caveat := shownPatch(r, wholePatch)
+		data.Patch = &pagePatch{patchTitle, caveat, patch}
 	}
 	for _, undo := range r.Undo {
 		undo.Text = undo.State + ": " + undo.Text

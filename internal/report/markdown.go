@@ -180,14 +180,16 @@ func fenced(language, code string) string {
 }
 
 func (w *markdownWriter) patch(r *findings.Report) {
-	switch {
-	case len(r.Patch) > markdownLimit/4:
-		const tooLong = "The patch is too long for a comment. `driftscan fix` prints it, and the HTML report has it."
-		w.add("### " + patchTitle + "\n\n" + w.prose(tooLong) + "\n\n")
-		w.shortened = true
-	case r.Patch != "":
-		w.add("### " + patchTitle + "\n\n" + w.prose(patchCaveat) + "\n\n" + fenced("diff", shownPatch(r)))
+	if !hasPatch(r) {
+		return
 	}
+	const room = markdownLimit / 4
+	patch, caveat := shownPatch(r, room)
+	w.shortened = w.shortened || len(r.Patch) > room
+	if patch != "" {
+		patch = fenced("diff", patch)
+	}
+	w.add("### " + patchTitle + "\n\n" + w.prose(caveat) + "\n\n" + patch)
 }
 
 func (w *markdownWriter) list(l list) {

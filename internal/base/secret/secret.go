@@ -1,6 +1,4 @@
-// Package secret is the one detector of values that must not be shown or committed.
-//
-// Reports, errors and generated code all ask it, so that none shows what another hides.
+// Package secret knows the names and the forms of secrets. Package secrecy applies them to resources.
 package secret
 
 import (
@@ -28,6 +26,8 @@ var (
 
 	// assignment finds settings inside a value, as in JSON, a script or a connection string.
 	assignment = regexp.MustCompile(`([\w.-]+)(?:=|"\s*:\s*)["']?([^\s"';&,${[][^\s"';&,}\]]*)`)
+	// flagged finds them in a command line or in YAML, where only a space follows the name.
+	flagged = regexp.MustCompile(`(?m)(\s--?[\w.-]+|^--?[\w.-]+|^[ -]*[\w.-]+:)[ \t]+["']?([^\s"'${-]\S*)`)
 	// spokenPassword is how a person leaves one in a description. A digit tells it from a sentence.
 	spokenPassword = regexp.MustCompile(`(?i)\b(password|passwd|api[ _-]?key|token)\s*[:=]\s*[^\s(]*\d`)
 	// plainWord matches most strings, which it rules out far quicker than a search does.
@@ -36,8 +36,12 @@ var (
 	login = regexp.MustCompile(`^[\w.-]+:[^\s/@][^\s@]*@\S`)
 	// digest is an image that is pinned by its hash, which has the form of a login.
 	digest = regexp.MustCompile(`@sha256:[0-9a-f]+$`)
-	form   = regexp.MustCompile(`^\w{3,}=[ -~]+$`)
-	token  = regexp.MustCompile(`^[A-Za-z0-9+/_=-]{24,}$`)
+	// principal is a member of an IAM policy, which has that form too.
+	principal = regexp.MustCompile(
+		`^(deleted:)?((user|group|serviceAccount):[\w.+'-]+@[\w-]+(\.[\w-]+)+(\?uid=\d+)?$|` +
+			`principal(Set)?://)`)
+	form  = regexp.MustCompile(`^\w{3,}=[ -~]+$`)
+	token = regexp.MustCompile(`^[A-Za-z0-9+/_=-]{24,}$`)
 
 	header = regexp.MustCompile(`^([\w-]+):\s*(\S.*)$`)
 	// placeholder is a part of a header that the load balancer fills in.
@@ -74,7 +78,12 @@ func Likely(name, setting string) bool {
 	if namedLikeOne(name, setting) || Evident(setting) || looksRandom(setting) {
 		return true
 	}
-	if login.MatchString(setting) && !digest.MatchString(setting) {
+	if login.MatchString(setting) && !digest.MatchString(setting) && !principal.MatchString(setting) {
+		return true
+	}
+	if slices.ContainsFunc(flagged.FindAllStringSubmatch(setting, -1), func(match []string) bool {
+		return Named(match[1], match[2])
+	}) {
 		return true
 	}
 	return slices.ContainsFunc(assignment.FindAllStringSubmatch(setting, -1), func(match []string) bool {

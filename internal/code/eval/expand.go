@@ -12,6 +12,7 @@ import (
 
 	"driftscan/internal/base/value"
 	"driftscan/internal/code/tfconfig"
+	"driftscan/internal/types/secrecy"
 )
 
 // expansion has the instances of a resource or a module block. Its zero value is not known.
@@ -198,6 +199,9 @@ func (s *scope) arguments(body *hclsyntax.Body, prefix string, marked *[]string)
 		done()
 		if result.ContainsMarked() {
 			*marked = append(*marked, prefix+name)
+		}
+		if s.hasSensitiveKey(body.Attributes[name].Expr, result) {
+			*marked = append(*marked, prefix+name+"."+secrecy.Keys)
 		}
 		members = append(members, value.Member{Name: name, Value: toValue(result)})
 	}

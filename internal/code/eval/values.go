@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"driftscan/internal/base/secret"
 	"driftscan/internal/base/value"
 	"driftscan/internal/state/tfstate"
 )
@@ -180,9 +181,7 @@ func unwrapped(resourceType string, attribute value.Value) cty.Value {
 
 // isSecretByName is for the states of older Terraform, which do not mark what a schema calls sensitive.
 func isSecretByName(attribute value.Member) bool {
-	endings := []string{"password", "secret_data", "private_key", "private_key_pem", "token", "client_secret"}
-	hasEnding := func(ending string) bool { return strings.HasSuffix(attribute.Name, ending) }
-	return attribute.Value.Kind() == value.String && slices.ContainsFunc(endings, hasEnding)
+	return attribute.Value.Kind() == value.String && secret.IsArgument(attribute.Name)
 }
 
 func textOf(v cty.Value) string { return toValue(v).Text() }

@@ -13,7 +13,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"driftscan/internal/base/value"
 	"driftscan/internal/code/tfconfig"
 )
 
@@ -210,17 +209,4 @@ func (s *scope) check(blocks []*hclsyntax.Block, subject string) {
 // IsSensitive reports whether the root module declares a variable as sensitive.
 func (e *Evaluation) IsSensitive(variable string) bool {
 	return e.root.flag(e.root.declared.Variables[variable], "sensitive").True()
-}
-
-// SensitiveVariables returns the values of the root variables that are declared as sensitive.
-func (e *Evaluation) SensitiveVariables() []value.Value {
-	e.lock.Lock()
-	defer e.lock.Unlock()
-	var values []value.Value
-	for name := range e.root.declared.Variables {
-		if e.IsSensitive(name) {
-			values = append(values, toValue(e.root.variable(name)))
-		}
-	}
-	return values
 }

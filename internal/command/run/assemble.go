@@ -58,7 +58,7 @@ func (r reporter) assemble(ctx context.Context) *findings.Report {
 	report.PutInOrder()
 
 	if r.WantsPatch && report.Complete {
-		report.Patch = r.patch(ctx)
+		report.Patch, report.HiddenHunks = r.patch(ctx)
 	}
 	r.warnAll(r.ignore.Warnings(subjectsOf(r.outcome)))
 	report.Warnings = r.warnings

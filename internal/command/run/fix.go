@@ -130,9 +130,9 @@ func stacksToFix(scanned *scan.Outcome, getenv func(string) string) []fix.Stack 
 }
 
 // patch returns what fix would write, as far as a report may show it and as is quick to prove.
-func (r reporter) patch(ctx context.Context) string {
+func (r reporter) patch(ctx context.Context) (shown string, hiddenHunks int) {
 	if !slices.ContainsFunc(r.outcome.Results, func(result *scan.Result) bool { return result.Differs() && result.Code != nil }) {
-		return ""
+		return "", 0
 	}
 	instances, evaluated := 1, r.outcome.Stacks.Evaluated()
 	for _, code := range evaluated {
@@ -143,7 +143,7 @@ func (r reporter) patch(ctx context.Context) string {
 	outcome, err := fix.Plan(ctx, stacksToFix(r.outcome, r.Getenv), options)
 	if err != nil {
 		r.Warn("the report has no patch: " + err.Error())
-		return ""
+		return "", 0
 	}
 	if outcome.IsCutShort {
 		r.Warn("the report's patch lacks some edits, which take long to prove: `driftscan fix` prints them all")

@@ -233,7 +233,7 @@ func (c *comparison) singleBlock(field *schema.Field, item normalize.Pair) {
 	}
 	inside, noneExcused := c.Changes[changesBefore:], len(c.Excused) == excusedBefore
 	// A secret stays a finding of its own, so that a report can name it.
-	hasSecret := slices.ContainsFunc(inside, func(change Change) bool { return c.IsSensitive(change.Field) })
+	hasSecret := slices.ContainsFunc(inside, func(change Change) bool { return c.Secrecy().Withholds(change.Field) })
 	switch {
 	case len(inside) == 0 && noneExcused && c.attribute(field).Switch:
 		c.differs(field, item)

@@ -13,6 +13,7 @@ import (
 	"driftscan/internal/state/tfstate"
 	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/schema"
+	"driftscan/internal/types/secrecy"
 )
 
 // Status is the verdict on one resource.
@@ -181,10 +182,9 @@ func (r *Result) writers() schema.Writers {
 	return r.Writers
 }
 
-// IsSensitive reports whether the schema, a state or the type's definition marks a field as secret.
-func (r *Result) IsSensitive(field *schema.Field) bool {
-	isMarked := func(marked string) bool { return value.Within(field.Path, marked) }
-	return field.Sensitive || r.ID.Type.Attribute(field.Path).Masked || slices.ContainsFunc(r.MarkedSensitive, isMarked)
+// Secrecy says which of the resource's values are secret.
+func (r *Result) Secrecy() secrecy.Rules {
+	return secrecy.Rules{Type: r.ID.Type, Marked: r.MarkedSensitive}
 }
 
 // WholeBlock widens a change to the block around it, if that has gained or lost an item.

@@ -1,13 +1,8 @@
 package fix
 
 import (
-	"slices"
-
-	"driftscan/internal/base/secret"
-	"driftscan/internal/base/value"
 	"driftscan/internal/compare/diverge"
 	"driftscan/internal/compare/scan"
-	"driftscan/internal/types/schema"
 )
 
 // whyCodeIsUnknown says why nothing is known of the code's value for one of the changes, or returns "".
@@ -34,7 +29,7 @@ func (r *drifted) whyNot(m diverge.Mismatch) string {
 		return "--only leaves it out"
 	case result.Code.IsRenamed:
 		return "the code names another resource than the state has"
-	case holdsSecret(result, m.Field, name, m.Got) || holdsSecret(result, m.Field, name, m.Want):
+	case result.Secrecy().Holds(m.Field, name, m.Got) || result.Secrecy().Holds(m.Field, name, m.Want):
 		return "it is or looks like a secret, which is never written into code"
 	case m.Risk != "" && !r.options.KeepRisky:
 		return "it is risky (" + m.Risk + "): undo it with an apply, or keep it with --keep-risky"
@@ -43,34 +38,4 @@ func (r *drifted) whyNot(m diverge.Mismatch) string {
 	default:
 		return r.whyNoCode(m)
 	}
-}
-
-// holdsSecret is narrower than what reports mask: a plain environment variable is written, as generate writes it.
-func holdsSecret(result *scan.Result, field *schema.Field, name string, v value.Value) bool {
-	if v.IsEmpty() {
-		return false
-	}
-	attribute := result.ID.Type.Attribute(field.Path)
-	holdsField := func(path string) bool { return value.Within(field.Path, path) }
-	isMarked := slices.ContainsFunc(result.MarkedSensitive, holdsField)
-	if field.Sensitive || isMarked || attribute.Masked && !attribute.MayHoldSecret {
-		return true
-	}
-	if slices.ContainsFunc(v.Items(), func(item value.Value) bool { return holdsSecret(result, field, name, item) }) {
-		return true
-	}
-	for _, member := range v.Members() {
-		inner, innerName := field, member.Name
-		if field.IsBlock() {
-			inner, innerName = field.Find(member.Name), attribute.ItemKey(v)
-		}
-		if inner != nil && inner.Settable() && holdsSecret(result, inner, innerName, member.Value) {
-			return true
-		}
-	}
-	if v.Kind() == value.String && attribute.MayHoldSecret {
-		_, found := secret.InSetting(name, v.Text())
-		return found
-	}
-	return secret.Evident(v.Text())
 }

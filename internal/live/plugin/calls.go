@@ -41,7 +41,8 @@ func (p *Provider) Upgrade(ctx context.Context, s *Schema, stored Stored) (cty.V
 		entry := message(nil).withText(tfplugin5.EntryKey, key).withText(tfplugin5.EntryValue, text)
 		raw = raw.with(tfplugin5.RawStateFlat, entry)
 	}
-	request := s.request().withNumber(tfplugin5.UpgradeVersion, stored.SchemaVersion).with(tfplugin5.UpgradeRawState, raw)
+	request := s.request().withNumber(tfplugin5.UpgradeVersion, stored.SchemaVersion)
+	request = request.with(tfplugin5.UpgradeRawState, raw)
 	reply, err := p.call(ctx, upgrade, request)
 	if err := cmp.Or(err, reply.refusal(tfplugin5.UpgradeDiagnostics)); err != nil {
 		return cty.NilVal, err

@@ -5,10 +5,9 @@ import (
 	"strings"
 
 	"driftscan/internal/base/secret"
-	"driftscan/internal/base/value"
 	"driftscan/internal/compare/drift"
 	"driftscan/internal/live/plugin"
-	"driftscan/internal/types/schema"
+	"driftscan/internal/types/secrecy"
 )
 
 func (s *Scanner) logCrash(lines []string) {
@@ -36,12 +35,11 @@ func (r *reading) explain(err error) error {
 		r.provider.crashes[r.schema.Name]++
 		return errors.New("the provider crashed on it: --debug shows the start of the trace")
 	}
-	text := err.Error()
-	for _, values := range []value.Value{r.Instance.Object.Attributes(), jsonOf(r.live.Value)} {
-		for _, hidden := range r.secretsIn(r.read.Schema, values) {
-			text = strings.ReplaceAll(text, hidden, secret.Mask)
-		}
-	}
+	var secrets secrecy.Texts
+	rules := r.read.Unjudged(drift.Unknown, "", drift.Options{}).Secrecy()
+	rules.Collect(&secrets, r.read.Schema, r.Instance.Object.Attributes())
+	rules.Collect(&secrets, r.read.Schema, jsonOf(r.live.Value))
+	text := secrets.Mask(err.Error())
 	text, _, _ = strings.Cut(text, "\nDetails:") // the API's answer once more, as JSON
 	text = strings.Join(strings.Fields(text), " ")
 	const longest = 500
@@ -50,29 +48,4 @@ func (r *reading) explain(err error) error {
 		text = strings.ToValidUTF8(text[:longest], "") + "…"
 	}
 	return errors.New(text)
-}
-
-// secretsIn returns the texts in a block's item that a report would mask, since a provider's error may quote them.
-func (r *reading) secretsIn(block *schema.Field, item value.Value) []string {
-	var secrets []string
-	for _, field := range block.Fields {
-		v := item.Get(field.Name)
-		if field.IsBlock() {
-			for _, inner := range v.Items() {
-				secrets = append(secrets, r.secretsIn(field, inner)...)
-			}
-			continue
-		}
-		isSensitive := r.read.Unjudged(drift.Unknown, "", drift.Options{}).IsSensitive(field)
-		entries := append([]value.Member{{Name: field.Name, Value: v}}, v.Members()...)
-		for _, entry := range entries {
-			for _, text := range append(entry.Value.Texts(), entry.Value.Text()) {
-				const shortest = 4 // anything shorter would be found in every message
-				if len(text) >= shortest && (isSensitive || secret.Likely(entry.Name, text)) {
-					secrets = append(secrets, text)
-				}
-			}
-		}
-	}
-	return secrets
 }

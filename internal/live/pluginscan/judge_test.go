@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"driftscan/internal/compare/drift"
+	"driftscan/internal/compare/ignore"
 	"driftscan/internal/live/pluginscan"
 	"driftscan/internal/state/tfstate"
 	"driftscan/internal/testing/plugintest"
@@ -43,7 +44,7 @@ func judge(t *testing.T, cloud string) pluginscan.Verdict {
 		Source: os.Args[0], Env: []string{plugintest.FolderVariable + "=" + folder}, Log: slog.New(slog.DiscardHandler),
 	}, targets)
 	defer scanner.Close()
-	return scanner.Judge(t.Context(), targets, drift.Options{})[0]
+	return scanner.Judge(t.Context(), targets, drift.Options{Ignore: new(ignore.Rules), Explain: true})[0]
 }
 
 func TestAFailedReadIsNoVerdict(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"driftscan/internal/types/schema"
 )
 
-// Of returns a result as a report has it. This file is the only way from compared values into a report,
-// so that secrets are masked in one place. What it returns shares no memory with the API's pages.
+// Of returns a result as a report has it. This file is the only way from compared values into a report.
+// What it returns shares no memory with the API's pages.
 func Of(result *drift.Result) Resource {
 	r := Resource{
 		Status:         result.Status,
@@ -54,7 +54,7 @@ func Of(result *drift.Result) Resource {
 func Show(result *drift.Result, d drift.Difference) Values {
 	m := masker{result}
 	hidden := Values{Path: m.path(d.Path), Sensitive: true, How: howOf(d)}
-	if result.IsSensitive(d.Field) {
+	if result.Secrecy().Withholds(d.Field) {
 		return hidden
 	}
 	state, live := m.side(d, d.Want), m.side(d, d.Got)
@@ -87,7 +87,7 @@ type masker struct{ *drift.Result }
 
 func (m masker) note(note drift.Note) string {
 	switch {
-	case note.Field != nil && m.IsSensitive(note.Field):
+	case note.Field != nil && m.Secrecy().Withholds(note.Field):
 		return fmt.Sprintf("%s differs, but is not drift (%s)", note.Field.Path, note.Rule)
 	case note.Field != nil && len(note.Path) > 0:
 		return m.path(note.Path).String() + ": " + secret.Hide(note.Text)
@@ -110,7 +110,8 @@ func (m masker) path(path value.Path) value.Path {
 			continue
 		}
 		key := field.Find(m.ID.Type.Attribute(field.Path).Key)
-		if key != nil && m.IsSensitive(key) {
+		hasSecretKey := key != nil && m.Secrecy().Withholds(key)
+		if hasSecretKey || m.Secrecy().WithholdsKeys(field) {
 			shown[i].Key = value.NewInt(int64(step.Position))
 		} else {
 			shown[i].Key = value.NewString(strings.Clone(secret.Hide(step.Key.Text())))
@@ -122,62 +123,12 @@ func (m masker) path(path value.Path) value.Path {
 func (m masker) side(d drift.Difference, v value.Value) value.Value {
 	switch {
 	case v.IsSet() && d.Field.IsBlock():
-		return m.block(d.Field, drift.Settable(m.ID.Type, d.Field, v))
+		return m.Secrecy().Mask(d.Field, "", drift.Settable(m.ID.Type, d.Field, v))
 	case v.IsSet():
-		return m.attribute(d.Field, d.Path.EntryName(), v)
+		return m.Secrecy().Mask(d.Field, d.Path.EntryName(), v)
 	case isNumberOrBool(d.Field): // the API omits false and zero
 		return d.Field.Zero()
 	default:
 		return value.NewNull()
 	}
-}
-
-// block masks one item, or a list of them.
-func (m masker) block(block *schema.Field, item value.Value) value.Value {
-	if item.Kind() == value.List {
-		return item.Map(func(item value.Value) value.Value { return m.block(block, item) })
-	}
-	name := m.ID.Type.Attribute(block.Path).ItemKey(item)
-	members := slices.Clone(item.Members())
-	for i, member := range members {
-		field := block.Find(member.Name)
-		switch {
-		case m.IsSensitive(field):
-			members[i].Value = value.NewString(secret.Mask)
-		case field.IsBlock():
-			members[i].Value = m.block(field, member.Value)
-		default:
-			members[i].Value = m.attribute(field, name, member.Value)
-		}
-	}
-	return value.NewObject(members...)
-}
-
-// attribute masks the secrets that stand inside an attribute's strings. name is what a free-form value is called.
-func (m masker) attribute(field *schema.Field, name string, v value.Value) value.Value {
-	switch v.Kind() {
-	case value.String:
-		return value.NewString(m.text(field, name, v.Text()))
-	case value.List:
-		return v.Map(func(item value.Value) value.Value { return m.attribute(field, name, item) })
-	case value.Object:
-		entries := slices.Clone(v.Members())
-		for i, entry := range entries {
-			entries[i].Value = m.attribute(field, entry.Name, entry.Value)
-		}
-		return value.NewObject(entries...)
-	default:
-		return v
-	}
-}
-
-func (m masker) text(field *schema.Field, name, text string) string {
-	if !m.ID.Type.Attribute(field.Path).MayHoldSecret {
-		return secret.Hide(text)
-	}
-	start, found := secret.InSetting(name, text)
-	if found {
-		return text[:start] + secret.Mask
-	}
-	return text
 }

@@ -48,6 +48,8 @@ type Report struct {
 	Unchecked []Unchecked `json:"unchecked"`
 	// Patch has those of `driftscan fix`'s edits that show nothing masked. It is for the formats that people read.
 	Patch string `json:"-"`
+	// HiddenHunks counts the others.
+	HiddenHunks int `json:"-"`
 	// Baseline is there if one was given.
 	Baseline *BaselineOutcome `json:"baseline,omitempty"`
 	// CrossCheck is there if it was asked for.
