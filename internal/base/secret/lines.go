@@ -67,11 +67,17 @@ func secretAround(lines []string, i int) (first, last int) {
 			return i - reach, max(i+reach, endOfNested(lines, min(i+1, len(lines)-1)))
 		case isQuoted && Likely(name, text), Named(name, text), isSecretName(name) && strings.HasPrefix(rest, "["):
 			last = max(last, i)
-		case isSecretName(name) && strings.HasPrefix(rest, "{"), name == strings.ToUpper(name) && Likely(name, text):
+		case isSecretName(name) && strings.HasPrefix(rest, "{"), isBareText(text) && namedLikeOne(name, text):
 			last = max(last, i)
 		}
 	}
 	return first, last
+}
+
+// isBareText tells an unquoted text, as YAML and scripts have them, from HCL's calls and short names.
+func isBareText(text string) bool {
+	const shortest = 6
+	return len(text) >= shortest && !strings.Contains(text, "(")
 }
 
 func isNameOfPair(name string) bool {

@@ -100,7 +100,7 @@ func (m masker) note(note drift.Note) string {
 	}
 }
 
-// path puts an item's position in the place of a natural key that is secret.
+// path masks a map's sensitive keys, and puts an item's position in the place of a natural key that is secret.
 func (m masker) path(path value.Path) value.Path {
 	shown := slices.Clone(path)
 	field := m.Schema()
@@ -110,10 +110,12 @@ func (m masker) path(path value.Path) value.Path {
 			continue
 		}
 		key := field.Find(m.ID.Type.Attribute(field.Path).Key)
-		hasSecretKey := key != nil && m.Secrecy().Withholds(key)
-		if hasSecretKey || m.Secrecy().WithholdsKeys(field) {
+		switch {
+		case m.Secrecy().WithholdsKeys(field):
+			shown[i].Key = value.NewString(secret.Mask)
+		case key != nil && m.Secrecy().Withholds(key):
 			shown[i].Key = value.NewInt(int64(step.Position))
-		} else {
+		default:
 			shown[i].Key = value.NewString(strings.Clone(secret.Hide(step.Key.Text())))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"driftscan/internal/normalize"
 	"driftscan/internal/testing/servicestest"
 	"driftscan/internal/types/catalog"
+	"driftscan/internal/types/secrecy"
 )
 
 func TestFindingsAreExact(t *testing.T) {
@@ -121,5 +122,17 @@ func TestAMaskedChangeSaysOnlyWhatHappenedToIt(t *testing.T) {
 	}
 	if strings.Join(got, ", ") != "A added false, B changed false, C removed false" {
 		t.Error(got)
+	}
+}
+
+func TestASensitiveKeyIsNotInAPath(t *testing.T) {
+	pair := normalize.Pair{
+		Want: value.MustParse(`{"environment_variables": {"hunter2": "a"}}`),
+		Got:  value.MustParse(`{"environment_variables": {"hunter2": "b"}}`),
+	}
+	result := drift.Compare(servicestest.Function, pair, drift.Options{})
+	result.MarkedSensitive = []string{"environment_variables", "environment_variables." + secrecy.Keys}
+	if got := Of(result).Changes[0].Path.String(); got != `environment_variables["(sensitive)"]` {
+		t.Errorf("the path is %s", got)
 	}
 }

@@ -61,6 +61,8 @@ func TestMembersAreNoSecret(t *testing.T) {
 
 func TestAHunkIsJudgedByItsWholeFile(t *testing.T) {
 	for file, want := range map[string]bool{
+		"stripe_key: hunter2":                                    true,
+		`key = lower(hunter2)`:                                   false,
 		"password: hunter2":                                      true,
 		"db:\n  apiKey: 'hunter2'":                               true,
 		"password: |\n  a\n  b\n  c\n  d\n  hunter2":             true,
