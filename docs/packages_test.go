@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-var packageRow = regexp.MustCompile("(?m)^\\|[^|`]*\\| `([a-z/]+)` \\|")
+var packageRow = regexp.MustCompile("(?m)^\\|[^|`]*\\| `([a-z0-9/]+)` \\|")
 
 func TestTheArchitectureListsEachPackage(t *testing.T) {
 	page, err := os.ReadFile("architecture.md")
