@@ -40,6 +40,8 @@ type unpacking struct {
 	request  Request
 	objects  map[catalog.ID]catalog.Object
 	policies map[catalog.ID]value.Value
+	// pickers has one for each holder's policy and type of part, by the id of a part with no name.
+	pickers map[catalog.ID]catalog.Picker
 	// others has the assets that are no resources of ours, by their name without the project.
 	others map[string]value.Value
 }
@@ -51,6 +53,7 @@ func Unpack(types *catalog.Catalog, inventory *Inventory, request Request) *Cont
 	u := unpacking{
 		Contents: &Contents{Inventory: &own, ownNames: map[catalog.ID]string{}},
 		request:  request,
+		pickers:  map[catalog.ID]catalog.Picker{},
 		objects:  make(map[catalog.ID]catalog.Object, len(inventory.Assets)),
 		policies: map[catalog.ID]value.Value{},
 		others:   map[string]value.Value{},
@@ -230,7 +233,11 @@ func (u *unpacking) addPart(id catalog.ID) {
 	if !wasRead && (!isLive || u.GapAt(id) != nil) {
 		return
 	}
-	data := id.Type.Source.Parts.Pick(id, policy)
+	parts := holderID.Child(id.Type, "")
+	if u.pickers[parts] == nil {
+		u.pickers[parts] = id.Type.Source.Parts.Picker(policy)
+	}
+	data := u.pickers[parts](id)
 	if data.Exists() {
 		u.Objects = append(u.Objects, catalog.Object{ID: id, Data: data, Parent: &holder})
 	}

@@ -83,6 +83,7 @@ type Evaluation struct {
 	attempts             map[expressionIn]attempted
 	loops                map[expressionIn]*rounds
 	entries              map[expressionIn]map[string]hclsyntax.Expression
+	indexes              map[expressionIn]*valueIndex
 	flatLists            map[expressionIn]*flatList
 }
 
@@ -127,6 +128,7 @@ func Evaluate(inputs Inputs) (*Evaluation, error) {
 		attempts:     map[expressionIn]attempted{},
 		loops:        map[expressionIn]*rounds{},
 		entries:      map[expressionIn]map[string]hclsyntax.Expression{},
+		indexes:      map[expressionIn]*valueIndex{},
 		flatLists:    map[expressionIn]*flatList{},
 	}
 	e.context = e.newContext()

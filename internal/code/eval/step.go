@@ -71,11 +71,6 @@ func child(collection cty.Value, step Step) (cty.Value, bool) {
 		found, problems := hcl.Index(collection, step.Key, nil)
 		return found, !problems.HasErrors()
 	}
-	if step.ByValue && collection.Type().IsSetType() && step.Value.Type().Equals(collection.Type().ElementType()) {
-		if has := unmarked(collection.HasElement(step.Value)); has.RawEquals(cty.True) { // going through a set sorts it
-			return step.Value, true
-		}
-	}
 	elements, _ := elementsOf(collection)
 	i := slices.IndexFunc(elements, step.leadsTo)
 	if i >= 0 {

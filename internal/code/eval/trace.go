@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"driftscan/internal/base/value"
 )
@@ -197,11 +198,15 @@ func (t *tracer) tuple(e *hclsyntax.TupleConsExpr, q query) {
 	if !q.path[0].ByValue {
 		return
 	}
-	wanted := toValue(q.path[0].Value)
-	for _, item := range e.Exprs {
-		if found, _ := q.in.attempt(item); resembles(toValue(found), wanted) {
-			t.follow(item, e, q.inside())
+	index := q.in.indexed(e, func() (items []cty.Value) {
+		for _, item := range e.Exprs {
+			found, _ := q.in.attempt(item)
+			items = append(items, found)
 		}
+		return items
+	})
+	for _, i := range index.find(q.path[0].Value) {
+		t.follow(e.Exprs[i], e, q.inside())
 	}
 }
 

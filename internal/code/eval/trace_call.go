@@ -41,7 +41,7 @@ func (t *tracer) call(e *hclsyntax.FunctionCallExpr, q query) {
 
 // byValue returns the query with its first step by value, since a function has moved the elements.
 func byValue(e hclsyntax.Expression, q query) (query, bool) {
-	if len(q.path) == 0 || q.path[0].IsNew {
+	if len(q.path) == 0 || q.path[0].IsNew || q.path[0].ByValue {
 		return q, len(q.path) > 0
 	}
 	result, _ := q.in.attempt(e)
@@ -71,7 +71,10 @@ func (t *tracer) flattened(e *hclsyntax.FunctionCallExpr, q query) {
 	flat := q.in.flatListOf(lists)
 	paths := flat.lists
 	if !q.path[0].IsNew {
-		paths = flat.holding[toValue(q.path[0].Value).String()]
+		paths = nil
+		for _, i := range q.in.indexed(e, func() []cty.Value { return flat.items }).find(q.path[0].Value) {
+			paths = append(paths, flat.holders[i])
+		}
 	}
 	for _, path := range paths {
 		t.follow(lists, nil, q.below(path...))
@@ -81,15 +84,16 @@ func (t *tracer) flattened(e *hclsyntax.FunctionCallExpr, q query) {
 // flatList has the paths to the lists inside a list of lists, the last and deepest first.
 type flatList struct {
 	lists [][]Step
-	// holding has those that hold an item, by the item's JSON.
-	holding map[string][][]Step
+	// items are those that are no lists, and holders has the path to the list of each.
+	items   []cty.Value
+	holders [][]Step
 }
 
 func (s *scope) flatListOf(expression hclsyntax.Expression) *flatList {
 	m, in := s.module, expressionIn{s, expression}
 	if m.flatLists[in] == nil {
 		lists, _ := s.attempt(expression)
-		m.flatLists[in] = &flatList{holding: map[string][][]Step{}}
+		m.flatLists[in] = new(flatList)
 		m.flatLists[in].add(lists, nil)
 	}
 	return m.flatLists[in]
@@ -103,8 +107,7 @@ func (f *flatList) add(list cty.Value, path []Step) bool {
 	}
 	for _, element := range slices.Backward(elements) {
 		if !f.add(element.Value, slices.Concat(path, []Step{element})) {
-			item := toValue(element.Value).String()
-			f.holding[item] = append(f.holding[item], path)
+			f.items, f.holders = append(f.items, element.Value), append(f.holders, path)
 		}
 	}
 	f.lists = append(f.lists, path)
@@ -161,13 +164,16 @@ func (t *tracer) zipped(e *hclsyntax.FunctionCallExpr, q query) {
 		t.follow(e.Args[1], nil, q)
 		return
 	}
-	keys, _ := q.in.attempt(e.Args[0])
-	elements, _ := elementsOf(keys)
-	for i, key := range slices.Backward(elements) {
-		if textOf(key.Value) == q.path[0].name() {
-			t.follow(e.Args[1], nil, q.inside().below(Step{Key: cty.NumberIntVal(int64(i))}))
-			return
+	index := q.in.indexed(e, func() (items []cty.Value) {
+		keys, _ := q.in.attempt(e.Args[0])
+		elements, _ := elementsOf(keys)
+		for _, key := range elements {
+			items = append(items, key.Value)
 		}
+		return items
+	})
+	if found := index.find(cty.StringVal(q.path[0].name())); len(found) > 0 {
+		t.follow(e.Args[1], nil, q.inside().below(Step{Key: cty.NumberIntVal(int64(slices.Max(found)))}))
 	}
 }
 

@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"slices"
-
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -13,8 +11,6 @@ import (
 type rounds struct {
 	all   []round
 	byKey map[string]int
-	// byValue is filled in when it is first needed.
-	byValue map[string]int
 }
 
 type round struct {
@@ -53,29 +49,26 @@ func (s *scope) roundsOf(e *hclsyntax.ForExpr) *rounds {
 	return found
 }
 
-// find returns the round that made the element which a step leads to.
-func (r *rounds) find(e *hclsyntax.ForExpr, step Step) (round, bool) {
-	madeIn := func(one round) Step {
-		made, _ := one.scope.attempt(e.ValExpr)
-		return Step{Value: made}
-	}
-	i, has := r.byKey[step.name()]
-	if step.ByValue {
-		if r.byValue == nil {
-			r.byValue = map[string]int{}
-			for i, one := range slices.Backward(r.all) {
-				r.byValue[toValue(madeIn(one).Value).String()] = i
-			}
+// roundFor returns the round that made the element which a step leads to.
+func (s *scope) roundFor(e *hclsyntax.ForExpr, step Step) (round, bool) {
+	made := s.roundsOf(e)
+	if !step.ByValue {
+		if i, has := made.byKey[step.name()]; has {
+			return made.all[i], true
 		}
-		if i, has = r.byValue[toValue(step.Value).String()]; !has {
-			i = slices.IndexFunc(r.all, func(one round) bool { return step.leadsTo(madeIn(one)) })
-			has = i >= 0
-		}
-	}
-	if !has {
 		return round{}, false
 	}
-	return r.all[i], true
+	index := s.indexed(e, func() (items []cty.Value) {
+		for _, one := range made.all {
+			item, _ := one.scope.attempt(e.ValExpr)
+			items = append(items, item)
+		}
+		return items
+	})
+	if found := index.find(step.Value); len(found) > 0 {
+		return made.all[found[0]], true
+	}
+	return round{}, false
 }
 
 // loop follows the round of a for expression that made the query's element.
@@ -87,7 +80,7 @@ func (t *tracer) loop(e *hclsyntax.ForExpr, q query) {
 		t.newRound(e, q)
 		return
 	}
-	found, has := q.in.roundsOf(e).find(e, q.path[0])
+	found, has := q.in.roundFor(e, q.path[0])
 	switch {
 	case !has:
 	case q.isRemoval():

@@ -149,11 +149,14 @@ func Listed(collection *Collection, object string) Source {
 
 // Parts makes objects of the parts of a policy.
 type Parts struct {
-	// Pick returns the part that a state's resource stands for. It is absent if the policy lacks it.
-	Pick func(id ID, policy value.Value) value.Value
+	// Picker takes a policy apart once, for all the resources that stand for a part of it.
+	Picker func(policy value.Value) Picker
 	// All returns every part. It is set only for the type as which unclaimed parts are reported.
 	All func(t *Type, holder ID, policy value.Value) []Object
 }
+
+// Picker returns the part that a state's resource stands for. It is absent if the policy lacks it.
+type Picker func(id ID) value.Value
 
 // Dependency is a second collection that a type's objects draw on.
 type Dependency struct {

@@ -26,7 +26,7 @@ func FuzzPolicy(f *testing.F) {
 				t.Errorf("%q has no entry", g.name())
 			}
 			isWhole := g.role != "" && g.member != ""
-			if isWhole && !pickGrant(g.id(nil, catalog.ID{}), policy).Exists() {
+			if isWhole && !grantPicker(policy)(g.id(nil, catalog.ID{})).Exists() {
 				t.Errorf("%q is not found by its own id", g.name())
 			}
 		}

@@ -18,28 +18,33 @@ func allGrants(t *catalog.Type, holder catalog.ID, policy value.Value) []catalog
 	return objects
 }
 
-func pickGrant(id catalog.ID, policy value.Value) value.Value {
-	grants := grantsOf(policy)
-	i := slices.IndexFunc(grants, func(g grant) bool { return strings.HasPrefix(id.Name, g.role+" ") && g.is(id) })
-	if i < 0 {
-		return value.Value{}
+// partKey tells grants apart, or bindings, within one policy.
+type partKey struct{ name, detail string }
+
+func grantPicker(policy value.Value) catalog.Picker {
+	grants := map[partKey]value.Value{}
+	for _, g := range slices.Backward(grantsOf(policy)) {
+		grants[partKey{g.name(), g.detail()}] = g.data()
 	}
-	return grants[i].data()
+	return func(id catalog.ID) value.Value { return grants[partKey{id.Name, id.Detail}] }
 }
 
-// pickBinding finds a binding even if it has lost all its members, as the provider does.
-func pickBinding(id catalog.ID, policy value.Value) value.Value {
-	var members []value.Value
+// bindingPicker finds a binding even if it has lost all its members, as the provider does.
+func bindingPicker(policy value.Value) catalog.Picker {
+	members := map[partKey][]value.Value{}
 	for _, g := range grantsOf(policy) {
-		if strings.HasPrefix(id.Name, g.role) && g.binding().is(id) {
-			members = append(members, value.NewString(g.member))
-		}
+		key := partKey{g.binding().name(), g.detail()}
+		members[key] = append(members[key], value.NewString(g.member))
 	}
-	return value.NewObject().With("members", value.NewList(members...))
+	return func(id catalog.ID) value.Value {
+		return value.NewObject().With("members", value.NewList(members[partKey{id.Name, id.Detail}]...))
+	}
 }
 
-func pickPolicy(_ catalog.ID, policy value.Value) value.Value {
-	return value.NewObject().With("policyData", value.NewString(policy.String()))
+func policyPicker(policy value.Value) catalog.Picker {
+	return func(catalog.ID) value.Value {
+		return value.NewObject().With("policyData", value.NewString(policy.String()))
+	}
 }
 
 // withHiddenConditions is for the kinds whose policy the provider reads in version 1. That version has a

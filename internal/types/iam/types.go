@@ -85,7 +85,7 @@ type family struct {
 var lastPlaceholder = regexp.MustCompile(`\{\w+\}$`)
 
 // definition has what the three types share. idEnd is what follows the resource in an id.
-func (f family) definition(suffix, idEnd string, pick func(catalog.ID, value.Value) value.Value) catalog.Definition {
+func (f family) definition(suffix, idEnd string, picker func(value.Value) catalog.Picker) catalog.Definition {
 	path := lastPlaceholder.ReplaceAllString(f.holder.Identity.Path, "{"+f.attribute+"}")
 	return catalog.Definition{
 		Name: f.stem + suffix,
@@ -94,7 +94,7 @@ func (f family) definition(suffix, idEnd string, pick func(catalog.ID, value.Val
 			Report:    cmp.Or(f.holder.Policy.Resource, path) + idEnd,
 			Worldwide: f.holder.Identity.Worldwide,
 		},
-		Source: catalog.Source{Collection: f.policies, Parent: f.holder.Name, Parts: &catalog.Parts{Pick: pick}},
+		Source: catalog.Source{Collection: f.policies, Parent: f.holder.Name, Parts: &catalog.Parts{Picker: picker}},
 		Code:   catalog.Code{File: cmp.Or(f.holder.Code.File, "iam")},
 	}
 }
@@ -116,7 +116,7 @@ func (f family) identifyByGrant(definition *catalog.Definition) {
 }
 
 func (f family) member(references catalog.Attributes) catalog.Definition {
-	member := f.definition("_iam_member", " "+catalog.WholeName, pickGrant)
+	member := f.definition("_iam_member", " "+catalog.WholeName, grantPicker)
 	f.identifyByGrant(&member)
 	member.Identity.Reads = []string{"role", "member", "condition"}
 	member.Attributes = references
@@ -144,7 +144,7 @@ func (f family) member(references catalog.Attributes) catalog.Definition {
 }
 
 func (f family) binding() catalog.Definition {
-	binding := f.definition("_iam_binding", " "+catalog.WholeName, pickBinding)
+	binding := f.definition("_iam_binding", " "+catalog.WholeName, bindingPicker)
 	f.identifyByGrant(&binding)
 	binding.Identity.Reads = []string{"role", "condition"}
 	binding.Attributes = catalog.Attributes{
@@ -160,7 +160,7 @@ func (f family) binding() catalog.Definition {
 }
 
 func (f family) policy() catalog.Definition {
-	policy := f.definition("_iam_policy", "", pickPolicy)
+	policy := f.definition("_iam_policy", "", policyPicker)
 	policy.Identity.Resolve = func(id catalog.ID, _ value.Value) catalog.ID {
 		return f.holderOf(id).Child(id.Type, "policy")
 	}
