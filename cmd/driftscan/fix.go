@@ -93,7 +93,8 @@ func (a *app) fix(ctx context.Context, f *fixFlags) error {
 
 // writeToTheEnd lets no signal stop the run once it has begun to write, so that the exit code is true of the files.
 func (a *app) writeToTheEnd(ctx context.Context, files []fix.File) error {
-	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGPIPE)
+	signal.Notify(make(chan os.Signal, 1),
+		os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGPIPE)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

@@ -38,7 +38,8 @@ module "sites" {
 	sitesState = `{"version": 4, "serial": 1, "lineage": %q, "resources": [{"module": "module.sites", "mode": "managed",
 		"type": "google_compute_backend_service", "name": "site", "instances": [%s]}]}`
 	siteAsset = `{"name": "//compute.googleapis.com/projects/%[1]s/global/backendServices/%[2]s",
-		"asset_type": "compute.googleapis.com/BackendService", "resource": {"data": {"name": %[2]q, "timeoutSec": %[3]d}}}`
+		"asset_type": "compute.googleapis.com/BackendService",
+		"resource": {"data": {"name": %[2]q, "timeoutSec": %[3]d}}}`
 )
 
 // fixRow has 100 root modules share one module. Each has ten services in its own project, which have all changed.

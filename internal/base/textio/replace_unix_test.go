@@ -46,7 +46,8 @@ func TestAReadOnlyFileStopsAll(t *testing.T) {
 	err := textio.ReplaceAll([]textio.Replacement{replacing(t, "open", 0o644), replacing(t, "shut", 0o444)})
 	content, _ := os.ReadFile("open")
 	entries, _ := os.ReadDir(".")
-	if err == nil || !strings.Contains(err.Error(), "shut: it is read-only") || string(content) == "new" || len(entries) != 2 {
+	if err == nil || !strings.Contains(err.Error(), "shut: it is read-only") ||
+		string(content) == "new" || len(entries) != 2 {
 		t.Errorf("got %v, %q and %v", err, content, entries)
 	}
 }

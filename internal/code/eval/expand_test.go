@@ -25,7 +25,8 @@ func TestBlocksExpandAsTerraformsDo(t *testing.T) {
 			  for_each = toset(["k"])
 			}`,
 		"m/main.tf": `data "a_b" "inner" {}`,
-		"state":     stored("a_b.unknown", "{}") + "," + stored("module.absent.a_b.c", "{}") + "," + stored("a_b.none", "{}"),
+		"state": stored("a_b.unknown", "{}") + "," + stored("module.absent.a_b.c", "{}") + "," +
+			stored("a_b.none", "{}"),
 	}, eval.Inputs{})
 	var addresses []string
 	for _, instance := range e.Instances {
@@ -62,9 +63,12 @@ func TestNestedBlocksAreListsInTheCodesOrder(t *testing.T) {
 func TestAVariableTakesItsTypeAndItsDefaults(t *testing.T) {
 	const long = `{ for i in range(20) : "k${i}" => { port = "${i}" } }`
 	e := evaluate(t, files{
-		"main.tf": probe("module.m.out") + "module \"m\" {\n  source = \"./m\"\n  all = " + long + "\n  name = null\n}\n",
+		"main.tf": probe("module.m.out") +
+			"module \"m\" {\n  source = \"./m\"\n  all = " + long + "\n  name = null\n}\n",
 		"m/main.tf": `
-			variable "all" { type = map(object({ port = number, tier = optional(string, "low"), note = optional(string) })) }
+			variable "all" {
+			  type = map(object({ port = number, tier = optional(string, "low"), note = optional(string) }))
+			}
 			variable "name" {
 			  default  = "web"
 			  nullable = false

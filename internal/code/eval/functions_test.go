@@ -45,9 +45,10 @@ func TestRSADecrypt(t *testing.T) {
 		t.Fatal(err)
 	}
 	encrypted, _ := rsa.EncryptPKCS1v15(rand.Reader, &key.PublicKey, []byte("plain")) //nolint:staticcheck // as defined
+	saved := &pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)}
 	code := files{
 		"main.tf": probe(`rsadecrypt("` + base64.StdEncoding.EncodeToString(encrypted) + `", file("key"))`),
-		"key":     string(pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})),
+		"key":     string(pem.EncodeToMemory(saved)),
 	}
 	if got := probed(evaluate(t, code, eval.Inputs{})); got != `"plain"` {
 		t.Error(got)
@@ -56,7 +57,8 @@ func TestRSADecrypt(t *testing.T) {
 
 func TestAnEphemeralValueIsHiddenButNotSensitive(t *testing.T) {
 	const variable = "variable \"key\" {\n  default   = \"k\"\n  ephemeral = true\n}\n"
-	e := evaluate(t, files{"main.tf": variable + probe("[issensitive(var.key), ephemeralasnull(var.key)]")}, eval.Inputs{})
+	e := evaluate(t, files{"main.tf": variable + probe("[issensitive(var.key), ephemeralasnull(var.key)]")},
+		eval.Inputs{})
 	if got := probed(e); got != "[false,null]" {
 		t.Error(got)
 	}

@@ -47,7 +47,7 @@ func IsInside(path, folder string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// RootModules returns the folders of a repository whose code no other calls, or that have a backend.
+// RootModules returns the folders of a repository whose code no other calls, or that have a backend or a state.
 // unreadable has the folders whose code could not be loaded.
 func (f *Files) RootModules(repository string) (roots []*Config, unreadable []string) {
 	walkDeployed(repository, func(folder string) bool {
@@ -57,7 +57,8 @@ func (f *Files) RootModules(repository string) (roots []*Config, unreadable []st
 		config, err := f.Load(folder, "")
 		switch {
 		case err == nil:
-			config.IsFound = config.Root().Declarations().Backend == nil
+			hasState := slices.Contains(config.Root().Files, "terraform.tfstate")
+			config.IsFound = config.Root().Declarations().Backend == nil && !hasState
 			roots = append(roots, config)
 		case !errors.Is(err, ErrNoCode):
 			unreadable = append(unreadable, folder)
@@ -107,11 +108,12 @@ func (c *Config) VarFilesBelow(start string) []string {
 	return files
 }
 
-// takes reports whether a file of variables is empty, or sets one that the root module declares.
+// takes reports whether a file of variables sets one that the root module declares.
+// It may be so for one that is empty, or that cannot be read, as when it is encrypted.
 func (c *Config) takes(path string) bool {
 	values, err := c.Files.Assignments(path)
 	if err != nil {
-		return false
+		return true
 	}
 	for name := range values.Attributes {
 		if c.Root().Declarations().Variables[name] != nil {

@@ -131,7 +131,8 @@ func stacksToFix(scanned *scan.Outcome, getenv func(string) string) []fix.Stack 
 
 // patch returns what fix would write, as far as a report may show it and as is quick to prove.
 func (r reporter) patch(ctx context.Context) (shown string, hiddenHunks int) {
-	if !slices.ContainsFunc(r.outcome.Results, func(result *scan.Result) bool { return result.Differs() && result.Code != nil }) {
+	differsInCode := func(result *scan.Result) bool { return result.Differs() && result.Code != nil }
+	if !slices.ContainsFunc(r.outcome.Results, differsInCode) {
 		return "", 0
 	}
 	instances, evaluated := 1, r.outcome.Stacks.Evaluated()

@@ -32,7 +32,8 @@ func PolicyArguments(text value.Value) value.Value {
 	})
 	configs := policy.Get("auditConfigs").Map(func(config value.Value) value.Value {
 		logs := config.Get("auditLogConfigs").Map(func(log value.Value) value.Value {
-			return value.NewObject().With("log_type", log.Get("logType")).With("exempted_members", log.Get("exemptedMembers"))
+			return value.NewObject().With("log_type", log.Get("logType")).
+				With("exempted_members", log.Get("exemptedMembers"))
 		})
 		return value.NewObject().With("service", config.Get("service")).With("audit_log_configs", logs)
 	})

@@ -23,7 +23,8 @@ type cautions struct {
 
 func cautionsOf(r *scan.Result) *cautions {
 	tidied := func(values value.Value) *catalog.Draft {
-		d := &catalog.Draft{Object: catalog.Object{ID: r.ID}, Provider: schema.Newest(), Schema: r.Writer(), Values: values}
+		d := &catalog.Draft{Object: catalog.Object{ID: r.ID}, Values: values}
+		d.Provider, d.Schema = schema.Newest(), r.Writer()
 		if r.ID.Type.Code.Tidy != nil {
 			r.ID.Type.Code.Tidy(d)
 		}
@@ -65,7 +66,8 @@ func (r *drifted) whyNoZero(m diverge.Mismatch) string {
 	isFlagged := r.Code.Arguments.Contains(func(item value.Value) bool { return item.Get(flagOf(m.Field)).True() })
 	switch {
 	case name != "":
-		return fmt.Sprintf("the provider takes %s = 0 for none: write it with send_%[1]s_if_zero = true, and apply", name)
+		const why = "the provider takes %s = 0 for none: write it with send_%[1]s_if_zero = true, and apply"
+		return fmt.Sprintf(why, name)
 	case m.Got.IsEmpty() && isFlagged:
 		return "without " + m.Field.Name + ", " + flagOf(m.Field) + " would send 0: take out both, and apply"
 	default:

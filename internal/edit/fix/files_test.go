@@ -54,7 +54,8 @@ func TestManyChangesTakeFewProofs(t *testing.T) {
 		name := fmt.Sprint("s", i)
 		s.files["sites.tf"] += "    " + name + " = " + []string{"{}", "{ timeout = 60 }"}[i%2] + "\n"
 		now := fmt.Sprintf(`{"timeoutSec": %d}`, 100+i)
-		s.resources = append(s.resources, deployed{fmt.Sprintf("%s.all[%q]", serviceType, name), applied(name, ""), now})
+		s.resources = append(s.resources,
+			deployed{fmt.Sprintf("%s.all[%q]", serviceType, name), applied(name, ""), now})
 	}
 	s.files["sites.tf"] += "  }\n}\n"
 	s.options.MostEvaluated = 2 * count

@@ -257,7 +257,8 @@ func TestWhatIsLeftToAPerson(t *testing.T) {
 		},
 		"given by --var timeout": one(variable, byVariable, "", slower).with(nil,
 			run.FixOptions{Assignments: []eval.Assignment{{Name: "timeout", Text: "60"}}}),
-		"the environment of dev.tfvars": one(variable+"variable \"env\" {\n  default = 1\n}\n", byVariable, "", slower).with(
+		"the environment of dev.tfvars": one(variable+"variable \"env\" {\n  default = 1\n}\n",
+			byVariable, "", slower).with(
 			files{"dev.tfvars": "env = 2\n"}, run.FixOptions{}),
 		"the text of a file": one("", "\n  description = trimspace(file(\"about.txt\"))\n", `"description": "old"`,
 			`{"description": "new"}`).with(files{"about.txt": "old\n"}, run.FixOptions{}),

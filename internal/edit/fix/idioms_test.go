@@ -27,7 +27,8 @@ func TestAnExpressionIsSolvedForItsInput(t *testing.T) {
 		t.Run(expression, func(t *testing.T) {
 			s := one("variable \"n\" {}\n", "\n  description = "+expression+"\n",
 				`"description": "web-data"`, `{"description": "ops-data"}`)
-			s.with(files{"terraform.tfvars": "n = \"web\"\n"}, run.FixOptions{}).wantEdit(t, "terraform.tfvars", "web", "ops")
+			s.with(files{"terraform.tfvars": "n = \"web\"\n"}, run.FixOptions{}).
+				wantEdit(t, "terraform.tfvars", "web", "ops")
 		})
 	}
 }
@@ -47,7 +48,8 @@ func TestABlockThatAnEmptyValueSwitchesOff(t *testing.T) {
 			one(it(test.off), body, "", "{"+breakers+"}").wantEdit(t, "main.tf", it(test.off), it(test.on))
 		})
 		t.Run(test.condition+" goes", func(t *testing.T) {
-			one(it(test.on), body, breakers, `{"circuitBreakers": null}`).wantEdit(t, "main.tf", it(test.on), it(test.off))
+			one(it(test.on), body, breakers, `{"circuitBreakers": null}`).
+				wantEdit(t, "main.tf", it(test.on), it(test.off))
 		})
 	}
 }
@@ -59,7 +61,8 @@ func TestAnInstalledModuleZipsAListOfMaps(t *testing.T) {
 		  sites = zipmap(local.names, tolist(toset(var.sites)))
 		}
 	`
-	const call = "module \"lb\" {\n  source = \"example/lb/google\"\n  sites = [\n    SHOP,\n    { name = \"cart\" },\n  ]\n}\n"
+	const call = "module \"lb\" {\n  source = \"example/lb/google\"\n" +
+		"  sites = [\n    SHOP,\n    { name = \"cart\" },\n  ]\n}\n"
 	for shop, edited := range map[string]string{
 		`{ name = "shop", timeout = 60 }`: `{ name = "shop", timeout = 90 }`,
 		`{ name = "shop" }`:               `{ name = "shop", timeout = 90 }`,

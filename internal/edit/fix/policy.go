@@ -114,7 +114,8 @@ func isDeleted(member string) bool { return strings.HasPrefix(member, "deleted:"
 func (e policyEditor) addBinding(group origin.Group, come []string, isWritten bool) {
 	path := value.Path{{Name: "binding", Key: group.Item.Get("role"), Position: -1}}
 	if !isWritten {
-		all := slices.DeleteFunc(group.Members(), func(m string) bool { return isDeleted(m) || e.isLeft(group.Entry(m)) })
+		isLeft := func(member string) bool { return isDeleted(member) || e.isLeft(group.Entry(member)) }
+		all := slices.DeleteFunc(group.Members(), isLeft)
 		e.propose(mismatchAt(path, value.Value{}, group.Item.With("members", listOf(all))))
 	}
 	e.propose(mismatchAt(path, value.Value{}, group.Item.With("members", listOf(come))))

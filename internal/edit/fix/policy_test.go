@@ -77,7 +77,8 @@ func TestAPolicyIsKeptInItsDataSource(t *testing.T) {
 		"a new condition":        {topicPolicy("", viewers, one, may), viewers, conditional},
 		"a condition that went":  {topicPolicy("", conditional, may, one), conditional, viewers},
 		"another condition": {
-			topicPolicy("", conditional, may, june), until, strings.NewReplacer("May", "June", `"a"`, `"b"`).Replace(until),
+			topicPolicy("", conditional, may, june),
+			until, strings.NewReplacer("May", "June", `"a"`, `"b"`).Replace(until),
 		},
 		"a new audit config":        {topicPolicy("", viewers, one, read), viewers, viewers + "\n" + reads},
 		"an audit config that went": {topicPolicy("", viewers+"\n"+reads, read, one), "\n" + reads, ""},
@@ -86,8 +87,10 @@ func TestAPolicyIsKeptInItsDataSource(t *testing.T) {
 			"READ\"\n    }\n", "READ\"\n    }\n\n    audit_log_configs {\n      log_type = \"DATA_WRITE\"\n    }\n",
 		},
 		"an exempted member": {
-			topicPolicy("", viewers+reads, read, logging(`{"logType": "DATA_READ", "exemptedMembers": ["user:a@b.c"]}`)),
-			"log_type = \"DATA_READ\"\n", "log_type         = \"DATA_READ\"\n      exempted_members = [\"user:a@b.c\"]\n",
+			topicPolicy("", viewers+reads, read,
+				logging(`{"logType": "DATA_READ", "exemptedMembers": ["user:a@b.c"]}`)),
+			"log_type = \"DATA_READ\"\n",
+			"log_type         = \"DATA_READ\"\n      exempted_members = [\"user:a@b.c\"]\n",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,7 +1,6 @@
 package fix_test
 
 import (
-	"strings"
 	"testing"
 
 	"driftscan/internal/command/run"
@@ -15,8 +14,10 @@ func bucket(condition, before, now string) stack {
 	code := "resource \"google_storage_bucket\" \"logs\" {\n  name = \"logs\"\n  location = \"US-EAST1\"\n" +
 		"  lifecycle_rule {\n    action { type = \"Delete\" }\n    condition {\n" + condition + "\n    }\n  }\n}\n"
 	s := stack{
-		files:     files{"main.tf": code},
-		resources: []deployed{{"google_storage_bucket.logs", api + rule(before) + "}", `{"lifecycle": ` + rule(now) + "}"}},
+		files: files{"main.tf": code},
+		resources: []deployed{{
+			"google_storage_bucket.logs", api + rule(before) + "}", `{"lifecycle": ` + rule(now) + "}",
+		}},
 	}
 	s.options.KeepRisky = true
 	return s
@@ -54,7 +55,7 @@ func TestALiveValueThatIsNoValidCodeIsLeft(t *testing.T) {
 }
 
 func TestEachRefusalHasItsReason(t *testing.T) {
-	limited := "\n  timeout_sec = 60\n  lifecycle {\n    precondition {\n      condition = local.timeout < 80\n    }\n  }\n"
+	limited := byLocal + "  lifecycle {\n    precondition {\n      condition = local.timeout < 80\n    }\n  }\n"
 	ranges := `["10.0.0.0/8"]`
 	conflicting := firewall(ranges+"\n  target_tags = [\"web\"]", ranges+`, "targetTags": ["web"]`,
 		ranges+`, "targetServiceAccounts": ["a@example.com"]`)
@@ -67,7 +68,7 @@ func TestEachRefusalHasItsReason(t *testing.T) {
 		"the code does not have the resource": one("", "", "", slower).with(
 			files{"main.tf": `resource "a_b" "c" {}`}, run.FixOptions{}),
 		"the instances of its block":           two("", "  for_each = toset([uuid()])\n"),
-		"or a precondition":                    one(localValue, strings.Replace(limited, "60", "local.timeout", 1), "", slower),
+		"or a precondition":                    one(localValue, limited, "", slower),
 		"the provider would refuse":            conflicting,
 		`shared with ` + serviceType + `.all[`: both,
 		"another argument too": two("",

@@ -37,9 +37,12 @@ func TestAnotherRootModuleCountsThoughNobodyNamedIt(t *testing.T) {
 		"shared with staging, where it goes into module.shop[*]": {
 			"staging/main.tf": callsSite + "  for_each = data.a_b.c.names\n}\ndata \"a_b\" \"c\" {}\n",
 		},
+		"the code in qa may use the value too":      {"qa/main.tf": callsSite + "}\n", "qa/terraform.tfvars": "{"},
 		"the code in staging may use the value too": {"staging/main.tf": callsSite},
 	} {
-		t.Run(reason, func(t *testing.T) { inModule("", literal, slower).with(other, run.FixOptions{}).wantLeft(t, reason) })
+		t.Run(reason, func(t *testing.T) {
+			inModule("", literal, slower).with(other, run.FixOptions{}).wantLeft(t, reason)
+		})
 	}
 	for name, other := range map[string]files{
 		"an example":                    {"site/examples/a/main.tf": `module "shop" { source = "../.." }`},
@@ -54,7 +57,8 @@ func TestAnotherRootModuleCountsThoughNobodyNamedIt(t *testing.T) {
 }
 
 func TestAReferenceThatOnlyAStateCouldResolveIsStillAChange(t *testing.T) {
-	const api = `{"name": "NAME", "checkIntervalSec": 5, "timeoutSec": 5, "healthyThreshold": 2, "unhealthyThreshold": 2}`
+	const api = `{"name": "NAME", "checkIntervalSec": 5, "timeoutSec": 5,
+		"healthyThreshold": 2, "unhealthyThreshold": 2}`
 	const link = `"healthChecks": ["projects/shop-prod/global/healthChecks/`
 	s := inModule("", "\n  health_checks = [google_compute_health_check.a.id]\n", "{"+link+`b"]}`)
 	s.resources[0].before = applied("shop", link+`a"]`)
@@ -83,20 +87,27 @@ func TestAnotherEnvironmentCounts(t *testing.T) {
 	})
 	t.Run("a folder of its own", func(t *testing.T) {
 		own := files{
-			"prod/a.tfvars": prod, "prod/b.tfvars": "timeout = 60\n", "dev/a.tfvars": dev, "dev/b.tfvars": "timeout = 60\n",
+			"prod/a.tfvars": prod, "prod/b.tfvars": "timeout = 60\n",
+			"dev/a.tfvars": dev, "dev/b.tfvars": "timeout = 60\n",
 		}
 		one(inTfvars, byVariable, "", slower).with(own, environments("prod/a.tfvars", "prod/b.tfvars")).
 			wantEdit(t, "prod/b.tfvars", "60", "90")
 	})
 	t.Run("an entry of its own, beside values that no state is there for", func(t *testing.T) {
-		const byEnv = "locals {\n  all = {\n    prod = { t = 60, id = a_b.c.id }\n    dev  = { t = 30, id = a_b.c.id }\n  }\n" +
+		const byEnv = "locals {\n  all = {\n    prod = { t = 60, id = a_b.c.id }\n" +
+			"    dev  = { t = 30, id = a_b.c.id }\n  }\n" +
 			"  own = local.all[var.env]\n}\nvariable \"env\" {}\nresource \"a_b\" \"c\" {}\n"
 		one(byEnv, "\n  timeout_sec = local.own.t\n", "", slower).
-			with(files{"prod.tfvars": prod, "dev.tfvars": dev}, environments("prod.tfvars")).wantEdit(t, "main.tf", "60", "90")
+			with(files{"prod.tfvars": prod, "dev.tfvars": dev}, environments("prod.tfvars")).
+			wantEdit(t, "main.tf", "60", "90")
 	})
 	t.Run("a file that both are given", func(t *testing.T) {
 		common := files{"common.tfvars": "timeout = 60\n", "prod.tfvars": prod, "dev.tfvars": dev}
 		one(inTfvars, byVariable, "", slower).with(common, environments("common.tfvars", "prod.tfvars")).
+			wantLeft(t, "shared with the environment of dev.tfvars")
+	})
+	t.Run("a file that is encrypted", func(t *testing.T) {
+		one("", literal, "", slower).with(files{"dev.tfvars": "\x01GITCRYPT\x01"}, run.FixOptions{}).
 			wantLeft(t, "shared with the environment of dev.tfvars")
 	})
 	t.Run("a workspace", func(t *testing.T) {
@@ -109,7 +120,8 @@ func TestAFileThatOthersLinkToOrReadIsOneFile(t *testing.T) {
 	const user = "resource \"a_b\" \"c\" {\n  timeout = local.timeout\n}\n"
 	for name, link := range map[string]func(string, string) error{"a link": os.Symlink, "a hard link": os.Link} {
 		t.Run(name, func(t *testing.T) {
-			s := one("", byLocal, "", slower).with(files{"common.tf": localValue, "dev/main.tf": user}, run.FixOptions{})
+			s := one("", byLocal, "", slower).
+				with(files{"common.tf": localValue, "dev/main.tf": user}, run.FixOptions{})
 			s.prepare = func(folder string) error { return link(folder+"/common.tf", "dev/common.tf") }
 			s.wantEdit(t, "main.tf", "local.timeout", "90")
 		})
@@ -131,7 +143,7 @@ func TestAUserThatCannotBeEvaluatedKeepsItsValue(t *testing.T) {
 		"a module that is not installed": in(`module "m"`, "source = \"example/m/google\"\n"+uses),
 		"a module that is not expanded":  in(`module "m"`, "source = \"./m\"\n"+unknown+uses),
 		"another provider":               in(`provider "helm"`, in("kubernetes", uses)),
-		"a provisioner":                  in(other, in(`provisioner "local-exec"`, `command = "${self.id} ${local.timeout}"`)),
+		"a provisioner":                  in(other, in(`provisioner "local-exec"`, `command = local.timeout`)),
 		"an ephemeral resource":          in(`ephemeral "a_b" "c"`, uses),
 		"an import":                      in("import", "to = a_b.c\nid = local.timeout"),
 		"an entry of a map":              in(other, `labels = { a = "${uuid()}-${local.timeout}" }`),
@@ -139,7 +151,8 @@ func TestAUserThatCannotBeEvaluatedKeepsItsValue(t *testing.T) {
 		"a data source":                  in(`data "a_b" "c"`, uses),
 	} {
 		t.Run(name, func(t *testing.T) {
-			one(localValue, byLocal, "", slower).with(files{"user.tf": user, "m/main.tf": "variable \"t\" {}"}, run.FixOptions{}).
+			one(localValue, byLocal, "", slower).
+				with(files{"user.tf": user, "m/main.tf": "variable \"t\" {}"}, run.FixOptions{}).
 				wantEdit(t, "main.tf", "local.timeout", "90")
 		})
 	}

@@ -47,11 +47,10 @@ func (e Edit) replacesSame(other Edit) bool {
 // spliceSet has splices that do not overlap, by file and in order.
 type spliceSet map[string][]Splice
 
-func inOrder(a, b Splice) int { return cmp.Or(a.Start-b.Start, a.End-b.End) }
-
 // after returns the position that follows the splices which a new one must not precede.
 func (set spliceSet) after(splice Splice) int {
-	i, _ := slices.BinarySearchFunc(set[splice.Path], splice, func(a, b Splice) int { return cmp.Or(inOrder(a, b), -1) })
+	equalsFirst := func(a, b Splice) int { return cmp.Or(a.Start-b.Start, a.End-b.End, -1) }
+	i, _ := slices.BinarySearchFunc(set[splice.Path], splice, equalsFirst)
 	return i
 }
 

@@ -60,7 +60,8 @@ func prove(t *testing.T, files map[string]string, mostEvaluated int, goals ...pr
 	t.Chdir(t.TempDir())
 	files[".git/HEAD"] = ""
 	for name, text := range files {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(text), 0o644)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(text), 0o644))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -151,7 +152,8 @@ func TestHalfAnEditIsTakenBack(t *testing.T) {
 	impossible := presence{address: "a_b.never", isWanted: true, file: "main.tf"}
 	result := prove(t, map[string]string{"prod/main.tf": topics}, 0,
 		pair{adding("main.tf", "half"), impossible}, adding("main.tf", "whole"))
-	if string(result.Files[0].After) != strings.Replace(topics, "])", `, "whole"])`, 1) || result.Outcomes[0].Why == "" {
+	if string(result.Files[0].After) != strings.Replace(topics, "])", `, "whole"])`, 1) ||
+		result.Outcomes[0].Why == "" {
 		t.Errorf("%s", result.Files[0].After)
 	}
 }

@@ -43,12 +43,24 @@ func newUsers(stacks []eval.Inputs) *users {
 
 func (u *users) add(inputs eval.Inputs) {
 	inputs.IsStrict = true
-	config := inputs.Config
+	config, name := inputs.Config, nameOf(inputs)
+	// A file that cannot be read may set any variable.
+	readable := slices.DeleteFunc(slices.Clone(inputs.Assignments), func(a eval.Assignment) bool {
+		return a.File != "" && !u.isReadable(a.File)
+	})
+	if len(readable) < len(inputs.Assignments) {
+		inputs.Assignments, inputs.DoubtsDefaults = readable, true
+	}
 	for _, path := range slices.Concat(config.Paths(), config.AutomaticVarFiles(), varFilesIn(inputs)) {
 		realPath := u.files.RealPath(path)
 		u.byFile[realPath] = append(u.byFile[realPath], len(u.all))
 	}
-	u.all = append(u.all, &user{name: nameOf(inputs), inputs: inputs})
+	u.all = append(u.all, &user{name: name, inputs: inputs})
+}
+
+func (u *users) isReadable(varFile string) bool {
+	_, err := u.files.Assignments(filepath.Clean(varFile))
+	return err == nil
 }
 
 func varFilesIn(inputs eval.Inputs) []string {
@@ -116,6 +128,10 @@ func (u *users) complete() {
 }
 
 func (u *users) addRoot(config *tfconfig.Config) {
+	if slices.ContainsFunc(config.AutomaticVarFiles(), func(path string) bool { return !u.isReadable(path) }) {
+		u.unreadable = append(u.unreadable, config.Folder)
+		return
+	}
 	plain := eval.Inputs{Config: config, Getenv: func(string) string { return "" }}
 	if len(config.VarFilesBelow(config.Folder)) == 0 || len(config.AutomaticVarFiles()) > 0 {
 		u.add(plain)

@@ -86,3 +86,6 @@ func canonicalMember(member string) string {
 }
 
 func isDeleted(member string) bool { return strings.HasPrefix(member, "deleted:") }
+
+// areAllThere is false for a list with a deleted principal, which the provider refuses in code.
+func areAllThere(members value.Value) bool { return !slices.ContainsFunc(members.Texts(), isDeleted) }

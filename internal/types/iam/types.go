@@ -150,12 +150,12 @@ func (f family) binding() catalog.Definition {
 	binding.Attributes = catalog.Attributes{
 		"role":      {Never: "it names the binding"},
 		"condition": {Never: "it names the binding"},
-		"members":   {Accepts: func(members value.Value) bool { return !slices.ContainsFunc(members.Texts(), isDeleted) }},
+		"members":   {Accepts: areAllThere},
 	}
 	binding.Rules = []normalize.Rule{emailCase("members", `["user:Ada@example.com"]`, `["user:ada@example.com"]`)}
 	binding.Risks = bindingRisks
 	binding.Audit = f.audit(isBindingsGrant)
-	binding.Claims = claimGrants(func(managed catalog.ManagedResource, g grant) bool { return g.binding().is(managed.ID) })
+	binding.Claims = claimGrants(func(r catalog.ManagedResource, g grant) bool { return g.binding().is(r.ID) })
 	return binding
 }
 
