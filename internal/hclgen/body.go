@@ -15,8 +15,8 @@ import (
 
 // leadingArguments name or switch a block, and so come first in it.
 var leadingArguments = []string{
-	"name", "key", "id", "role", "group", "rule_number", "exclusion_name", "cidr_block", "range", "range_name",
-	"attribute", "resource_type", "mount_path", "image", "priority", "protocol", "tier",
+	"name", "key", "id", "role", "log_type", "group", "rule_number", "exclusion_name", "cidr_block",
+	"range", "range_name", "attribute", "resource_type", "mount_path", "image", "priority", "protocol", "tier",
 	"display_name", "title", "enabled", "enable", "description",
 }
 
@@ -25,6 +25,17 @@ type bodyWriter struct {
 	// scalar writes one value of a field. item is the block item that holds it, and key its key in a map.
 	scalar  func(field *schema.Field, item value.Value, key string, v value.Value) hclwrite.Tokens
 	remarks []catalog.Remark
+}
+
+// Block returns the code for one item of a block, given its arguments.
+// refer returns the reference to write in the place of a field's string, or "".
+func Block(block *schema.Field, arguments value.Value, refer func(field *schema.Field, text string) string) string {
+	w := bodyWriter{scalar: func(field *schema.Field, _ value.Value, _ string, v value.Value) hclwrite.Tokens {
+		return referenceOrLiteral(v, func(text string) string { return refer(field, text) })
+	}}
+	file := hclwrite.NewEmptyFile()
+	w.block(file.Body(), block, arguments)
+	return strings.TrimSpace(string(file.Bytes()))
 }
 
 // write appends an item's arguments to body, which already has something in it if started is set.
@@ -39,17 +50,17 @@ func (w *bodyWriter) write(body *hclwrite.Body, block *schema.Field, item value.
 	var blocks []*schema.Field
 	for _, m := range inReadingOrder(item.Members()) {
 		field := block.Find(m.Name)
-		if field.IsBlock() {
+		if field.IsBlock() && !field.Assigned {
 			blocks = append(blocks, field)
 			continue
 		}
-		if field.Shape == schema.Set {
+		if field.Shape == schema.Set && m.Value.Kind() == value.List {
 			m.Value = m.Value.Sorted()
 		}
 		scalar := func(key string, v value.Value) hclwrite.Tokens { return w.scalar(field, item, key, v) }
 		argument := hclwrite.ObjectAttrTokens{
 			Name:  hclwrite.TokensForIdentifier(m.Name),
-			Value: expression(m.Value, scalar),
+			Value: expression(m.Value, Fitted, scalar),
 		}
 		if spansLines(argument.Value) {
 			long = append(long, argument)
@@ -64,7 +75,7 @@ func (w *bodyWriter) write(body *hclwrite.Body, block *schema.Field, item value.
 		appendArgument(body, argument.Name, argument.Value)
 	}
 	for _, field := range blocks {
-		for _, inner := range item.Get(field.Name).Items() {
+		for _, inner := range field.Items(item.Get(field.Name)) {
 			separate()
 			w.block(body, field, inner)
 		}

@@ -44,28 +44,64 @@ func reference(root string, attributes ...string) hclwrite.Tokens {
 	return hclwrite.TokensForTraversal(traversal)
 }
 
+// Layout says where lists and maps break their lines.
+type Layout uint8
+
+const (
+	// Fitted gives a line to each entry of a map, and to each item of a long list.
+	Fitted Layout = iota
+	// OneLine breaks none.
+	OneLine
+	// Spread gives a line to each entry and to each item.
+	Spread
+)
+
+// Expression returns the code for a value. refer returns the reference to write in the place of a string, or "".
+// It may be nil.
+func Expression(v value.Value, layout Layout, refer func(text string) string) string {
+	tokens := expression(v, layout, func(_ string, v value.Value) hclwrite.Tokens { return referenceOrLiteral(v, refer) })
+	return string(hclwrite.Format(tokens.Bytes()))
+}
+
+// Key returns the code for a map's key, or an argument's name.
+func Key(key string) string { return string(mapKey(key).Bytes()) }
+
+func referenceOrLiteral(v value.Value, refer func(text string) string) hclwrite.Tokens {
+	if refer != nil && v.Kind() == value.String {
+		if found := refer(v.Text()); found != "" {
+			return hclwrite.TokensForIdentifier(found)
+		}
+	}
+	return literal(v)
+}
+
 // expression writes a scalar, a list or a map.
 // scalar writes each single value, given its key in a map, or the flag before it in a list of arguments.
-func expression(v value.Value, scalar func(key string, v value.Value) hclwrite.Tokens) hclwrite.Tokens {
-	inner := func(key string, v value.Value) hclwrite.Tokens {
+func expression(v value.Value, layout Layout, scalar func(key string, v value.Value) hclwrite.Tokens) hclwrite.Tokens {
+	inner := func(key string, v value.Value, layout Layout) hclwrite.Tokens {
 		if v.Kind() == value.List || v.Kind() == value.Object {
-			return expression(v, scalar)
+			return expression(v, layout, scalar)
 		}
 		return scalar(key, v)
 	}
 	switch v.Kind() {
 	case value.List:
+		ofItems := layout
+		if layout == Spread {
+			ofItems = OneLine
+		}
 		var items []hclwrite.Tokens
 		for i, item := range v.Items() {
-			items = append(items, inner(secrecy.FlagBefore(v.Items(), i), item))
+			items = append(items, inner(secrecy.FlagBefore(v.Items(), i), item, ofItems))
 		}
-		return tuple(items)
+		return tuple(items, layout)
 	case value.Object:
 		var entries []hclwrite.ObjectAttrTokens
 		for _, key := range value.Names(v) {
-			entries = append(entries, hclwrite.ObjectAttrTokens{Name: mapKey(key), Value: inner(key, v.Get(key))})
+			entry := inner(key, v.Get(key), layout)
+			entries = append(entries, hclwrite.ObjectAttrTokens{Name: mapKey(key), Value: entry})
 		}
-		return hclwrite.TokensForObject(entries)
+		return braced(entries, layout)
 	default:
 		return scalar("", v)
 	}
@@ -78,9 +114,26 @@ func mapKey(key string) hclwrite.Tokens {
 	return literal(value.NewString(key))
 }
 
-func tuple(items []hclwrite.Tokens) hclwrite.Tokens {
+func braced(entries []hclwrite.ObjectAttrTokens, layout Layout) hclwrite.Tokens {
+	if layout != OneLine {
+		return hclwrite.TokensForObject(entries)
+	}
+	tokens := hclwrite.Tokens{token(hclsyntax.TokenOBrace, "{")}
+	for i, entry := range entries {
+		if i > 0 {
+			tokens = append(tokens, token(hclsyntax.TokenComma, ","))
+		}
+		tokens = append(append(tokens, entry.Name...), token(hclsyntax.TokenEqual, "="))
+		tokens = append(tokens, entry.Value...)
+	}
+	return append(tokens, token(hclsyntax.TokenCBrace, "}"))
+}
+
+func tuple(items []hclwrite.Tokens, layout Layout) hclwrite.Tokens {
 	short := hclwrite.TokensForTuple(items)
-	if len(items) < 2 || len(short.Bytes()) <= lineWidth*2/3 {
+	fits := layout == Fitted && len(short.Bytes()) <= lineWidth*2/3
+	isSingle := layout == Fitted && len(items) == 1
+	if layout == OneLine || len(items) == 0 || isSingle || fits {
 		return short
 	}
 	tokens := hclwrite.Tokens{token(hclsyntax.TokenOBrack, "["), newline()}

@@ -108,7 +108,7 @@ func TestWhatIsWrittenAndLeftOut(t *testing.T) {
 		{
 			servicestest.RegionBackend, "6",
 			`{"loadBalancingScheme": "INTERNAL_SELF_MANAGED"}`,
-			"does not accept the live", "load_balancing_scheme =",
+			`does not accept "INTERNAL_SELF_MANAGED"`, "load_balancing_scheme =",
 		},
 		{
 			servicestest.RegionBackend, "7",

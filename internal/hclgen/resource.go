@@ -117,13 +117,13 @@ func (g *generator) scalar(d *draft, field *schema.Field, item value.Value, key 
 // text writes a string that holds no secret, with references for the projects and resources that it mentions.
 func (g *generator) text(d *draft, attribute *catalog.Attribute, text string) hclwrite.Tokens {
 	if document, ok := jsonDocument(text); ok {
-		object := expression(document, func(_ string, v value.Value) hclwrite.Tokens {
+		encoded := expression(document, Fitted, func(_ string, v value.Value) hclwrite.Tokens {
 			if v.Kind() == value.String {
 				return g.text(d, attribute, v.Text())
 			}
 			return literal(v)
 		})
-		return hclwrite.TokensForFunctionCall("jsonencode", object)
+		return hclwrite.TokensForFunctionCall("jsonencode", encoded)
 	}
 	var insertions []insertion
 	if attribute.RefersWithin != nil {

@@ -5,225 +5,210 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/base/secret"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
 	"driftscan/internal/base/value"
 	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/schema"
 )
 
 // Setting is a value to put at a path of a resource. An empty one takes away what is there.
+// What a report may not show is masked in it, be that a value or a whole block.
 type Setting struct {
-	Path   value.Path
-	Value  value.Value
-	Masked bool
+	Path  value.Path
+	Value value.Value
 	// Within has, for each step of Path but the last, all of that block's item on the side that Value is from.
-	// The item is null if that side lacks it, and unknown if it is secret.
+	// The item is null if that side lacks it.
 	Within []value.Value
 }
 
 // Snippet returns the arguments and blocks to merge into a resource's block so that it has the settings.
-// They validate under root, the type's schema. What the provider would refuse is a comment instead.
+// They validate under root, the type's schema. What the provider would refuse, or needs a secret, is a comment.
 func Snippet(t *catalog.Type, root *schema.Field, settings []Setting) string {
-	top := &part{of: t, field: root}
-	for _, s := range settings {
-		top.addSetting(s)
-	}
-	top.settleConflicts()
-	top.complete()
-	return top.code()
-}
-
-// part is a piece of a snippet: an argument, one item of a block, or the whole.
-type part struct {
-	of    *catalog.Type
-	field *schema.Field
-	// value is an argument's. For an item it is all that the item holds, of which only what is needed is written.
-	value value.Value
-	// entries are those of a map that are to be set.
-	entries []value.Member
-	// key tells an item from the others of its block.
-	key value.Value
-	// whole marks an item that is written even if nothing is in it.
-	whole bool
-	// commentedOut marks a part that cannot be valid without a secret.
-	commentedOut bool
-
-	notes  []note
-	parts  []*part
-	byName map[partName]*part
-}
-
-type partName struct{ name, key string }
-
-// note says in words what code cannot. where leads to it from the block that it is written in.
-type note struct {
-	where []string
-	text  string
-}
-
-func (p *part) note(text string) { p.notes = append(p.notes, note{text: text}) }
-
-// child returns the part for an argument or an item, and whether it is new.
-func (p *part) child(field *schema.Field, key value.Value) (*part, bool) {
-	name := partName{field.Name, key.Text()}
-	found := p.byName[name]
-	if found != nil {
-		return found, false
-	}
-	if p.byName == nil {
-		p.byName = map[partName]*part{}
-	}
-	added := &part{of: p.of, field: field, key: key}
-	p.byName[name] = added
-	p.parts = append(p.parts, added)
-	return added, true
-}
-
-func (p *part) addSetting(s Setting) {
-	for i, step := range s.Path[:len(s.Path)-1] {
-		field := p.field.Find(step.Name)
-		if s.Within[i].Kind() == value.Null && !field.Computed && !field.Required {
-			p.removeBlock(field, step.Key)
-			return
+	chooser := Chooser{Type: t, Schema: root, isForReport: true}
+	var shown, hidden []Setting
+	for _, setting := range settings {
+		alone := snippet{Chooser: chooser}
+		if holdsMask(alone.arguments(root, nil, []Setting{setting})) {
+			hidden = append(hidden, setting)
+		} else {
+			shown = append(shown, setting)
 		}
-		attribute := p.of.Attribute(field.Path)
-		item, isNew := p.child(field, step.Key)
-		item.value = s.Within[i]
-		if isNew && step.Key.Kind() == value.String {
-			item.addKey(field.Find(attribute.Key))
+	}
+	notes, code := (&snippet{Chooser: chooser}).write(shown)
+	if len(hidden) == 0 {
+		return strings.TrimSpace(notes + code)
+	}
+	const declare = "# Declare a sensitive variable for each value that is not shown, then add:\n"
+	moreNotes, secretCode := (&snippet{Chooser: chooser}).write(hidden)
+	return strings.TrimSpace(notes + moreNotes + code + declare + string(commentedOut([]byte(secretCode))))
+}
+
+// snippet gathers arguments, and notes that say in words what code cannot.
+type snippet struct {
+	Chooser
+	notes []string
+}
+
+func (s *snippet) write(settings []Setting) (notes, code string) {
+	arguments := s.withoutConflicts(s.Schema, s.arguments(s.Schema, nil, settings))
+	s.noteOmissions()
+	var comments hclwrite.Tokens
+	for _, note := range slices.Compact(s.notes) {
+		comments = append(comments, comment(note)...)
+	}
+	w := bodyWriter{scalar: func(field *schema.Field, _ value.Value, key string, v value.Value) hclwrite.Tokens {
+		if isMask(v) {
+			return reference("var", strings.ToLower(identifier(cmp.Or(strings.TrimLeft(key, "-"), field.Name))))
 		}
-		if isNew && attribute.Holds != "" {
-			item.note("Only if the code has this block already: adding one replaces the resource.")
+		return literal(v)
+	}}
+	file := hclwrite.NewEmptyFile()
+	w.write(file.Body(), s.Schema, arguments, false)
+	return string(comments.Bytes()), string(file.Bytes())
+}
+
+// note says something of the item at a path.
+func (s *snippet) note(at value.Path, text string) {
+	var names []string
+	for _, step := range at {
+		if step.Key.Kind() != value.String {
+			step.Key = value.Value{}
 		}
-		p = item
+		names = append(names, value.Path{step}.String())
 	}
-	last := s.Path.Last()
-	v := s.Value
-	if s.Masked {
-		v = masked
+	if len(names) > 0 {
+		text = "In " + strings.Join(names, ".") + ": " + text
 	}
-	field := p.field.Find(last.Name)
+	s.notes = append(s.notes, text)
+}
+
+// noteOmissions notes what has been left out since it was last called, below the item at a path.
+func (s *snippet) noteOmissions(at ...value.Step) {
+	for _, omitted := range s.omissions {
+		holder := slices.Clone(at)
+		names := strings.Split(omitted.path, ".")
+		for i := len(at); i < len(names)-1; i++ {
+			holder = append(holder, value.Step{Name: names[i]})
+		}
+		s.note(holder[:len(names)-1], omitted.why)
+	}
+	s.omissions = nil
+}
+
+// arguments returns those for the settings below the item at a path.
+func (s *snippet) arguments(block *schema.Field, at value.Path, settings []Setting) value.Value {
+	arguments := value.NewObject()
+	items, entries := map[string][]value.Value{}, map[string][]value.Member{}
+	for _, group := range byStep(settings, len(at)) {
+		step, v := group[0].Path[len(at)], group[0].Value
+		field := block.Find(step.Name)
+		switch {
+		case field.IsBlock():
+			items[step.Name] = append(items[step.Name], s.items(field, at, group)...)
+			arguments = arguments.With(step.Name, value.NewList(items[step.Name]...))
+		case s.inWords(field, step.Key, v) != "":
+			s.note(at, s.inWords(field, step.Key, v))
+		case field.Shape == schema.Map && step.Key.Exists():
+			entries[step.Name] = append(entries[step.Name], value.Member{Name: step.Key.Text(), Value: v})
+			arguments = arguments.With(step.Name, value.NewObject(entries[step.Name]...))
+		default:
+			arguments = arguments.With(step.Name, s.spelledOut(field, v))
+			s.noteOmissions(at...)
+		}
+	}
+	for name, found := range items {
+		if len(found) == 0 {
+			arguments = arguments.Without(name)
+		}
+	}
+	return arguments
+}
+
+// byStep groups the settings whose paths take the same step at a depth.
+func byStep(settings []Setting, depth int) [][]Setting {
+	var groups [][]Setting
+	indexes := map[string]int{}
+	for _, setting := range settings {
+		step := setting.Path[depth : depth+1].String()
+		if _, isKnown := indexes[step]; !isKnown {
+			indexes[step], groups = len(groups), append(groups, nil)
+		}
+		groups[indexes[step]] = append(groups[indexes[step]], setting)
+	}
+	return groups
+}
+
+// inWords describes a change to an entry that no code to merge can make. It returns "" for any other change.
+func (s *snippet) inWords(field *schema.Field, key, v value.Value) string {
+	isEncoded := s.attribute(field).Entries != nil
 	switch {
-	case field.IsBlock():
-		p.addBlock(field, last.Key, v)
-	case p.of.Attribute(field.Path).Entries != nil && v.IsEmpty():
-		p.note("Where " + field.Name + " comes from, remove " + last.Key.String() + ".")
-	case p.of.Attribute(field.Path).Entries != nil:
-		p.note("Where " + field.Name + " comes from, have " + last.Key.String() + " " + v.Text() + ".")
-	case field.Shape == schema.Map && last.Key.Exists():
-		p.addEntry(field, last.Key, v)
-	default:
-		p.addArgument(field, v)
-	}
-}
-
-var masked = value.NewString(secret.Mask)
-
-func isMasked(v value.Value) bool { return strings.Contains(v.String(), secret.Mask) }
-
-// addKey writes the argument that tells which item is meant.
-func (p *part) addKey(field *schema.Field) {
-	key := p.key
-	if number, ok := value.ParseNumber(key.Text()); ok && field.Element == schema.Number {
-		key = number
-	}
-	p.addArgument(field, key)
-}
-
-func (p *part) addArgument(field *schema.Field, v value.Value) {
-	// Left out or null, such an argument would not be emptied.
-	mustBeSpelledOut := field.Required || field.Computed || field.Default.Exists()
-	switch {
-	case isMasked(v):
-	case !v.IsEmpty() && !p.of.Accepts(field, v):
-		p.refuse(field, "The provider does not accept "+v.String()+" for "+field.Name+".")
-		return
-	case v.IsEmpty() && mustBeSpelledOut && !field.Accepts(v):
-		p.refuse(field, "The provider does not accept an empty "+field.Name+".")
-		return
-	case v.IsEmpty() && mustBeSpelledOut:
-		v = field.Zero()
-	case v.IsEmpty() && (!field.Accepts(v) || len(field.Conflicts)+len(field.RequiredWith) > 0):
-		v = value.NewNull()
-	}
-	argument, _ := p.child(field, value.Value{})
-	argument.value, argument.commentedOut = v, isMasked(v)
-}
-
-// refuse leaves an argument without a value, so that nothing fills it in later.
-func (p *part) refuse(field *schema.Field, why string) {
-	argument, _ := p.child(field, value.Value{})
-	argument.value = value.Value{}
-	p.note(why)
-}
-
-func (p *part) addEntry(field *schema.Field, key, v value.Value) {
-	switch {
+	case isEncoded && v.IsEmpty():
+		return "Where " + field.Name + " comes from, remove " + key.String() + "."
+	case isEncoded:
+		return "Where " + field.Name + " comes from, have " + key.String() + " " + v.Text() + "."
+	case field.Shape != schema.Map || !key.Exists():
+		return ""
 	case !field.Settable() && v.IsEmpty(): // terraform_labels
-		p.note("In the provider block, remove " + key.String() + " from default_labels.")
+		return "In the provider block, remove " + key.String() + " from default_labels."
 	case !field.Settable():
-		p.note("In the provider block, set " + key.String() + " in default_labels to " + v.String() + ".")
+		return "In the provider block, set " + key.String() + " in default_labels to " + v.String() + "."
 	case v.IsEmpty():
-		p.note("Remove " + key.String() + " from " + field.Name + ".")
+		return "Remove " + key.String() + " from " + field.Name + "."
 	default:
-		argument, _ := p.child(field, value.Value{})
-		argument.commentedOut = isMasked(v) && (argument.commentedOut || len(argument.entries) == 0)
-		argument.entries = append(argument.entries, value.Member{Name: key.Text(), Value: v})
+		return ""
 	}
 }
 
-// addBlock writes one item, or a list of them, in full.
-func (p *part) addBlock(field *schema.Field, key, v value.Value) {
-	switch v.Kind() {
-	case value.String:
-		p.note("Add or remove " + blockName(field, key) + ", which is sensitive.")
-	case value.List:
-		if len(v.Items()) == 0 {
-			p.removeBlock(field, key)
-		}
-		for i, item := range v.Items() {
-			p.addBlock(field, value.NewInt(int64(i)), item)
-		}
-	case value.Object:
-		item, _ := p.child(field, key)
-		item.value, item.whole = v, true
-		for _, m := range inReadingOrder(v.Members()) {
-			inner := field.Find(m.Name)
-			if inner != nil && inner.Settable() {
-				item.add(inner, m.Value)
-			}
-		}
-		item.blocksLast()
+// items returns the valid ones for settings that give a block's items in full, or that lie within one of them.
+func (s *snippet) items(block *schema.Field, holder value.Path, settings []Setting) []value.Value {
+	first, depth := settings[0], len(holder)
+	at, isInFull := first.Path[:depth+1], len(first.Path) == depth+1
+	name := "the " + block.Name + " block"
+	if at.Last().Key.Kind() == value.String {
+		name += " for " + at.Last().Key.String()
+	}
+	var items []value.Value
+	switch {
+	case !isInFull && hasItem(block, first.Within[depth]):
+		items = s.partOfItem(block, at, settings)
+	case isInFull && isMask(first.Value):
+		s.note(holder, "Add or remove "+name+", which is sensitive.")
+	case isInFull && first.Value.Kind() == value.Object:
+		items = []value.Value{s.Arguments(block, first.Value)}
+	case isInFull && len(first.Value.Items()) > 0:
+		items = first.Value.Map(func(item value.Value) value.Value { return s.Arguments(block, item) }).Items()
 	default:
-		p.removeBlock(field, key)
+		s.note(holder, "Remove "+name+".")
 	}
+	if slices.ContainsFunc(items, value.Value.IsZero) {
+		s.omitBlock(block)
+	}
+	s.noteOmissions(at...)
+	return slices.DeleteFunc(items, value.Value.IsZero)
 }
 
-func (p *part) add(field *schema.Field, v value.Value) {
-	if field.IsBlock() {
-		p.addBlock(field, value.Value{}, v)
-	} else {
-		p.addArgument(field, v)
-	}
+// hasItem takes a block that cannot be removed for an empty one.
+func hasItem(block *schema.Field, item value.Value) bool {
+	return item.Kind() != value.Null || block.Computed || block.Required
 }
 
-func (p *part) blocksLast() {
-	rank := map[bool]int{false: 0, true: 1}
-	slices.SortStableFunc(p.parts, func(a, b *part) int {
-		return cmp.Compare(rank[a.field.IsBlock()], rank[b.field.IsBlock()])
-	})
-}
-
-func (p *part) removeBlock(field *schema.Field, key value.Value) {
-	text := "Remove " + blockName(field, key) + "."
-	if len(p.notes) == 0 || p.notes[len(p.notes)-1].text != text {
-		p.note(text)
+// partOfItem returns an item with the settings, its key, and what the provider wants beside them.
+// It returns none if no setting has code.
+func (s *snippet) partOfItem(block *schema.Field, at value.Path, settings []Setting) []value.Value {
+	attribute, key := s.attribute(block), at.Last().Key
+	if attribute.Holds != "" {
+		s.note(at, "Only if the code has this block already: adding one replaces the resource.")
 	}
-}
-
-func blockName(field *schema.Field, key value.Value) string {
-	if key.Kind() == value.String {
-		return "the " + field.Name + " block for " + key.String()
+	arguments := s.arguments(block, at, settings)
+	if len(arguments.Members()) == 0 {
+		return nil
 	}
-	return "the " + field.Name + " block"
+	if key.Kind() == value.String && !arguments.Get(attribute.Key).Exists() {
+		if number, ok := value.ParseNumber(key.Text()); ok && block.Find(attribute.Key).Element == schema.Number {
+			key = number
+		}
+		arguments = arguments.With(attribute.Key, key)
+	}
+	return []value.Value{s.mended(block, arguments, settings[0].Within[len(at)-1])}
 }

@@ -12,6 +12,7 @@ import (
 	"driftscan/internal/base/value"
 	"driftscan/internal/code/tfconfig"
 	"driftscan/internal/edit/proof"
+	"driftscan/internal/hclgen"
 	"driftscan/internal/types/schema"
 )
 
@@ -50,7 +51,7 @@ func (s source) replaceInHeredoc(old hclsyntax.Expression, text string) proof.Ed
 
 // replaceInString changes the text between a string's interpolations, which stay.
 func (s source) replaceInString(old hclsyntax.Expression, text string) proof.Edit {
-	quoted := s.quote(text, nil)
+	quoted := s.spell(value.NewString(text), nil, false)
 	return s.splice(spanOf(old.Range()), quoted[1:len(quoted)-1])
 }
 
@@ -193,7 +194,7 @@ func (s source) addBlocks(body *hclsyntax.Body, field *schema.Field, items []val
 	}
 	var blocks []string
 	for _, item := range items {
-		blocks = append(blocks, s.block(field, item, spell))
+		blocks = append(blocks, hclgen.Block(field, item, spell))
 	}
 	text := strings.Join(blocks, "\n\n")
 	braces := s.bracesOf(body)

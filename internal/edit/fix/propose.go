@@ -14,6 +14,7 @@ import (
 	"driftscan/internal/compare/drift"
 	"driftscan/internal/compare/origin"
 	"driftscan/internal/edit/proof"
+	"driftscan/internal/hclgen"
 	"driftscan/internal/normalize"
 	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/schema"
@@ -84,7 +85,11 @@ func (p *proposer) argument(inside *eval.Block, rest value.Path, d drift.Differe
 	}
 	if d.Field.IsBlock() { // which the code gives as a list of objects
 		if !d.Want.Exists() {
-			steps[len(steps)-1], want = eval.NewItem(), p.worthWriting(d.Field, d.Got)
+			steps[len(steps)-1], want = eval.NewItem(), p.arguments(d.Field, d.Got, hclgen.Whole, "")
+			if !want.Exists() {
+				p.refuse(refusedByProvider)
+				return
+			}
 		}
 		trace(want)
 		return
@@ -179,10 +184,15 @@ func (p *proposer) addItems(inside *eval.Block, rest value.Path, m diverge.Misma
 	if m.IsLeftOut && !field.Single { // once the code has one item, it must have them all
 		items = p.liveAround(m, depth).Get(name).Items()
 	}
+	whole := p.arguments(field, item, hclgen.Whole, "")
+	if !whole.Exists() {
+		p.refuse(refusedByProvider)
+		return
+	}
 	for _, block := range slices.Backward(tfconfig.BlocksNamed(inside.Body, name)) {
 		if block.Type == "dynamic" {
 			key := cmp.Or(p.t.Attribute(field.Path).ItemKey(item), name)
-			p.addAll(inside.OriginsOfAddition(block, resource.LastSegment(key), p.worthWriting(field, item)), nil)
+			p.addAll(inside.OriginsOfAddition(block, resource.LastSegment(key), whole), nil)
 			if field.Single {
 				return
 			}
@@ -193,10 +203,14 @@ func (p *proposer) addItems(inside *eval.Block, rest value.Path, m diverge.Misma
 		return
 	}
 	// What is computed is better left out, unless it is what differs.
-	for _, isWhole := range []bool{false, true} {
+	for _, extent := range []hclgen.Extent{hclgen.Uncomputed, hclgen.Whole} {
 		var blocks []value.Value
 		for _, item := range items {
-			blocks = append(blocks, p.written(field, item, m.Path.Dotted(), isWhole))
+			blocks = append(blocks, p.arguments(field, item, extent, m.Path.Dotted()))
+		}
+		if slices.ContainsFunc(blocks, value.Value.IsZero) {
+			p.refuse(refusedByProvider)
+			return
 		}
 		p.offer(text.addBlocks(inside.Body, field, blocks, p.speller(inside.AsHolder())))
 	}
@@ -211,30 +225,9 @@ func (p *proposer) liveAround(m diverge.Mismatch, depth int) value.Value {
 	return m.Within[at].Got
 }
 
-func (p *proposer) worthWriting(block *schema.Field, item value.Value) value.Value {
-	return p.written(block, item, "", true)
-}
-
-// written returns the arguments that code needs for a live item. Unless isWhole, it has of those that are
-// computed only what is at the dotted path.
-func (p *proposer) written(block *schema.Field, item value.Value, path string, isWhole bool) value.Value {
-	var members []value.Member
-	for _, field := range block.Fields {
-		v := item.Get(field.Name)
-		isNeeded := field.Required || value.Within(path, field.Path) && !value.Equal(v, field.Default)
-		switch {
-		case !field.Settable() || v.Kind() == value.Unknown:
-			continue
-		case isNeeded || field.Path == path:
-		case field.Computed && !isWhole || value.Equal(v, field.Default):
-			continue
-		}
-		if field.IsBlock() {
-			v = v.Map(func(inner value.Value) value.Value { return p.written(field, inner, path, isWhole) })
-		} else if !v.IsSet() {
-			v = field.Zero()
-		}
-		members = append(members, value.Member{Name: field.Name, Value: v})
-	}
-	return value.NewObject(members...)
+// arguments returns what code must say of a live item, or nothing if the provider would refuse any such block.
+// always is the dotted path of a field that is not to be left out.
+func (p *proposer) arguments(block *schema.Field, item value.Value, extent hclgen.Extent, always string) value.Value {
+	chooser := hclgen.Chooser{Type: p.t, Schema: p.root, Extent: extent, Always: always}
+	return chooser.Arguments(block, item)
 }

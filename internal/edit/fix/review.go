@@ -5,6 +5,7 @@ import (
 
 	"driftscan/internal/base/value"
 	"driftscan/internal/edit/proof"
+	"driftscan/internal/hclgen"
 )
 
 // resources has those whose code was compared.
@@ -70,17 +71,19 @@ func (r *drifted) objection(trial proof.Trial, change proof.Change, scopes []val
 	if slices.ContainsFunc(change.Paths, func(path string) bool { return !isExcused(path, excused) }) {
 		return somethingElse
 	}
-	t, root := r.ID.Type, r.Writer()
+	chooser := hclgen.Chooser{Type: r.ID.Type, Schema: r.Writer()}
 	was, is := change.Before.Arguments, change.After.Arguments
 	switch {
 	case after.unknown > before.unknown:
 		return proof.Broken.Why
-	case faults(t, root, root, is, is) > faults(t, root, root, was, was):
-		return "the provider would refuse the edited code"
+	case chooser.Faults(is) > chooser.Faults(was):
+		return refusedByProvider
 	default:
 		return ""
 	}
 }
+
+const refusedByProvider = "the provider would refuse the edited code"
 
 func isExcused(path string, excused map[string]bool) bool {
 	for other := range excused {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftscan/internal/base/secret"
 	"driftscan/internal/base/value"
 	"driftscan/internal/code/tfconfig"
 	"driftscan/internal/compare/diverge"
@@ -28,13 +29,21 @@ type edits struct {
 
 func (e *edits) show(d drift.Difference) findings.Values {
 	if !d.Field.IsBlock() {
-		return findings.Show(e.result.Result, d)
+		return e.masked(d)
 	}
 	path := d.Path.String()
 	if _, known := e.shown[path]; !known {
-		e.shown[path] = findings.Show(e.result.Result, d)
+		e.shown[path] = e.masked(d)
 	}
 	return e.shown[path]
+}
+
+func (e *edits) masked(d drift.Difference) findings.Values {
+	values := findings.Show(e.result.Result, d)
+	if values.Sensitive {
+		values.State, values.Live = value.NewString(secret.Mask), value.NewString(secret.Mask)
+	}
+	return values
 }
 
 // add takes a change whose first steps the code does not spell, as many as unspelled says.
@@ -49,13 +58,10 @@ func (e *edits) add(change drift.Change, unspelled int, block *tfconfig.Resource
 		difference = e.result.WholeBlock(difference)
 	}
 	values := e.show(difference)
-	keep := hclgen.Setting{Path: values.Path[unspelled:], Value: values.Live, Masked: values.Sensitive}
-	restore := hclgen.Setting{Path: values.Path[unspelled:], Value: values.State, Masked: values.Sensitive}
+	keep := hclgen.Setting{Path: values.Path[unspelled:], Value: values.Live}
+	restore := hclgen.Setting{Path: values.Path[unspelled:], Value: values.State}
 	for steps := unspelled + 1; steps < len(values.Path); steps++ {
 		item := e.show(e.result.Around(change, steps))
-		if item.Sensitive {
-			item.State, item.Live = value.Unread(), value.Unread()
-		}
 		keep.Within = append(keep.Within, item.Live)
 		restore.Within = append(restore.Within, item.State)
 	}
@@ -109,7 +115,9 @@ func leftToTheCloud(root *schema.Field, block *tfconfig.Resource, path value.Pat
 	}
 	found := block.Locate(path)
 	isSeen = found.Missing > 0 && computed(len(path)-found.Missing)
-	return isSeen || found.Dynamic && maybe || found.Evaluated && computed(len(path)-1), isSeen
+	mayHaveNoItem := found.Dynamic && maybe
+	mayBeNull := found.Evaluated && computed(len(path)-1)
+	return isSeen || mayHaveNoItem || mayBeNull, isSeen
 }
 
 // appendOnce keeps only the widest of the settings that overlap, since it includes the others.
