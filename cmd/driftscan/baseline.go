@@ -26,7 +26,8 @@ func (a *app) writesTo(o output, path string) bool {
 // createsBaseline reports whether the run writes a baseline that is not there yet, or that ">" has just emptied.
 func (a *app) createsBaseline(outputs []output, baseline string) bool {
 	info, err := os.Stat(baseline)
-	isBlank := errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() && info.Size() == 0
+	isEmptyFile := err == nil && info.Mode().IsRegular() && info.Size() == 0
+	isBlank := errors.Is(err, fs.ErrNotExist) || isEmptyFile
 	return isBlank && slices.ContainsFunc(outputs, func(o output) bool {
 		return o.name == "json" && a.writesTo(o, baseline)
 	})

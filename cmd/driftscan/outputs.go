@@ -53,7 +53,8 @@ func (f *outputFlags) parse(inputs overwrite.Inputs) ([]output, error) {
 		o := output{name: f.format, path: file}
 		// A name like "date=2026/report.json" is a file, but "jsno=report" is a slip.
 		name, path, ok := strings.Cut(file, "=")
-		if ok && (slices.Contains(report.FormatNames(), name) || !strings.ContainsAny(file, `/\`)) {
+		meansFormat := slices.Contains(report.FormatNames(), name) || !strings.ContainsAny(file, `/\`)
+		if ok && meansFormat {
 			o.name, o.path = name, path
 		} else {
 			onScreen = false

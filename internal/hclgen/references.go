@@ -125,7 +125,8 @@ func canMean(user catalog.ID, text string, used catalog.ID) bool {
 	}
 	eitherIsGlobal := user.Location == resource.Global || used.Location == resource.Global
 	sameRegion := resource.Region(user.Location) == resource.Region(used.Location)
-	return user.Container == used.Container && (eitherIsGlobal || sameRegion)
+	isInReach := eitherIsGlobal || sameRegion
+	return user.Container == used.Container && isInReach
 }
 
 // imported returns the value that a top-level attribute has once the resource is imported, or "".

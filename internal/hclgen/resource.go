@@ -63,7 +63,10 @@ func (g *generator) writeHead(body *hclwrite.Body, d *draft) value.Value {
 
 // namesHolderWhole reports whether a type is of grants that name their resource with its project.
 func namesHolderWhole(t *catalog.Type) bool {
-	return t.IsGrant() && (t.Parent.Policy.ByWholeName || t.Parent.Policy.ImportLacksProject)
+	if !t.IsGrant() {
+		return false
+	}
+	return t.Parent.Policy.ByWholeName || t.Parent.Policy.ImportLacksProject
 }
 
 // parentOf refers to a resource's parent if that is written too, and else names it.

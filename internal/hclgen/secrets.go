@@ -62,7 +62,8 @@ func (d *draft) adoptsLabels() bool {
 		// A provider without terraform_labels reads all labels on import.
 		isReadOnImport := field.Path == d.ID.Type.Labels && !d.Schema.Has("terraform_labels")
 		isWritten := !d.At(field.Path).IsEmpty()
-		adopts = adopts || isWritten && d.attribute(field).Adopted && !isReadOnImport
+		isAdopted := isWritten && d.attribute(field).Adopted && !isReadOnImport
+		adopts = adopts || isAdopted
 		return isWritten
 	})
 	return adopts

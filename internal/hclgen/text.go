@@ -73,7 +73,10 @@ func unquoted(text string) hclwrite.Tokens {
 
 // isPlainText reports whether a person can read the text, and Terraform's Unicode normalization leaves it alone.
 func isPlainText(text string) bool {
-	isUnreadable := func(r rune) bool { return r == unicode.ReplacementChar || !unicode.IsPrint(r) && r != '\n' }
+	isUnreadable := func(r rune) bool {
+		isVisible := unicode.IsPrint(r) || r == '\n'
+		return r == unicode.ReplacementChar || !isVisible
+	}
 	return !strings.ContainsFunc(text, isUnreadable) && cty.NormalizeString(text) == text
 }
 

@@ -123,7 +123,10 @@ func NumberAndID(field *schema.Field, a, b string) (id, number string, ok bool) 
 
 func sameButForProjectNumber(d Difference) bool {
 	return EachString(func(a, b string) bool {
+		if SameLink(a, b) {
+			return true
+		}
 		id, number, ok := NumberAndID(d.Field, a, b)
-		return SameLink(a, b) || ok && d.Projects.Same(id, number)
+		return ok && d.Projects.Same(id, number)
 	})(d)
 }

@@ -172,7 +172,8 @@ func writeSARIF(out *bufio.Writer, r *findings.Report, options Options) error {
 
 // failsForBeingShared reports whether nothing else about a resource would fail the run.
 func failsForBeingShared(r *findings.Resource) bool {
-	return r.Shared && r.Failing && (r.Status == drift.InSync || r.Excused())
+	passesOtherwise := r.Status == drift.InSync || r.Excused()
+	return r.Shared && r.Failing && passesOtherwise
 }
 
 func newSARIFResult(report *findings.Report, rule string, r *findings.Resource, finding sarifFinding) sarifResult {

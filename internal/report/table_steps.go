@@ -53,7 +53,8 @@ func (w *tableWriter) step(step findings.Step) {
 	}
 	code := step.HCL + step.Command
 	oneLine := strings.TrimSpace(step.Text + " " + code)
-	if code == "" || !strings.Contains(code, "\n") && fits(terminal.Inert(oneLine), w.room()-indent) {
+	fitsOnOneLine := !strings.Contains(code, "\n") && fits(terminal.Inert(oneLine), w.room()-indent)
+	if code == "" || fitsOnOneLine {
 		w.paragraph(indent, style, oneLine)
 		return
 	}

@@ -77,7 +77,8 @@ func countFindings(r *findings.Report) int {
 	total := len(hasDiverged)
 	for i := range r.Resources {
 		resource := &r.Resources[i]
-		if (resource.Status.IsFinding() || resource.Failing) && !hasDiverged[resource.Managed()] {
+		needsAttention := resource.Status.IsFinding() || resource.Failing
+		if needsAttention && !hasDiverged[resource.Managed()] {
 			total++
 		}
 	}

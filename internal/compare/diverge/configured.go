@@ -42,7 +42,8 @@ func (s *shaper) item(block *schema.Field, arguments value.Value) value.Value {
 func (s *shaper) argument(field *schema.Field, item value.Value) value.Value {
 	written, plan := item.Get(field.Name), s.Attribute(field.Path).Planned
 	shaped := s.field(field, written)
-	if plan == nil || isUnevaluated(shaped) || s.doubtsDefaults && !written.IsSet() {
+	isDefaultInDoubt := s.doubtsDefaults && !written.IsSet()
+	if plan == nil || isUnevaluated(shaped) || isDefaultInDoubt {
 		return shaped
 	}
 	planned := plan(typed(field, written), item)
@@ -53,17 +54,19 @@ func (s *shaper) argument(field *schema.Field, item value.Value) value.Value {
 }
 
 func (s *shaper) field(field *schema.Field, written value.Value) value.Value {
+	hasUnknownDefault := field.Unprobed && !field.Default.Exists()
+	mayBeComputed := field.Computed || hasUnknownDefault
 	switch {
 	case !field.Settable() || s.Attribute(field.Path).Never != "":
 		return value.Unread()
 	case written.Kind() == value.Unknown:
 		s.unknown = append(s.unknown, field.Path)
 		return eval.Unevaluated
-	case field.IsBlock() && (len(written.Items()) > 0 || written.Kind() == value.List): // `= []` means none
+	case field.IsBlock() && written.Kind() == value.List: // `= []` means none
 		return s.block(field, written)
 	case s.doubtsDefaults && !written.IsSet():
 		return catalog.LeftToTheCloud
-	case !isSaid(field, written) && (field.Computed || field.Unprobed && !field.Default.Exists()):
+	case !isSaid(field, written) && mayBeComputed:
 		return catalog.LeftToTheCloud
 	case !written.IsSet() && field.Default.Exists():
 		return field.Default
@@ -83,13 +86,15 @@ func (s *shaper) field(field *schema.Field, written value.Value) value.Value {
 
 // isSaid takes an empty string or collection for none, as the provider does where it would compute one.
 func isSaid(field *schema.Field, written value.Value) bool {
-	return !written.IsEmpty() || written.IsSet() && field.Shape == schema.Scalar && written.Text() != ""
+	isFalseOrZero := written.IsSet() && field.Shape == schema.Scalar && written.Text() != ""
+	return !written.IsEmpty() || isFalseOrZero
 }
 
 func (s *shaper) block(field *schema.Field, written value.Value) value.Value {
 	key := s.Attribute(field.Path).Key
 	cannotBePaired := func(item value.Value) bool {
-		return item.Kind() != value.Object || key != "" && item.Get(key).Kind() == value.Unknown
+		hasUnknownKey := key != "" && item.Get(key).Kind() == value.Unknown
+		return item.Kind() != value.Object || hasUnknownKey
 	}
 	if slices.ContainsFunc(written.Items(), cannotBePaired) {
 		s.unknown = append(s.unknown, field.Path)
@@ -162,7 +167,10 @@ func (r *compared) inlineItems(s *shaper, field *schema.Field, shaped, arguments
 	}
 	if shaped.Kind() == value.List {
 		return shaped.Filter(func(item value.Value) bool {
-			return has(own, item) || len(own.Items()) > 0 && !has(r.Stored.Get(field.Name), item)
+			if has(own, item) {
+				return true
+			}
+			return len(own.Items()) > 0 && !has(r.Stored.Get(field.Name), item)
 		})
 	}
 	if !isLeftToTheCloud(shaped) {

@@ -142,7 +142,8 @@ func (in *Comparison) add(r *compared, change drift.Change, configured value.Val
 	path, found := r.findInCode(change, configured)
 	path = r.spelled(path, in.Instance)
 	said := ChangeInCode{Path: path, IsLeftOut: isLeftToTheCloud(found) && !isMismatched}
-	said.IsKnown = isMismatched || said.IsLeftOut || found.Kind() != value.Unknown && !found.Contains(isUnevaluated)
+	isEvaluated := found.Kind() != value.Unknown && !found.Contains(isUnevaluated)
+	said.IsKnown = isMismatched || said.IsLeftOut || isEvaluated
 	said.IsKept = said.IsKnown && !isMismatched && !said.IsLeftOut
 	in.Changes = append(in.Changes, said)
 	if said.IsLeftOut {
@@ -225,7 +226,8 @@ func (r *compared) couldBeCompared(paths []string) []string {
 		_, isIgnored := r.Block.IgnoresChanges(path)
 		top := path[0].Name
 		isRead := r.Values.Want.Get(top).Exists() && r.Values.Got.Get(top).Kind() != value.Unknown
-		return isIgnored || r.SetBy[top] != "" || !isRead && !r.ID.Type.IsInID(top)
+		isNeverCompared := !isRead && !r.ID.Type.IsInID(top)
+		return isIgnored || r.SetBy[top] != "" || isNeverCompared
 	})
 }
 

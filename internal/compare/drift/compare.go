@@ -120,7 +120,8 @@ func (c *comparison) item(block *schema.Field, item normalize.Pair) {
 			familiar++
 		}
 		isOfOtherProviders := c.attribute(field).Retired != "" && !values.Want.Exists()
-		if !isOfOtherProviders && (field.Settable() || c.attribute(field).Compared) {
+		isCompared := field.Settable() || c.attribute(field).Compared
+		if !isOfOtherProviders && isCompared {
 			c.path = append(c.path, value.Step{Name: field.Name})
 			c.field(field, values)
 			c.path = c.path[:len(c.path)-1]
@@ -206,7 +207,8 @@ func (c *comparison) setKey(key value.Value) { c.path[len(c.path)-1].Key = key }
 
 func (c *comparison) notRead(values normalize.Pair) {
 	doubt := values.Got.Doubt()
-	expected := doubt == value.NeverRead || doubt == value.Omitted && values.Want.IsEmpty()
+	isEmptyOnBothSides := doubt == value.Omitted && values.Want.IsEmpty()
+	expected := doubt == value.NeverRead || isEmptyOnBothSides
 	if expected || c.ignoreRule() != "" {
 		return
 	}

@@ -113,5 +113,6 @@ func (p *Pairing) Unclaimed() []catalog.Object {
 // InAnotherState reports whether Terraform made an unclaimed resource.
 // One that has no label to say so goes with a parent that has one.
 func (p *Pairing) InAnotherState(o catalog.Object) bool {
-	return o.MadeByTerraform() || o.Parent != nil && o.Parent.MadeByTerraform() && !p.IsClaimed(o.Parent.ID)
+	parentIsInAnother := o.Parent != nil && o.Parent.MadeByTerraform() && !p.IsClaimed(o.Parent.ID)
+	return o.MadeByTerraform() || parentIsInAnother
 }

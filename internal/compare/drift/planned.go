@@ -95,7 +95,8 @@ func MayOverlap(a, b value.Path) bool {
 	for i := range min(len(a), len(b)) {
 		bothKeyed := a[i].Key.Kind() == value.String && b[i].Key.Kind() == value.String
 		isLast := i == len(a)-1 || i == len(b)-1
-		if a[i].Name != b[i].Name || bothKeyed && isLast && len(a) == len(b) && a[i].Key.Text() != b[i].Key.Text() {
+		endInOtherKeys := bothKeyed && isLast && len(a) == len(b) && a[i].Key.Text() != b[i].Key.Text()
+		if a[i].Name != b[i].Name || endInOtherKeys {
 			return false
 		}
 	}

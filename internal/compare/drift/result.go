@@ -230,7 +230,8 @@ func Settable(t *catalog.Type, block *schema.Field, item value.Value) value.Valu
 	var members []value.Member
 	for _, field := range block.Fields {
 		v := item.Get(field.Name)
-		isSaid := !v.IsEmpty() || field.Required && v.IsSet()
+		isRequiredAndSet := field.Required && v.IsSet()
+		isSaid := !v.IsEmpty() || isRequiredAndSet
 		switch {
 		case !field.Settable() || !isSaid:
 			continue

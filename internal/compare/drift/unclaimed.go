@@ -27,7 +27,8 @@ func (p *Pairing) JudgeUnclaimed(options Options) []*Result {
 	var results []*Result
 	for _, o := range p.contents.Objects {
 		t := o.ID.Type
-		wanted := !options.Request.OnlyExpected || t.IsGrant() && p.IsClaimed(o.Parent.ID)
+		isGrantOnClaimed := t.IsGrant() && p.IsClaimed(o.Parent.ID)
+		wanted := !options.Request.OnlyExpected || isGrantOnClaimed
 		if !wanted || !options.Request.Covers(o.ID) || t.NeverUnmanaged || !p.isUnclaimed(o) {
 			continue
 		}
@@ -47,7 +48,8 @@ func (p *Pairing) isUnclaimed(o catalog.Object) bool {
 
 func (p *Pairing) judgeUnclaimed(o catalog.Object, options Options) *Result {
 	result := &Result{Status: Ignored, ID: o.ID, Reason: whyIgnored(o, options)}
-	result.MadeByTerraform = o.MadeByTerraform() || o.Parent != nil && o.Parent.MadeByTerraform()
+	terraformMadeParent := o.Parent != nil && o.Parent.MadeByTerraform()
+	result.MadeByTerraform = o.MadeByTerraform() || terraformMadeParent
 	if result.Reason == "" {
 		result.Status, result.Risk = Unmanaged, riskOf(o)
 		if p.InAnotherState(o) {
@@ -93,7 +95,10 @@ func (p *Pairing) speaksForItsGrants(holder catalog.ID, options Options) bool {
 		return len(watched) == 0
 	}
 	live, isLive := p.live[holder]
-	return isLive && p.isUnclaimed(live) && (options.Request.Covers(holder) || whyIgnored(live, options) != "")
+	if !isLive || !p.isUnclaimed(live) {
+		return false
+	}
+	return options.Request.Covers(holder) || whyIgnored(live, options) != ""
 }
 
 // opensWhatAServiceMade reports whether a grant is a risk that a person added to a resource that is ignored

@@ -88,14 +88,16 @@ func (t *globTree) start() cursor { return cursor(nil).enter(t, false) }
 
 // enter adds a place, and those after it that need no text.
 func (c cursor) enter(place *globTree, inField bool) cursor {
-	if (place.symbol == anyText || inField) && slices.Contains(c, place) {
+	mayBeEnteredTwice := place.symbol == anyText || inField
+	if mayBeEnteredTwice && slices.Contains(c, place) {
 		return c
 	}
 	c = append(c, place)
 	for _, child := range place.children {
 		// "*[0]" at the end means an instance. Left out, it would match every field of every instance.
 		isInstanceKey := place.symbol == anyText && len(child.rules) > 0
-		if child.symbol == anyText || child.symbol == firstItem && inField && !isInstanceKey {
+		isOptionalIndex := child.symbol == firstItem && inField && !isInstanceKey
+		if child.symbol == anyText || isOptionalIndex {
 			c = c.enter(child, inField)
 		}
 	}

@@ -191,7 +191,8 @@ func (r *Rules) CoversType(resourceType string) (rule string) {
 // mayMatch errs towards true: it goes by the glob's start alone, and any module may hold the type.
 func (c *compiled) mayMatch(resourceType string) bool {
 	for _, start := range []string{resourceType + ".", "module."} {
-		if strings.HasPrefix(c.prefix+".", start) || !c.isLiteral && strings.HasPrefix(start, c.prefix) {
+		wildcardMayComplete := !c.isLiteral && strings.HasPrefix(start, c.prefix)
+		if strings.HasPrefix(c.prefix+".", start) || wildcardMayComplete {
 			return true
 		}
 	}

@@ -35,10 +35,11 @@ func isAPIAnswer(answer value.Value, field string) bool {
 	}
 	var fromGoogle, complains, hasOtherFields bool
 	for _, member := range answer.Members() {
+		isCollection := member.Value.Kind() == value.List || member.Value.Kind() == value.Object
 		switch {
 		case field != "" && member.Name == field:
 			return true
-		case member.Name == "items" && (member.Value.Kind() == value.List || member.Value.Kind() == value.Object):
+		case member.Name == "items" && isCollection:
 			return true
 		case slices.Contains(googleFields, member.Name):
 			fromGoogle = true
@@ -55,7 +56,8 @@ func isAPIAnswer(answer value.Value, field string) bool {
 		return !complains || fromGoogle || hasOtherFields
 	}
 	// Google adds fields over time, so one that we do not know is fine beside one that we do.
-	return !complains && (fromGoogle || !hasOtherFields)
+	isFamiliar := fromGoogle || !hasOtherFields
+	return !complains && isFamiliar
 }
 
 // IsForeign reports whether an answer that passes for a resource, or for its absence, is not Google's.

@@ -119,9 +119,10 @@ func (r *Refusal) RateLimited() bool {
 	if r.Status != http.StatusForbidden {
 		return r.Status == http.StatusTooManyRequests
 	}
+	saysSoInWords := strings.Contains(r.Message, "Quota exceeded") && strings.Contains(r.Message, "per minute")
 	return r.because("rateLimitExceeded", "userRateLimitExceeded") ||
 		r.because("RATE_LIMIT_EXCEEDED", "CONCURRENT_OPERATIONS_QUOTA_EXCEEDED") ||
-		strings.Contains(r.Message, "Quota exceeded") && strings.Contains(r.Message, "per minute")
+		saysSoInWords
 }
 
 // Denied reports whether the caller may not make the call, however long it waits.

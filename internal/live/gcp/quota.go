@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -74,7 +75,7 @@ func (c *Client) ConfirmDisabled(ctx context.Context, refusal *Refusal) error {
 	switch {
 	case errors.Is(err, ErrProjectDeleted):
 		return err
-	case err == nil && (refusal.Consumer == project.Number || refusal.Consumer == project.ID):
+	case err == nil && slices.Contains([]string{project.Number, project.ID}, refusal.Consumer):
 		return nil
 	case err == nil:
 		return fmt.Errorf("%w. That is the quota project, not the scanned one", refusal)
@@ -108,7 +109,10 @@ func (c *Client) countedAgainstOwnProject(ctx context.Context, refusal *Refusal,
 	call.billTo = call.Project
 	_, err := c.Get(ctx, call)
 	again, refused := errors.AsType[*Refusal](err)
-	return refused && again.Disabled() && (again.Consumer == refusal.Consumer || again.Consumer == call.Project)
+	if !refused || !again.Disabled() {
+		return false
+	}
+	return again.Consumer == refusal.Consumer || again.Consumer == call.Project
 }
 
 func areDifferentNumbers(a, b string) bool {

@@ -85,5 +85,6 @@ func (s Service) base(env Env, backend *Backend, location string) (string, error
 // Private reports whether a request to the address is safe from eavesdroppers.
 func Private(address *url.URL) bool {
 	loopback := address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback()
-	return address.Scheme == "https" || address.Scheme == "http" && loopback
+	staysOnThisMachine := address.Scheme == "http" && loopback
+	return address.Scheme == "https" || staysOnThisMachine
 }

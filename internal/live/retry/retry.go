@@ -98,8 +98,8 @@ func Sleep(ctx context.Context, wait time.Duration) error {
 
 // PassingStatus reports whether an HTTP status is worth another attempt.
 func PassingStatus(status int) bool {
-	return status == http.StatusTooManyRequests || status == http.StatusRequestTimeout ||
-		status >= http.StatusInternalServerError && status != http.StatusNotImplemented
+	isServerTrouble := status >= http.StatusInternalServerError && status != http.StatusNotImplemented
+	return isServerTrouble || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout
 }
 
 // After reads a Retry-After header, in seconds or as a date.

@@ -108,7 +108,8 @@ func (s *Store) isWellNamed(asset catalog.Asset) bool {
 	types := s.types.TypesOfAsset(asset.Type)
 	return len(types) == 0 || slices.ContainsFunc(types, func(t *catalog.Type) bool {
 		_, fits := t.ParseID(asset.Name)
-		return fits || t.Source.Collection != nil && t.Source.Collection.Holds(asset.Name)
+		sharesCollection := t.Source.Collection != nil && t.Source.Collection.Holds(asset.Name)
+		return fits || sharesCollection
 	})
 }
 

@@ -159,7 +159,8 @@ func (f *file) asset(asset value.Value, within string, read time.Time) {
 	if typeOf(asset) != "" {
 		f.assets++
 	}
-	if asset.At("resource.data").IsSet() || f.store.holdsPolicy(typeOf(asset)) && policyIn(asset).Exists() {
+	hasPolicy := f.store.holdsPolicy(typeOf(asset)) && policyIn(asset).Exists()
+	if asset.At("resource.data").IsSet() || hasPolicy {
 		f.bodies++
 	}
 	f.entries++

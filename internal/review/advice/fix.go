@@ -22,7 +22,8 @@ func (a Advisor) fix(r *scan.Result) findings.Step {
 	if r.ReadBy == drift.ByProvider {
 		args = append(args, "--provider-plugin="+a.ProviderPlugin)
 	}
-	if r.ID.Type.HasReader() && (a.All || !r.ID.Type.Default) {
+	needsAll := a.All || !r.ID.Type.Default
+	if r.ID.Type.HasReader() && needsAll {
 		args = append(args, "--all")
 	}
 	files, hasValues := a.variables(state)

@@ -157,5 +157,7 @@ func (b *Baseline) rate(now *findings.Resource) {
 // would let anyone with the report test guesses.
 func sameLive(was, is findings.Values, earlier *findings.Resource, updated string) bool {
 	notUpdated := earlier.Updated != "" && earlier.Updated == updated
-	return value.Equal(was.Live, is.Live) && (notUpdated || !was.Masked() && !is.Masked())
+	areShown := !was.Masked() && !is.Masked()
+	canBeTrusted := notUpdated || areShown
+	return value.Equal(was.Live, is.Live) && canBeTrusted
 }

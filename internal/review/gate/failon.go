@@ -59,6 +59,7 @@ func (f FailOn) fails(r *findings.Resource) bool {
 	if f.Shared && r.Shared {
 		return true
 	}
-	isChosen := slices.Contains(f.Statuses, r.Status) || f.Risky && r.Status.IsFinding() && r.IsRisky()
+	failsForRisk := f.Risky && r.Status.IsFinding() && r.IsRisky()
+	isChosen := slices.Contains(f.Statuses, r.Status) || failsForRisk
 	return isChosen && !r.Excused()
 }

@@ -165,7 +165,8 @@ func soleReference(expression value.Value) string {
 }
 
 func isComplete(id catalog.ID) bool {
-	return (id.Container != "" || id.Type.Identity.Worldwide) && id.IsPlaced() && id.IsNamed()
+	hasItsContainer := id.Container != "" || id.Type.Identity.Worldwide
+	return hasItsContainer && id.IsPlaced() && id.IsNamed()
 }
 
 // indexKey leaves the project out of a name that is unique without it.

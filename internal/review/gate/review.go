@@ -39,8 +39,9 @@ func (p *Plan) forUnmanaged(r *drift.Result) string {
 }
 
 func (p *Plan) forMissing(r *drift.Result) string {
+	isSameResource := !r.ID.Type.Identity.Opaque || p.dropped.does(r, "delete")
 	switch {
-	case p.changes.does(r, "create") && (!r.ID.Type.Identity.Opaque || p.dropped.does(r, "delete")):
+	case p.changes.does(r, "create") && isSameResource:
 		return "creates it again"
 	case p.changes.does(r, "delete", "forget"), p.dropped.does(r, "delete") && !p.asksFor(r.Address()):
 		return "drops it from the state"

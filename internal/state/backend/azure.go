@@ -47,8 +47,9 @@ func (l *Loader) openAzure(_ context.Context, name string, args arguments) (buck
 
 	connection := args.env("AZURE_STORAGE_CONNECTION_STRING")
 	connected := parseConnectionString(connection)
+	isForThisAccount := account.name == "" || account.name == connected.name
 	switch {
-	case connection != "" && (account.name == "" || account.name == connected.name):
+	case connection != "" && isForThisAccount:
 		account = connected
 		if account.key == "" && account.sasToken == "" {
 			return nil, errors.New("AZURE_STORAGE_CONNECTION_STRING needs an AccountKey or a SharedAccessSignature")

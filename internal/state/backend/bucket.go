@@ -50,7 +50,8 @@ func (l *Loader) findObjects(ctx context.Context, s store, path string) ([]place
 	objects, err := s.list(ctx, path)
 	folder := path
 	if path != "" && !strings.HasSuffix(path, "/") {
-		if slices.Contains(objects, path) || err != nil && s.canRead(ctx, path) {
+		isUnlistedObject := err != nil && s.canRead(ctx, path)
+		if slices.Contains(objects, path) || isUnlistedObject {
 			return named, nil
 		}
 		folder += "/"

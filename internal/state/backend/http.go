@@ -67,7 +67,8 @@ func (l *Loader) httpState(address string, settings httpSettings) (place, error)
 // passwordRunsOn reports whether part of a password was taken for the host, which errors and logs name.
 func passwordRunsOn(request *http.Request) bool {
 	address := request.URL
-	return strings.Contains(address.Fragment, "@") || address.User != nil && strings.Contains(address.RequestURI(), "@")
+	runsIntoPath := address.User != nil && strings.Contains(address.RequestURI(), "@")
+	return strings.Contains(address.Fragment, "@") || runsIntoPath
 }
 
 func (s httpSettings) tls() (*tls.Config, error) {

@@ -21,7 +21,8 @@ func isStateName(name string) bool {
 
 // matches takes a glob for the states in the folders that it matches, too.
 func matches(glob, name string) bool {
-	return doublestar.MatchUnvalidated(glob, name) || isStateName(name) && doublestar.MatchUnvalidated(glob+"/**", name)
+	isStateInFolder := isStateName(name) && doublestar.MatchUnvalidated(glob+"/**", name)
+	return isStateInFolder || doublestar.MatchUnvalidated(glob, name)
 }
 
 // wanted reports whether a search takes a file.
@@ -34,7 +35,8 @@ func (l *Loader) wanted(name, glob string) bool {
 		return false
 	}
 	endingSpelledOut := glob != "" && !strings.HasSuffix(glob, "*") && !strings.HasSuffix(glob, "/")
-	return (isStateName(path.Base(name)) || endingSpelledOut) && !l.excluded(name)
+	isTakenForState := isStateName(path.Base(name)) || endingSpelledOut
+	return isTakenForState && !l.excluded(name)
 }
 
 // excluded reports whether a pattern names any tail of the path, or of a folder above it.

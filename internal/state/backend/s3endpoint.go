@@ -85,7 +85,8 @@ func (e s3Endpoint) bucketAddress(ctx context.Context, bucket, region string) (a
 		host += ".dualstack"
 	}
 	host += "." + domain
-	if zone == nil && e.pathStyle || !hostLabel.MatchString(bucket) { // S3's certificate covers no name with a dot
+	wantsPathStyle := zone == nil && e.pathStyle
+	if wantsPathStyle || !hostLabel.MatchString(bucket) { // S3's certificate covers no name with a dot
 		return "https://" + host + "/" + url.PathEscape(bucket), service, nil
 	}
 	return "https://" + bucket + "." + host, service, nil

@@ -28,10 +28,11 @@ func unflatten(block *schema.Field, entries []value.Member, depth int) value.Val
 
 func unflattenField(field *schema.Field, entries []value.Member, depth int) value.Value {
 	all := value.NewObject(entries...)
+	isMapInSchema := field != nil && field.Shape == schema.Map
 	switch {
 	case all.Get("").Exists() || depth > value.MaxDepth:
 		return typed(field, all.Get(""))
-	case all.Get("%").Exists() || field != nil && field.Shape == schema.Map: // map keys may hold dots
+	case all.Get("%").Exists() || isMapInSchema: // map keys may hold dots
 		return all.With("%", value.Value{}).With("#", value.Value{})
 	case all.Get("#").Text() == "0": // keys of removed items can linger
 		return value.NewList()

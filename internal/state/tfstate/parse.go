@@ -97,7 +97,8 @@ func (p *parser) topLevel(key string) (err error) {
 		"driftscan_snapshot", "asset_type", "summary", "provider_schemas":
 		err = p.Skip()
 	default:
-		p.seen["other"] = p.seen["other"] || key != "terraform_version" && key != "checks"
+		isOther := key != "terraform_version" && key != "checks"
+		p.seen["other"] = p.seen["other"] || isOther
 		return p.Skip()
 	}
 	p.seen[key] = true
@@ -156,7 +157,9 @@ func (p *parser) recognizeKeys(whole bool) error {
 // isStateFile reports whether the keys are those of a state as Terraform stores it.
 func (p *parser) isStateFile() bool {
 	version := p.version.Text()
-	fitsItsFormat := version == "4" && !p.seen["modules"] || version == "3" && !p.seen["resources"]
+	fitsVersion4 := version == "4" && !p.seen["modules"]
+	fitsVersion3 := version == "3" && !p.seen["resources"]
+	fitsItsFormat := fitsVersion4 || fitsVersion3
 	hasMoreThanAVersion := p.seen["lineage"] || p.seen["serial"] || p.seen["resources"] || p.seen["modules"]
 	return p.version.Kind() == value.Number && fitsItsFormat && hasMoreThanAVersion
 }
@@ -230,9 +233,10 @@ func (p *parser) add(o *object, module, mode, resourceType, name string) {
 	if p.state.Objects != nil && !o.isDeposed {
 		p.state.Objects[address] = &stored
 	}
+	isUnknownMode := mode != "managed" && mode != ""
 	switch {
 	case mode == "data" || mode == "ephemeral":
-	case resourceType == "" || mode != "managed" && mode != "":
+	case resourceType == "" || isUnknownMode:
 		p.unreadable = errors.New("one of its resources has no type, or a mode that is not known: " + pullAdvice)
 	default:
 		instance := Instance{Object: &stored, Address: address, State: p.state, Deposed: o.isDeposed}

@@ -113,7 +113,7 @@ func doubtNulls(block *schema.Field, item value.Value) value.Value {
 		field := block.Find(m.Name)
 		switch {
 		case field == nil:
-		case m.Value.Kind() == value.Null && (field.IsBlock() || field.Computed || field.Default.Exists()):
+		case m.Value.Kind() == value.Null && isNeverNull(field):
 			continue
 		case field.IsBlock():
 			m.Value = m.Value.Map(func(item value.Value) value.Value { return doubtNulls(field, item) })
@@ -121,4 +121,9 @@ func doubtNulls(block *schema.Field, item value.Value) value.Value {
 		members = append(members, m)
 	}
 	return value.NewObject(members...)
+}
+
+// isNeverNull reports whether a provider that knows the field stores a value for it.
+func isNeverNull(field *schema.Field) bool {
+	return field.IsBlock() || field.Computed || field.Default.Exists()
 }

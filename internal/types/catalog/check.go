@@ -47,7 +47,8 @@ func (k *checker) checkPaths() {
 	paths := slices.Concat(slices.Collect(maps.Keys(k.Attributes)), k.Identity.Reads, []string{k.Labels})
 	for _, p := range k.path.pieces {
 		// A policy's types leave out the project where the resource's own name is enough.
-		if p.slot != literal && (p.slot != containerSlot || !k.IsGrant()) {
+		isLeftOut := p.slot == containerSlot && k.IsGrant()
+		if p.slot != literal && !isLeftOut {
 			paths = append(paths, p.text)
 		}
 	}
@@ -77,10 +78,12 @@ func (k *checker) checkAttribute(path string, attribute Attribute) {
 	if field == nil {
 		return
 	}
-	if attribute.Key != "" && (field.Single || !field.Has(attribute.Key)) {
+	cannotHaveKey := field.Single || !field.Has(attribute.Key)
+	if attribute.Key != "" && cannotHaveKey {
 		k.fault("%s is no repeated block with the key %s", path, attribute.Key)
 	}
-	if (attribute.Switch || attribute.OffIsAbsent || attribute.EvenEmpty) && !field.IsBlock() {
+	isForBlocks := attribute.Switch || attribute.OffIsAbsent || attribute.EvenEmpty
+	if isForBlocks && !field.IsBlock() {
 		k.fault("%s is no block", path)
 	}
 	for _, reference := range attribute.RefersTo {

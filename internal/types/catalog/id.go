@@ -70,7 +70,8 @@ func (id ID) IsNamed() bool { return id.Name != "" || !id.Type.path.has(nameSlot
 
 // IsPlaced reports whether the id has the location and the parent that its type needs.
 func (id ID) IsPlaced() bool {
-	return id.Location != "" && (id.Parent != "" || !id.Type.path.has(parentSlot))
+	hasItsParent := id.Parent != "" || !id.Type.path.has(parentSlot)
+	return id.Location != "" && hasItsParent
 }
 
 // Argument is an attribute that names a resource, with its value.

@@ -129,7 +129,8 @@ func (t *Type) Grants() *Type {
 // IsIdentity reports whether an attribute is a part of the resource's id, and so neither read nor compared.
 // One that the definition gives a From is read all the same.
 func (t *Type) IsIdentity(path string) bool {
-	return (t.IsInID(path) || path == "id") && t.Attribute(path).From == ""
+	identifies := t.IsInID(path) || path == "id"
+	return identifies && t.Attribute(path).From == ""
 }
 
 // IsInID reports whether an attribute is a placeholder of the type's Identity.
@@ -139,7 +140,8 @@ func (t *Type) IsInID(path string) bool {
 
 // IgnoresOrder reports whether the order of a field's items means nothing.
 func (t *Type) IgnoresOrder(field *schema.Field) bool {
-	return field.Shape == schema.Set || field.Shape == schema.List && t.Attribute(field.Path).Unordered
+	isUnorderedList := field.Shape == schema.List && t.Attribute(field.Path).Unordered
+	return field.Shape == schema.Set || isUnorderedList
 }
 
 // Accepts reports whether code may give an attribute of the type a value. field may be of any provider's schema.

@@ -53,6 +53,7 @@ func (f *Field) Chosen(live value.Value) bool {
 		})
 	default:
 		isDefault := value.Equal(live, f.Default) || strings.HasSuffix(live.Text(), "UNSPECIFIED")
-		return (!f.Computed || live.True()) && !isDefault
+		isNotFilledIn := !f.Computed || live.True()
+		return isNotFilledIn && !isDefault
 	}
 }

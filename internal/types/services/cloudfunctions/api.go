@@ -39,7 +39,8 @@ func isFirstGeneration(asset catalog.Asset) bool {
 	data := asset.Data
 	hasFirstForm := data.Get("runtime").Exists() && !data.Get("buildConfig").Exists()
 	generation := data.Get("environment").Text()
-	return asset.Type == functions.AssetType || generation == "GEN_1" || generation == "" && hasFirstForm
+	isFirstByForm := generation == "" && hasFirstForm
+	return asset.Type == functions.AssetType || generation == "GEN_1" || isFirstByForm
 }
 
 func owner(o catalog.Object) string {

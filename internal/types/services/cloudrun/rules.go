@@ -91,7 +91,8 @@ func isLaterStage(d normalize.Difference) bool {
 func isDefaultLimit(d normalize.Difference) bool {
 	isOneCPU := d.Key == "cpu" && milliCPUs(d.Got) == 1000
 	isLeastMemory := d.Key == "memory" && d.Got.Text() == "512Mi"
-	return normalize.Added(d) && (isOneCPU || isLeastMemory)
+	isDefault := isOneCPU || isLeastMemory
+	return normalize.Added(d) && isDefault
 }
 
 // milliCPUs returns 0 for what is no number.

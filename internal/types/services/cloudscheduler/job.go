@@ -149,7 +149,8 @@ var jobRules = []normalize.Rule{
 func isDeadlineWithoutEffect(d normalize.Difference) bool {
 	isDefault := func(deadline value.Value) bool { return slices.Contains([]string{"", "0s", "180s"}, deadline.Text()) }
 	publishes := d.Resource.Got.Get("pubsub_target").First().Exists()
-	return isDefault(d.Got) && (isDefault(d.Want) || publishes)
+	wantsNoOther := isDefault(d.Want) || publishes
+	return isDefault(d.Got) && wantsNoOther
 }
 
 // isHeaderOfGoogle is mostly for a header in the code, which withoutAddedHeaders has taken out of what is live.
@@ -190,8 +191,9 @@ func withoutAddedHeaders(found, job value.Value) value.Value {
 		if header.Name == "User-Agent" {
 			text = strings.TrimSpace(strings.ReplaceAll(text, appEngineAgent, ""))
 		}
+		isDefaultAgent := text == "" || text == "Google-Cloud-Scheduler"
 		switch {
-		case header.Name == "User-Agent" && (text == "" || text == "Google-Cloud-Scheduler"):
+		case header.Name == "User-Agent" && isDefaultAgent:
 		case header.Name == "Content-Type" && text == defaultContentType:
 		case header.Name == "Authorization" && hasToken, addedHeader.MatchString(header.Name):
 		default:

@@ -150,8 +150,9 @@ func tidyBackendService(d *catalog.Draft) {
 }
 
 func tidyIAP(d *catalog.Draft) {
+	hasNoClientToKeep := !d.Schema.Has("iap.enabled") || d.At("iap.oauth2_client_id").IsEmpty()
 	switch {
-	case !d.At("iap.enabled").True() && (!d.Schema.Has("iap.enabled") || d.At("iap.oauth2_client_id").IsEmpty()):
+	case !d.At("iap.enabled").True() && hasNoClientToKeep:
 		d.Drop("iap")
 	case !d.Schema.Has("iap.enabled"):
 		secret := d.Schema.Find("iap.oauth2_client_secret")

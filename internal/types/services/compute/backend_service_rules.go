@@ -55,7 +55,8 @@ var backendServiceRules = []normalize.Rule{
 		Hides: func(d normalize.Difference) bool {
 			group := d.Parent.Got.Get("group").Text()
 			isUnused := strings.Contains(group, "/networkEndpointGroups/") && !strings.Contains(group, "/zones/")
-			return isUnused && (d.Want.IsEmpty() || d.Got.IsEmpty())
+			oneSideLacksIt := d.Want.IsEmpty() || d.Got.IsEmpty()
+			return isUnused && oneSideLacksIt
 		},
 		Examples: []normalize.Example{{
 			State:       `0.8`,

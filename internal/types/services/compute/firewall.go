@@ -73,7 +73,8 @@ type opening struct {
 }
 
 func (o opening) isWithin(other opening) bool {
-	return (other.protocol == "all" || other.protocol == o.protocol) && other.first <= o.first && o.last <= other.last
+	coversProtocol := other.protocol == "all" || other.protocol == o.protocol
+	return coversProtocol && other.first <= o.first && o.last <= other.last
 }
 
 func openings(rule value.Value) []opening {

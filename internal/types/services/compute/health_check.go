@@ -54,7 +54,8 @@ var usualPortRule = normalize.Rule{
 	Hides: func(d normalize.Difference) bool {
 		block, _, _ := strings.Cut(d.Path, ".")
 		how := d.Parent.Got.Get("port_specification").Text()
-		return normalize.Added(d) && d.Got.Text() == usualPorts[block] && (how == "" || how == "USE_FIXED_PORT")
+		isFixed := how == "" || how == "USE_FIXED_PORT"
+		return normalize.Added(d) && d.Got.Text() == usualPorts[block] && isFixed
 	},
 	Examples: []normalize.Example{{
 		State:       `0`,

@@ -26,7 +26,8 @@ func sameAddress(a, b string) bool {
 	b, bBits, bHasBits := strings.Cut(b, "/")
 	first, firstErr := netip.ParseAddr(a)
 	second, secondErr := netip.ParseAddr(b)
-	return firstErr == nil && secondErr == nil && first == second && (!aHasBits || !bHasBits || aBits == bBits)
+	lengthsAgree := !aHasBits || !bHasBits || aBits == bBits
+	return firstErr == nil && secondErr == nil && first == second && lengthsAgree
 }
 
 func isAddress(text string) bool {

@@ -43,7 +43,8 @@ func tidyRegionalBackends(d *catalog.Draft) {
 	scheme, backends := d.At("load_balancing_scheme"), d.At("backend").Items()
 	hasCapacity := slices.ContainsFunc(backends, func(backend value.Value) bool {
 		return slices.ContainsFunc(backend.Members(), func(m value.Member) bool {
-			return (m.Name == "capacity_scaler" || strings.HasPrefix(m.Name, "max_")) && !m.Value.IsEmpty()
+			isCapacity := m.Name == "capacity_scaler" || strings.HasPrefix(m.Name, "max_")
+			return isCapacity && !m.Value.IsEmpty()
 		})
 	})
 	scales := slices.ContainsFunc(backends, func(backend value.Value) bool {
@@ -51,7 +52,9 @@ func tidyRegionalBackends(d *catalog.Draft) {
 	})
 	passthrough := scheme.Text() == "INTERNAL" || scheme.Text() == "EXTERNAL"
 	mustScale := !passthrough && scheme.Text() != "INTERNAL_MANAGED" && len(backends) > 0
-	if passthrough && hasCapacity || mustScale && !scales {
+	hasForbiddenCapacity := passthrough && hasCapacity
+	lacksScaler := mustScale && !scales
+	if hasForbiddenCapacity || lacksScaler {
 		d.Unplannable = "it refuses the live backends' capacity settings under this load_balancing_scheme"
 	}
 }

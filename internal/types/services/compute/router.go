@@ -53,7 +53,9 @@ var Router = catalog.Definition{
 func isPrivateASN(v value.Value) bool {
 	const partnerInterconnect = 16550
 	asn := v.Float()
-	return asn == partnerInterconnect || asn >= 64512 && asn <= 65534 || asn >= 4200000000 && asn <= 4294967294
+	isPrivate16Bit := asn >= 64512 && asn <= 65534
+	isPrivate32Bit := asn >= 4200000000 && asn <= 4294967294
+	return asn == partnerInterconnect || isPrivate16Bit || isPrivate32Bit
 }
 
 var secureWebProxyRouter = regexp.MustCompile(`^swg-autogen-router-\d+$`)

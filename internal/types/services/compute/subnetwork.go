@@ -136,14 +136,18 @@ func isRangeLeftToGKE(d normalize.Difference) bool {
 	if state.Get(sendsEmpty).True() || slices.ContainsFunc(state.Get("secondary_ip_range").Items(), isOwnRange) {
 		return false
 	}
-	return d.Path == "secondary_ip_range" && (!isOwnRange(d.Got) || !isOwnRange(d.Want))
+	eitherIsGKEs := !isOwnRange(d.Got) || !isOwnRange(d.Want)
+	return d.Path == "secondary_ip_range" && eitherIsGKEs
 }
 
 // undoingShrinks reports whether the state's range lacks a part of the live one. A range can only grow in place.
 func undoingShrinks(c catalog.Change) bool {
 	state, stateErr := netip.ParsePrefix(c.Want.Text())
 	live, liveErr := netip.ParsePrefix(c.Got.Text())
-	return stateErr == nil && liveErr == nil && (state.Bits() > live.Bits() || !state.Contains(live.Addr()))
+	if stateErr != nil || liveErr != nil {
+		return false
+	}
+	return state.Bits() > live.Bits() || !state.Contains(live.Addr())
 }
 
 // unlessDisabled drops a log configuration that says it is off.

@@ -187,7 +187,8 @@ var clusterRules = []normalize.Rule{
 		Hides: func(d normalize.Difference) bool {
 			isOff := func(mode value.Value) bool { return !strings.HasSuffix(mode.Text(), "_LB") }
 			usesFlag := d.Parent.Want.Get("enable_relay").Exists() && d.Parent.Got.Get("enable_relay").True()
-			return usesFlag || isOff(d.Want) && isOff(d.Got)
+			bothAreOff := isOff(d.Want) && isOff(d.Got)
+			return usesFlag || bothAreOff
 		},
 		Examples: []normalize.Example{{State: `"DISABLED"`, Hidden: `null`, Drift: `"EXTERNAL_LB"`}},
 	},

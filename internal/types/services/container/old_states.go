@@ -62,8 +62,9 @@ func oldAutoscaling(p normalize.Pair) normalize.Pair {
 	details := []string{
 		poolDefaults, "cluster_autoscaling.resource_limits", "cluster_autoscaling.auto_provisioning_locations",
 	}
-	readsWhileOff := p.Want.Get("deletion_policy").Exists() || !p.Want.At("cluster_autoscaling.enabled").True() &&
+	hasDetailsWhileOff := !p.Want.At("cluster_autoscaling.enabled").True() &&
 		slices.ContainsFunc(details, func(path string) bool { return !p.Want.At(path).IsEmpty() })
+	readsWhileOff := p.Want.Get("deletion_policy").Exists() || hasDetailsWhileOff
 	if !readsWhileOff && !p.Got.At("cluster_autoscaling.enabled").True() {
 		p.Got = p.Got.Without(details...)
 	}
@@ -73,7 +74,8 @@ func oldAutoscaling(p normalize.Pair) normalize.Pair {
 // oldBinaryAuthorization is for the flag that provider 4 has beside the block. It reads only the one that is in use.
 func oldBinaryAuthorization(p normalize.Pair) normalize.Pair {
 	flag := p.Want.Get("enable_binary_authorization")
-	if flag.True() || flag.IsSet() && !p.Want.Get("binary_authorization").Exists() {
+	hasOnlyFlag := flag.IsSet() && !p.Want.Get("binary_authorization").Exists()
+	if flag.True() || hasOnlyFlag {
 		p.Want = p.Want.With("binary_authorization", value.Unread())
 	} else {
 		p.Want = p.Want.Without("enable_binary_authorization")

@@ -145,7 +145,8 @@ func canonicalRecord(recordType, record string) string {
 func comesWithZone(o catalog.Object) bool {
 	isApex := o.Parent == nil || o.Parent.Data.Get("dnsName").Text() == o.Data.Get("name").Text()
 	recordType := o.Data.Get("type").Text()
-	return recordType == "SOA" || recordType == "NS" && isApex
+	isOwnNameServers := recordType == "NS" && isApex
+	return recordType == "SOA" || isOwnNameServers
 }
 
 // externalDNS knows the records in which Kubernetes' ExternalDNS keeps what it owns.

@@ -65,7 +65,10 @@ func ByName(names ...Name) func(catalog.Object) string {
 
 func matches(pattern *regexp.Regexp, o catalog.Object) bool {
 	match, project := pattern.FindStringSubmatch(o.ID.Name), pattern.SubexpIndex("project")
-	return match != nil && (project < 0 || match[project] == o.ID.Container)
+	if match == nil {
+		return false
+	}
+	return project < 0 || match[project] == o.ID.Container
 }
 
 // Region matches the name of a region, in a Pattern.

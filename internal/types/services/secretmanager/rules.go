@@ -59,5 +59,6 @@ func hasRotated(d normalize.Difference) bool {
 	}
 	to, err := time.Parse(time.RFC3339, d.Got.Text())
 	isByWholePeriods := to.Sub(from)%period == 0
-	return err == nil && to.After(from) && (isByWholePeriods || time.Until(to) <= period)
+	isOnSchedule := isByWholePeriods || time.Until(to) <= period
+	return err == nil && to.After(from) && isOnSchedule
 }

@@ -222,5 +222,6 @@ func isZoneOfGoogle(d normalize.Difference) bool {
 		other = d.Parent.Want.Get("secondary_zone")
 	}
 	isRegional := d.Resource.Got.At(availability).Text() == "REGIONAL"
-	return isRegional && (other.IsEmpty() || value.Equal(other, d.Got))
+	mayBeOtherZone := other.IsEmpty() || value.Equal(other, d.Got)
+	return isRegional && mayBeOtherZone
 }

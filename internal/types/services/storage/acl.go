@@ -62,15 +62,18 @@ func isGrantee(entity string, grant catalog.Object) bool {
 	kind, name, _ := strings.Cut(entity, "-")
 	switch kind {
 	case "user":
-		return (memberKind == "user" || memberKind == "serviceAccount") && strings.EqualFold(name, memberName)
+		isAccount := memberKind == "user" || memberKind == "serviceAccount"
+		return isAccount && strings.EqualFold(name, memberName)
 	case "group", "domain":
 		return memberKind == kind && strings.EqualFold(name, memberName)
 	case "project":
 		// An entity has the project's number and a member its id, so other projects cannot be told apart.
 		team, project, _ := strings.Cut(name, "-")
 		isOwn := slices.Contains(grant.Parent.Containers, "projects/"+project)
-		mayBeTheSame := resource.IsProjectNumber(project) && (!isOwn || memberName == grant.ID.Container)
-		return projectGroups[team] == memberKind && (project == memberName || mayBeTheSame)
+		isOwnButNamesAnother := isOwn && memberName != grant.ID.Container
+		mayBeTheSame := resource.IsProjectNumber(project) && !isOwnButNamesAnother
+		projectFits := project == memberName || mayBeTheSame
+		return projectGroups[team] == memberKind && projectFits
 	default:
 		return entity == member
 	}
