@@ -72,6 +72,18 @@ func TestCodeThatKeepsAChange(t *testing.T) {
 			`{"bgp": [{"asn": 64512, "advertise_mode": "NEW"}]}`,
 			`# In bgp: The provider does not accept "NEW" for advertise_mode.`,
 		},
+		"a new block spells out what is off, if its default is on": {
+			servicestest.Backend, `{"backend": []}`, `{"backend": [{"group": "g", "balancing_mode": "UTILIZATION"}]}`,
+			"backend {\n  group           = \"g\"\n  capacity_scaler = 0\n}",
+		},
+		"a secret is a comment beside the code": {
+			servicestest.Function2,
+			`{"service_config": [{"timeout_seconds": 60, "environment_variables": {"TOKEN": "old"}}]}`,
+			`{"service_config": [{"timeout_seconds": 90, "environment_variables": {"TOKEN": "new"}}]}`,
+			"service_config {\n  timeout_seconds = 90\n}\n" +
+				"# Declare a sensitive variable for each value that is not shown, then add:\n" +
+				"# service_config {\n#   environment_variables = {\n#     TOKEN = var.token\n#   }\n# }",
+		},
 		"of two in conflict, the one that is off is unset": {
 			servicestest.Cluster,
 			`{"binary_authorization": [{"enabled": true, "evaluation_mode": ""}]}`,
