@@ -37,7 +37,7 @@ func TestSuggestedCodeValidates(t *testing.T) {
 	check(terraform.InitEmpty(w.folder))
 	snippets, hasCode := map[string]string{}, regexp.MustCompile(`(?m)^\w`)
 	for _, resourceType := range services.All().Types() {
-		root := resourceType.Schema()
+		root := schema.Provider{Release: schema.Releases[0]}.Schema(resourceType.Name)
 		for _, code := range advicetest.Snippets(resourceType, root) {
 			if hasCode.MatchString(code) {
 				name := fmt.Sprintf("s%d", len(snippets))
