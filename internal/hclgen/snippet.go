@@ -125,11 +125,16 @@ func (s *snippet) arguments(block *schema.Field, at value.Path, settings []Setti
 	return arguments
 }
 
-// byStep groups the settings whose paths take the same step at a depth.
+// byStep groups the settings whose paths go on through the same step at a depth.
+// One that ends there stands alone: an item that is gone can have the position of one that changed.
 func byStep(settings []Setting, depth int) [][]Setting {
 	var groups [][]Setting
 	indexes := map[string]int{}
 	for _, setting := range settings {
+		if len(setting.Path) == depth+1 {
+			groups = append(groups, []Setting{setting})
+			continue
+		}
 		step := setting.Path[depth : depth+1].String()
 		if _, isKnown := indexes[step]; !isKnown {
 			indexes[step], groups = len(groups), append(groups, nil)
