@@ -44,14 +44,15 @@ Exit codes: 0 the edits keep every change, 2 some are left to a person, 1 an err
 		RunE: f.scope.timed(func(ctx context.Context) error { return a.fix(ctx, f) }),
 	}
 	f.inputs.register(command)
+	f.inputs.registerStacks(command)
 	f.scope.register(command)
 	f.scope.registerPlugin(command)
 	f.variables.register(command)
 	flags := command.Flags()
 	flags.StringArrayVar(&f.configs, "config", []string{"."},
-		"root module's `folder`, whose code is edited; FOLDER=GLOB names its states; repeats")
+		"`folder` or glob of root modules, whose code is edited; FOLDER=GLOB names their states; repeats")
 	flags.StringArrayVar(&f.Only, "only", nil,
-		"keep only the changes of this resource's or module's `address`; repeats")
+		"keep only the changes of this resource's or module's `address`, or of STACK:ADDRESS; repeats")
 	flags.BoolVar(&f.KeepRisky, "keep-risky", false, "also keep changes that let someone in, or take a protection off")
 	flags.BoolVar(&f.write, "write", false, "change the files, all of them or none")
 	return command
@@ -118,8 +119,8 @@ func (a *app) printPatch(patch string) error {
 }
 
 func (a *app) explainFix(fixed *run.Fixed, f *fixFlags) {
-	a.listVerdicts("Kept", fixed.Kept)
-	a.listVerdicts("Left to you", fixed.Left)
+	a.listVerdicts("Kept", fixed.Kept, fixed.HasSeveralStacks)
+	a.listVerdicts("Left to you", fixed.Left, fixed.HasSeveralStacks)
 	if fixed.SomeAreMissing {
 		a.tell("Some resources are missing. `terraform apply` creates them, and `driftscan report` names them.")
 	}
@@ -150,12 +151,16 @@ func (a *app) explainFix(fixed *run.Fixed, f *fixFlags) {
 }
 
 // listVerdicts names paths but no values: the patch has those that may be shown.
-func (a *app) listVerdicts(title string, verdicts []fix.Verdict) {
+func (a *app) listVerdicts(title string, verdicts []fix.Verdict, namesStacks bool) {
 	if len(verdicts) > 0 {
 		a.tell("%s (%d):", title, len(verdicts))
 	}
 	for _, v := range verdicts {
-		line := "  " + v.Result.Address() + ": " + findings.Show(v.Result.Result, v.Difference).Path.String()
+		name := v.Result.Address()
+		if namesStacks {
+			name += " in " + v.Result.Instance.State.Name()
+		}
+		line := "  " + name + ": " + findings.Show(v.Result.Result, v.Difference).Path.String()
 		if v.Position.File != "" {
 			line += ", at " + v.Position.String()
 		}

@@ -19,3 +19,9 @@ func (f *inputFlags) register(command *cobra.Command) {
 		"read live data from this snapshot or asset export, a `file` or gs://, instead of from the APIs")
 	flags.StringVar(&f.IgnoreFile, "ignore-file", "", "`file` of ignore rules (default: .driftignore, if there is one)")
 }
+
+// registerStacks is for the commands that compare code.
+func (f *inputFlags) registerStacks(command *cobra.Command) {
+	command.Flags().StringArrayVar(&f.Chosen, "stack", nil,
+		"compare only this `stack`, such as infra/shop:prod, or all those of a folder; repeats")
+}

@@ -47,6 +47,7 @@ Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan, whatever else
 		RunE: f.scope.timed(func(ctx context.Context) error { return a.report(ctx, f) }),
 	}
 	f.inputs.register(command)
+	f.inputs.registerStacks(command)
 	f.scope.register(command)
 	f.outputs.register(command)
 	f.gate.register(command)
@@ -82,8 +83,8 @@ func (a *app) report(ctx context.Context, f *reportFlags) error {
 	failOn, gateErr := gate.ParseFailOn(f.gate.failOn)
 	outputs, outputsErr := f.outputs.parse(overwrite.Inputs{
 		Baseline: f.gate.baseline,
-		Files: append([]string{f.inputs.Snapshot, f.gate.plan, f.inputs.IgnoreFile, f.scope.settingsFile},
-			f.inputs.States...),
+		Files: slices.Concat([]string{f.inputs.Snapshot, f.inputs.IgnoreFile, f.scope.settingsFile},
+			f.inputs.States, f.gate.plans),
 	})
 	if err := errors.Join(f.scope.check(), f.check(), f.checkPlugin(), gateErr, outputsErr); err != nil {
 		return err
@@ -129,7 +130,7 @@ func (f *reportFlags) options(failOn gate.FailOn) run.ReportOptions {
 		Configs:       f.gate.configs,
 		Assignments:   f.gate.variables.assignments,
 		Baseline:      f.gate.baseline,
-		Plan:          f.gate.plan,
+		Plans:         slices.DeleteFunc(f.gate.plans, func(path string) bool { return path == "" }),
 		Advise:        f.outputs.nextSteps != "never",
 		GenerateFlags: f.forGenerate(),
 		FixFlags:      f.forFix(),

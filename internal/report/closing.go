@@ -28,9 +28,22 @@ func closingLists(r *findings.Report) []list {
 		const absorbed = "Absorbed into state: the state took the live value, and the cloud is as it was"
 		lists = []list{{"Mended since the baseline", vanished(b.Mended)}, {absorbed, vanished(b.Absorbed)}}
 	}
+	lists = append(lists, list{"Stacks", pairings(r)})
 	lists = append(lists, list{"Not checked", uncheckedDetails(r)})
 	lists = append(lists, list{"Unchecked, and failing the run", failingUnchecked(r)})
 	return slices.DeleteFunc(lists, func(l list) bool { return len(l.Items) == 0 })
+}
+
+// pairings has a line for each stack, with --explain.
+func pairings(r *findings.Report) []string {
+	var lines []string
+	for _, stack := range r.Stacks {
+		if stack.Why != "" {
+			parts := strings.Join(append([]string{stack.State}, stack.VarFiles...), ", ")
+			lines = append(lines, stack.Name+": "+parts+" ("+stack.Why+")")
+		}
+	}
+	return lines
 }
 
 func vanished(entries []findings.Vanished) []string {
@@ -73,6 +86,11 @@ func uncheckedDetails(r *findings.Report) []string {
 	if len(unsupported) > 0 {
 		lines = append(lines, "types that driftscan does not support: "+unsupported.String())
 	}
+	for _, entry := range r.Unchecked {
+		if entry.Kind == findings.UncheckedStack && r.Summary.FailingUnchecked == 0 {
+			lines = append(lines, uncheckedLine(r, entry))
+		}
+	}
 	for _, state := range statesWithoutCode(r) {
 		lines = append(lines, "no code was found for "+state)
 	}
@@ -100,8 +118,9 @@ func failingUnchecked(r *findings.Report) []string {
 }
 
 func uncheckedLine(r *findings.Report, entry findings.Unchecked) string {
-	if len(r.States) > 1 && entry.State != "" && entry.State != entry.What {
-		return entry.What + " in " + entry.State + ": " + entry.Why
+	holder := cmp.Or(entry.Stack, entry.State)
+	if len(r.States) > 1 && holder != "" && holder != entry.What {
+		return entry.What + " in " + holder + ": " + entry.Why
 	}
 	return entry.What + ": " + entry.Why
 }

@@ -43,6 +43,7 @@ func gatherDivergences(all []findings.Divergence) ([]*findings.Resource, map[fin
 		r := byAddress[d.Managed()]
 		if r == nil {
 			r = &findings.Resource{Status: diverged, Type: d.Type, ID: d.ID, Address: d.Address, State: d.State}
+			r.Stack = d.Stack
 			r.Code = d.Origin
 			resources, byAddress[d.Managed()] = append(resources, r), r
 		}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
@@ -99,7 +100,7 @@ func newPageData(r *findings.Report, version string) pageData {
 		data.Patch = &pagePatch{patchTitle, caveat, patch}
 	}
 	for _, undo := range r.Undo {
-		undo.Text = undo.State + ": " + undo.Text
+		undo.Text = cmp.Or(undo.Stack, undo.State) + ": " + undo.Text
 		data.Undo = append(data.Undo, undo.Step)
 	}
 	data.Undo = withTargetCaveat(data.Undo)
@@ -144,7 +145,7 @@ func policyHash(source string) string {
 func newPageResource(r *findings.Resource) pageResource {
 	shown := pageResource{
 		Status: r.Status, Name: terminal.Inert(r.Name()), Type: r.Type, Project: r.Project,
-		State: terminal.Inert(r.State), Where: terminal.Inert(whereabouts(r, true)),
+		State: terminal.Inert(r.Holder()), Where: terminal.Inert(whereabouts(r, true)),
 		Marks: append(riskMarks(r), resourceMarks(r)...), Risky: len(riskMarks(r)) > 0,
 		Steps: withTargetCaveat(r.NextSteps),
 	}

@@ -56,7 +56,7 @@ func newMarkdown(r *findings.Report, o outline, withSteps bool) *markdownWriter 
 	w.patch(r)
 	for _, undo := range r.Undo {
 		if steps := w.steps([]findings.Step{undo.Step}); len(steps) < markdownLimit/10 {
-			w.add("### Undo in " + w.code(undo.State) + "\n\n" + steps)
+			w.add("### Undo in " + w.code(cmp.Or(undo.Stack, undo.State)) + "\n\n" + steps)
 		} else {
 			w.shortened = true
 		}

@@ -84,7 +84,7 @@ func headingOf(r *findings.Resource, severalStates bool) heading {
 	case tier == findings.TierSettled:
 		return settledHeading
 	case tier == findings.TierOpen && severalStates && r.State != "":
-		return heading{Title: "State", State: r.State}
+		return heading{Title: holderTitle(r), State: r.Holder()}
 	default:
 		return statusHeading(r.Status)
 	}
@@ -177,4 +177,11 @@ func changesToShow(r *findings.Resource) (changes []findings.Change, knownOnes s
 		knownOnes = terminal.Plural(known, "change") + " " + knownHeading.Meaning
 	}
 	return changes, knownOnes
+}
+
+func holderTitle(r *findings.Resource) string {
+	if r.Stack != "" {
+		return "Stack"
+	}
+	return "State"
 }

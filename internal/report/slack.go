@@ -95,7 +95,7 @@ func (m *slackMessage) findings(o outline) (added int) {
 func slackFinding(g group, r *findings.Resource) []string {
 	title := "• " + slackCode(r.Name())
 	if g.spansStates && r.State != "" {
-		title += " in " + slackCode(r.State)
+		title += " in " + slackCode(r.Holder())
 	}
 	if g.Status == "" {
 		title += ", " + statusWord(r)

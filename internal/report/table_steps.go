@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ func (w *tableWriter) nextSteps(r *findings.Report, o outline, all bool) {
 		w.steps(resource.Name(), resource.NextSteps...)
 	}
 	for _, undo := range r.Undo {
-		w.steps(undo.State, undo.Step)
+		w.steps(cmp.Or(undo.Stack, undo.State), undo.Step)
 	}
 	if slices.ContainsFunc(advised, func(r *findings.Resource) bool { return needsTargetCaveat(r.NextSteps) }) {
 		w.blank()

@@ -128,7 +128,19 @@ func compared(r *findings.Report) string {
 		percent := 100 * s.InStatesCompared / s.InStates // rounded down, so that 100% means all
 		text = fmt.Sprintf("%s %s (%d%%).", start, all, percent)
 	}
-	return text + " " + codeCoverage(r)
+	return stacksFound(r) + text + " " + codeCoverage(r)
+}
+
+// stacksFound says nothing of a single stack.
+func stacksFound(r *findings.Report) string {
+	folders := map[string]bool{}
+	for _, stack := range r.Stacks {
+		folders[stack.Config] = true
+	}
+	if len(r.Stacks) < 2 {
+		return ""
+	}
+	return fmt.Sprintf("Found %d stacks in %s. ", len(r.Stacks), terminal.Plural(len(folders), "folder"))
 }
 
 func codeCoverage(r *findings.Report) string {
@@ -156,9 +168,15 @@ func unchecked(r *findings.Report) string {
 	for _, paths := range r.NotChecked {
 		attributes += len(paths)
 	}
+	stacks := 0
+	for _, entry := range r.Unchecked {
+		if entry.Kind == findings.UncheckedStack {
+			stacks++
+		}
+	}
 	s := r.Summary
 	counts := countList{
-		{s.Unknown, "unknown"}, {s.Ignored, "ignored"},
+		{stacks, "stack(s)"}, {s.Unknown, "unknown"}, {s.Ignored, "ignored"},
 		{s.Unsupported - s.OtherProviders, "of other types"}, {s.OtherProviders, "of other providers"},
 		{s.IgnoredChanges, "ignored change(s)"}, {attributes, "unfamiliar attribute(s)"},
 		{len(r.NotCovered), "type(s) that the source lacks in whole or in part"},

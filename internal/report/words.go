@@ -64,7 +64,7 @@ func whereabouts(r *findings.Resource, withState bool) string {
 	}
 	text := r.ID
 	if withState {
-		text += " in " + r.State
+		text += " in " + r.Holder()
 	}
 	if r.Code != nil {
 		text += ", at " + r.Code.String()

@@ -23,3 +23,12 @@ func Plural(count int, noun string) string {
 	}
 	return fmt.Sprintf("%d %ss", count, noun)
 }
+
+// CommandLine returns a program and its arguments as a shell takes them.
+func CommandLine(program string, args []string) string {
+	words := []string{program}
+	for _, arg := range args {
+		words = append(words, ShellQuote(arg))
+	}
+	return strings.Join(words, " ")
+}

@@ -2,18 +2,19 @@ package stack
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
+	"driftscan/internal/base/parallel"
 	"driftscan/internal/code/eval"
 	"driftscan/internal/code/tfconfig"
 	"driftscan/internal/command/settings"
 	"driftscan/internal/state/backend"
-	"driftscan/internal/state/tfstate"
 )
 
 // rootFolder is a folder that --config names, or leads a search to.
@@ -30,102 +31,135 @@ type Options struct {
 	Assignments []eval.Assignment
 	// Settings give single root modules their states and variables.
 	Settings []settings.Stack
-	Getenv   func(string) string
-	Warn     func(message string)
+	// Chosen has the names of the stacks to compare. With none, all are.
+	Chosen []string
+	// NamesStates is set if the states are named, and so not to be found in the backends.
+	NamesStates bool
+	Getenv      func(string) string
+	Warn        func(message string)
 }
 
-// RootModules is the code of a run, before it is tied to states. Its zero value is none.
+// RootModules is the code of a run, before it is tied to states.
 type RootModules struct {
-	configs     []*tfconfig.Config
-	assignments map[*tfconfig.Config][]eval.Assignment
+	Options
+	// configs has a root module once for each stack that the settings give it, and once for any others.
+	configs []*tfconfig.Config
+	// listed has the variables of the former.
+	listed map[*tfconfig.Config][]eval.Assignment
+	// homes has the backends of each folder.
+	homes map[string][]backend.Home
+	// broken has the folders that a search found, and whose code cannot be read.
+	broken []string
 }
 
 // Load reads the root modules, and reports all that are bad.
 func Load(options Options) (RootModules, error) {
-	folders, err := rootFolders(options.Configs)
-	problems := []error{err}
-	modules := RootModules{assignments: map[*tfconfig.Config][]eval.Assignment{}}
+	m := RootModules{Options: options, listed: map[*tfconfig.Config][]eval.Assignment{}, homes: map[string][]backend.Home{}}
 	files := tfconfig.NewFiles()
-	for _, folder := range folders {
+	folders, err := m.rootFolders(files)
+	problems := []error{err}
+	type loaded struct {
+		config *tfconfig.Config
+		err    error
+	}
+	var configs []*tfconfig.Config
+	for i, l := range parallel.Map(folders, runtime.GOMAXPROCS(0), func(folder rootFolder) loaded {
 		config, err := files.Load(folder.path, options.Getenv("TF_DATA_DIR"))
+		return loaded{config, err}
+	}) {
 		switch {
-		case err == nil:
-			config.States, config.IsFound = folder.states, folder.isFound
-			config.InBackend = backend.StatesOf(config, options.Getenv)
-			modules.add(config, options)
-		case !folder.isFound:
-			problems = append(problems, err)
-		case !errors.Is(err, tfconfig.ErrNoCode):
-			options.Warn(err.Error() + ", so that folder is left out")
+		case l.err == nil:
+			l.config.States, l.config.IsFound = folders[i].states, folders[i].isFound
+			configs = append(configs, l.config)
+		case !folders[i].isFound:
+			problems = append(problems, l.err)
+		case !errors.Is(l.err, tfconfig.ErrNoCode):
+			options.Warn(l.err.Error() + ", so that folder is left out")
+			m.broken = append(m.broken, folders[i].path)
 		}
 	}
-	modules.configs = tfconfig.WithoutModules(modules.configs)
-	if len(options.Assignments) > 0 && len(options.Configs) == 0 {
-		problems = append(problems, errors.New("--var and --var-file are for the code: name its folder with --config"))
+	for _, config := range tfconfig.WithoutModules(configs) {
+		if !config.IsFound || config.MayHaveGoogleResources() {
+			problems = append(problems, m.add(config))
+		}
 	}
-	return modules, errors.Join(problems...)
+	if len(options.Configs) == 0 && len(options.Assignments)+len(options.Chosen) > 0 {
+		const problem = "--var, --var-file and --stack are for the code: name its folder with --config"
+		problems = append(problems, errors.New(problem))
+	}
+	return m, errors.Join(problems...)
 }
 
-// add adds a configuration once for each stack that the settings give its folder, or else as it is.
-func (m *RootModules) add(config *tfconfig.Config, options Options) {
-	stacks := slices.DeleteFunc(slices.Clone(options.Settings), func(stack settings.Stack) bool {
+func (m *RootModules) add(config *tfconfig.Config) error {
+	stacks := slices.DeleteFunc(slices.Clone(m.Settings), func(stack settings.Stack) bool {
 		isForOtherStates := config.States != "" && stack.States != "" && stack.States != config.States
 		return filepath.Clean(stack.Folder) != config.Folder || isForOtherStates
 	})
-	if len(stacks) == 0 {
-		stacks = []settings.Stack{{}}
+	takesTheRest := func(stack settings.Stack) bool { return stack.States == "" || config.States != "" }
+	hasRest := !slices.ContainsFunc(stacks, takesTheRest)
+	homes, err := m.homesOf(config, len(stacks) == 0 || !hasRest)
+	m.homes[config.Folder] = homes
+	for _, home := range homes {
+		if home.IsDeclared {
+			config.InBackend = append(config.InBackend, home.Globs()...)
+		}
 	}
 	for _, stack := range stacks {
 		own := *config
 		own.States = cmp.Or(config.States, stack.States)
-		m.assignments[&own] = slices.Concat(stack.Assignments, options.Assignments)
+		m.listed[&own] = stack.Assignments
 		m.configs = append(m.configs, &own)
 	}
+	if hasRest {
+		m.configs = append(m.configs, config)
+	}
+	return err
 }
 
-// onlyFolder returns the folder of the one root module, or "" if there are none or several.
-func (m RootModules) onlyFolder() string {
-	if len(m.configs) != 1 {
-		return ""
+// homesOf keeps to the current backend and workspace of a root module that was named by itself, if it has those.
+func (m *RootModules) homesOf(config *tfconfig.Config, isWhole bool) ([]backend.Home, error) {
+	homes := backend.HomesOf(config, m.Getenv)
+	isNamedAlone := isWhole && !config.IsFound && config.States == "" && len(m.Chosen) == 0
+	if m.NamesStates || !isNamedAlone {
+		return homes, nil
 	}
-	return m.configs[0].Folder
-}
-
-// CurrentStates reads the state that Terraform would use in each root module, and ties the two together.
-func (m RootModules) CurrentStates(ctx context.Context, loader *backend.Loader) ([]*tfstate.State, error) {
-	var all []*tfstate.State
-	for _, config := range m.configs {
-		if config.States != "" {
-			const problem = "the states of %s are named by a glob, so say where they are with --state"
-			return nil, fmt.Errorf(problem, config.Folder)
+	current, err := backend.CurrentHome(config.Folder, m.Getenv)
+	kind, _ := config.Backend()
+	isCurrent := tfconfig.IsInitialized(config.Folder, m.Getenv) && (current.IsDeclared || kind == "")
+	if !isCurrent {
+		for i := range homes {
+			homes[i].Workspace = m.Getenv("TF_WORKSPACE")
 		}
-		loader.Folder = config.Folder
-		states, err := loader.LoadCurrent(ctx)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, states...)
-		config.States = states[0].Source
+		return homes, err
 	}
-	return all, nil
+	for _, home := range homes {
+		if slices.Equal(home.Globs(), current.Globs()) {
+			current.File = home.File
+		}
+	}
+	return []backend.Home{current}, err
 }
 
 // rootFolders returns each folder once. One that is named counts as such, even if a search finds it too.
-func rootFolders(flags []string) ([]rootFolder, error) {
+func (m *RootModules) rootFolders(files *tfconfig.Files) ([]rootFolder, error) {
 	var named []rootFolder
 	var found []string
 	var problems []error
-	for _, flag := range flags {
+	for _, flag := range m.Configs {
 		path, states, _ := strings.Cut(flag, "=")
 		path = filepath.Clean(path)
-		if !tfconfig.IsSearch(path) {
+		if !files.IsSearch(path) {
+			if states == "" && m.coversRepository(path) {
+				below, _ := files.FoldersWithCode(path) // what cannot be searched has no stack that was asked for
+				found = append(found, below...)
+			}
 			folder := rootFolder{path: path, states: states}
 			if !slices.Contains(named, folder) {
 				named = append(named, folder)
 			}
 			continue
 		}
-		paths, err := tfconfig.FoldersWithCode(path)
+		paths, err := files.FoldersWithCode(path)
 		switch {
 		case err != nil:
 		case len(paths) == 0:
@@ -145,4 +179,10 @@ func rootFolders(flags []string) ([]rootFolder, error) {
 		}
 	}
 	return folders, errors.Join(problems...)
+}
+
+// coversRepository reports whether a root module at the top of a fresh clone stands for those below it too.
+func (m *RootModules) coversRepository(folder string) bool {
+	_, err := os.Lstat(filepath.Join(folder, ".git"))
+	return err == nil && !m.NamesStates && !tfconfig.IsInitialized(folder, m.Getenv)
 }

@@ -11,52 +11,62 @@ import (
 
 	"driftscan/internal/base/parallel"
 	"driftscan/internal/code/eval"
-	"driftscan/internal/code/tfconfig"
 	"driftscan/internal/state/tfstate"
 )
 
 // Evaluate works out the code of each stack that has a state, and returns what is worth a warning.
 func (s Set) Evaluate(ctx context.Context) (warnings []string, _ error) {
-	withCode := slices.DeleteFunc(slices.Clone(s.Stacks), func(stack *Stack) bool { return stack.Config == nil })
+	withCode := slices.DeleteFunc(slices.Concat(s.Stacks, s.Others), func(stack *Stack) bool { return stack.Config == nil })
 	failures := parallel.Map(withCode, runtime.GOMAXPROCS(0), func(stack *Stack) (err error) {
 		stack.Code, err = parallel.Await(ctx, func() (*eval.Evaluation, error) { return stack.evaluate(s.getenv) })
 		return err
 	})
-	for i, stack := range withCode {
-		if failures[i] != nil {
-			return nil, failures[i]
+	if err := cmp.Or(failures...); err != nil {
+		return nil, err
+	}
+	for _, stack := range s.Stacks {
+		if stack.Code != nil {
+			warnings = append(warnings, codeWarnings(stack)...)
 		}
-		warnings = append(warnings, codeWarnings(stack.Code)...)
 	}
 	return warnings, nil
 }
 
-// evaluate doubts the variables' defaults where there are signs of a file of variables that was not named.
+// evaluate doubts the variables' defaults where there are signs of a file of variables that was not found.
 // Every default would otherwise look like a divergence.
 func (s *Stack) evaluate(getenv func(string) string) (*eval.Evaluation, error) {
-	state := s.State
-	inputs := eval.Inputs{
+	evaluate := s.findVariables
+	if s.isListed || len(s.VarFiles()) > 0 {
+		evaluate = eval.Evaluate
+	}
+	s.Gap = ""
+	code, err := evaluate(eval.Inputs{
 		Config:      s.Config,
-		Objects:     state.Objects,
+		Objects:     s.State.Objects,
 		Assignments: s.Assignments,
 		Getenv:      getenv,
-		Workspace:   cmp.Or(s.CLI.Workspace, tfconfig.DefaultWorkspace),
-	}
-	code, err := eval.Evaluate(inputs)
+		Workspace:   s.Workspace(),
+	})
 	if err != nil {
 		return nil, err
 	}
-	lacksValues := slices.ContainsFunc(code.Unset, func(name string) bool { return !code.IsSensitive(name) })
-	misfits := countMisfits(code, state)
+	s.Assignments = code.Assignments
+	lacksValues, misfits := len(lackingValues(code)) > 0 || s.Gap != "", countMisfits(code, s.State)
 	if misfits == 0 && !lacksValues {
 		return code, nil
 	}
+	inputs := code.Inputs
 	inputs.DoubtsDefaults = true
 	doubting, err := eval.Evaluate(inputs)
-	if err != nil || lacksValues || countMisfits(doubting, state) < misfits {
+	if err != nil || lacksValues || countMisfits(doubting, s.State) < misfits {
 		return doubting, err
 	}
 	return code, nil
+}
+
+// lackingValues returns the variables that have no value, but for secrets, which no file is expected to hold.
+func lackingValues(code *eval.Evaluation) []string {
+	return slices.DeleteFunc(slices.Clone(code.Unset), code.IsSensitive)
 }
 
 // countMisfits counts the state's resources whose block has no instance with their key, or with their name.
@@ -92,11 +102,14 @@ func hasOtherName(object *tfstate.Object, written *eval.Instance) bool {
 	return name != "" && stored != "" && !strings.Contains(strings.ToLower(stored), strings.ToLower(name))
 }
 
-func codeWarnings(code *eval.Evaluation) []string {
+func codeWarnings(s *Stack) []string {
+	code := s.Code
 	const advice = "give Terraform's --var-file and --var here too"
 	var warnings []string
-	folder, unset := code.Config.Folder, strings.Join(code.Unset, ", ")
+	folder, unset := s.Name, strings.Join(code.Unset, ", ")
 	switch {
+	case s.Gap != "":
+		warnings = append(warnings, "for "+s.Name+", "+s.Gap)
 	case code.DoubtsDefaults && unset != "":
 		const text = "variables are probably missing for %s (%s), so what depends on them or on a default " +
 			"is not compared: " + advice

@@ -1,8 +1,11 @@
-// Package stack ties each state to its root module and its variables, and works out that code.
+// Package stack finds a repository's stacks: it ties each state to its root module and its variables,
+// and works out that code.
 package stack
 
 import (
 	"cmp"
+	"path"
+	"path/filepath"
 
 	"driftscan/internal/code/eval"
 	"driftscan/internal/code/tfconfig"
@@ -11,16 +14,67 @@ import (
 
 // Stack is a root module, one state and the variables that go with it.
 type Stack struct {
+	// Name is its folder, then ":" and its environment if the folder has several. A state with no code has none.
+	Name string
 	// State is nil for code whose state was not found.
 	State *tfstate.State
 	// Config is nil for a state whose code is not known.
 	Config *tfconfig.Config
-	// Assignments are the files of variables and the single values that were named for it.
+	// Assignments are the files of variables and the single values that were named or found for it.
 	Assignments []eval.Assignment
 	// CLI says how to run Terraform on it.
 	CLI tfconfig.CLI
 	// Code is Config with its values worked out. Set.Evaluate fills it in.
 	Code *eval.Evaluation
+	// Gap says why it has no state or no variables, and what to do.
+	Gap string
+
+	// environment is its backend file's name, its workspace, or both.
+	environment string
+	// isListed is set if the settings have it, and isInBackend if its code's backend holds its state.
+	isListed, isInBackend bool
+	// foundVariables says how its files of variables were found, if they were not named.
+	foundVariables string
+}
+
+// Workspace returns the name of its state's.
+func (s *Stack) Workspace() string { return cmp.Or(s.CLI.Workspace, tfconfig.DefaultWorkspace) }
+
+// IsCalled reports whether a name stands for the stack, or for all those in its folder.
+func (s *Stack) IsCalled(name string) bool {
+	folder := filepath.ToSlash(s.CLI.Folder)
+	return s.Name != "" && (path.Clean(name) == folder || path.Clean(name) == folder+":"+s.environment)
+}
+
+// VarFiles returns the files among its Assignments.
+func (s *Stack) VarFiles() []string {
+	var files []string
+	for _, assignment := range s.Assignments {
+		if assignment.File != "" {
+			files = append(files, assignment.File)
+		}
+	}
+	return files
+}
+
+// HasFoundVarFiles reports whether those were found, and not named.
+func (s *Stack) HasFoundVarFiles() bool { return s.foundVariables != "" }
+
+// Explain says how its code, its state and its variables came together.
+func (s *Stack) Explain() string {
+	text := "the state fits its code, or was named for it"
+	switch {
+	case s.isListed:
+		text = "the settings list it"
+	case s.CLI.BackendFile != "":
+		text = "the state is in the backend of " + filepath.ToSlash(s.CLI.BackendFile)
+	case s.isInBackend:
+		text = "the state is in its backend"
+	}
+	if s.HasFoundVarFiles() {
+		text += ", and " + s.foundVariables
+	}
+	return text
 }
 
 // Written returns a state's resource as the evaluated code has it, or nil.
@@ -56,35 +110,15 @@ func (s *Stack) ProviderSetting(instance *tfstate.Instance, name string) string 
 type Set struct {
 	// Stacks have a state, and Stateless have none.
 	Stacks, Stateless []*Stack
-	// Unread has an error for each state that could not be read, where others could.
-	Unread []error
+	// Others have a state, but were not chosen. They are not compared, and what they manage is not unmanaged.
+	Others []*Stack
+	// Unread has the states that could not be read, where others could.
+	Unread []Unread
 	// OnlyFolder is that of the root module, if just one was named.
 	OnlyFolder string
 
 	getenv   func(string) string
 	bySource map[string]*Stack
-}
-
-// Pair gives each state its code, if that is among the root modules. It returns a warning for each that is left over.
-func Pair(modules RootModules, states []*tfstate.State, getenv func(string) string) (Set, []string) {
-	set := Set{OnlyFolder: modules.onlyFolder(), getenv: getenv, bySource: map[string]*Stack{}}
-	code, warnings := tfconfig.Match(modules.configs, states)
-	hasState := map[*tfconfig.Config]bool{}
-	for _, state := range states {
-		config := code.Of(state.Source)
-		hasState[config] = true
-		s := &Stack{State: state, Config: config, CLI: tfconfig.CLIFor(state, config, getenv)}
-		if config != nil {
-			s.Assignments = modules.assignments[config]
-		}
-		set.Stacks, set.bySource[state.Source] = append(set.Stacks, s), s
-	}
-	for _, config := range modules.configs {
-		if !hasState[config] {
-			set.Stateless = append(set.Stateless, &Stack{Config: config, Assignments: modules.assignments[config]})
-		}
-	}
-	return set, warnings
 }
 
 // Of returns the stack of a state, by its source. It is an empty one if there is no such state.
@@ -95,6 +129,9 @@ func (s Set) Of(source string) *Stack {
 	}
 	return found
 }
+
+// Replace gives a stack a newer reading of its state.
+func (s *Stack) Replace(newer *tfstate.State) { newer.Stack, s.State = s.Name, newer }
 
 // FolderOf returns the folder in which `terraform init` would have run for a stack.
 func (s Set) FolderOf(stack *Stack) string {

@@ -1,12 +1,17 @@
 package tfconfig
 
 import (
+	"path/filepath"
+	"slices"
+	"strings"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"driftscan/internal/base/value"
 )
 
-// Backend returns the kind of the root module's backend, or "", and its arguments. Only plain strings are known.
+// Backend returns the kind of the root module's backend, or "", and its arguments. Only literals are known.
 func (c *Config) Backend() (kind string, arguments value.Value) {
 	block := c.root.Declarations().Backend
 	switch {
@@ -22,14 +27,67 @@ func (c *Config) Backend() (kind string, arguments value.Value) {
 func literals(body *hclsyntax.Body) value.Value {
 	var members []value.Member
 	for name, written := range body.Attributes {
-		given := value.NewString(constant(written.Expr))
-		if len(written.Expr.Variables()) > 0 {
-			given = value.Unread()
-		}
-		members = append(members, value.Member{Name: name, Value: given})
+		members = append(members, value.Member{Name: name, Value: literal(written.Expr)})
 	}
 	for _, block := range body.Blocks {
 		members = append(members, value.Member{Name: block.Type, Value: literals(block.Body)})
 	}
 	return value.NewObject(members...)
+}
+
+func literal(expression hclsyntax.Expression) value.Value {
+	switch e := expression.(type) {
+	case *hclsyntax.TupleConsExpr:
+		items := make([]value.Value, len(e.Exprs))
+		for i, item := range e.Exprs {
+			items[i] = literal(item)
+		}
+		return value.NewList(items...)
+	case *hclsyntax.ObjectConsExpr:
+		var members []value.Member
+		for _, item := range e.Items {
+			members = append(members, value.Member{Name: constant(item.KeyExpr), Value: literal(item.ValueExpr)})
+		}
+		return value.NewObject(members...)
+	case *hclsyntax.FunctionCallExpr:
+		return value.Unread()
+	case *hclsyntax.LiteralValueExpr:
+		if e.Val.Type() == cty.Bool {
+			return value.NewBool(e.Val.True())
+		}
+	}
+	if len(expression.Variables()) > 0 {
+		return value.Unread()
+	}
+	return value.NewString(constant(expression))
+}
+
+// BackendFile is one that -backend-config could name.
+type BackendFile struct {
+	Path      string
+	Arguments value.Value
+}
+
+var backendFileEndings = []string{".tfbackend", ".hcl", ".conf", ".config", ".cfg", ".tfconf", ".tfvars"}
+
+// BackendFiles returns the files in and below the root module's folder that hold only arguments, with one of the
+// given names among them. It passes over the folders of other code, and the files of the module's variables.
+func (c *Config) BackendFiles(names []string) []BackendFile {
+	var files []BackendFile
+	c.walkOwn(c.Folder, func(path string) {
+		if !slices.Contains(backendFileEndings, filepath.Ext(path)) {
+			return
+		}
+		body, err := c.Files.Assignments(path)
+		if err != nil || len(body.Blocks) > 0 {
+			return
+		}
+		below, _ := filepath.Rel(c.Folder, path) // it was found there
+		setsVariables := isVarFile(path) && c.takes(path) && !strings.Contains(below, "backend")
+		isSet := func(name string) bool { return body.Attributes[name] != nil }
+		if slices.ContainsFunc(names, isSet) && !setsVariables {
+			files = append(files, BackendFile{path, literals(body)})
+		}
+	})
+	return files
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftscan/internal/base/terminal"
 	"driftscan/internal/state/tfstate"
 )
 
@@ -18,6 +19,13 @@ type CLI struct {
 	Folder string
 	// Workspace is the state's, if it has to be named.
 	Workspace string
+	// NeedsInit is set if a command must start with `init`. BackendFile is then what that is given, if anything.
+	NeedsInit   bool
+	BackendFile string
+	// StateFile is set for a local state that is not where the folder's backend has it.
+	StateFile string
+	// LacksState is set if Terraform would not find the state from the folder, and so would create everything again.
+	LacksState bool
 }
 
 // Program returns the name of the executable.
@@ -26,6 +34,45 @@ func (c CLI) Program() string {
 		return "tofu"
 	}
 	return "terraform"
+}
+
+// Command returns a command line that works from the working folder.
+func (c CLI) Command(args ...string) string {
+	if c.StateFile != "" {
+		words := slices.IndexFunc(args, func(arg string) bool { return arg != "state" }) + 1
+		args = slices.Insert(slices.Clone(args), words, "-state="+c.Path(c.StateFile))
+	}
+	line := c.Bare(args...)
+	if c.Workspace != "" {
+		line = "TF_WORKSPACE=" + terminal.ShellQuote(c.Workspace) + " " + line
+	}
+	switch {
+	case c.BackendFile != "":
+		return c.Bare("init", "-reconfigure", "-backend-config="+c.Path(c.BackendFile)) + " && " + line
+	case c.NeedsInit:
+		return c.Bare("init") + " && " + line
+	default:
+		return line
+	}
+}
+
+// Bare is Command for what needs no backend and no workspace.
+func (c CLI) Bare(args ...string) string {
+	if c.Folder != "" && c.Folder != "." {
+		args = append([]string{"-chdir=" + c.Folder}, args...)
+	}
+	return terminal.CommandLine(c.Program(), args)
+}
+
+// Path names a file as the program needs it, which runs in the root module's folder.
+func (c CLI) Path(file string) string {
+	from, _ := filepath.Abs(c.Folder) // only a working folder that is gone fails
+	to, _ := filepath.Abs(file)
+	relative, err := filepath.Rel(from, to)
+	if err != nil || filepath.IsAbs(file) {
+		return to
+	}
+	return filepath.ToSlash(relative)
 }
 
 // CLIFor returns how to run commands on a state. config is its code, or nil.

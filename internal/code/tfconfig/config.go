@@ -25,8 +25,8 @@ type Config struct {
 	InBackend []string
 	// IsFound marks one that a search found, and nobody named.
 	IsFound bool
-	// Warnings name the modules that could not be followed.
-	Warnings []string
+	// NotInstalled has the addresses of the calls whose modules are not there.
+	NotInstalled []string
 
 	// Files has the text that it was read from.
 	Files *Files
@@ -178,7 +178,7 @@ func (l *loader) load(folder, prefix, key string) (*Called, error) {
 	return module, nil
 }
 
-// loadCalls warns of each call whose module is not installed.
+// loadCalls notes each call whose module is not installed.
 func (l *loader) loadCalls(module *Called, prefix, key string) error {
 	for _, address := range slices.Sorted(maps.Keys(module.Blocks)) {
 		name, isCall := strings.CutPrefix(address, "module.")
@@ -193,8 +193,7 @@ func (l *loader) loadCalls(module *Called, prefix, key string) error {
 		}
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
-			const absent = "%s is not installed, so its code is not compared: run `terraform init` in %s"
-			l.Warnings = append(l.Warnings, fmt.Sprintf(absent, prefix+address, l.Folder))
+			l.NotInstalled = append(l.NotInstalled, prefix+address)
 		case err != nil:
 			return err
 		default:

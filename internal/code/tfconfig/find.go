@@ -9,20 +9,32 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"driftscan/internal/types/catalog"
 )
 
-// IsSearch reports whether --config names many root modules: by a glob, or by a folder with no code of its own.
-func IsSearch(pattern string) bool {
+// IsSearch reports whether --config names many root modules: by a glob, or by a folder that is none itself.
+func (f *Files) IsSearch(pattern string) bool {
 	info, err := os.Stat(pattern)
 	if err != nil {
 		return strings.ContainsAny(pattern, "*?[{")
 	}
-	return info.IsDir() && !HasCode(pattern)
+	return info.IsDir() && !f.hasResources(pattern)
+}
+
+// hasResources tells a module from a folder that has, say, only a versions.tf. Broken code may have some.
+func (f *Files) hasResources(folder string) bool {
+	if !HasCode(folder) {
+		return false
+	}
+	module, err := loadModule(folder, f)
+	return err != nil || len(module.Declarations().Resources)+len(module.Declarations().Calls) > 0
 }
 
 // FoldersWithCode returns the folders with code that a glob matches, or that lie below a match which has none.
-// It passes over hidden folders, where Terraform and Terragrunt keep their copies.
-func FoldersWithCode(pattern string) ([]string, error) {
+// It passes over examples, and hidden folders, where Terraform and Terragrunt keep their copies.
+func (f *Files) FoldersWithCode(pattern string) ([]string, error) {
 	starts := []string{pattern}
 	if _, err := os.Stat(pattern); err != nil {
 		starts, err = doublestar.FilepathGlob(pattern, doublestar.WithNoFollow())
@@ -37,7 +49,7 @@ func FoldersWithCode(pattern string) ([]string, error) {
 	}
 	var folders []string
 	for _, start := range starts {
-		if HasCode(start) {
+		if start != pattern && f.hasResources(start) {
 			folders = append(folders, start)
 			continue
 		}
@@ -45,7 +57,7 @@ func FoldersWithCode(pattern string) ([]string, error) {
 			switch {
 			case err != nil || !entry.IsDir():
 				return err
-			case path != start && isHidden(entry.Name()):
+			case path != start && (isHidden(entry.Name()) || slices.Contains(neverDeployed, entry.Name())):
 				return filepath.SkipDir
 			case HasCode(path):
 				folders = append(folders, path)
@@ -59,6 +71,9 @@ func FoldersWithCode(pattern string) ([]string, error) {
 	slices.Sort(folders)
 	return slices.Compact(folders), nil
 }
+
+// neverDeployed are the names of the folders that hold no stack, even if their code has a backend.
+var neverDeployed = []string{"example", "examples", "fixtures", "testdata", "node_modules"}
 
 func isHidden(name string) bool { return name != "." && strings.HasPrefix(name, ".") }
 
@@ -78,4 +93,43 @@ func WithoutModules(configs []*Config) []*Config {
 		visit(config.root)
 	}
 	return slices.DeleteFunc(configs, func(c *Config) bool { return c.IsFound && isCalled[c.Folder] })
+}
+
+// MayHaveGoogleResources reports whether the code has any, or calls a module that is not installed and may have.
+func (c *Config) MayHaveGoogleResources() bool {
+	providers := c.root.Declarations().Providers
+	isForOtherCloud := providers["google"] == nil && slices.ContainsFunc(otherClouds, func(name string) bool {
+		return providers[name] != nil
+	})
+	seen := map[*Called]bool{}
+	var mayHave func(module *Called) bool
+	mayHave = func(module *Called) bool {
+		seen[module] = true
+		for address := range module.Declarations().Resources {
+			if catalog.IsGoogleType(address) {
+				return true
+			}
+		}
+		for name, call := range module.Declarations().Calls {
+			child := module.calls[name]
+			if child == nil && !isForOtherCloud && !namesOtherCloud(call) {
+				return true
+			}
+			if child != nil && !seen[child] && mayHave(child) {
+				return true
+			}
+		}
+		return false
+	}
+	return mayHave(c.root)
+}
+
+var otherClouds = []string{"aws", "azurerm", "oci", "alicloud", "digitalocean"}
+
+// namesOtherCloud goes by a registry's address, which ends in its provider, or a repository's usual name.
+func namesOtherCloud(call *hclsyntax.Block) bool {
+	source := literals(call.Body).Get("source").Text()
+	return slices.ContainsFunc(otherClouds, func(name string) bool {
+		return strings.HasSuffix(source, "/"+name) || strings.Contains(source, "terraform-"+name+"-")
+	})
 }

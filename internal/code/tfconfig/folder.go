@@ -44,3 +44,11 @@ func SelectedWorkspace(folder string, getenv func(string) string) string {
 	selected, _ := textio.ReadFile(selection, maxFileSize) // there is none until one is selected
 	return cmp.Or(getenv("TF_WORKSPACE"), strings.TrimSpace(string(selected)), DefaultWorkspace)
 }
+
+// HasLocalState reports whether a folder has a state where the local backend keeps one by default.
+func HasLocalState(folder string) bool {
+	return slices.ContainsFunc([]string{"terraform.tfstate", "terraform.tfstate.d"}, func(name string) bool {
+		_, err := os.Stat(filepath.Join(folder, name))
+		return err == nil
+	})
+}

@@ -89,23 +89,44 @@ func (c *Config) AutomaticVarFiles() []string {
 // Terraform reads only when they are named. It passes over the folders of other code.
 func (c *Config) VarFilesBelow(start string) []string {
 	var files []string
-	automatic, own := c.AutomaticVarFiles(), Resolved(c.Folder)
-	walkDeployed(start, func(folder string) bool {
-		isOwn := Resolved(folder) == own
-		if !isOwn && HasCode(folder) {
-			return false
+	automatic := c.AutomaticVarFiles()
+	c.walkOwn(start, func(path string) {
+		if !isVarFile(path) {
+			return
 		}
-		entries, _ := os.ReadDir(folder) // one that cannot be read has none
-		for _, entry := range entries {
-			path := filepath.Join(folder, entry.Name())
-			isAutomatic := isOwn && slices.Contains(automatic, filepath.Join(c.Folder, entry.Name()))
-			if strings.HasSuffix(strings.TrimSuffix(path, ".json"), ".tfvars") && !isAutomatic && c.takes(path) {
-				files = append(files, path)
-			}
+		isAutomatic := slices.Contains(automatic, filepath.Join(c.Folder, filepath.Base(path))) &&
+			Resolved(filepath.Dir(path)) == Resolved(c.Folder)
+		if !isAutomatic && c.takes(path) {
+			files = append(files, path)
 		}
-		return true
 	})
 	return files
+}
+
+func isVarFile(path string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(path, ".json"), ".tfvars")
+}
+
+// walkOwn visits the files in and below a folder, but for those that go with other code than the root module's.
+// A folder such as env/test is an environment here, whatever its name.
+func (c *Config) walkOwn(start string, visit func(file string)) {
+	_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil: // what cannot be read is nobody's
+		case !entry.IsDir():
+			visit(path)
+		case path != start && isHidden(entry.Name()), path != start && c.holdsNoEnvironment(path):
+			return fs.SkipDir
+		case HasCode(path) && Resolved(path) != Resolved(c.Folder):
+			return fs.SkipDir
+		}
+		return nil
+	})
+}
+
+func (c *Config) holdsNoEnvironment(folder string) bool {
+	isOneOfSeveral := filepath.Base(folder) == "test" && filepath.Dir(folder) != filepath.Clean(c.Folder)
+	return slices.Contains(notDeployed, filepath.Base(folder)) && !isOneOfSeveral
 }
 
 // takes reports whether a file of variables sets one that the root module declares.

@@ -118,9 +118,9 @@ func TestModulesThatFanOutAreReadOnce(t *testing.T) {
 		files[fmt.Sprintf("m%d/main.tf", i)] = calls(fmt.Sprintf("../m%d", i+1))
 	}
 	state := stateOf("s", "egress", "module.a[0]."+strings.Repeat("module.b.", depth)+routerType+".leaf")
-	code, warnings := Match([]*Config{mustLoad(t, files)}, []*tfstate.State{state})
-	if code.Of(state.Source).Find(state.Instances[0]) == nil || len(warnings) > 0 {
-		t.Errorf("the leaf was not found: %q", warnings)
+	code := Match([]*Config{mustLoad(t, files)}, []*tfstate.State{state})
+	if code.Of(state.Source).Find(state.Instances[0]) == nil {
+		t.Error("the leaf was not found")
 	}
 	_, err := load(t, map[string]string{"main.tf": calls("./")})
 	if !strings.Contains(fmt.Sprint(err), "calls itself") {
@@ -141,14 +141,11 @@ func TestMatch(t *testing.T) {
 		stateOf("two", "two", routerType+".b"),
 		stateOf("contested", "x", routerType+".c"),
 	}
-	tied, warnings := Match([]*Config{local, globbed, named, code("c", ""), code("c", "")}, states)
+	tied := Match([]*Config{local, globbed, named, code("c", ""), code("c", "")}, states)
 	for i, want := range []*Config{local, globbed, named, nil, nil} {
 		if tied.Of(states[i].Source) != want {
 			t.Errorf("%s has the wrong code", states[i].Source)
 		}
-	}
-	if len(warnings) != 2 {
-		t.Errorf("warnings: %q", warnings)
 	}
 }
 
@@ -163,8 +160,8 @@ func BenchmarkMatch(b *testing.B) {
 		}
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			for b.Loop() {
-				if _, warnings := Match(configs, states); len(warnings) > 0 {
-					b.Fatal(warnings[0])
+				if Match(configs, states).Of(states[count-1].Source) != configs[count-1] {
+					b.Fatal("the last state has the wrong code")
 				}
 			}
 		})

@@ -104,6 +104,16 @@ func (r reporter) addStates(report *findings.Report) {
 			report.Unsupported[other.Type]++
 		}
 	}
+	for _, s := range r.outcome.Stacks.Stacks {
+		if s.Config == nil {
+			continue
+		}
+		listed := findings.Stack{Name: s.Name, Config: s.Config.Folder, State: s.State.Source, VarFiles: s.VarFiles()}
+		if r.Explain {
+			listed.Why = s.Explain()
+		}
+		report.Stacks = append(report.Stacks, listed)
+	}
 	for _, name := range slices.Sorted(maps.Keys(report.Unsupported)) {
 		if r.outcome.NeedsAll(name) {
 			report.TypesWithAll = append(report.TypesWithAll, name)
@@ -151,6 +161,7 @@ func (r reporter) divergences(result *scan.Result) []findings.Divergence {
 
 func (r reporter) unapplied(instance scan.Unapplied) findings.Divergence {
 	d := findings.Divergence{Address: instance.Address, State: instance.State, Type: instance.Type}
+	d.Stack = r.outcome.Stacks.Of(instance.State).Name
 	d.Origin = new(findings.CodePlace(instance.Position()))
 	if r.Advise {
 		d.NextSteps = r.advisor.ForUnapplied(instance.State, instance.Instance)

@@ -33,6 +33,8 @@ type Fixed struct {
 	*fix.Outcome
 	// NextCommands are to be run once the edits are written.
 	NextCommands []string
+	// HasSeveralStacks is set if an address alone does not say which resource is meant.
+	HasSeveralStacks bool
 	// SomeAreMissing is set if a chosen resource is in the code or the state, but not in the cloud. No edit keeps that.
 	SomeAreMissing bool
 }
@@ -40,23 +42,19 @@ type Fixed struct {
 // Fix works out the edits that make the code say what is live. It changes no file.
 func Fix(ctx context.Context, outside Outside, options FixOptions) (*Fixed, error) {
 	s := newSession(outside, options.Scope)
-	modules, err := s.readCode(options.Scope, options.Configs, options.Assignments)
-	if err != nil {
+	if err := s.readCode(options.Scope, options.Inputs, options.Configs, options.Assignments); err != nil {
 		return nil, err
 	}
 	if err := s.readInputs(ctx, options.Inputs, options.Scope, false); err != nil {
 		return nil, err
 	}
-	if len(options.States) == 0 {
-		s.states, err = modules.CurrentStates(ctx, s.loader)
-		if err != nil {
-			return nil, err
-		}
-	}
 	if err := s.findProjects(ctx, options.Parents); err != nil {
 		return nil, err
 	}
-	job := s.newScan(options.Scope, modules)
+	job, err := s.newScan(options.Scope)
+	if err != nil {
+		return nil, err
+	}
 	job.ManagedOnly = true
 	scanned, err := s.runScan(ctx, job)
 	if err != nil {
@@ -66,6 +64,7 @@ func Fix(ctx context.Context, outside Outside, options FixOptions) (*Fixed, erro
 		return nil, errors.New("none of the code is plainly that of a state: name them with --config FOLDER=GLOB")
 	}
 	fixed := &Fixed{Errors: scanned.Errors, MoreWithAll: scanned.MoreWithAll()}
+	fixed.HasSeveralStacks = len(scanned.Stacks.Stacks) > 1
 	fixed.SomeAreMissing = someAreMissing(scanned, options.Options)
 	if err := checkOnly(scanned, options.Only); err != nil || !scanned.IsComplete() {
 		return fixed, err
@@ -85,8 +84,12 @@ func Fix(ctx context.Context, outside Outside, options FixOptions) (*Fixed, erro
 }
 
 func someAreMissing(scanned *scan.Outcome, options fix.Options) bool {
-	isGone := func(r *scan.Result) bool { return r.Status == drift.Missing && options.Chooses(r.Address()) }
-	wasNeverMade := func(instance scan.Unapplied) bool { return options.Chooses(instance.Address) }
+	isGone := func(r *scan.Result) bool {
+		return r.Status == drift.Missing && options.Chooses(r.StackName(), r.Address())
+	}
+	wasNeverMade := func(instance scan.Unapplied) bool {
+		return options.Chooses(scanned.Stacks.Of(instance.State).Name, instance.Address)
+	}
 	return slices.ContainsFunc(scanned.Results, isGone) || slices.ContainsFunc(scanned.Unapplied, wasNeverMade)
 }
 
@@ -94,7 +97,9 @@ func someAreMissing(scanned *scan.Outcome, options fix.Options) bool {
 func checkOnly(scanned *scan.Outcome, addresses []string) error {
 	var problems []error
 	for _, only := range addresses {
-		isIn := func(r *scan.Result) bool { return eval.IsWithin(r.Address(), only) }
+		isIn := func(r *scan.Result) bool {
+			return fix.Options{Only: []string{only}}.Chooses(r.StackName(), r.Address())
+		}
 		if !slices.ContainsFunc(scanned.Results, isIn) {
 			const problem = "--only: %s is no resource that was checked: see the report's addresses, and mind --all"
 			problems = append(problems, fmt.Errorf(problem, only))
@@ -113,13 +118,16 @@ func stacksToFix(scanned *scan.Outcome, getenv func(string) string) []fix.Stack 
 	}
 	var stacks []fix.Stack
 	hasState := map[string]bool{}
-	for _, s := range scanned.Stacks.Stacks {
+	for _, s := range slices.Concat(scanned.Stacks.Stacks, scanned.Stacks.Others) {
 		if s.Code != nil {
 			stacks = append(stacks, fix.Stack{Inputs: s.Code.Inputs, Results: differing[s.State.Source]})
 			hasState[s.Config.Folder] = true
 		}
 	}
 	for _, s := range scanned.Stacks.Stateless {
+		if s.Config == nil || s.CLI.BackendFile != "" { // the proof finds those by itself
+			continue
+		}
 		inputs := eval.Inputs{Config: s.Config, Getenv: getenv}
 		if hasState[s.Config.Folder] { // otherwise --var-file is most likely for another root module
 			inputs.Assignments = s.Assignments

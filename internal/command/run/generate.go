@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"driftscan/internal/code/stack"
 	"driftscan/internal/code/tfconfig"
 	"driftscan/internal/compare/drift"
 	"driftscan/internal/compare/scan"
@@ -52,13 +54,18 @@ func Generate(ctx context.Context, outside Outside, options GenerateOptions) (*G
 	if err != nil {
 		return nil, err
 	}
+	if environments := stack.EnvironmentsOf(options.Out, s.Getenv); len(environments) > 1 {
+		const problem = "--out: several environments share %s (%s), and each would import these resources: " +
+			"name a new folder"
+		return nil, fmt.Errorf(problem, options.Out, strings.Join(environments[:2], ", "))
+	}
 	// The resources of a state that cannot be read would be imported twice.
 	err = s.readInputs(ctx, options.Inputs, options.Scope, false)
-	err = errors.Join(append(s.unreadStates, err)...)
+	err = errors.Join(err, s.states.Err())
 	if err != nil {
 		return nil, err
 	}
-	target, err := hclgen.Inspect(options.Out, s.states, provider)
+	target, err := hclgen.Inspect(options.Out, s.states.Read, provider)
 	if err != nil {
 		return nil, fmt.Errorf("--out: %w", err)
 	}
@@ -72,12 +79,12 @@ func Generate(ctx context.Context, outside Outside, options GenerateOptions) (*G
 	if err := found.narrow(options.IDs, target); err != nil || len(found.objects) == 0 {
 		return found, err
 	}
-	if len(s.states) == 0 && target.HasBlockLike(found.objects) {
+	if len(s.states.Read) == 0 && target.HasBlockLike(found.objects) {
 		s.Warn("--out already has resources of these types, and any that it manages are written again: " +
 			"give its state with --state")
 	}
 	s.Progress("Writing code")
-	byTofu := slices.ContainsFunc(s.states, func(state *tfstate.State) bool { return state.ByTofu })
+	byTofu := slices.ContainsFunc(s.states.Read, func(state *tfstate.State) bool { return state.ByTofu })
 	found.Program = tfconfig.CLI{Tofu: tfconfig.UsesTofu(options.Out, tfconfig.UsesTofu(".", byTofu))}.Program()
 	found.Module, err = hclgen.Generate(found.objects, target)
 	return found, err

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -33,8 +34,10 @@ type ReportOptions struct {
 	// Configs are root modules' folders, each perhaps followed by =GLOB of its states, or searches for them.
 	Configs []string
 	// Assignments are --var and --var-file, in the order given.
-	Assignments    []eval.Assignment
-	Baseline, Plan string
+	Assignments []eval.Assignment
+	Baseline    string
+	// Plans has one for each stack.
+	Plans []string
 
 	// Advise adds next steps. GenerateFlags and FixFlags go into the generate and fix commands among them.
 	Advise                  bool
@@ -52,7 +55,7 @@ func Report(ctx context.Context, outside Outside, options ReportOptions) (*findi
 		s.source, s.origin = snapshot.NewInventory(s.live()), findings.Source{Kind: findings.FromAssets}
 	}
 	g, gateErr := readGate(s.scope.Catalog, options)
-	modules, codeErr := s.readCode(options.Scope, options.Configs, options.Assignments)
+	codeErr := s.readCode(options.Scope, options.Inputs, options.Configs, options.Assignments)
 	if err := errors.Join(gateErr, codeErr); err != nil {
 		return nil, err
 	}
@@ -62,7 +65,11 @@ func Report(ctx context.Context, outside Outside, options ReportOptions) (*findi
 	if err := s.findProjects(ctx, options.Parents); err != nil {
 		return nil, err
 	}
-	report, err := s.report(ctx, s.newScan(options.Scope, modules), g, options)
+	job, err := s.newScan(options.Scope)
+	if err = cmp.Or(err, g.Plans.Assign(job.Stacks)); err != nil {
+		return nil, err
+	}
+	report, err := s.report(ctx, job, g, options)
 	if err == nil && len(options.Configs) == 0 && tfconfig.IsInitialized(".", s.Getenv) {
 		report.SuggestedConfig = "."
 	}
@@ -74,9 +81,12 @@ func ReportOn(
 	ctx context.Context, outside Outside, options ReportOptions, state *tfstate.State, live *snapshot.Store,
 ) (*findings.Report, error) {
 	s := newSession(outside, options.Scope)
-	s.states = []*tfstate.State{state}
+	s.states.Read = []*tfstate.State{state}
 	s.useSnapshot(options.Snapshot, live)
-	job := s.newScan(options.Scope, stack.RootModules{})
+	job, err := s.newScan(options.Scope)
+	if err != nil {
+		return nil, err
+	}
 	job.Watcher = nil
 	return s.report(ctx, job, gate.Gate{FailOn: options.FailOn}, options)
 }
@@ -88,9 +98,7 @@ func readGate(types *catalog.Catalog, options ReportOptions) (gate.Gate, error) 
 	if options.Baseline != "" {
 		g.Baseline, baselineErr = gate.LoadBaseline(types, options.Baseline)
 	}
-	if options.Plan != "" {
-		g.Plan, planErr = gate.LoadPlan(types, options.Plan)
-	}
+	g.Plans, planErr = gate.LoadPlans(types, options.Plans)
 	return g, errors.Join(baselineErr, planErr)
 }
 
@@ -109,28 +117,27 @@ func (s *session) report(ctx context.Context, job *scan.Scan, g gate.Gate, optio
 	if err != nil {
 		return nil, err
 	}
-	if g.Plan != nil {
-		g.Plan.UseCode(outcome.Stacks.Evaluated())
-	}
-	r := reporter{session: s, ReportOptions: options, outcome: outcome, gate: g, advisor: newAdvisor(outcome, options)}
+	g.Plans.UseCode(outcome.Stacks)
+	r := reporter{session: s, ReportOptions: options, outcome: outcome, gate: g, advisor: s.newAdvisor(outcome, options)}
 	return r.assemble(ctx), nil
 }
 
 // newAdvisor returns an advisor whose commands work where the report was run.
-func newAdvisor(outcome *scan.Outcome, options ReportOptions) advice.Advisor {
+func (s *session) newAdvisor(outcome *scan.Outcome, options ReportOptions) advice.Advisor {
 	advisor := advice.Advisor{
 		Stacks: outcome.Stacks, GenerateFlags: options.GenerateFlags, FixFlags: options.FixFlags,
-		NamesStates: len(options.States) > 0, All: options.All, ProviderPlugin: options.ProviderPlugin,
+		Configs: options.Configs, NamesStates: len(options.States) > 0, All: options.All, ProviderPlugin: options.ProviderPlugin,
 	}
-	if folder := outcome.Stacks.OnlyFolder; folder != "" && canWriteInto(folder) {
+	folder, isOneStack := outcome.Stacks.OnlyFolder, len(outcome.Stacks.Stacks)+len(outcome.Stacks.Others) == 1
+	if folder != "" && isOneStack && canWriteInto(folder, s.Getenv) {
 		advisor.Folder = folder
 	}
 	return advisor
 }
 
-// canWriteInto reports whether generate can write for the provider that a folder has locked, if it has one.
-func canWriteInto(folder string) bool {
+// canWriteInto reports whether a folder is one environment's, and generate can write for its provider.
+func canWriteInto(folder string, getenv func(string) string) bool {
 	locked := tfconfig.LockedProvider(folder)
 	_, err := schema.ParseProvider(locked)
-	return locked == "" || err == nil
+	return (locked == "" || err == nil) && len(stack.EnvironmentsOf(folder, getenv)) < 2
 }

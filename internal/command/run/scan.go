@@ -14,18 +14,21 @@ import (
 )
 
 // readCode reads the root modules, and has the states keep all that their code may refer to.
-func (s *session) readCode(scope Scope, configs []string, assignments []eval.Assignment) (stack.RootModules, error) {
+func (s *session) readCode(scope Scope, inputs Inputs, configs []string, assignments []eval.Assignment) error {
 	s.loader.KeepsAll = len(configs) > 0 || scope.ProviderPlugin != ""
-	return stack.Load(stack.Options{
-		Configs: configs, Assignments: assignments, Settings: scope.Stacks, Getenv: s.Getenv, Warn: s.Warn,
+	modules, err := stack.Load(stack.Options{
+		Configs: configs, Assignments: assignments, Settings: scope.Stacks,
+		Chosen: inputs.Chosen, NamesStates: len(inputs.States) > 0, Getenv: s.Getenv, Warn: s.Warn,
 	})
+	if len(configs) > 0 {
+		s.modules = &modules
+	}
+	return err
 }
 
 // newScan returns the scan of the inputs that were read. A command may adjust it before runScan.
-func (s *session) newScan(scope Scope, modules stack.RootModules) *scan.Scan {
-	stacks, warnings := stack.Pair(modules, s.states, s.Getenv)
-	stacks.Unread = s.unreadStates
-	s.warnAll(warnings)
+func (s *session) newScan(scope Scope) (*scan.Scan, error) {
+	stacks, err := s.stacks()
 	job := &scan.Scan{
 		Scope: s.scope, Stacks: stacks, Watcher: s.loader, Ignore: s.ignore, Source: s.source,
 		Progress: s.Progress, Warn: s.Warn,
@@ -39,7 +42,14 @@ func (s *session) newScan(scope Scope, modules stack.RootModules) *scan.Scan {
 			Log:         s.Log,
 		}
 	}
-	return job
+	return job, err
+}
+
+func (s *session) stacks() (stack.Set, error) {
+	if s.modules == nil {
+		return stack.WithoutCode(s.states, s.Getenv), nil
+	}
+	return s.modules.Pair(s.states)
 }
 
 // runScan puts the errors that were met on the way to the scan before its own.

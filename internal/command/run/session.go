@@ -22,7 +22,6 @@ import (
 	"driftscan/internal/readers"
 	"driftscan/internal/review/findings"
 	"driftscan/internal/state/backend"
-	"driftscan/internal/state/tfstate"
 	"driftscan/internal/types/catalog"
 )
 
@@ -52,6 +51,8 @@ func Sealed() Outside {
 type Inputs struct {
 	States, ExcludeStates []string
 	Snapshot, IgnoreFile  string
+	// Chosen has the names of the stacks to compare. With none, all are.
+	Chosen []string
 }
 
 // session is what the pipelines share: the inputs, once they are read, and where live data comes from.
@@ -61,9 +62,9 @@ type session struct {
 	client *gcp.Client
 	loader *backend.Loader
 	ignore *ignore.Rules
-	states []*tfstate.State
-	// unreadStates has an error for each state that could not be read, where others could.
-	unreadStates []error
+	// modules are nil if no code is compared.
+	modules *stack.RootModules
+	states  stack.States
 
 	source readers.Source
 	origin findings.Source
@@ -124,7 +125,7 @@ func (s *session) live() readers.Live {
 }
 
 // readInputs reports every bad input at once, and before the scan.
-// Without states named, it reads the working folder's if needsState is set.
+// Without states named, it reads those of the code, or else the working folder's if needsState is set.
 func (s *session) readInputs(ctx context.Context, inputs Inputs, scope Scope, needsState bool) error {
 	s.Progress("Reading states")
 	ignoreErr := s.ignore.AddFile(cmp.Or(inputs.IgnoreFile, ignore.DefaultFile))
@@ -136,9 +137,11 @@ func (s *session) readInputs(ctx context.Context, inputs Inputs, scope Scope, ne
 	if len(inputs.States) > 0 {
 		var loaded backend.Loaded
 		loaded, statesErr = s.loader.Load(ctx, inputs.States)
-		s.states, s.unreadStates = loaded.States, loaded.Unreadable
+		s.states = stack.Named(loaded)
+	} else if s.modules != nil {
+		s.states, statesErr = s.modules.ReadStates(ctx, s.loader)
 	} else if needsState {
-		s.states, statesErr = s.loader.LoadCurrent(ctx)
+		s.states.Read, statesErr = s.loader.LoadCurrent(ctx)
 	}
 	if inputs.Snapshot != "" {
 		snapshotErr = s.readSnapshot(ctx, inputs.Snapshot, scope)
@@ -198,8 +201,7 @@ func (s *session) findProjects(ctx context.Context, parents []string) error {
 
 // newEstate is for the commands that compare no code.
 func (s *session) newEstate(ctx context.Context) (*scan.Estate, error) {
-	stacks, _ := stack.Pair(stack.RootModules{}, s.states, s.Getenv)
-	return scan.NewEstate(ctx, s.scope, stacks, s.source)
+	return scan.NewEstate(ctx, s.scope, stack.WithoutCode(s.states, s.Getenv), s.source)
 }
 
 func (s *session) warnAll(messages []string) {

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"slices"
 
 	"driftscan/internal/base/secret"
@@ -38,8 +39,8 @@ func unchecked(outcome *scan.Outcome, rules *ignore.Rules, wantsCode bool) []fin
 				continue
 			}
 			entry := findings.Unchecked{Kind: findings.UncheckedResource, What: other.Address, State: state.Source}
-			entry.Why = whyUnread(other.Type, outcome)
-			list.add(entry, ignore.Subject{Type: other.Type, ID: other.ID, Address: other.Address}, nil)
+			entry.Stack, entry.Why = state.Stack, whyUnread(other.Type, outcome)
+			list.add(entry, ignore.Subject{Type: other.Type, ID: other.ID, Address: other.Address, Stack: state.Stack}, nil)
 		}
 	}
 	return list.entries
@@ -64,11 +65,16 @@ func whyUnread(typeName string, outcome *scan.Outcome) string {
 
 // addUnpaired lets a rule name a folder or a state as it would name a type.
 func (l *uncheckedList) addUnpaired(stacks stack.Set) {
-	for _, s := range stacks.Stateless {
-		folder := s.Config.Folder
-		entry := findings.Unchecked{Kind: findings.UncheckedStack, What: folder, File: folder}
-		entry.Why = "no state was found for this code: name it with --config " + folder + "=GLOB"
-		l.add(entry, ignore.Subject{Type: folder}, nil)
+	for _, s := range slices.Concat(stacks.Stateless, stacks.Stacks) {
+		if s.Gap == "" {
+			continue
+		}
+		entry := findings.Unchecked{Kind: findings.UncheckedStack, What: s.Name, Why: s.Gap}
+		entry.File = cmp.Or(s.CLI.BackendFile, s.CLI.Folder)
+		if s.State != nil {
+			entry.State, entry.Stack = s.State.Source, s.Name
+		}
+		l.add(entry, ignore.Subject{Type: s.CLI.Folder, Stack: s.Name}, nil)
 	}
 	for _, s := range stacks.Stacks {
 		if s.Config != nil || !hasGoogleResources(s.State) {
@@ -88,7 +94,7 @@ func hasGoogleResources(state *tfstate.State) bool {
 
 func (l *uncheckedList) addResult(r *scan.Result) {
 	add := func(kind findings.UncheckedKind, path, why string) {
-		entry := findings.Unchecked{Kind: kind, What: r.Address(), Why: why, State: r.StateName()}
+		entry := findings.Unchecked{Kind: kind, What: r.Address(), Why: why, State: r.StateName(), Stack: r.StackName()}
 		var steps value.Path
 		if path != "" {
 			entry.What, steps = entry.What+"."+path, value.PathOf(path)

@@ -29,7 +29,7 @@ func (p *Pairing) indexClaims(managed Managed) {
 		whole:     map[catalog.ID]bool{},
 		claimants: map[catalog.ID][]*tfstate.Instance{},
 	}
-	for _, instance := range managed.Instances {
+	for _, instance := range slices.Concat(managed.Instances, managed.Unchosen) {
 		if instance.ID.Type.Claims == nil {
 			continue
 		}

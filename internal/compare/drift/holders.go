@@ -107,5 +107,5 @@ func NoteShared(results []*Result) {
 }
 
 func holderName(instance *tfstate.Instance) string {
-	return instance.Address + " in " + instance.State.Source
+	return instance.Address + " in " + instance.State.Name()
 }

@@ -11,6 +11,8 @@ import (
 // Managed is what the states hold of one project.
 type Managed struct {
 	Instances []*tfstate.Instance
+	// Unchosen are those of the stacks that are not compared.
+	Unchosen []*tfstate.Instance
 	// Claimants are of types that are not read, but own all or part of an object.
 	Claimants []*tfstate.Instance
 	// Strays has the instances of all projects whose parent may be in any, under that parent's id with no project.
@@ -27,6 +29,8 @@ type Pairing struct {
 	ids     []catalog.ID
 	managed map[catalog.ID][]*tfstate.Instance
 	deposed map[catalog.ID]*tfstate.Instance
+	// isUnchosen is set for what a stack has that is not compared.
+	isUnchosen map[catalog.ID]bool
 	// hasManaged is set for the families that a state has a member of.
 	hasManaged map[family]bool
 	claims
@@ -48,6 +52,7 @@ func Pair(managed Managed, contents *readers.Contents) *Pairing {
 		children:   map[family][]catalog.Object{},
 		managed:    make(map[catalog.ID][]*tfstate.Instance, len(managed.Instances)),
 		deposed:    map[catalog.ID]*tfstate.Instance{},
+		isUnchosen: map[catalog.ID]bool{},
 		hasManaged: map[family]bool{},
 	}
 	for _, o := range contents.Objects {
@@ -58,6 +63,9 @@ func Pair(managed Managed, contents *readers.Contents) *Pairing {
 	}
 	for _, instance := range managed.Instances {
 		p.addManaged(instance)
+	}
+	for _, instance := range managed.Unchosen {
+		p.isUnchosen[instance.ID], p.hasManaged[familyOf(instance.ID)] = true, true
 	}
 	slices.SortFunc(p.ids, catalog.Compare)
 	p.indexClaims(managed)
@@ -81,7 +89,7 @@ func (p *Pairing) addManaged(instance *tfstate.Instance) {
 func (p *Pairing) ManagedIDs() []catalog.ID { return p.ids }
 
 // Manages implements catalog.Surroundings.
-func (p *Pairing) Manages(id catalog.ID) bool { return len(p.managed[id]) > 0 }
+func (p *Pairing) Manages(id catalog.ID) bool { return len(p.managed[id]) > 0 || p.isUnchosen[id] }
 
 // ManagesChild implements catalog.Surroundings.
 func (p *Pairing) ManagesChild(parent catalog.ID, t *catalog.Type) bool {

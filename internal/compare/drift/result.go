@@ -166,6 +166,14 @@ func (r *Result) StateName() string {
 	return r.Instance.State.Source
 }
 
+// StackName returns that of the resource's stack, or "".
+func (r *Result) StackName() string {
+	if r.Instance == nil {
+		return ""
+	}
+	return r.Instance.State.Stack
+}
+
 // Writer returns the type's schema in the provider that most likely wrote the state.
 func (r *Result) Writer() *schema.Field {
 	if len(r.writers()) == 0 {

@@ -15,7 +15,7 @@ import (
 // Rule is a line of .driftignore, or an entry of the settings file.
 type Rule struct {
 	// Pattern is a glob over TYPE.ID, ADDRESS, or either with .FIELD after it.
-	// With a leading "!", it takes back what earlier rules matched.
+	// An address may have STACK: in front. With a leading "!", it takes back what earlier rules matched.
 	Pattern string
 	// Labels must all be on the resource. Their values are globs.
 	Labels map[string]string
@@ -30,7 +30,9 @@ type Rule struct {
 type Subject struct {
 	// ID is as the report gives it. Address is "" for a resource that no state has.
 	Type, ID, Address string
-	Labels            value.Value
+	// Stack is the name of the stack that has it, if that is known.
+	Stack  string
+	Labels value.Value
 }
 
 type compiled struct {
@@ -131,6 +133,10 @@ func (r *Rules) Match(subject Subject, path value.Path) string {
 
 	var byAddress []*compiled
 	addresses, modules := addressSpellings(subject.Address)
+	if subject.Stack != "" {
+		addresses, modules = inStack(subject.Stack, addresses), inStack(subject.Stack, append(modules, subject.Type))
+		modules = append(modules, subject.Stack)
+	}
 	for _, address := range addresses {
 		byAddress = append(byAddress, r.matching(address, fields...)...)
 	}

@@ -60,3 +60,11 @@ func addressSpellings(address string) (resources, modules []string) {
 	}
 	return resources, modules
 }
+
+// inStack returns names as they are, and with a stack's name in front.
+func inStack(stack string, names []string) []string {
+	for _, name := range names {
+		names = append(names, stack+":"+name)
+	}
+	return names
+}

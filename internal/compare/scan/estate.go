@@ -82,7 +82,10 @@ func NewEstate(ctx context.Context, scope Scope, stacks stack.Set, source reader
 		strayIn:   map[*Project][]catalog.ID{},
 	}
 	owned, visited := s.projectsInStates()
-	mentioned := slices.Concat(scope.Projects, scope.SourceProjects, owned, visited)
+	if len(stacks.Others) > 0 { // only the chosen stacks' projects are searched
+		s.SourceProjects = nil
+	}
+	mentioned := slices.Concat(scope.Projects, s.SourceProjects, owned, visited, projectsOf(stacks.Others))
 	s.names = lookUpIDs(ctx, source, scope.Concurrency, mentioned)
 	narrow, err := s.chooseProjects(owned, visited)
 	if err != nil {
@@ -98,6 +101,9 @@ func NewEstate(ctx context.Context, scope Scope, stacks stack.Set, source reader
 				s.placeWithoutReader(*instance, stacks.Of(state.Source).ProviderSetting(instance, "project"))
 			}
 		}
+	}
+	for _, other := range stacks.Others {
+		s.placeUnchosen(other.State)
 	}
 	for _, name := range s.names.scanned {
 		project := s.byName[name]
@@ -135,6 +141,16 @@ func (s *sorting) projectsInStates() (owned, visited []string) {
 	}
 	isInvalid := func(project string) bool { return CheckProject(project) != nil }
 	return slices.DeleteFunc(distinct(owned), isInvalid), slices.DeleteFunc(distinct(visited), isInvalid)
+}
+
+func projectsOf(stacks []*stack.Stack) []string {
+	var projects []string
+	for _, s := range stacks {
+		for _, instance := range s.State.Instances {
+			projects = append(projects, instance.ID.Container)
+		}
+	}
+	return distinct(projects)
 }
 
 func withoutProject(id catalog.ID) catalog.ID {
@@ -253,5 +269,25 @@ func (s *sorting) placeWithoutReader(instance tfstate.Instance, providersProject
 		s.WithoutReader = append(s.WithoutReader, &instance)
 	} else {
 		s.Outside = append(s.Outside, &instance)
+	}
+}
+
+// placeUnchosen lets a stack that is not compared have its resources in the scanned projects.
+func (s *sorting) placeUnchosen(state *tfstate.State) {
+	for _, stored := range slices.Concat(state.Instances, state.Claimants) {
+		instance, id := *stored, stored.ID
+		instance.ID.Container = s.names.idOf(id.Container)
+		project := s.byName[instance.ID.Container]
+		switch {
+		case id.Type.Identity.Worldwide && instance.Claimant != nil:
+			s.strays[withoutProject(id)] = append(s.strays[withoutProject(id)], &instance)
+		case id.Type.Identity.Worldwide && id.Container == "" && id.Type.Parent != nil:
+			s.strays[id.ParentID()] = append(s.strays[id.ParentID()], &instance)
+		case project == nil || !id.Type.HasReader():
+		case instance.Claimant != nil:
+			project.Managed.Claimants = append(project.Managed.Claimants, &instance)
+		default:
+			project.Managed.Unchosen = append(project.Managed.Unchosen, &instance)
+		}
 	}
 }

@@ -76,8 +76,8 @@ func (s *Scan) once(ctx context.Context) (*Outcome, error) {
 	defer p.stopProvider()
 
 	outcome := &Outcome{Stacks: s.Stacks, scope: s.Scope, Unapplied: s.unapplied()}
-	for _, err := range s.Stacks.Unread {
-		outcome.Errors = append(outcome.Errors, Error{Message: err.Error()})
+	for _, unread := range s.Stacks.Unread {
+		outcome.Errors = append(outcome.Errors, Error{Message: unread.Err.Error()})
 	}
 	for i, found := range Each(estate, s.Progress, func(project *Project) part { return p.project(ctx, project) }) {
 		outcome.add(found)

@@ -2,6 +2,7 @@ package scan_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -52,7 +53,7 @@ func storeOf(t *testing.T, assets ...string) *snapshot.Store {
 }
 
 func newScan(state *tfstate.State, source *snapshot.Store) *scan.Scan {
-	stacks, _ := stack.Pair(stack.RootModules{}, []*tfstate.State{state}, func(string) string { return "" })
+	stacks := stack.WithoutCode(stack.States{Read: []*tfstate.State{state}}, func(string) string { return "" })
 	routers := []*catalog.Type{services.All().Find(servicestest.Router.Name)}
 	return &scan.Scan{
 		Scope:  scan.Scope{Catalog: services.All(), Types: routers, Concurrency: 1},
@@ -105,7 +106,7 @@ func TestOnlyWhatDiffersOrIsAskedForKeepsItsValues(t *testing.T) {
 
 func TestNothingIsUnmanagedWhileAStateIsUnread(t *testing.T) {
 	job := newScan(stateOf(t, stored("p", "own", "")), storeOf(t, live("p", "own", ""), live("p", "theirs", "")))
-	job.Stacks.Unread = []error{fmt.Errorf("state other: denied")}
+	job.Stacks.Unread = []stack.Unread{{Err: errors.New("state other: denied")}}
 	outcome, got := run(t, job)
 	if len(got) != 1 || outcome.IsComplete() || outcome.Projects[0].SawAll {
 		t.Errorf("got %v, complete: %t, in %+v", got, outcome.IsComplete(), outcome.Projects)

@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -64,7 +63,9 @@ func (s *Scan) readAgain(ctx context.Context, suspects []*stack.Stack) (moved bo
 		if err != nil {
 			s.Warn("could not check whether an apply ran during the scan: " + err.Error())
 		}
-		suspect.State = cmp.Or(newer, suspect.State)
+		if newer != nil {
+			suspect.Replace(newer)
+		}
 		return newer != nil
 	})
 	return slices.Contains(hasMoved, true)

@@ -13,7 +13,7 @@ func (s *Scan) unapplied() []Unapplied {
 			continue
 		}
 		for _, instance := range stack.Code.Instances {
-			if instance.StoredAs == "" && !instance.IsData && !instance.IsImported && s.looksFor(instance) {
+			if instance.StoredAs == "" && !instance.IsData && !instance.IsImported && s.looksFor(instance, stack.Name) {
 				found = append(found, Unapplied{instance, stack.State.Source})
 			}
 		}
@@ -23,9 +23,9 @@ func (s *Scan) unapplied() []Unapplied {
 
 // looksFor reports whether it is a finding that the state lacks an instance. That takes no reader,
 // so --all covers every type of Google's.
-func (s *Scan) looksFor(instance *eval.Instance) bool {
+func (s *Scan) looksFor(instance *eval.Instance, stack string) bool {
 	isRead := s.wants(s.Catalog.Find(instance.Type))
 	takesAny := s.All && len(s.Named) == 0 && catalog.IsGoogleType(instance.Type)
-	subject := ignore.Subject{Type: instance.Type, Address: instance.Address}
+	subject := ignore.Subject{Type: instance.Type, Address: instance.Address, Stack: stack}
 	return (isRead || takesAny) && s.Ignore.Match(subject, nil) == ""
 }

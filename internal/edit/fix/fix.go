@@ -7,6 +7,7 @@ package fix
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"driftscan/internal/code/eval"
 	"driftscan/internal/code/tfconfig"
@@ -24,16 +25,16 @@ type Stack struct {
 
 // Options narrow what is kept.
 type Options struct {
-	// Only has addresses of resources, blocks or modules. With none, all are kept.
+	// Only has addresses of resources, blocks or modules, each perhaps with STACK: in front. With none, all are kept.
 	Only      []string
 	KeepRisky bool
 	// MostEvaluated bounds the instances that the proof evaluates, if it is above zero.
 	MostEvaluated int
 }
 
-// Chooses reports whether Only takes in a resource.
-func (o Options) Chooses(address string) bool {
-	isAround := func(only string) bool { return eval.IsWithin(address, only) }
+// Chooses reports whether Only takes in a stack's resource.
+func (o Options) Chooses(stack, address string) bool {
+	isAround := func(only string) bool { return eval.IsWithin(address, strings.TrimPrefix(only, stack+":")) }
 	return len(o.Only) == 0 || slices.ContainsFunc(o.Only, isAround)
 }
 
@@ -71,7 +72,7 @@ func Plan(ctx context.Context, stacks []Stack, options Options) (*Outcome, error
 			if result.Code != nil {
 				all[instanceKey{i, result.Code.Address}] = r
 			}
-			if options.Chooses(result.Address()) {
+			if options.Chooses(result.StackName(), result.Address()) {
 				found, goals := r.goals()
 				verdicts, task.Goals = append(verdicts, found...), append(task.Goals, goals...)
 			}

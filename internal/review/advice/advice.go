@@ -23,6 +23,8 @@ type Advisor struct {
 	// Folder, if set, and GenerateFlags go into `driftscan generate` commands.
 	Folder        string
 	GenerateFlags []string
+	// Configs are the run's, by which fix finds the same stacks.
+	Configs []string
 	// NamesStates and All say that the run had --state and --all. They and the rest go into `driftscan fix` commands.
 	NamesStates, All bool
 	ProviderPlugin   string
@@ -37,11 +39,8 @@ func (a Advisor) Steps(r *scan.Result) []findings.Step {
 	case drift.Missing:
 		return []findings.Step{
 			a.apply(r.StateName(), "To create it again", []string{r.Address()}),
-			{
-				Action:  "forget",
-				Text:    "To let it go, remove it from the code, then:",
-				Command: a.terraform(r.StateName(), "state", "rm", r.Address()),
-			},
+			a.terraform(findings.Step{Action: "forget", Text: "To let it go, remove it from the code, then:"},
+				r.StateName(), "state", "rm", r.Address()),
 		}
 	case drift.Unmanaged:
 		return []findings.Step{{Action: "adopt", Text: "To adopt it:", Command: a.generate(r)}}

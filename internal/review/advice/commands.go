@@ -2,26 +2,25 @@ package advice
 
 import (
 	"cmp"
-	"path/filepath"
+	"fmt"
 	"slices"
-	"strings"
 
 	"driftscan/internal/base/terminal"
 	"driftscan/internal/compare/scan"
 	"driftscan/internal/review/findings"
 )
 
-// terraform returns a command line for the folder and the workspace of a state.
-func (a Advisor) terraform(state string, args ...string) string {
+// terraform completes a step with a command line for the stack of a state. Where Terraform would not find that state
+// from the code's folder, the step only says what to run.
+func (a Advisor) terraform(step findings.Step, state string, args ...string) findings.Step {
 	cli := a.Stacks.Of(state).CLI
-	if cli.Folder != "" && cli.Folder != "." {
-		args = append([]string{"-chdir=" + cli.Folder}, args...)
+	if !cli.LacksState {
+		step.Command = cli.Command(args...)
+		return step
 	}
-	line := command(cli.Program(), args)
-	if cli.Workspace != "" {
-		return "TF_WORKSPACE=" + terminal.ShellQuote(cli.Workspace) + " " + line
-	}
-	return line
+	const how = "%s run `%s` in the way that this state is applied. The code in %s does not say where it is kept."
+	step.Text = fmt.Sprintf(how, step.Text, terminal.CommandLine(cli.Program(), args), cli.Folder)
+	return step
 }
 
 // apply returns the step that applies a state's code to some targets, with the run's files of variables.
@@ -46,14 +45,14 @@ func (a Advisor) apply(state, purpose string, targets []string, flags ...string)
 	if hasValues {
 		purpose += ", with your -var flags added"
 	}
-	return findings.Step{Action: "undo", Text: purpose + ":", Command: a.terraform(state, args...), Targets: targets}
+	return a.terraform(findings.Step{Action: "undo", Text: purpose + ":", Targets: targets}, state, args...)
 }
 
 func (a Advisor) varFileFlags(state string) []string {
 	var flags []string
 	files, _ := a.variables(state)
 	for _, file := range files {
-		flags = append(flags, "-var-file="+seenFrom(a.Stacks.Of(state).CLI.Folder, file))
+		flags = append(flags, "-var-file="+a.Stacks.Of(state).CLI.Path(file))
 	}
 	return flags
 }
@@ -61,29 +60,9 @@ func (a Advisor) varFileFlags(state string) []string {
 // variables returns the files of variables that were named for a state, and whether single values were given too.
 // Those may be secrets, so no command repeats them.
 func (a Advisor) variables(state string) (files []string, hasValues bool) {
-	code := a.Stacks.Of(state).Code
-	if code == nil {
-		return nil, false
-	}
-	for _, assignment := range code.Assignments {
-		if assignment.File == "" {
-			hasValues = true
-		} else {
-			files = append(files, assignment.File)
-		}
-	}
-	return files, hasValues
-}
-
-// seenFrom names a file as Terraform needs it after -chdir.
-func seenFrom(folder, file string) string {
-	from, _ := filepath.Abs(folder) // only a working folder that is gone fails
-	to, _ := filepath.Abs(file)
-	relative, err := filepath.Rel(from, to)
-	if err != nil || filepath.IsAbs(file) {
-		return to
-	}
-	return filepath.ToSlash(relative)
+	own := a.Stacks.Of(state)
+	files = own.VarFiles()
+	return files, len(own.Assignments) > len(files)
 }
 
 // generate returns the command line that adopts a resource. It needs no state, since the resource is in none.
@@ -95,13 +74,5 @@ func (a Advisor) generate(r *scan.Result) string {
 	if r.MadeByTerraform {
 		args = append(args, "--include-owned")
 	}
-	return command("driftscan", append(args, a.GenerateFlags...))
-}
-
-func command(program string, args []string) string {
-	words := []string{program}
-	for _, arg := range args {
-		words = append(words, terminal.ShellQuote(arg))
-	}
-	return strings.Join(words, " ")
+	return terminal.CommandLine("driftscan", append(args, a.GenerateFlags...))
 }

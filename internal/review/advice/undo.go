@@ -58,14 +58,16 @@ func (a Advisor) UndoByState(report *findings.Report) []findings.StateStep {
 		all := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(targets[state]))), func(t string) bool {
 			return slices.Contains(leftOut[state], t)
 		})
-		if len(all) < 2 {
+		if len(all) < 2 || a.Stacks.Of(state).CLI.LacksState {
 			continue
 		}
 		text := fmt.Sprintf("To undo the drift of %d resources at once", len(all))
 		if len(leftOut[state]) > 0 {
 			text += ", leaving out those that have a warning or need an edit first"
 		}
-		steps = append(steps, findings.StateStep{State: state, Step: a.apply(state, text, all)})
+		steps = append(steps, findings.StateStep{
+			State: state, Stack: a.Stacks.Of(state).Name, Step: a.apply(state, text, all),
+		})
 	}
 	return steps
 }

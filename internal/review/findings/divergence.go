@@ -11,6 +11,7 @@ import (
 type Divergence struct {
 	Address string `json:"address"`
 	State   string `json:"state"`
+	Stack   string `json:"stack,omitempty"`
 	Type    string `json:"type"`
 	ID      string `json:"id,omitempty"`
 
@@ -36,7 +37,8 @@ type Divergence struct {
 func DivergenceOf(result *drift.Result, mismatch diverge.Mismatch) Divergence {
 	shown := Show(result, mismatch.Difference)
 	return Divergence{
-		Address: result.Address(), State: result.StateName(), Type: result.ID.Type.Name, ID: result.ID.String(),
+		Address: result.Address(), State: result.StateName(), Stack: result.StackName(),
+		Type: result.ID.Type.Name, ID: result.ID.String(),
 		Path: shown.Path, Configured: shown.State, Live: shown.Live, Sensitive: shown.Sensitive, How: shown.How,
 		IsOrdered: shown.IsOrdered, ForcesReplacement: mismatch.ForcesReplacement, Risk: mismatch.Risk,
 	}

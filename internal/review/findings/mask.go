@@ -23,6 +23,7 @@ func Of(result *drift.Result) Resource {
 		Location:       strings.Clone(result.ID.Location),
 		Address:        result.Address(),
 		State:          result.StateName(),
+		Stack:          result.StackName(),
 		Reason:         secret.Scrub(result.Reason),
 		ReadBy:         result.ReadBy,
 		Risk:           result.Risk,

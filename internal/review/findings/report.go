@@ -2,6 +2,7 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,7 +25,9 @@ type Report struct {
 	// Source says where the live data came from.
 	Source Source `json:"source"`
 	// States are the sources that were read.
-	States    []string         `json:"states"`
+	States []string `json:"states"`
+	// Stacks has those of them that have code.
+	Stacks    []Stack          `json:"stacks,omitempty"`
 	Projects  []ProjectSummary `json:"projects"`
 	Resources []Resource       `json:"resources"`
 	// Divergences and Code are there if any code was compared.
@@ -132,7 +135,18 @@ type Step struct {
 // StateStep is a step for several findings of one state.
 type StateStep struct {
 	State string `json:"state"`
+	Stack string `json:"stack,omitempty"`
 	Step
+}
+
+// Stack is a root module, one state and the variables that go with it.
+type Stack struct {
+	Name     string   `json:"name"`
+	Config   string   `json:"config"`
+	State    string   `json:"state"`
+	VarFiles []string `json:"var_files"`
+	// Why says how the three came together. It is filled in for --explain.
+	Why string `json:"why,omitempty"`
 }
 
 // Source is where the live data came from.
@@ -226,6 +240,7 @@ type Resource struct {
 	Location  string `json:"location,omitempty"`
 	Address   string `json:"address,omitempty"`
 	State     string `json:"state,omitempty"`
+	Stack     string `json:"stack,omitempty"`
 	Reason    string `json:"reason,omitempty"`
 	// ReadBy is left out for driftscan's own readers.
 	ReadBy drift.Reader `json:"read_by,omitempty"`
@@ -257,6 +272,9 @@ func (r *Resource) Name() string {
 	}
 	return r.ID
 }
+
+// Holder returns the name of its stack, or else of its state.
+func (r *Resource) Holder() string { return cmp.Or(r.Stack, r.State) }
 
 // Managed names a resource of a state.
 type Managed struct{ State, Address string }

@@ -5,9 +5,10 @@ type Unchecked struct {
 	Kind UncheckedKind `json:"kind"`
 	What string        `json:"what"`
 	Why  string        `json:"why"`
-	// File and State say where it is, and Permission what would let it be read.
+	// File, State and Stack say where it is, and Permission what would let it be read.
 	File       string `json:"file,omitempty"`
 	State      string `json:"state,omitempty"`
+	Stack      string `json:"stack,omitempty"`
 	Permission string `json:"permission,omitempty"`
 }
 
@@ -22,7 +23,7 @@ const (
 	UncheckedAttribute UncheckedKind = "attribute"
 	// UncheckedArgument is an address, and the path of an argument in the code. With no path, it is all of them.
 	UncheckedArgument UncheckedKind = "argument"
-	// UncheckedStack is a root module with no state.
+	// UncheckedStack is a root module with no state, or one whose variables are not known.
 	UncheckedStack UncheckedKind = "stack"
 	// UncheckedState is a state with no code.
 	UncheckedState UncheckedKind = "state"

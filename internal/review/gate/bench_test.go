@@ -26,7 +26,7 @@ const (
 
 func BenchmarkPlanSize(b *testing.B) {
 	addPlan := func(options *run.ReportOptions, count int) {
-		options.Plan = writeFile(b, "plan.json", `{"resource_changes": `+listOf(inPlan, count)+`}`)
+		options.Plans = []string{writeFile(b, "plan.json", `{"resource_changes": `+listOf(inPlan, count)+`}`)}
 	}
 	benchmarkGrowth(b, addPlan, func(r findings.Resource) bool { return r.ResolvedByPlan == "undoes it" })
 }

@@ -46,7 +46,9 @@ func FuzzPlan(f *testing.F) {
 		"provider_config": {"google": {"expressions": {"project": {"references": ["var.p"]}}}},
 		"root_module": {"module_calls": {"m": {"module": {"resources": [{"address": "google_compute_router.a",
 		"provider_config_key": "google", "expressions": {"region": {"constant_value": "us-east1"}}}]}}}}}}`)
-	fuzzExcuse(f, "google_compute_router", func(options *run.ReportOptions, path string) { options.Plan = path })
+	fuzzExcuse(f, "google_compute_router", func(options *run.ReportOptions, path string) {
+		options.Plans = []string{path}
+	})
 }
 
 func FuzzBaseline(f *testing.F) {

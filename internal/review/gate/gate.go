@@ -16,7 +16,7 @@ import (
 type Gate struct {
 	FailOn   FailOn
 	Baseline *Baseline
-	Plan     *Plan
+	Plans    Plans
 }
 
 // Assess returns a resource of the report with what the code, the baseline and the plan say of it.
@@ -36,9 +36,7 @@ func (g *Gate) Assess(result *scan.Result, r findings.Resource) findings.Resourc
 	if g.Baseline != nil && r.Status.IsFinding() {
 		g.Baseline.rate(&r)
 	}
-	if g.Plan != nil {
-		g.Plan.review(result, &r)
-	}
+	g.Plans.review(result, &r)
 	r.Failing = g.FailOn.fails(&r)
 	return r
 }

@@ -11,6 +11,9 @@ import (
 
 // Plan is what `terraform show -json` prints of a plan, for the supported types.
 type Plan struct {
+	path string
+	// prior has the resources of the state that it starts from.
+	prior   map[catalog.ID]bool
 	changes changeIndex
 	// dropped are the resources that the plan's refresh found gone.
 	dropped changeIndex

@@ -34,7 +34,7 @@ func reportWith(t *testing.T, plan string, configs ...string) *findings.Report {
 			States:   []string{filepath.Join(folder, "state.json")},
 			Snapshot: filepath.Join(folder, "live.jsonl"),
 		},
-		Plan:    filepath.Join(plans, plan+".plan.json"),
+		Plans:   []string{filepath.Join(plans, plan+".plan.json")},
 		Configs: configs,
 	})
 	if err != nil {

@@ -28,6 +28,7 @@ func LoadPlan(types *catalog.Catalog, path string) (*Plan, error) {
 	case err != nil:
 		return nil, fmt.Errorf("plan %s: %w: %s", path, err, planAdvice)
 	default:
+		plan.path = path
 		return plan, nil
 	}
 }
@@ -53,7 +54,7 @@ func readPlan(types *catalog.Catalog, file io.Reader) (*Plan, error) {
 	}
 	plan := &Plan{
 		changes: newChangeIndex(), dropped: newChangeIndex(), claimants: map[string]plannedChange{},
-		code: map[string]value.Value{}, refreshOnly: true,
+		code: map[string]value.Value{}, prior: map[catalog.ID]bool{}, refreshOnly: true,
 	}
 	f := planFile{Stream: value.NewStream(text), types: types, plan: plan}
 	err := f.Members(f.member)
@@ -95,6 +96,8 @@ func (f *planFile) member(name string) (err error) {
 		return f.Items(f.resourceChange)
 	case "resource_drift":
 		return f.Items(f.resourceDrift)
+	case "prior_state":
+		return f.Members(f.priorState)
 	case "variables":
 		f.plan.variables, err = f.Value()
 		return err
@@ -104,6 +107,30 @@ func (f *planFile) member(name string) (err error) {
 		return f.Members(f.configuration)
 	default:
 		return f.SkipValue()
+	}
+}
+
+// priorState reads a member of the prior state, or of one of the modules that it nests.
+func (f *planFile) priorState(name string) error {
+	switch name {
+	case "values", "root_module":
+		return f.Members(f.priorState)
+	case "child_modules":
+		return f.Items(func() error { return f.Members(f.priorState) })
+	case "resources":
+		return f.Items(func() error {
+			entry, err := f.entry()
+			f.notePrior(entry, entry.Get("values"))
+			return err
+		})
+	default:
+		return f.SkipValue()
+	}
+}
+
+func (f *planFile) notePrior(entry, attributes value.Value) {
+	if t := f.types.Find(entry.Get("type").Text()); t != nil && attributes.IsSet() {
+		f.plan.prior[indexKey(t.Identify(attributes))] = true
 	}
 }
 
@@ -136,6 +163,7 @@ func (f *planFile) entry() (value.Value, error) {
 func (f *planFile) resourceChange() error {
 	f.plan.refreshOnly = false
 	entry, err := f.entry()
+	f.notePrior(entry, entry.At("change.before"))
 	name := entry.Get("type").Text()
 	t, claimant := f.types.Find(name), f.types.Claimant(name)
 	if t != nil {
@@ -149,6 +177,7 @@ func (f *planFile) resourceChange() error {
 
 func (f *planFile) resourceDrift() error {
 	entry, err := f.entry()
+	f.notePrior(entry, entry.At("change.before"))
 	t := f.types.Find(entry.Get("type").Text())
 	if t != nil {
 		f.plan.dropped.add(newPlannedChange(t.Identify, entry))

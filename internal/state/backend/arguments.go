@@ -18,6 +18,33 @@ type arguments struct {
 	block value.Value
 	env   gcp.Env
 	asked map[string]bool
+	// isFromCode marks those that were read from the code instead. Only the harmless ones count.
+	isFromCode bool
+}
+
+// harmless are the arguments that say where a state is and how it is stored. None of them sends credentials to
+// another host, takes another identity or names a file to read.
+var harmless = []string{
+	"path", "workspace_dir", "bucket", "prefix", "key", "workspace_key_prefix", "storage_account_name", "container_name",
+	"address", "hostname", "organization", "workspaces",
+	"region", "encrypt", "kms_key_id", "kms_encryption_key", "acl", "use_lockfile", "dynamodb_table", "use_path_style",
+	"force_path_style", "resource_group_name", "subscription_id", "use_azuread_auth", "snapshot",
+}
+
+func (a arguments) counts(path string) bool {
+	name, _, _ := strings.Cut(path, ".")
+	return !a.isFromCode || slices.Contains(harmless, name)
+}
+
+// withheld returns the arguments that are set, and do not count.
+func (a arguments) withheld() []string {
+	var names []string
+	for _, argument := range a.block.Members() {
+		if !a.counts(argument.Name) && !argument.Value.IsEmpty() {
+			names = append(names, argument.Name)
+		}
+	}
+	return slices.Sorted(slices.Values(names))
 }
 
 func newArguments(block value.Value, env gcp.Env) arguments {
@@ -27,6 +54,9 @@ func newArguments(block value.Value, env gcp.Env) arguments {
 // get returns the argument at a dotted path.
 func (a arguments) get(path string) value.Value {
 	a.asked[path] = true
+	if !a.counts(path) {
+		return value.Value{}
+	}
 	return a.block.At(path)
 }
 

@@ -25,22 +25,19 @@ type folderBackend struct {
 	kind      string
 	arguments arguments
 	workspace string
+	// folder is the root module's, from which a local path starts.
+	folder string
 }
 
-// LoadCurrent reads the state that Terraform would use in the Folder.
+// LoadCurrent reads the state that Terraform would use in the working folder.
 func (l *Loader) LoadCurrent(ctx context.Context) ([]*tfstate.State, error) {
-	backend, err := parallel.Await(ctx, l.readFolderBackend)
-	if err != nil {
-		return nil, err
-	}
-	address, err := backend.address()
-	if err != nil {
-		return nil, err
-	}
-	current, err := parallel.Await(ctx, func() (place, error) { return l.currentPlace(ctx, backend, address) })
-	if ctx.Err() == nil { // otherwise the arguments may still be in use
-		l.warnOfUnused(backend)
-	}
+	current, err := parallel.Await(ctx, func() (place, error) {
+		home, err := CurrentHome(".", l.Env)
+		if err != nil {
+			return place{}, err
+		}
+		return l.currentPlace(ctx, home.in(home.Workspace))
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -48,16 +45,14 @@ func (l *Loader) LoadCurrent(ctx context.Context) ([]*tfstate.State, error) {
 	return loaded.States, errors.Join(loaded.Unreadable...)
 }
 
-func (l *Loader) readFolderBackend() (folderBackend, error) {
-	pointer, err := readPointer(tfconfig.DataFolder(l.Folder, l.Env("TF_DATA_DIR")))
-	if err != nil {
-		return folderBackend{}, err
-	}
-	return folderBackend{
-		kind:      cmp.Or(pointer.At("backend.type").Text(), "local"),
-		arguments: newArguments(pointer.At("backend.config"), l.Env),
-		workspace: tfconfig.SelectedWorkspace(l.Folder, l.Env),
-	}, nil
+// CurrentHome returns the backend and the workspace that `terraform init` and `workspace select` left in a folder.
+func CurrentHome(folder string, getenv func(string) string) (Home, error) {
+	pointer, err := readPointer(tfconfig.DataFolder(folder, getenv("TF_DATA_DIR")))
+	kind := pointer.At("backend.type").Text()
+	return Home{
+		Folder: folder, IsDeclared: kind != "", Workspace: tfconfig.SelectedWorkspace(folder, getenv),
+		kind: cmp.Or(kind, "local"), arguments: pointer.At("backend.config"), getenv: getenv,
+	}, err
 }
 
 // readPointer returns what `terraform init` recorded of the backend, which is nothing if it has not run.
@@ -74,14 +69,18 @@ func readPointer(dataFolder string) (value.Value, error) {
 	return pointer, nil
 }
 
-func (l *Loader) currentPlace(ctx context.Context, backend folderBackend, address string) (place, error) {
+var errNoLocalState = errors.New("no state to compare with")
+
+func (l *Loader) currentPlace(ctx context.Context, backend folderBackend) (place, error) {
+	address, err := backend.address()
+	if err != nil {
+		return place{}, err
+	}
+	defer l.warnOfUnused(backend)
 	if backend.kind == "local" {
-		if !filepath.IsAbs(address) {
-			address = filepath.Join(l.Folder, address)
-		}
 		if _, err := os.Stat(address); err != nil {
-			return place{}, fmt.Errorf("no state to compare with, since there is no backend and no %s here: "+
-				"give --state, or run in a folder where `terraform init` has run", address)
+			return place{}, fmt.Errorf("%w, since there is no backend and no %s here: "+
+				"give --state, or --config to find the stacks below a folder", errNoLocalState, address)
 		}
 		return localFile(address, false), nil
 	}
@@ -94,7 +93,7 @@ func (l *Loader) currentPlace(ctx context.Context, backend folderBackend, addres
 
 func (l *Loader) warnOfUnused(backend folderBackend) {
 	unused := backend.arguments.unused()
-	if len(unused) > 0 {
+	if len(unused) > 0 && !backend.arguments.isFromCode {
 		const warning = "driftscan does not use these settings of the %s backend: %s. If the state needs them, %s"
 		l.Warn(fmt.Sprintf(warning, backend.kind, strings.Join(unused, ", "), pipeAdvice))
 	}
@@ -109,9 +108,12 @@ func (b folderBackend) address() (string, error) {
 		folder := cmp.Or(text("workspace_dir"), "terraform.tfstate.d")
 		file := cmp.Or(text("path"), "terraform.tfstate")
 		if named {
-			return filepath.Join(folder, b.workspace, "terraform.tfstate"), nil
+			file = filepath.Join(folder, b.workspace, "terraform.tfstate")
 		}
-		return file, nil
+		if filepath.IsAbs(file) {
+			return file, nil
+		}
+		return filepath.Join(b.folder, file), nil
 	case "gcs":
 		return "gs://" + path.Join(text("bucket"), text("prefix"), b.workspace+".tfstate"), nil
 	case "s3":

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -21,16 +22,26 @@ import (
 	"driftscan/internal/state/tfstate"
 )
 
-type hcpSettings struct{ address, token string }
+type hcpSettings struct {
+	address, token string
+	// tokenOfAnyHost is used if the host has none of its own. It never goes to a host that only the code names.
+	tokenOfAnyHost string
+}
 
 func readHCPSettings(args arguments) hcpSettings {
 	args.skip("workspaces.tags", "workspaces.project") // they only limit which workspace can be selected
-	address := cmp.Or(args.env("TFE_ADDRESS"), "https://app.terraform.io")
-	host := args.text("hostname", "TF_CLOUD_HOSTNAME", "TFE_HOSTNAME")
-	if host != "" {
-		address = "https://" + host
+	settings := hcpSettings{token: args.text("token"), tokenOfAnyHost: args.env("TFE_TOKEN")}
+	settings.address = cmp.Or(args.env("TFE_ADDRESS"), "https://app.terraform.io")
+	if host, _ := args.env.First("TF_CLOUD_HOSTNAME", "TFE_HOSTNAME"); host != "" {
+		settings.address = "https://" + host
 	}
-	return hcpSettings{address: address, token: args.text("token")}
+	if host := args.text("hostname"); host != "" && "https://"+host != settings.address {
+		settings.address = "https://" + host
+		if args.isFromCode {
+			settings.tokenOfAnyHost = ""
+		}
+	}
+	return settings
 }
 
 // workspace is one of HCP Terraform or Terraform Enterprise.
@@ -42,25 +53,62 @@ type workspace struct {
 }
 
 func (l *Loader) workspaceState(path string, settings hcpSettings) (place, error) {
+	w, err := l.openWorkspace(path, settings)
+	return w.place(), err
+}
+
+func (w workspace) place() place {
+	path := w.organization + "/" + w.name
+	return place{name: "tfc://" + path, key: fmt.Sprint(w.server, "/", path), read: w.read, lock: w.lock}
+}
+
+// hostedPlaces returns the workspaces that a prefix or tags choose, and that have resources. address is any one's.
+func (l *Loader) hostedPlaces(ctx context.Context, address string, args arguments) ([]place, error) {
+	w, err := l.openWorkspace(strings.TrimPrefix(address, "tfc://"), readHCPSettings(args))
+	prefix, tags := args.text("workspaces.prefix"), args.get("workspaces.tags").Texts()
+	if err == nil && prefix == "" && len(tags) == 0 {
+		err = errors.New("its workspaces have no name, prefix or list of tags: name their states with --state")
+	}
+	var places []place
+	const mostPages = 1000
+	for page := 1; err == nil && page <= mostPages; page++ {
+		query := url.Values{"search[name]": {prefix}, "search[tags]": {strings.Join(tags, ",")}}
+		query.Set("page[size]", "100")
+		query.Set("page[number]", strconv.Itoa(page))
+		var listed value.Value
+		listed, err = w.get(ctx, query, "organizations", w.organization, "workspaces")
+		for _, found := range listed.Get("data").Items() {
+			w.name = found.At("attributes.name").Text()
+			if strings.HasPrefix(w.name, prefix) && found.Get("attributes").Get("resource-count").Text() != "0" {
+				places = append(places, w.place())
+			}
+		}
+		if !listed.At("meta.pagination.next-page").IsSet() {
+			break
+		}
+	}
+	return places, err
+}
+
+func (l *Loader) openWorkspace(path string, settings hcpSettings) (workspace, error) {
 	organization, name, _ := strings.Cut(path, "/")
 	if organization == "" || name == "" || strings.ContainsAny(organization+name, "/@:?#;") {
-		return place{}, errors.New(
+		return workspace{}, errors.New(
 			"write it as tfc://ORGANIZATION/WORKSPACE, and set TF_CLOUD_HOSTNAME for Terraform Enterprise")
 	}
 	server, err := url.Parse(settings.address)
 	if err != nil || !gcp.Private(server) || strings.ContainsAny(settings.address, "@?#") {
-		return place{}, errors.New("TF_CLOUD_HOSTNAME must be a host's name, and TFE_ADDRESS a plain https address")
+		return workspace{}, errors.New("TF_CLOUD_HOSTNAME must be a host's name, and TFE_ADDRESS a plain https address")
 	}
-	token := cmp.Or(settings.token, tokenFor(server.Host, l.Env))
+	token := cmp.Or(settings.token, tokenFor(server.Host, l.Env), settings.tokenOfAnyHost)
 	if token == "" {
 		const advice = "no token for %s: run `terraform login %[1]s`, or set %s"
-		return place{}, fmt.Errorf(advice, server.Host, tokenVariable(server.Host))
+		return workspace{}, fmt.Errorf(advice, server.Host, tokenVariable(server.Host))
 	}
-	w := workspace{
+	return workspace{
 		client: l.httpClient(gcp.NewTransport(1), redirectWithoutCredentials),
 		server: server, token: token, organization: organization, name: name,
-	}
-	return place{name: "tfc://" + path, key: settings.address + "/" + path, read: w.read, lock: w.lock}, nil
+	}, nil
 }
 
 func tokenVariable(host string) string {
@@ -88,7 +136,7 @@ func tokenFor(host string, env gcp.Env) string {
 			token = tfconfig.CLIToken(file, host)
 		}
 	}
-	return cmp.Or(token, env("TFE_TOKEN"))
+	return token
 }
 
 func (w workspace) download(ctx context.Context, address *url.URL, use func(io.Reader) error) error {
@@ -118,7 +166,8 @@ func (w workspace) get(ctx context.Context, query url.Values, path ...string) (v
 			return err
 		}
 		document, err = value.Parse(content)
-		if err != nil || document.At("data.id").Text() == "" {
+		isList := document.Get("data").Kind() == value.List
+		if err != nil || document.At("data.id").Text() == "" && !isList {
 			return errForeignAnswer
 		}
 		return nil

@@ -27,6 +27,8 @@ var (
 	// secretSetting is a connection string from its first secret on.
 	secretSetting = regexp.MustCompile(`(?is)((?:password|pwd|key|token|secret|sig|signature)\s*=).*`)
 
+	errAddressInCode = errors.New("an HTTP backend's address is not taken from the code, since a pull request " +
+		"could send its password elsewhere: run `terraform init`, or give the address to --state")
 	errSecretInAddress = errors.New("it takes no password or query: give credentials in the backend's variables")
 )
 
@@ -56,6 +58,9 @@ func (l *Loader) remotePlace(ctx context.Context, address string, args arguments
 	scheme, rest, _ := strings.Cut(address, "://")
 	switch strings.ToLower(scheme) {
 	case "http", "https":
+		if args.isFromCode && address != l.Env("TF_HTTP_ADDRESS") {
+			return place{}, errAddressInCode
+		}
 		return l.httpState(address, readHTTPSettings(args))
 	case "tfc", "tfcloud":
 		return l.workspaceState(rest, readHCPSettings(args))

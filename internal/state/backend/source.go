@@ -27,8 +27,6 @@ type Loader struct {
 	Stdin    io.Reader
 	Log      *slog.Logger
 	Google   *gcp.Client
-	// Folder is the root module's, for LoadCurrent. It defaults to the working folder.
-	Folder string
 	// Exclude has globs for the states to leave out of a search.
 	Exclude []string
 	Warn    func(message string)
@@ -52,7 +50,7 @@ type place struct {
 	unmoved func() bool
 }
 
-const fetchesAtOnce = 16
+const fetchesAtOnce = 32
 
 // Loaded is the outcome of reading several states.
 type Loaded struct {
@@ -107,12 +105,8 @@ func (l *Loader) Load(ctx context.Context, sources []string) (Loaded, error) {
 
 func (l *Loader) fetchAll(ctx context.Context, places []place) Loaded {
 	places = distinct(places)
-	results := parallel.Map(places, fetchesAtOnce, func(p place) fetched { return l.fetch(ctx, p) })
 	var loaded Loaded
-	if l.places == nil { // each root module's state is loaded by itself
-		l.places = map[string]place{}
-	}
-	for i, result := range results {
+	for i, result := range l.fetchEach(ctx, places) {
 		p := places[i]
 		switch {
 		case p.searched && errors.Is(result.err, tfstate.ErrBackendPointer):
@@ -122,10 +116,20 @@ func (l *Loader) fetchAll(ctx context.Context, places []place) Loaded {
 			loaded.Unreadable = append(loaded.Unreadable, result.err)
 		default:
 			loaded.States = append(loaded.States, result.state)
-			l.places[p.name] = p
 		}
 	}
 	return loaded
+}
+
+// fetchEach remembers the places, for Newer and Lock.
+func (l *Loader) fetchEach(ctx context.Context, places []place) []fetched {
+	if l.places == nil {
+		l.places = map[string]place{}
+	}
+	for _, p := range places {
+		l.places[p.name] = p
+	}
+	return parallel.Map(places, fetchesAtOnce, func(p place) fetched { return l.fetch(ctx, p) })
 }
 
 // distinct returns each state's place once, under a name of its own.

@@ -309,7 +309,7 @@ func TestBackendAddresses(t *testing.T) {
 		{"consul", `{}`, "default", ""},
 	} {
 		args := newArguments(value.MustParse(test.config), func(string) string { return "" })
-		got, err := folderBackend{test.kind, args, test.workspace}.address()
+		got, err := folderBackend{kind: test.kind, arguments: args, workspace: test.workspace}.address()
 		if got != test.want || (err != nil) != (got == "") {
 			t.Errorf("%v: got %q, %v", test, got, err)
 		}

@@ -2,6 +2,7 @@
 package tfstate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -12,7 +13,9 @@ import (
 
 // State is what driftscan keeps of one state.
 type State struct {
-	Source  string // where it was read from, without credentials
+	Source string // where it was read from, without credentials
+	// Stack is the name of its stack, once it is tied to its code.
+	Stack   string
 	Lineage string
 	Serial  string
 	// ByTofu is set if its providers come from OpenTofu's registry.
@@ -26,6 +29,12 @@ type State struct {
 	// Objects has every resource and data source of any type, by address. Only ParseAll fills it in.
 	Objects map[string]*Object
 }
+
+// Name returns its stack's name, or else its source.
+func (s *State) Name() string { return cmp.Or(s.Stack, s.Source) }
+
+// IsEmpty reports whether it has no managed resources.
+func (s *State) IsEmpty() bool { return len(s.Instances)+len(s.Unsupported) == 0 }
 
 // Unsupported is a managed object of which only its names are kept.
 type Unsupported struct{ Type, Address, ID string }
