@@ -47,5 +47,6 @@ func endsHunk(lines []string, i int) bool {
 		return true
 	}
 	isHeader := strings.HasPrefix(lines[i], "+++ b/")
-	return !isHeader && strings.HasPrefix(lines[i+1], "@@ ") || strings.HasPrefix(lines[i+1], "--- a/")
+	isBeforeHunk := !isHeader && strings.HasPrefix(lines[i+1], "@@ ")
+	return isBeforeHunk || strings.HasPrefix(lines[i+1], "--- a/")
 }

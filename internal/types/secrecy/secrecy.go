@@ -41,7 +41,8 @@ func (r Rules) WithholdsKeys(field *schema.Field) bool {
 func (r Rules) declares(field *schema.Field) bool {
 	attribute := r.Type.Attribute(field.Path)
 	isAround := func(marked string) bool { return value.Within(field.Path, marked) }
-	return field.Sensitive || attribute.Masked && !attribute.MayHoldSecret || slices.ContainsFunc(r.Marked, isAround)
+	isAlwaysSecret := attribute.Masked && !attribute.MayHoldSecret
+	return field.Sensitive || isAlwaysSecret || slices.ContainsFunc(r.Marked, isAround)
 }
 
 // Find returns where the secret in one of a field's texts starts. It runs to the end.
@@ -92,8 +93,10 @@ func (r Rules) Holds(field *schema.Field, name string, v value.Value) bool {
 	holds := false
 	r.rewrite(field, name, v, r.declares, func(inner *schema.Field, name string, v value.Value) value.Value {
 		_, found := r.Find(inner, name, v.Text())
-		isWritten := !v.IsEmpty() && (inner == field || inner.Settable())
-		holds = holds || isWritten && (found || r.declares(inner))
+		isInCode, isSecret := inner == field || inner.Settable(), found || r.declares(inner)
+		if isInCode && isSecret && !v.IsEmpty() {
+			holds = true
+		}
 		return v
 	})
 	return holds
