@@ -32,7 +32,8 @@ type Comparison struct {
 	resource *compared
 }
 
-// Mismatch is a value that the code wants, and the cloud lacks. In its path, an item's Position is that in the code, or -1.
+// Mismatch is a value that the code wants, and the cloud lacks. In its path, an item's Position is that in the code,
+// or -1.
 type Mismatch struct {
 	drift.Change
 	// IsDivergence is set where the state has the live value too. Otherwise a change lies there.

@@ -13,8 +13,8 @@ import (
 // tells the defaults, and what the provider takes for the same.
 type codePlan struct{ arguments, planned value.Value }
 
-// configuredByPlan is configured for a resource that the provider has read. The code need not be the one that was planned, as after an
-// edit. An argument that is not as it was then stands for just what it says.
+// configuredByPlan is configured for a resource that the provider has read. The code need not be the one that was
+// planned, as after an edit. An argument that is not as it was then stands for just what it says.
 func (r *compared) configuredByPlan(s *shaper, instance *eval.Instance) value.Value {
 	root := r.Schema()
 	configured := s.plannedItem(root, instance.Arguments, r.plan)
