@@ -160,7 +160,8 @@ func (s *scope) noteBlock(user string, block *hclsyntax.Block) {
 func (s *scope) inputsOfBlock(block *hclsyntax.Block) []byte {
 	inputs := []byte(block.Type)
 	for _, name := range slices.Sorted(maps.Keys(block.Body.Attributes)) {
-		if name != "depends_on" {
+		isTarget := block.Type == "import" && name == "to"
+		if !isTarget && name != "depends_on" { // which take no value from what they name
 			inputs = append(append(inputs, name...), s.inputsOf(block.Body.Attributes[name].Expr)...)
 		}
 	}

@@ -162,3 +162,11 @@ func TestAResourceThatRefersToTheArgumentCounts(t *testing.T) {
 	user := files{"user.tf": "resource \"a_b\" \"c\" {\n  t = " + serviceType + ".shop.timeout_sec\n}\n"}
 	one("", literal, "", slower).with(user, run.FixOptions{}).wantLeft(t, "shared with a_b.c")
 }
+
+func TestWhatOnlyNamesTheResourceDoesNotCount(t *testing.T) {
+	const address = serviceType + ".shop"
+	user := "import {\n  to = " + address + "\n  id = \"shop\"\n}\n" +
+		"module \"m\" {\n  source = \"example/m/google\"\n  id = " + address + ".id\n" +
+		"  depends_on = [" + address + "]\n}\n"
+	one("", literal, "", slower).with(files{"user.tf": user}, run.FixOptions{}).wantEdit(t, "main.tf", "60", "90")
+}
