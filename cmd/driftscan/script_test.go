@@ -161,6 +161,9 @@ func addFault(c *fakegcp.Cloud, pattern string, fault *fakegcp.Fault) {
 func requests(ts *testscript.TestScript, _ bool, _ []string) {
 	server := ts.Value("server").(*fakegcp.Server)
 	for _, r := range server.Requests() {
+		if project := r.Header.Get("X-Goog-User-Project"); project != "" {
+			r.Body += " billed to " + project
+		}
 		fmt.Fprintln(ts.Stdout(), r.Method, r.URL, r.Body)
 	}
 	fmt.Fprintln(ts.Stdout(), "peak", server.Peak())

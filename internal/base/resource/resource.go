@@ -61,6 +61,11 @@ var regionPattern = regexp.MustCompile(`^[a-z]+-[a-z]+[0-9]+$`)
 // IsRegion reports whether name has the form of a region's, such as europe-west1.
 func IsRegion(name string) bool { return regionPattern.MatchString(name) }
 
+var projectPattern = regexp.MustCompile(`^([a-z0-9.-]+:)?[A-Za-z0-9][\w-]*$`)
+
+// CanNameProject reports whether a text has the form of a project's id or number.
+func CanNameProject(text string) bool { return projectPattern.MatchString(text) }
+
 // IsProjectNumber tells a project's number from its id, which starts with a letter.
 func IsProjectNumber(project string) bool {
 	return project != "" && strings.Trim(project, "0123456789") == ""

@@ -201,7 +201,7 @@ func (s *Set) choose(names []string) error {
 		isInFolder := func(unread Unread) bool { return strings.HasPrefix(name+":", filepath.ToSlash(unread.Folder)+":") }
 		isCalled := func(stack *Stack) bool { return stack.IsCalled(name) }
 		if !slices.ContainsFunc(all, isCalled) && !slices.ContainsFunc(s.Unread, isInFolder) {
-			problems = append(problems, fmt.Errorf("--stack: there is no %s: give one of %s", name, someOf(known)))
+			problems = append(problems, fmt.Errorf("--stack: there is no %s: give one of %s", name, SomeOf(known)))
 		}
 	}
 	isOther := func(stack *Stack) bool { return !slices.ContainsFunc(names, stack.IsCalled) }
@@ -221,7 +221,7 @@ func (m RootModules) warnOfGaps(set Set) {
 		}
 	}
 	if len(stateless) > 0 {
-		m.Warn("no state was found for the code in " + someOf(stateless))
+		m.Warn("no state was found for the code in " + SomeOf(stateless))
 	}
 	for _, s := range set.Stacks {
 		if s.Config != nil && len(s.Config.NotInstalled) > 0 && !slices.Contains(commands, s.CLI.Bare("get")) {
@@ -231,11 +231,12 @@ func (m RootModules) warnOfGaps(set Set) {
 	if len(commands) > 0 {
 		uninstalled = slices.Compact(slices.Sorted(slices.Values(uninstalled)))
 		const warning = "some modules are not installed, so their code is not compared (%s): run `%s`"
-		m.Warn(fmt.Sprintf(warning, someOf(uninstalled), strings.Join(commands, " && ")))
+		m.Warn(fmt.Sprintf(warning, SomeOf(uninstalled), strings.Join(commands, " && ")))
 	}
 }
 
-func someOf(names []string) string {
+// SomeOf joins the first few of some names, and counts the rest.
+func SomeOf(names []string) string {
 	const mostListed = 10
 	if len(names) <= mostListed {
 		return strings.Join(names, ", ")

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"driftscan/internal/code/eval"
 	"driftscan/internal/code/tfconfig"
@@ -139,6 +140,17 @@ func (s Set) FolderOf(stack *Stack) string {
 		return stack.Config.Folder
 	}
 	return cmp.Or(s.OnlyFolder, ".")
+}
+
+// Folders returns those of all the stacks that have code.
+func (s Set) Folders() []string {
+	var folders []string
+	for _, stack := range slices.Concat(s.Stacks, s.Others) {
+		if stack.Config != nil {
+			folders = append(folders, stack.Config.Folder)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(folders)))
 }
 
 // States returns the stacks' states.

@@ -143,3 +143,12 @@ func CLIToken(path, host string) string {
 	}
 	return ""
 }
+
+// CLISetting returns a plain setting of a CLI configuration file, or "".
+func CLISetting(path, name string) string {
+	body, err := NewFiles().Assignments(path)
+	if err != nil || body.Attributes[name] == nil {
+		return ""
+	}
+	return constant(body.Attributes[name].Expr)
+}

@@ -10,7 +10,9 @@ import (
 	"driftscan/internal/code/stack"
 	"driftscan/internal/compare/ignore"
 	"driftscan/internal/compare/scan"
+	"driftscan/internal/live/plugin"
 	"driftscan/internal/live/pluginscan"
+	"driftscan/internal/review/findings"
 )
 
 // readCode reads the root modules, and has the states keep all that their code may refer to.
@@ -37,7 +39,7 @@ func (s *session) newScan(scope Scope) (*scan.Scan, error) {
 		job.Provider = &pluginscan.Options{
 			Source:      scope.ProviderPlugin,
 			Env:         os.Environ(),
-			DataFolder:  s.Getenv("TF_DATA_DIR"),
+			Installed:   &plugin.Installations{Folders: stacks.Folders(), Getenv: s.Getenv},
 			Concurrency: scope.Concurrency,
 			Log:         s.Log,
 		}
@@ -57,6 +59,9 @@ func (s *session) runScan(ctx context.Context, job *scan.Scan) (*scan.Outcome, e
 	outcome, err := job.Run(ctx)
 	if err == nil {
 		outcome.Errors = scan.WithoutRepeats(slices.Concat(s.errors, outcome.Errors))
+	}
+	if err == nil && s.origin.Kind != findings.FromSnapshot {
+		s.warnAll(identityWarnings(outcome.Stacks, s.Getenv))
 	}
 	return outcome, err
 }

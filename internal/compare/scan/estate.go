@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 
 	"driftscan/internal/base/resource"
@@ -46,11 +45,9 @@ const (
 		"grant resourcemanager.projects.get"
 )
 
-var projectPattern = regexp.MustCompile(`^([a-z0-9.-]+:)?[A-Za-z0-9][\w-]*$`)
-
 // CheckProject refuses what cannot be a project's id or number.
 func CheckProject(project string) error {
-	if !projectPattern.MatchString(project) {
+	if !resource.CanNameProject(project) {
 		return fmt.Errorf("%q is not a project's id or number, such as shop-prod", project)
 	}
 	return nil

@@ -6,12 +6,15 @@ import (
 
 	"driftscan/internal/base/value"
 	"driftscan/internal/compare/drift"
+	"driftscan/internal/live/gcp"
 	"driftscan/internal/readers"
+	"driftscan/internal/state/tfstate"
 	"driftscan/internal/types/catalog"
 )
 
 // project reads and judges one project.
 func (p *pass) project(ctx context.Context, project *Project) part {
+	ctx = gcp.WithQuota(ctx, p.quotaIn(project))
 	var found part
 	if p.Confirmer == nil {
 		found = p.compare(ctx, p.Source, project)
@@ -22,6 +25,24 @@ func (p *pass) project(ctx context.Context, project *Project) part {
 		p.judgeUnfamiliar(ctx, found.results)
 	}
 	return found
+}
+
+// quotaIn returns the first quota settings that the code has for any of a project's resources.
+func (p *pass) quotaIn(project *Project) gcp.Quota {
+	for _, instance := range project.Managed.Instances {
+		if quota := p.quotaOf(instance); quota != (gcp.Quota{}) {
+			return quota
+		}
+	}
+	return gcp.Quota{}
+}
+
+func (p *pass) quotaOf(instance *tfstate.Instance) gcp.Quota {
+	written := p.Stacks.Of(instance.State.Source).Written(instance)
+	if written == nil {
+		return gcp.Quota{}
+	}
+	return gcp.QuotaOf(written.Provider())
 }
 
 func (p *pass) compare(ctx context.Context, source readers.Source, project *Project) part {

@@ -81,7 +81,7 @@ func (p *pass) stopProvider() {
 func (p *pass) targetOf(instance *tfstate.Instance) pluginscan.Target {
 	own, id := p.Stacks.Of(instance.State.Source), instance.ID
 	target := pluginscan.Target{Instance: instance, Folder: p.Stacks.FolderOf(own), Written: own.Written(instance)}
-	target.Defaults = map[string]string{}
+	target.Quota, target.Defaults = p.quotaOf(instance), map[string]string{}
 	for _, name := range pluginscan.ProviderDefaults {
 		target.Defaults[name] = own.ProviderSetting(instance, name)
 	}

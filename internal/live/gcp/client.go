@@ -175,6 +175,7 @@ func (c *Client) send(ctx context.Context, call Call) (*http.Response, error) {
 	}
 	defer response.Body.Close()
 	refusal := newRefusal(call, request.Header, response)
+	refusal.identity = c.credentials.identity()
 	c.throttle.answered(call, refusal)
 	switch {
 	case refusal.Status == http.StatusUnauthorized:

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -23,6 +24,17 @@ var scopes = []string{
 	"https://www.googleapis.com/auth/cloud-platform",
 	"https://www.googleapis.com/auth/userinfo.email",
 }
+
+// IdentityVariables say who calls. The first holds a token, and the others a key. The first that is set wins.
+var IdentityVariables = []string{
+	"GOOGLE_OAUTH_ACCESS_TOKEN",
+	"GOOGLE_CREDENTIALS", "GOOGLE_CLOUD_KEYFILE_JSON", "GCLOUD_KEYFILE_JSON", "GOOGLE_APPLICATION_CREDENTIALS",
+}
+
+var serviceAccount = regexp.MustCompile(`^[\w.-]+@[\w.-]+\.gserviceaccount\.com$`)
+
+// IsServiceAccount reports whether a text is the address of one.
+func IsServiceAccount(text string) bool { return serviceAccount.MatchString(text) }
 
 const (
 	maxCredentialSize = 1 << 20
@@ -48,6 +60,8 @@ type caller struct {
 	quota  quotaSettings
 	// email is the service account's, or "" if the caller is none or is not known.
 	email string
+	// signedInBy says where the credentials came from.
+	signedInBy string
 }
 
 // CredentialsError means that no call can succeed, whatever its project.
@@ -73,7 +87,7 @@ func (c *credentials) authorize(ctx context.Context, call Call, header http.Head
 		return c.failure
 	}
 	header.Set("Authorization", "Bearer "+c.token.AccessToken)
-	project := c.caller.quota.projectFor(call)
+	project := c.caller.quota.projectFor(ctx, call)
 	if project != "" {
 		header.Set(quotaHeader, project)
 	}
@@ -107,13 +121,26 @@ func (c *credentials) callerEmail() string {
 	return c.caller.email
 }
 
+// identity names the caller as well as is known without asking Google. It is for a call that was authorized.
+func (c *credentials) identity() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return cmp.Or(c.caller.email, "the identity in "+c.caller.signedInBy)
+}
+
 func (c *credentials) findCaller(ctx context.Context) (*caller, error) {
 	backend := cmp.Or(c.backend, &Backend{})
 	tokens, key, err := c.signIn(ctx, backend)
 	if err != nil {
 		return nil, err
 	}
-	found := &caller{tokens: tokens, email: accountInKey(key)}
+	found := &caller{tokens: tokens, email: accountInKey(key), signedInBy: "application default credentials"}
+	if _, variable := c.env.First(IdentityVariables...); variable != "" {
+		found.signedInBy = variable
+	}
+	if backend.AccessToken+backend.Credentials != "" {
+		found.signedInBy = "the backend's settings"
+	}
 	if c.backend == nil { // the provider's quota settings mean nothing to a backend
 		found.quota, err = readQuotaSettings(c.env, key)
 		if err != nil {
@@ -144,8 +171,7 @@ func (c *credentials) signIn(ctx context.Context, backend *Backend) (oauth2.Toke
 		token := strings.TrimSpace(string(pathOrContents(setting)))
 		return oauth2.StaticTokenSource(&oauth2.Token{AccessToken: token}), noKey, nil
 	}
-	setting, name := c.env.First(
-		"GOOGLE_CREDENTIALS", "GOOGLE_CLOUD_KEYFILE_JSON", "GCLOUD_KEYFILE_JSON", "GOOGLE_APPLICATION_CREDENTIALS")
+	setting, name := c.env.First(IdentityVariables[1:]...)
 	if backend.Credentials != "" {
 		setting, name = backend.Credentials, "the backend's credentials setting"
 	}

@@ -27,6 +27,7 @@ type Refusal struct {
 	reasons      []string
 	call         Call
 	quotaProject string // that was sent, if any
+	identity     string // that made the call, if known
 }
 
 // Some of Google's errors have no reason code of their own, and only their wording tells them apart.
@@ -151,6 +152,9 @@ func (r *Refusal) Error() string {
 	remedy := r.remedy()
 	if remedy != "" {
 		text += ". " + remedy
+	}
+	if r.Denied() && !r.Disabled() && r.identity != "" {
+		text += ". It was called as " + r.identity
 	}
 	return text
 }

@@ -15,41 +15,73 @@ import (
 
 const quotaHeader = "X-Goog-User-Project"
 
+// Quota has the quota settings of a provider block. Each that is "" is left to the environment.
+// They only choose among the projects that the caller may bill, so the code is trusted with them.
+type Quota struct{ UserProjectOverride, BillingProject string }
+
+// QuotaOf reads a provider block's arguments, and leaves out what could not be such a setting.
+func QuotaOf(block value.Value) Quota {
+	var quota Quota
+	if override, err := strconv.ParseBool(block.Get("user_project_override").Text()); err == nil {
+		quota.UserProjectOverride = strconv.FormatBool(override)
+	}
+	if project := block.Get("billing_project").Text(); resource.CanNameProject(project) {
+		quota.BillingProject = project
+	}
+	return quota
+}
+
+// Environ returns the settings as the provider's variables.
+func (q Quota) Environ() []string {
+	variables := []string{overrideVariable + "=" + q.UserProjectOverride, billingVariable + "=" + q.BillingProject}
+	return slices.DeleteFunc(variables, func(variable string) bool { return strings.HasSuffix(variable, "=") })
+}
+
+type quotaKey struct{}
+
+// WithQuota has the calls that are made with a context follow a provider block.
+func WithQuota(ctx context.Context, quota Quota) context.Context {
+	return context.WithValue(ctx, quotaKey{}, quota)
+}
+
+const overrideVariable, billingVariable = "USER_PROJECT_OVERRIDE", "GOOGLE_BILLING_PROJECT"
+
 // quotaSettings say which project a call is counted against. Naming one takes the right to use it,
 // and the API must be enabled there, so none is named that the provider would not name.
 type quotaSettings struct {
-	// chosen is sent with every call.
+	// Quota is the environment's.
+	Quota
+	// chosen is GOOGLE_CLOUD_QUOTA_PROJECT.
 	chosen string
-	// resourceProject sends the project that each call is about.
-	resourceProject bool
 	// fromKey is the credential file's. The provider never sends it, but some APIs need one.
 	fromKey string
 }
 
 func readQuotaSettings(env Env, key value.Value) (quotaSettings, error) {
-	override, err := strconv.ParseBool(cmp.Or(env("USER_PROJECT_OVERRIDE"), "false"))
+	override, err := strconv.ParseBool(cmp.Or(env(overrideVariable), "false"))
 	if err != nil {
-		return quotaSettings{}, errors.New("USER_PROJECT_OVERRIDE must be true or false")
+		return quotaSettings{}, errors.New(overrideVariable + " must be true or false")
 	}
-	settings := quotaSettings{
-		chosen:          env("GOOGLE_CLOUD_QUOTA_PROJECT"),
-		resourceProject: override,
-		fromKey:         key.Get("quota_project_id").Text(),
-	}
-	if override {
-		settings.chosen = cmp.Or(env("GOOGLE_BILLING_PROJECT"), settings.chosen)
-	}
-	return settings, nil
+	return quotaSettings{
+		Quota:   Quota{strconv.FormatBool(override), env(billingVariable)},
+		chosen:  env("GOOGLE_CLOUD_QUOTA_PROJECT"),
+		fromKey: key.Get("quota_project_id").Text(),
+	}, nil
 }
 
-// projectFor returns the quota project to send with a call, or "".
-func (q quotaSettings) projectFor(call Call) string {
+// projectFor returns the quota project to send with a call, or "". The provider block beats the environment.
+func (q quotaSettings) projectFor(ctx context.Context, call Call) string {
+	inCode, _ := ctx.Value(quotaKey{}).(Quota)
+	overrides := cmp.Or(inCode.UserProjectOverride, q.UserProjectOverride) == "true"
+	billed := cmp.Or(inCode.BillingProject, q.BillingProject)
 	switch {
 	case call.billTo != "":
 		return call.billTo
+	case overrides && billed != "":
+		return billed
 	case q.chosen != "":
 		return q.chosen
-	case q.resourceProject && call.Project != "":
+	case overrides && call.Project != "":
 		return call.Project
 	case call.Service.NeedsQuotaProject:
 		return q.fromKey

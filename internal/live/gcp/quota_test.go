@@ -28,8 +28,8 @@ func TestWhichQuotaProjectIsSent(t *testing.T) {
 	} {
 		env := func(name string) string { return test.env[name] }
 		settings, err := readQuotaSettings(env, value.MustParse(`{"quota_project_id": "from-key"}`))
-		compute := settings.projectFor(Call{Service: computeAPI, Project: "scanned"})
-		assets := settings.projectFor(Call{Service: CloudAsset, Project: "scanned"})
+		compute := settings.projectFor(t.Context(), Call{Service: computeAPI, Project: "scanned"})
+		assets := settings.projectFor(t.Context(), Call{Service: CloudAsset, Project: "scanned"})
 		if err != nil || compute != test.compute || assets != test.assets {
 			t.Errorf("%v: %q for Compute and %q for assets, %v", test.env, compute, assets, err)
 		}

@@ -60,3 +60,12 @@ func textOf(object cty.Value, name string) string {
 	}
 	return object.GetAttr(name).AsString()
 }
+
+// sharedQuota returns the variables that give a provider the quota settings on which all the targets' code agrees.
+func sharedQuota(targets []Target) []string {
+	differs := func(t Target) bool { return t.Quota != targets[0].Quota }
+	if len(targets) == 0 || slices.ContainsFunc(targets, differs) {
+		return nil
+	}
+	return targets[0].Quota.Environ()
+}

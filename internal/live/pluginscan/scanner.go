@@ -9,11 +9,13 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
 	"driftscan/internal/code/eval"
 	"driftscan/internal/code/tfconfig"
+	"driftscan/internal/live/gcp"
 	"driftscan/internal/live/plugin"
 	"driftscan/internal/state/tfstate"
 	"driftscan/internal/types/schema"
@@ -27,8 +29,9 @@ type Options struct {
 	// Source is Auto, a provider's program, or a mirror folder.
 	Source string
 	// Env is the plugins' environment, which has the credentials and the endpoints.
-	Env         []string
-	DataFolder  string
+	Env []string
+	// Installed is where Auto looks.
+	Installed   *plugin.Installations
 	Concurrency int
 	Log         *slog.Logger
 }
@@ -40,6 +43,8 @@ type Target struct {
 	Folder string
 	// Defaults has the project, region and zone of its provider block, as far as the code tells them.
 	Defaults map[string]string
+	// Quota has the quota settings of that block.
+	Quota gcp.Quota
 	// Written is the resource in the evaluated code, or nil.
 	Written *eval.Instance
 }
@@ -90,6 +95,7 @@ func New(ctx context.Context, options Options, targets []Target) *Scanner {
 		programs:  map[programKey]func() (plugin.Package, error){},
 		providers: map[string]func() (*provider, error){},
 	}
+	s.options.Env = slices.Concat(options.Env, sharedQuota(targets))
 	s.lifetime, s.end = context.WithCancel(ctx)
 	return s
 }
@@ -148,7 +154,7 @@ func (s *Scanner) providerOf(target Target) (*provider, error) {
 
 func (s *Scanner) find(key programKey) (plugin.Package, error) {
 	if s.options.Source == Auto {
-		return plugin.Installed(key.folder, s.options.DataFolder, key.name)
+		return s.options.Installed.Find(key.folder, key.name)
 	}
 	locked, _ := tfconfig.Locked(key.folder, key.name) // without one, any version will do
 	program, err := plugin.Named(s.options.Source, key.name, locked.Version)
