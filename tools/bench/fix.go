@@ -4,7 +4,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -33,10 +32,12 @@ module "sites" {
   sites  = var.sites
 }
 `
-	siteInState = `{"index_key": %[2]q, "attributes": {"id": "projects/%[1]s/global/backendServices/%[2]s",
+	siteInState = `{"index_key": %[2]q, "schema_version": 1,
+		"attributes": {"id": "projects/%[1]s/global/backendServices/%[2]s",
 		"project": %[1]q, "name": %[2]q, "timeout_sec": 30}}`
 	sitesState = `{"version": 4, "serial": 1, "lineage": %q, "resources": [{"module": "module.sites", "mode": "managed",
-		"type": "google_compute_backend_service", "name": "site", "instances": [%s]}]}`
+		"type": "google_compute_backend_service", "name": "site",
+		"provider": "provider[\"registry.terraform.io/hashicorp/google\"]", "instances": [%s]}]}`
 	siteAsset = `{"name": "//compute.googleapis.com/projects/%[1]s/global/backendServices/%[2]s",
 		"asset_type": "compute.googleapis.com/BackendService",
 		"resource": {"data": {"name": %[2]q, "timeoutSec": %[3]d}}}`
@@ -48,11 +49,7 @@ func (b *bench) fixRow() {
 	const stacks, sitesEach = 100, 10
 	repository := *b
 	repository.folder = filepath.Join(b.folder, "repository")
-	write := func(name, text string) {
-		path := filepath.Join(repository.folder, name)
-		check(os.MkdirAll(filepath.Dir(path), 0o755))
-		check(os.WriteFile(path, []byte(text), 0o644))
-	}
+	write := repository.write
 	write(".git/HEAD", "")
 	write("modules/sites/main.tf", sitesModule)
 	var assets []string

@@ -45,6 +45,10 @@ func main() {
 		b.pluginRows(terraform)
 		return
 	}
+	if slices.Contains(os.Args, stacksFlag) {
+		b.stackRows(terraform)
+		return
+	}
 
 	b.row("`driftscan version`", 21, b.driftscan, "version")
 	report := []string{"report", "--state=terraform.tfstate", "--format=json"}
@@ -69,6 +73,7 @@ func main() {
 	b.build(1000, 0)
 	b.row("`report --all`, 100,000 resources", 3, b.driftscan, append(report, "--all")...)
 	b.fixRow()
+	b.stackRows(terraform)
 	b.pluginRows(terraform)
 	fmt.Printf("\nOn 1,000 resources, driftscan is %.0f times as fast as Terraform.\n", theirs.Seconds()/ours.Seconds())
 }
