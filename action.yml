@@ -9,7 +9,7 @@ inputs:
     description: Folder to run in. Its .driftignore and .driftscan.yaml apply, but for outputs, which go in args
     default: .
   state:
-    description: State sources, one to a line. Without any, those of the settings file or the folder's backend
+    description: State sources, one to a line. Without any, those of the settings file, of the stacks that --config finds, or of the folder's backend
     default: ""
   all:
     description: Whether to check every type that driftscan can read, IAM included. Left out, the settings file decides

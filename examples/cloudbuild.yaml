@@ -8,4 +8,4 @@ steps:
       set -e
       git clone --depth 1 "$_DRIFTSCAN_URL" /tmp/driftscan
       go build -C /tmp/driftscan -o /tmp/bin/driftscan ./cmd/driftscan
-      /tmp/bin/driftscan report --state "gs://$_STATE_BUCKET/"
+      /tmp/bin/driftscan report --all --config .

@@ -16,7 +16,7 @@ drift:
         "token_url": "https://sts.googleapis.com/v1/token",
         "credential_source": {"file": "/tmp/id-token"}
       }'
-    - /tmp/bin/driftscan report --state "gs://$STATE_BUCKET/" --output junit=drift.xml --output html=drift.html
+    - /tmp/bin/driftscan report --all --config . --output junit=drift.xml --output html=drift.html
   artifacts:
     when: always
     paths: [drift.html]

@@ -21,7 +21,6 @@ jobs:
         with:
           go-version: "1.26"
           cache: false
-      - uses: hashicorp/setup-terraform@v3
       - uses: google-github-actions/auth@v2
         with:
           workload_identity_provider: ${{ vars.WORKLOAD_IDENTITY_PROVIDER }}
@@ -29,7 +28,7 @@ jobs:
       - name: Write the live values into the code
         run: |
           go build -C .driftscan -o "$RUNNER_TEMP/driftscan" ./cmd/driftscan
-          terraform init -input=false -lockfile=readonly
+          # If a root module calls a remote module, run `terraform get` in it first.
           # Exit code 2 means that some changes are left to a person. The pull request lists them.
           "$RUNNER_TEMP/driftscan" fix --all --write >/dev/null 2>"$RUNNER_TEMP/said" || [ $? = 2 ] ||
             { cat "$RUNNER_TEMP/said"; exit 1; }

@@ -24,11 +24,10 @@ jobs:
       - id: scan
         uses: ./.driftscan
         with:
-          state: gs://${{ vars.STATE_BUCKET }}/
           all: true
           issue: true
           args: |
-            --config=infra
+            --config=.
             --fail-on=changed,missing,unmanaged,diverged
             --timeout=10m
       - if: ${{ !cancelled() && steps.scan.outputs.reports != '' }}
