@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"driftscan/internal/base/textio"
 	"driftscan/internal/command/demo"
 	"driftscan/internal/testing/fakegcp"
 )
@@ -69,10 +70,8 @@ func exampleEnvironment(t *testing.T) []string {
 // runExample returns the commands of a console block, each with what it prints.
 func runExample(t *testing.T, environment []string, block, pattern string) string {
 	folder := t.TempDir()
-	for _, file := range demo.Files() {
-		if err := os.WriteFile(filepath.Join(folder, file.Name), file.Content, file.Mode); err != nil {
-			t.Fatal(err)
-		}
+	if err := textio.CreateAll(folder, demo.Files()); err != nil {
+		t.Fatal(err)
 	}
 	var transcript, lastOutput string
 	for line := range strings.Lines(block) {

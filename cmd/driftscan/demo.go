@@ -48,10 +48,10 @@ func (a *app) demo(ctx context.Context, flags *outputFlags) error {
 		return err
 	}
 	a.say("")
-	a.say("That was a made-up project; on a real one this report would exit 2.")
-	a.say("To scan yours, in its Terraform folder:")
+	a.say("That was a made-up repository; on a real one this report would exit 2.")
+	a.say("To scan yours, at its top:")
 	a.say("  gcloud auth application-default login")
-	a.say("  driftscan report --all")
+	a.say("  driftscan report --all --config .")
 	return nil
 }
 
@@ -64,5 +64,8 @@ func (a *app) writeDemo(folder string) error {
 	a.say("  driftscan report --all --state %s --snapshot %s", demo.StateFile, demo.SnapshotFile)
 	a.say("  driftscan fix --all --snapshot %s", demo.SnapshotFile)
 	a.say("  driftscan generate --all --snapshot %s --out imported", demo.SnapshotFile)
+	a.say("Or, on several stacks at once:")
+	a.say("  cd %s", demo.Repository)
+	a.say("  driftscan report --all --config . --snapshot %s", demo.SnapshotFile)
 	return nil
 }

@@ -101,8 +101,10 @@ type File struct {
 
 // CreateAll creates all of the files in folder, or none. It never overwrites.
 func CreateAll(folder string, files []File) error {
-	if err := os.MkdirAll(folder, 0o755); err != nil {
-		return err
+	for _, file := range files {
+		if err := os.MkdirAll(filepath.Dir(filepath.Join(folder, file.Name)), 0o755); err != nil {
+			return err
+		}
 	}
 	for i, file := range files {
 		path := filepath.Join(folder, file.Name)

@@ -1,63 +1,71 @@
-// Package demo is a made-up project that has had a bad week, for trying driftscan without credentials.
+// Package demo is a made-up company that has had a bad week, for trying driftscan without credentials.
 package demo
 
 import (
-	"bytes"
 	"context"
-	_ "embed"
+	"embed"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"driftscan/internal/base/textio"
 	"driftscan/internal/command/run"
 	"driftscan/internal/compare/drift"
-	"driftscan/internal/live/snapshot"
 	"driftscan/internal/review/findings"
 	"driftscan/internal/review/gate"
-	"driftscan/internal/state/tfstate"
 )
 
-// The example's file names.
+// The example has one large root module at its top, and a small repository in a folder. Each has its snapshot.
 const (
 	StateFile    = "terraform.tfstate"
 	SnapshotFile = "live.jsonl"
+	Repository   = "repository"
 )
 
-var (
-	//go:embed example/state.json
-	state []byte
-	//go:embed example/live.jsonl
-	live []byte
-	//go:embed example/code/main.tf
-	code []byte
-	//go:embed example/code/terraform.tfvars
-	variables []byte
-)
+//go:embed example
+var example embed.FS
 
 // Files returns the example's files.
 func Files() []textio.File {
-	return []textio.File{
-		{Name: StateFile, Content: state, Mode: 0o644},
-		{Name: SnapshotFile, Content: live, Mode: 0o644},
-		{Name: "main.tf", Content: code, Mode: 0o644},
-		{Name: "terraform.tfvars", Content: variables, Mode: 0o644},
-	}
+	var files []textio.File
+	_ = fs.WalkDir(example, "example", func(path string, _ fs.DirEntry, _ error) error { // it is in memory
+		if content, err := example.ReadFile(path); err == nil {
+			name := filepath.FromSlash(strings.TrimPrefix(path, "example/"))
+			files = append(files, textio.File{Name: name, Content: content, Mode: 0o644})
+		}
+		return nil
+	})
+	return files
 }
 
-// Report runs the real pipeline on the example.
+// Report runs the real pipeline on a copy of the repository, which is the working folder meanwhile.
 func Report(ctx context.Context, withSteps bool) (*findings.Report, error) {
-	options := run.ReportOptions{
-		Scope:  run.Scope{All: true, Concurrency: 1},
-		Inputs: run.Inputs{Snapshot: SnapshotFile},
-		FailOn: gate.FailOn{Statuses: drift.Findings},
-		Advise: withSteps,
-	}
-	types := options.Catalog()
-	parsed, err := tfstate.Parse(types, StateFile, bytes.NewReader(state))
+	folder, err := os.MkdirTemp("", "driftscan-demo")
 	if err != nil {
 		return nil, err
 	}
-	store := snapshot.NewStore(types)
-	if err := store.Load(SnapshotFile, bytes.NewReader(live)); err != nil {
+	defer os.RemoveAll(folder)
+	if err := textio.CreateAll(folder, Files()); err != nil {
 		return nil, err
 	}
-	return run.ReportOn(ctx, run.Sealed(), options, parsed, store)
+	working, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Chdir(filepath.Join(folder, Repository)); err != nil {
+		return nil, err
+	}
+	report, err := run.Report(ctx, run.Sealed(), run.ReportOptions{
+		Scope:   run.Scope{All: true, Concurrency: 1},
+		Inputs:  run.Inputs{Snapshot: SnapshotFile},
+		Configs: []string{"."},
+		FailOn:  gate.FailOn{Statuses: drift.Findings},
+		Advise:  withSteps, WantsPatch: withSteps,
+	})
+	if report != nil {
+		report.Warnings = nil // the snapshot is as old as the release
+	}
+	return report, errors.Join(err, os.Chdir(working))
 }

@@ -14,7 +14,6 @@ import (
 	"driftscan/internal/review/advice"
 	"driftscan/internal/review/findings"
 	"driftscan/internal/review/gate"
-	"driftscan/internal/state/tfstate"
 	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/schema"
 )
@@ -74,21 +73,6 @@ func Report(ctx context.Context, outside Outside, options ReportOptions) (*findi
 		report.SuggestedConfig = "."
 	}
 	return report, err
-}
-
-// ReportOn is Report for a state and a snapshot that are already read.
-func ReportOn(
-	ctx context.Context, outside Outside, options ReportOptions, state *tfstate.State, live *snapshot.Store,
-) (*findings.Report, error) {
-	s := newSession(outside, options.Scope)
-	s.states.Read = []*tfstate.State{state}
-	s.useSnapshot(options.Snapshot, live)
-	job, err := s.newScan(options.Scope)
-	if err != nil {
-		return nil, err
-	}
-	job.Watcher = nil
-	return s.report(ctx, job, gate.Gate{FailOn: options.FailOn}, options)
 }
 
 // readGate reads the baseline and the plan, and reports both if they are bad.

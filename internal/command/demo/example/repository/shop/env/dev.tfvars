@@ -1,0 +1,5 @@
+retention_days = 1
+
+topics = [
+  "orders",
+]

@@ -1,0 +1,6 @@
+retention_days = 7
+
+topics = [
+  "legacy-events",
+  "orders",
+]
