@@ -11,8 +11,8 @@ import (
 
 	"driftscan/internal/code/eval"
 	"driftscan/internal/code/tfconfig"
+	"driftscan/internal/compare/diverge"
 	"driftscan/internal/compare/drift"
-	"driftscan/internal/compare/origin"
 	"driftscan/internal/compare/scan"
 	"driftscan/internal/edit/proof"
 )
@@ -102,7 +102,7 @@ func (r *drifted) goals() (verdicts []Verdict, goals []proof.Goal) {
 	left := map[string]bool{}
 	for _, m := range fixable(r.Code.Mismatches) {
 		verdict := Verdict{Result: r.Result, Difference: m.Difference, Why: r.whyNot(m)}
-		verdict.Position = origin.Of(r.Code.Instance, m.Difference)
+		verdict.Position = diverge.OriginOf(r.Code.Instance, m.Difference)
 		verdicts = append(verdicts, verdict)
 		if verdict.Why == "" {
 			goals = append(goals, newKeeping(r, m, left))

@@ -7,7 +7,6 @@ import (
 	"driftscan/internal/base/value"
 	"driftscan/internal/code/eval"
 	"driftscan/internal/compare/diverge"
-	"driftscan/internal/compare/origin"
 	"driftscan/internal/compare/scan"
 	"driftscan/internal/edit/proof"
 )
@@ -101,7 +100,7 @@ func (k *keeping) Propose(version *proof.Version) []proof.Proposal {
 		return []proof.Proposal{{Refusal: why}}
 	}
 	p := proposer{t: k.ID.Type, root: k.Writer(), live: k.Values.Got, instance: code.instance, version: version}
-	if policy := origin.PolicyOf(code.instance, mismatch.Path); policy != nil {
+	if policy := diverge.PolicyOf(code.instance, mismatch.Path); policy != nil {
 		p.inPolicy(policy, mismatch, k.left)
 	} else {
 		p.propose(mismatch)
@@ -125,7 +124,7 @@ func distance(mismatches []diverge.Mismatch) int {
 	const ofBlock = 1000
 	total := 0
 	for _, m := range mismatches {
-		gone, come := origin.Items(m.Difference)
+		gone, come := diverge.ItemsGoneAndCome(m.Difference)
 		total += 1 + len(gone) + len(come) + grantsThatDiffer(m)
 		if widen(m).Field.IsBlock() || m.IsLeftOut {
 			total += ofBlock

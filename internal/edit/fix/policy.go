@@ -8,7 +8,6 @@ import (
 	"driftscan/internal/code/eval"
 	"driftscan/internal/code/tfconfig"
 	"driftscan/internal/compare/diverge"
-	"driftscan/internal/compare/origin"
 	"driftscan/internal/normalize"
 )
 
@@ -17,10 +16,10 @@ import (
 // inPolicy proposes the edits for one entry of a policy, or for any if the mismatch is of the whole.
 // left has the paths of the entries that are not to be kept.
 func (p *proposer) inPolicy(policy *eval.Instance, m diverge.Mismatch, left map[string]bool) {
-	live := origin.PolicyArguments(p.live.Get(m.Path[0].Name))
+	live := diverge.PolicyArguments(p.live.Get(m.Path[0].Name))
 	e := policyEditor{
 		proposer: p, entry: m.Path[0].Key.Text(),
-		written: origin.GroupsIn(policy.Arguments), wanted: origin.GroupsIn(live),
+		written: diverge.GroupsIn(policy.Arguments), wanted: diverge.GroupsIn(live),
 	}
 	e.isLeft = func(entry string) bool {
 		return left[value.Path{{Name: m.Path[0].Name, Key: value.NewString(entry)}}.String()]
@@ -38,12 +37,12 @@ type policyEditor struct {
 	*proposer
 	// entry is the name of the one to keep, or "" for any.
 	entry           string
-	written, wanted []origin.Group
+	written, wanted []diverge.Group
 	isLeft          func(entry string) bool
 }
 
 // lacking returns the members of a group that the entry is about, and that no twin among the others has.
-func (e policyEditor) lacking(group origin.Group, others []origin.Group) (members []string, hasTwin bool) {
+func (e policyEditor) lacking(group diverge.Group, others []diverge.Group) (members []string, hasTwin bool) {
 	has := map[string]bool{}
 	for _, other := range others {
 		if other.Key != group.Key {
@@ -62,11 +61,11 @@ func (e policyEditor) lacking(group origin.Group, others []origin.Group) (member
 	return members, hasTwin
 }
 
-func (e policyEditor) isAbout(group origin.Group, member string) bool {
+func (e policyEditor) isAbout(group diverge.Group, member string) bool {
 	return e.entry == "" || strings.EqualFold(group.Entry(member), e.entry)
 }
 
-func (e policyEditor) takeFrom(group origin.Group) {
+func (e policyEditor) takeFrom(group diverge.Group) {
 	gone, isLive := e.lacking(group, e.wanted)
 	if !isLive && (len(gone) > 0 || group.IsLog() && e.isAbout(group, "")) {
 		for _, other := range e.wanted {
@@ -83,7 +82,7 @@ func (e policyEditor) takeFrom(group origin.Group) {
 	}
 }
 
-func (e policyEditor) addFrom(group origin.Group) {
+func (e policyEditor) addFrom(group diverge.Group) {
 	come, isWritten := e.lacking(group, e.written)
 	isNewLog := group.IsLog() && !isWritten && e.isAbout(group, "")
 	if len(come) == 0 && !isNewLog {
@@ -111,7 +110,7 @@ const deletedPrincipal = "its principal is deleted, which no code may name: an a
 func isDeleted(member string) bool { return strings.HasPrefix(member, "deleted:") }
 
 // addBinding writes all the members of a new binding at once, so that each does not get a block of its own.
-func (e policyEditor) addBinding(group origin.Group, come []string, isWritten bool) {
+func (e policyEditor) addBinding(group diverge.Group, come []string, isWritten bool) {
 	path := value.Path{{Name: "binding", Key: group.Item.Get("role"), Position: -1}}
 	if !isWritten {
 		isLeft := func(member string) bool { return isDeleted(member) || e.isLeft(group.Entry(member)) }
@@ -121,7 +120,7 @@ func (e policyEditor) addBinding(group origin.Group, come []string, isWritten bo
 	e.propose(mismatchAt(path, value.Value{}, group.Item.With("members", listOf(come))))
 }
 
-func (e policyEditor) addLog(group origin.Group) {
+func (e policyEditor) addLog(group diverge.Group) {
 	path, item := slices.Clone(group.Path), group.Item
 	if i := slices.IndexFunc(e.written, group.HasServiceOf); i >= 0 {
 		path[0] = e.written[i].Path[0]
@@ -132,12 +131,12 @@ func (e policyEditor) addLog(group origin.Group) {
 	e.propose(mismatchAt(path, value.Value{}, item))
 }
 
-func (e policyEditor) setMembers(group origin.Group, members []string) {
+func (e policyEditor) setMembers(group diverge.Group, members []string) {
 	e.propose(mismatchAt(group.MembersPath(), listOf(group.Members()), listOf(members)))
 }
 
 // changeCondition is for a binding whose members are live under another condition, which the code lacks.
-func (e policyEditor) changeCondition(written, live origin.Group) {
+func (e policyEditor) changeCondition(written, live diverge.Group) {
 	_, isLive := e.lacking(written, e.wanted)
 	_, isWritten := e.lacking(live, e.written)
 	isLiveMember := func(member string) bool { return slices.Contains(live.Members(), member) }
@@ -180,12 +179,12 @@ func listOf(texts []string) value.Value {
 
 // grantsThatDiffer measures a policy that is compared as one text, as is that of a type which the provider reads.
 func grantsThatDiffer(m diverge.Mismatch) int {
-	if m.Path.String() != origin.PolicyArgument {
+	if m.Path.String() != diverge.PolicyArgument {
 		return 0
 	}
 	sides := map[string]int{}
 	for side, text := range []value.Value{m.Want, m.Got} {
-		for _, group := range origin.GroupsIn(origin.PolicyArguments(text)) {
+		for _, group := range diverge.GroupsIn(diverge.PolicyArguments(text)) {
 			for _, member := range append(group.Members(), "") {
 				sides[group.Key+strings.ToLower(member)] |= 1 << side
 			}

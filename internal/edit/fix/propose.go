@@ -12,7 +12,6 @@ import (
 	"driftscan/internal/code/tfconfig"
 	"driftscan/internal/compare/diverge"
 	"driftscan/internal/compare/drift"
-	"driftscan/internal/compare/origin"
 	"driftscan/internal/edit/proof"
 	"driftscan/internal/hclgen"
 	"driftscan/internal/normalize"
@@ -79,7 +78,7 @@ func (p *proposer) fieldAt(path, rest value.Path) *schema.Field {
 }
 
 func (p *proposer) argument(inside *eval.Block, rest value.Path, d drift.Difference) {
-	name, steps, want := rest[0].Name, origin.Steps(rest), d.Got
+	name, steps, want := rest[0].Name, diverge.StepsInside(rest), d.Got
 	trace := func(want value.Value, last ...eval.Step) {
 		p.addAll(inside.Origins(name, slices.Concat(steps, last), want), d.Field)
 	}
@@ -108,7 +107,7 @@ func (p *proposer) argument(inside *eval.Block, rest value.Path, d drift.Differe
 	if !isEntry && want.IsEmpty() && len(d.Field.Conflicts) > 0 && d.Field.Shape != schema.Scalar {
 		trace(value.NewNull()) // even an empty list conflicts
 	}
-	gone, come := origin.Items(d)
+	gone, come := diverge.ItemsGoneAndCome(d)
 	if len(gone)+len(come) > 1 && !d.Want.IsEmpty() {
 		p.allItems(inside, name, steps, d)
 	}
@@ -129,7 +128,7 @@ func (p *proposer) argument(inside *eval.Block, rest value.Path, d drift.Differe
 
 // allItems makes the first edit for each item of a list at once, so that a long list takes one proof.
 func (p *proposer) allItems(inside *eval.Block, name string, steps []eval.Step, d drift.Difference) {
-	gone, come := origin.Items(d)
+	gone, come := diverge.ItemsGoneAndCome(d)
 	var firsts []proof.Edit
 	for i := range max(len(gone), len(come)) {
 		item, want := eval.NewItem(), value.Value{}

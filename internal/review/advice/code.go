@@ -8,8 +8,8 @@ import (
 
 	"driftscan/internal/code/eval"
 	"driftscan/internal/code/tfconfig"
+	"driftscan/internal/compare/diverge"
 	"driftscan/internal/compare/drift"
-	"driftscan/internal/compare/origin"
 	"driftscan/internal/compare/scan"
 	"driftscan/internal/review/findings"
 	"driftscan/internal/state/tfstate"
@@ -57,7 +57,7 @@ type originOfValue struct {
 type origins []originOfValue
 
 func (a Advisor) originOf(r *scan.Result, d drift.Difference) originOfValue {
-	place, outside := origin.WithOutside(r.Code.Instance, d)
+	place, outside := diverge.OriginAndSource(r.Code.Instance, d)
 	shown := findings.Show(r.Result, d).Path.String()
 	return originOfValue{a.Stacks.Of(r.StateName()).Config.SettingAt(place), place, shown, outside}
 }

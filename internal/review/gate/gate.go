@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"driftscan/internal/code/tfconfig"
-	"driftscan/internal/compare/origin"
+	"driftscan/internal/compare/diverge"
 	"driftscan/internal/compare/scan"
 	"driftscan/internal/review/findings"
 )
@@ -48,7 +48,7 @@ func addCode(result *scan.Result, r *findings.Resource) {
 	for i, said := range result.Code.Changes {
 		change := result.Changes[i]
 		change.Path = said.Path
-		place := new(findings.CodePlace(origin.Of(result.Code.Instance, change.Difference)))
+		place := new(findings.CodePlace(diverge.OriginOf(result.Code.Instance, change.Difference)))
 		r.Changes[i].Origin, r.Changes[i].Code, r.Changes[i].KeptByCode = place, place, said.IsKept
 		r.KeptByCode = r.KeptByCode && said.IsKept
 	}
@@ -59,7 +59,7 @@ func (g *Gate) Divergences(result *scan.Result) []findings.Divergence {
 	var found []findings.Divergence
 	for _, mismatch := range result.Code.Divergences() {
 		d := findings.DivergenceOf(result.Result, mismatch)
-		d.Origin = new(findings.CodePlace(origin.Of(result.Code.Instance, mismatch.Difference)))
+		d.Origin = new(findings.CodePlace(diverge.OriginOf(result.Code.Instance, mismatch.Difference)))
 		found = append(found, g.Rate(d))
 	}
 	return found

@@ -1,5 +1,4 @@
-// Package origin finds the place in the user's own code at which one would change a value that differs.
-package origin
+package diverge
 
 import (
 	"slices"
@@ -14,15 +13,15 @@ import (
 	"driftscan/internal/types/schema"
 )
 
-// Of returns where to make the code say a difference's live value. The path's items stand where the code has them.
+// OriginOf returns where to make the code say a difference's live value. The path's items stand where the code has them.
 // If only an installed module or the command line has the value, it is the nearest place on the way there.
-func Of(instance *eval.Instance, d drift.Difference) tfconfig.Position {
-	position, _ := WithOutside(instance, d)
+func OriginOf(instance *eval.Instance, d drift.Difference) tfconfig.Position {
+	position, _ := OriginAndSource(instance, d)
 	return position
 }
 
-// WithOutside is Of, and also names the flag or the environment variable that gives the value, if one does.
-func WithOutside(instance *eval.Instance, d drift.Difference) (position tfconfig.Position, outside string) {
+// OriginAndSource is OriginOf, and also names the flag or the environment variable that gives the value, if one does.
+func OriginAndSource(instance *eval.Instance, d drift.Difference) (position tfconfig.Position, outside string) {
 	if policy := PolicyOf(instance, d.Path); policy != nil {
 		instance, d = policy, inPolicy(policy, d)
 	}
@@ -57,9 +56,9 @@ func originsOf(inside *eval.Block, rest value.Path, d drift.Difference) []eval.O
 	if inside.Body.Attributes[name] == nil {
 		return nil
 	}
-	steps := Steps(rest)
+	steps := StepsInside(rest)
 	var origins []eval.Origin
-	gone, come := Items(d)
+	gone, come := ItemsGoneAndCome(d)
 	if len(gone) > 0 {
 		origins = inside.Origins(name, append(steps, eval.Holding(gone[0])), value.Value{})
 	} else if len(come) > 0 {
@@ -68,9 +67,9 @@ func originsOf(inside *eval.Block, rest value.Path, d drift.Difference) []eval.O
 	return slices.Concat(origins, inside.Origins(name, steps, d.Got), inside.Origins(name, nil, value.Value{}))
 }
 
-// Steps returns the steps inside the argument at which a path starts: a map's key, or the way through blocks
+// StepsInside returns the steps inside the argument at which a path starts: a map's key, or the way through blocks
 // that the code gives as a list of objects.
-func Steps(path value.Path) []eval.Step {
+func StepsInside(path value.Path) []eval.Step {
 	var steps []eval.Step
 	for i, step := range path {
 		if i > 0 {
@@ -87,8 +86,8 @@ func Steps(path value.Path) []eval.Step {
 	return slices.Clip(steps)
 }
 
-// Items returns what a list or a set of plain values has lost live, and what it has gained.
-func Items(d drift.Difference) (gone, come []value.Value) {
+// ItemsGoneAndCome returns what a list or a set of plain values has lost live, and what it has gained.
+func ItemsGoneAndCome(d drift.Difference) (gone, come []value.Value) {
 	if d.Field.IsBlock() || d.Field.Shape != schema.List && d.Field.Shape != schema.Set {
 		return nil, nil
 	}

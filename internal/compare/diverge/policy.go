@@ -1,4 +1,4 @@
-package origin
+package diverge
 
 import (
 	"slices"
