@@ -228,9 +228,12 @@ func roleLists() string {
 		return "  " + name + " = [\n    \"" + strings.Join(items, "\",\n    \"") + "\",\n  ]\n"
 	}
 	always := permissions.Names(defaultAccess())
+	isAbove := func(t *catalog.Type) bool { return !t.CanBeIn("a-project") }
+	inProject := permissions.Names(permissions.For(slices.DeleteFunc(services.All().Types(), isAbove)))
 	return "locals {\n" + strings.Join([]string{
 		list("permissions", always),
-		list("permissions_for_all", without(permissions.Names(fullAccess()), always)),
+		list("permissions_for_all", without(inProject, always)),
+		list("permissions_above_projects", without(permissions.Names(fullAccess()), inProject)),
 		list("apis_for_all", permissions.MustBeEnabled(fullAccess())),
 	}, "\n") + "}\n"
 }

@@ -22,7 +22,7 @@ func organizationReport() *findings.Report {
 	r.Patch = "--- a/prod.tfvars\n+++ b/prod.tfvars\n@@ -1 +1 @@\n-timeout = 30\n+timeout = 90\n"
 	for i := range 500 {
 		project := fmt.Sprintf("team-%03d", i)
-		r.Projects = append(r.Projects, findings.ProjectSummary{Project: project, Complete: true})
+		r.Projects = append(r.Projects, findings.ProjectSummary{Project: project, Totals: findings.Totals{Complete: true}})
 		r.States = append(r.States, "gs://states/"+project+"/default.tfstate")
 	}
 	r.Code.States = r.States

@@ -28,6 +28,12 @@ variable "all" {
   default     = false
 }
 
+variable "organization" {
+  description = "The organization's number, if the scan is to read its own and its folders' grants"
+  type        = string
+  default     = null
+}
+
 # What `driftscan permissions` prints.
 # generated: permissions
 locals {
@@ -51,14 +57,18 @@ locals {
     "cloudscheduler.jobs.fullView",
     "cloudscheduler.jobs.list",
     "cloudscheduler.locations.list",
+    "cloudsql.databases.list",
     "cloudsql.instances.list",
+    "cloudsql.users.list",
     "compute.addresses.list",
     "compute.backendBuckets.list",
+    "compute.disks.list",
     "compute.firewalls.list",
     "compute.forwardingRules.list",
     "compute.globalAddresses.list",
     "compute.globalForwardingRules.list",
     "compute.healthChecks.list",
+    "compute.instances.list",
     "compute.networkEndpointGroups.list",
     "compute.networks.list",
     "compute.regionHealthChecks.list",
@@ -72,9 +82,11 @@ locals {
     "dns.managedZones.list",
     "dns.resourceRecordSets.list",
     "iam.roles.list",
+    "iam.serviceAccountKeys.list",
     "iam.serviceAccounts.getIamPolicy",
     "iam.serviceAccounts.list",
     "logging.logMetrics.list",
+    "logging.sinks.list",
     "monitoring.alertPolicies.list",
     "pubsub.subscriptions.getIamPolicy",
     "pubsub.subscriptions.list",
@@ -93,6 +105,11 @@ locals {
     "storage.buckets.getIamPolicy",
     "storage.buckets.getIpFilter",
     "storage.buckets.list",
+  ]
+
+  permissions_above_projects = [
+    "resourcemanager.folders.getIamPolicy",
+    "resourcemanager.organizations.getIamPolicy",
   ]
 
   apis_for_all = [
@@ -141,6 +158,28 @@ resource "google_project_iam_member" "driftscan" {
   project = var.project
   role    = google_project_iam_custom_role.driftscan.name
   member  = google_service_account.driftscan.member
+}
+
+# A project's role cannot have these. The two lists let --folder and --organization find what is below them.
+resource "google_organization_iam_custom_role" "driftscan" {
+  count = var.organization == null ? 0 : 1
+
+  org_id  = var.organization
+  role_id = "driftscanFolders"
+  title   = "driftscan above projects"
+
+  permissions = concat(local.permissions_above_projects, [
+    "resourcemanager.folders.list",
+    "resourcemanager.projects.list",
+  ])
+}
+
+resource "google_organization_iam_member" "driftscan" {
+  count = var.organization == null ? 0 : 1
+
+  org_id = var.organization
+  role   = google_organization_iam_custom_role.driftscan[0].name
+  member = google_service_account.driftscan.member
 }
 
 resource "google_storage_bucket_iam_member" "states" {

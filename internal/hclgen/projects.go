@@ -15,7 +15,9 @@ import (
 func (g *generator) nameProjects(drafts []*draft) {
 	g.projects = map[string]string{}
 	for _, d := range drafts {
-		g.projects[d.ID.Container] = ""
+		if d.ID.Project() != "" {
+			g.projects[d.ID.Container] = ""
+		}
 	}
 	for _, project := range slices.Sorted(maps.Keys(g.projects)) {
 		g.projects[project] = g.localFor(project)

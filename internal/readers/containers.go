@@ -4,10 +4,40 @@ import (
 	"context"
 	"slices"
 
+	"driftscan/internal/base/resource"
+	"driftscan/internal/base/value"
 	"driftscan/internal/live/gcp"
 	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/iam"
 )
+
+// AncestorsField is the field of a container's object that has the folders and the organization above it.
+const AncestorsField = "@ancestors"
+
+// readContainer makes an asset of the container itself, which holds a policy. Only a project is looked up.
+func (r *read) readContainer(ctx context.Context, j *job) outcome {
+	asset := catalog.Asset{Type: j.AssetType, Name: resource.Name(r.Project)}
+	asset.Data = value.NewObject().With("name", value.NewString(asset.Name))
+	parent := r.Client.ParentOf(r.Project)
+	if !resource.IsAboveProjects(r.Project) {
+		project, err := r.Client.Project(ctx, r.Project)
+		if err != nil {
+			return outcome{regions: r.Regions, gaps: []Gap{r.failure(ctx, j, everywhere, err)}}
+		}
+		parent = project.Parent
+		asset.Data = value.NewObject().
+			With("projectId", value.NewString(project.ID)).
+			With("projectNumber", value.NewString(project.Number))
+	}
+	var ancestors []value.Value
+	for ; parent != "" && len(ancestors) < gcp.DeepestFolder; parent = r.Client.ParentOf(parent) {
+		ancestors = append(ancestors, value.NewString(parent))
+	}
+	if len(ancestors) > 0 {
+		asset.Data = asset.Data.With(AncestorsField, value.NewList(ancestors...))
+	}
+	return outcome{regions: r.Regions, assets: []catalog.Asset{asset}, answered: true}
+}
 
 // addNumber looks up the project's number if a policy names one of Google's agents, since only the number tells
 // the project's own agents from a stranger's.
@@ -41,14 +71,15 @@ func (r Request) wantsUnclaimedGrants(holder catalog.ID) bool {
 
 // containers returns what a catalog.Object has under that name.
 func (u *unpacking) containers() []string {
-	names := []string{"projects/" + u.Number}
+	names := []string{"projects/" + u.Number, u.Project}
 	for _, o := range u.objects {
 		collection := o.ID.Type.Source.Collection
 		if collection == nil || collection.Layout != catalog.Itself {
 			continue
 		}
 		names = append(names, "projects/"+o.Data.Get("projectNumber").Text())
-		if parent := o.Data.Get("parent"); parent.IsSet() {
+		names = append(names, o.Data.Get(AncestorsField).Texts()...)
+		if parent := o.Data.Get("parent"); parent.Kind() == value.Object {
 			names = append(names, parent.Get("type").Text()+"s/"+parent.Get("id").Text())
 		}
 	}

@@ -20,6 +20,7 @@ type Contents struct {
 	Objects []catalog.Object
 	// Failures are the gaps that make the read incomplete, whatever the states hold.
 	Failures []Gap
+	Skipped  []Skipped
 
 	// ownNames has the own name of each object that has a second one, under an id with that second one.
 	ownNames map[catalog.ID]string
@@ -72,8 +73,7 @@ func Unpack(types *catalog.Catalog, inventory *Inventory, request Request) *Cont
 	u.Objects = slices.CompactFunc(u.Objects, func(a, b catalog.Object) bool { return a.ID == b.ID })
 
 	slices.SortStableFunc(u.Failures, func(a, b Gap) int { return strings.Compare(a.Location, b.Location) })
-	harmless := func(gap Gap) bool { return gap.Vacant || !request.Touches(gap) }
-	u.Failures = append(slices.DeleteFunc(slices.Clone(u.Gaps), harmless), u.Failures...)
+	u.Failures = append(u.failures(), u.Failures...)
 	return u.Contents
 }
 
@@ -161,10 +161,15 @@ func (u *unpacking) joined(o catalog.Object) value.Value {
 			return found
 		}
 		for _, gap := range u.DependencyGaps {
-			if gap.hidesLocation(resource.Location(link)) {
-				failure = gap
-				return value.NewUnknown(value.Failed, gap.Cause)
+			if !slices.Contains(gap.Types, o.ID.Type.Name) || !gap.hidesLocation(resource.Location(link)) {
+				continue
 			}
+			if u.request.Excuses(gap, o.ID.Type) {
+				u.excuse(gap)
+				return value.NewUnknown(value.Unavailable, gap.Cause)
+			}
+			failure = gap
+			return value.NewUnknown(value.Failed, gap.Cause)
 		}
 		if u.MayLackDependencies {
 			return value.NewUnknown(value.Unavailable, "the source lacks it")
@@ -209,8 +214,10 @@ func (u *unpacking) addGrants() {
 			continue
 		}
 		holder.ID, holder.Containers = id, containers
-		t := id.Type.Grants()
-		if t != nil {
+		for _, t := range id.Type.Children {
+			if !t.IsGrant() || t.Source.Parts.All == nil {
+				continue
+			}
 			for _, grant := range t.Source.Parts.All(t, id, policy) {
 				grant.Parent = &holder
 				u.Objects = append(u.Objects, grant)

@@ -39,6 +39,10 @@ type Gap struct {
 	Vacant bool `json:"vacant,omitzero"`
 	// InEveryProject means that the cause has nothing to do with the project, as with bad credentials.
 	InEveryProject bool `json:"everyone,omitzero"`
+	// Permission is the one that the caller lacks, if that is the cause.
+	Permission string `json:"permission,omitempty"`
+	// Unavailable means that nothing failed: the source does not have it, or its parent is switched off.
+	Unavailable bool `json:"unavailable,omitzero"`
 }
 
 func (g Gap) hides(id catalog.ID) bool {
@@ -51,6 +55,8 @@ func (g Gap) hidesLocation(location string) bool {
 	return g.Location == "" || resource.Region(g.Location) == resource.Region(location)
 }
 
+const notCovered = "the source does not cover this type"
+
 // GapAt returns why the absence of a resource would prove nothing, or nil if it would.
 func (inv *Inventory) GapAt(id catalog.ID) *Gap {
 	for i, gap := range inv.Gaps {
@@ -62,7 +68,7 @@ func (inv *Inventory) GapAt(id catalog.ID) *Gap {
 	regions, searched := inv.Searched[id.Type.Name]
 	switch {
 	case !searched:
-		return &Gap{Types: types, Cause: "the source does not cover this type"}
+		return &Gap{Types: types, Cause: notCovered, Unavailable: true}
 	case len(regions) > 0 && !slices.Contains(regions, resource.Region(id.Location)):
 		return &Gap{Types: types, Location: id.Location, Cause: "the source does not cover this location"}
 	default:
@@ -74,7 +80,7 @@ func (inv *Inventory) GapAt(id catalog.ID) *Gap {
 func (inv *Inventory) Uncovered(request Request) []string {
 	var parts []string
 	for _, t := range request.Types {
-		neverUnmanaged := t.NeverUnmanaged || t.IsGrant() && t != t.Parent.Grants()
+		neverUnmanaged := t.NeverUnmanaged || t.IsGrant() && t.Source.Parts.All == nil
 		if neverUnmanaged || !request.canHold(t) {
 			continue
 		}

@@ -58,7 +58,7 @@ func serviceOf(api *catalog.API) gcp.Service {
 func (r *read) callTo(collection *catalog.Collection, location string) gcp.Call {
 	return gcp.Call{
 		Service:    serviceOf(collection.API),
-		Project:    r.Project,
+		Project:    catalog.ID{Container: r.Project}.Project(),
 		Location:   location,
 		Permission: strings.Join(collection.Permissions, " and "),
 	}

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 
 	"driftscan/internal/base/parallel"
+	"driftscan/internal/base/resource"
 	"driftscan/internal/live/gcp"
 	"driftscan/internal/types/catalog"
 )
@@ -20,6 +22,9 @@ type Live struct {
 
 // ProjectNumber implements Source.
 func (l Live) ProjectNumber(ctx context.Context, id string) (string, error) {
+	if resource.IsAboveProjects(id) {
+		return "", nil
+	}
 	project, err := l.Client.Project(ctx, id)
 	return project.Number, err
 }
@@ -95,7 +100,9 @@ func (l Live) Read(ctx context.Context, request Request) *Inventory {
 			inventory.Searched[t.Name] = found.regions
 		}
 	}
-	r.addNumber(ctx, inventory)
+	if !resource.IsAboveProjects(request.Project) {
+		r.addNumber(ctx, inventory)
+	}
 	return inventory
 }
 
@@ -153,7 +160,7 @@ func (r *read) newJob(ctx context.Context, collection *catalog.Collection) *job 
 func (r *read) run(ctx context.Context, j *job) outcome {
 	switch j.Layout {
 	case catalog.Itself:
-		return r.readProject(ctx, j)
+		return r.readContainer(ctx, j)
 	case catalog.ByParent, catalog.PolicyOfParent:
 		return r.readByParent(ctx, j)
 	default:
@@ -178,7 +185,11 @@ func (r *read) failure(ctx context.Context, j *job, location string, err error) 
 	if _, ok := errors.AsType[*gcp.CredentialsError](err); ok {
 		gap.Location, gap.InEveryProject = "", true
 	}
-	if refusal, ok := errors.AsType[*gcp.Refusal](err); ok && refusal.Disabled() {
+	refusal, isRefused := errors.AsType[*gcp.Refusal](err)
+	if isRefused && refusal.LacksPermission() {
+		gap.Permission = strings.Join(j.Permissions, " and ")
+	}
+	if isRefused && refusal.Disabled() {
 		gap.Location = ""
 		doubt := r.Client.ConfirmDisabled(ctx, refusal)
 		if doubt != nil {

@@ -5,11 +5,9 @@ import (
 	"errors"
 	"regexp"
 	"slices"
-	"strings"
 
 	"driftscan/internal/base/parallel"
 	"driftscan/internal/base/resource"
-	"driftscan/internal/base/value"
 	"driftscan/internal/live/gcp"
 	"driftscan/internal/live/retry"
 	"driftscan/internal/types/catalog"
@@ -133,21 +131,4 @@ func (r *read) listLocations(ctx context.Context, locations *catalog.Collection)
 func notOffered(err error) bool {
 	refusal, ok := errors.AsType[*gcp.Refusal](err)
 	return ok && refusal.NoSuchLocation() && !refusal.Disabled() || retry.NoSuchHost(err)
-}
-
-// readProject makes an asset of the project itself, which holds a policy.
-func (r *read) readProject(ctx context.Context, j *job) outcome {
-	project, err := r.Client.Project(ctx, r.Project)
-	if err != nil {
-		return outcome{regions: r.Regions, gaps: []Gap{r.failure(ctx, j, everywhere, err)}}
-	}
-	data := value.NewObject().
-		With("projectId", value.NewString(project.ID)).
-		With("projectNumber", value.NewString(project.Number))
-	if kind, id, hasParent := strings.Cut(project.Parent, "s/"); hasParent {
-		parent := value.NewObject().With("type", value.NewString(kind)).With("id", value.NewString(id))
-		data = data.With("parent", parent)
-	}
-	asset := catalog.Asset{Type: j.AssetType, Name: "projects/" + r.Project, Data: data}
-	return outcome{regions: r.Regions, assets: []catalog.Asset{asset}, answered: true}
 }

@@ -19,10 +19,13 @@ type Source interface {
 	ProjectID(ctx context.Context, number string) string
 }
 
-// Request asks for one project's resources.
+// Request asks for one container's resources.
 type Request struct {
+	// Project may be a folder or an organization too.
 	Project string
 	Types   []*catalog.Type
+	// Named has the types that were asked for by name, none of which is then optional.
+	Named []string
 	// Regions limits the read, if it has any. resource.Global counts as one.
 	Regions []string
 	// Expected are the resources that the states have. One with no name stands for all that its parent holds.

@@ -87,7 +87,8 @@ func uncheckedDetails(r *findings.Report) []string {
 		lines = append(lines, "types that driftscan does not support: "+unsupported.String())
 	}
 	for _, entry := range r.Unchecked {
-		if entry.Kind == findings.UncheckedStack && r.Summary.FailingUnchecked == 0 {
+		isListed := entry.Kind == findings.UncheckedStack || isSkippedType(r, entry)
+		if isListed && r.Summary.FailingUnchecked == 0 {
 			lines = append(lines, uncheckedLine(r, entry))
 		}
 	}
@@ -102,6 +103,11 @@ func uncheckedDetails(r *findings.Report) []string {
 		lines = append(lines, fmt.Sprintf("attributes of %s that driftscan does not know: %s", t, paths))
 	}
 	return lines
+}
+
+// isSkippedType leaves out a type that the source lacks, since those have a line of their own.
+func isSkippedType(r *findings.Report, entry findings.Unchecked) bool {
+	return entry.Kind == findings.UncheckedType && !slices.Contains(r.NotCovered, entry.What)
 }
 
 // failingUnchecked names the first few. JSON has them all.
@@ -138,8 +144,10 @@ func statesWithoutCode(r *findings.Report) []string {
 
 var projectHeader = []string{"Project", "In sync", "Changed", "Missing", "Unmanaged", "Unknown", "Managed"}
 
-func projectRow(p findings.ProjectSummary) []string {
-	row := []string{p.Project}
+var containerHeader = append([]string{"Folder or organization"}, projectHeader[1:]...)
+
+func totalsRow(name string, p findings.Totals) []string {
+	row := []string{name}
 	for _, count := range []int{p.InSync, p.Changed, p.Missing, p.Unmanaged, p.Unknown} {
 		row = append(row, strconv.Itoa(count))
 	}
@@ -153,21 +161,42 @@ func projectRow(p findings.ProjectSummary) []string {
 	}
 }
 
-// projectsToShow returns no rows for one project. Of many, those with nothing to report are only counted.
-func projectsToShow(r *findings.Report) (rows [][]string, quietOnes string) {
-	const mostListedWhole = 20
-	if len(r.Projects) < 2 {
-		return nil, ""
+// totalsTable has a row for each project, or for each folder and organization.
+type totalsTable struct {
+	title  string
+	header []string
+	rows   [][]string
+	// quietOnes counts those with nothing to report, if there are too many to list.
+	quietOnes string
+}
+
+// totalsToShow has no table for a project that is all that was scanned.
+func totalsToShow(r *findings.Report) []totalsTable {
+	if len(r.Projects)+len(r.Containers) < 2 {
+		return nil
 	}
-	for _, p := range r.Projects {
+	projects := totalsTable{title: "Projects", header: projectHeader}
+	projects.fill(len(r.Projects), func(i int) (string, findings.Totals) {
+		return r.Projects[i].Project, r.Projects[i].Totals
+	})
+	containers := totalsTable{title: "Folders and organizations", header: containerHeader}
+	containers.fill(len(r.Containers), func(i int) (string, findings.Totals) {
+		return r.Containers[i].Container, r.Containers[i].Totals
+	})
+	isEmpty := func(t totalsTable) bool { return len(t.rows) == 0 && t.quietOnes == "" }
+	return slices.DeleteFunc([]totalsTable{projects, containers}, isEmpty)
+}
+
+func (t *totalsTable) fill(count int, at func(i int) (name string, totals findings.Totals)) {
+	const mostListedWhole = 20
+	for i := range count {
+		name, p := at(i)
 		isQuiet := p.Complete && p.Changed+p.Missing+p.Unmanaged == 0
-		if !isQuiet || len(r.Projects) <= mostListedWhole {
-			rows = append(rows, projectRow(p))
+		if !isQuiet || count <= mostListedWhole {
+			t.rows = append(t.rows, totalsRow(name, p))
 		}
 	}
-	if len(rows) < len(r.Projects) {
-		const sentence = "Projects with nothing changed, missing or unmanaged: %d."
-		quietOnes = fmt.Sprintf(sentence, len(r.Projects)-len(rows))
+	if len(t.rows) < count {
+		t.quietOnes = fmt.Sprintf("%s with nothing changed, missing or unmanaged: %d.", t.title, count-len(t.rows))
 	}
-	return rows, quietOnes
 }

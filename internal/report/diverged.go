@@ -22,7 +22,7 @@ func everyResource(r *findings.Report) []*findings.Resource {
 		resource := &r.Resources[i]
 		twin := byAddress[resource.Managed()]
 		if twin != nil {
-			twin.Project, twin.Code = resource.Project, resource.Code
+			twin.Project, twin.Container, twin.Code = resource.Project, resource.Container, resource.Code
 		}
 		if twin != nil && resource.Status == drift.InSync && !resource.Failing {
 			twin.Notes, twin.Suppressed = resource.Notes, resource.Suppressed

@@ -37,6 +37,7 @@ type pageData struct {
 	Undo                       []findings.Step
 	ProjectHeader              []string
 	Projects                   [][]string
+	Containers                 [][]string `json:",omitempty"`
 	Lists                      []list
 }
 
@@ -108,7 +109,10 @@ func newPageData(r *findings.Report, version string) pageData {
 		data.Lists = append(data.Lists, list{"Warnings", r.Warnings})
 	}
 	for _, p := range r.Projects {
-		data.Projects = append(data.Projects, projectRow(p))
+		data.Projects = append(data.Projects, totalsRow(p.Project, p.Totals))
+	}
+	for _, c := range r.Containers {
+		data.Containers = append(data.Containers, totalsRow(c.Container, c.Totals))
 	}
 	return data
 }
@@ -144,7 +148,7 @@ func policyHash(source string) string {
 
 func newPageResource(r *findings.Resource) pageResource {
 	shown := pageResource{
-		Status: r.Status, Name: terminal.Inert(r.Name()), Type: r.Type, Project: r.Project,
+		Status: r.Status, Name: terminal.Inert(r.Name()), Type: r.Type, Project: r.Place(),
 		State: terminal.Inert(r.Holder()), Where: terminal.Inert(whereabouts(r, true)),
 		Marks: append(riskMarks(r), resourceMarks(r)...), Risky: len(riskMarks(r)) > 0,
 		Steps: withTargetCaveat(r.NextSteps),

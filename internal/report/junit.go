@@ -62,7 +62,7 @@ func writeJUnit(out *bufio.Writer, r *findings.Report, _ Options) error {
 		all.count(c)
 	}
 	for _, resource := range everyResource(r) {
-		add(resource.Project, newJUnitCase(resource))
+		add(resource.Place(), newJUnitCase(resource))
 	}
 	for _, e := range r.Errors {
 		message := terminal.Inert(e.Message)

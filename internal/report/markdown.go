@@ -204,17 +204,18 @@ func (w *markdownWriter) list(l list) {
 }
 
 func (w *markdownWriter) projects(r *findings.Report) {
-	rows, quietOnes := projectsToShow(r)
-	if len(rows) > 0 {
-		table := "### Projects\n\n| " + strings.Join(projectHeader, " | ") + " |\n|---" +
-			strings.Repeat("|--:", len(projectHeader)-1) + "|\n"
-		for _, row := range first(w, rows, 2*mostListItems) {
-			table += "| " + w.cell(row[0]) + " | " + strings.Join(row[1:], " | ") + " |\n"
+	for _, totals := range totalsToShow(r) {
+		if len(totals.rows) > 0 {
+			table := "### " + totals.title + "\n\n| " + strings.Join(totals.header, " | ") + " |\n|---" +
+				strings.Repeat("|--:", len(totals.header)-1) + "|\n"
+			for _, row := range first(w, totals.rows, 2*mostListItems) {
+				table += "| " + w.cell(row[0]) + " | " + strings.Join(row[1:], " | ") + " |\n"
+			}
+			w.add(table + "\n")
 		}
-		w.add(table + "\n")
-	}
-	if quietOnes != "" {
-		w.add(quietOnes + "\n\n")
+		if totals.quietOnes != "" {
+			w.add(totals.quietOnes + "\n\n")
+		}
 	}
 }
 

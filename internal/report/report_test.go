@@ -132,7 +132,8 @@ func TestTheTableHasNextStepsOnlyForAFewFindings(t *testing.T) {
 func TestManyProjectsWithNothingToReportAreOnlyCounted(t *testing.T) {
 	r := reportOf(1, "a")
 	for i := range 30 {
-		r.Projects = append(r.Projects, findings.ProjectSummary{Project: fmt.Sprint("team-", i), Complete: i != 7})
+		totals := findings.Totals{Complete: i != 7}
+		r.Projects = append(r.Projects, findings.ProjectSummary{Project: fmt.Sprint("team-", i), Totals: totals})
 	}
 	r.Projects[3].Unmanaged = 1
 	for _, name := range []string{"table", "markdown"} {

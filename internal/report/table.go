@@ -158,17 +158,15 @@ func (m mark) style() terminal.Style {
 }
 
 func (w *tableWriter) projects(r *findings.Report) {
-	rows, quietOnes := projectsToShow(r)
-	if len(rows) == 0 && quietOnes == "" {
-		return
+	for _, totals := range totalsToShow(r) {
+		if len(totals.rows) > 0 {
+			w.grid(totals.header, totals.rows)
+		}
+		if totals.quietOnes != "" {
+			w.line(0, terminal.Dim, totals.quietOnes)
+		}
+		w.blank()
 	}
-	if len(rows) > 0 {
-		w.grid(projectHeader, rows)
-	}
-	if quietOnes != "" {
-		w.line(0, terminal.Dim, quietOnes)
-	}
-	w.blank()
 }
 
 func (w *tableWriter) grid(header []string, rows [][]string) {

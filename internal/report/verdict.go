@@ -168,15 +168,18 @@ func unchecked(r *findings.Report) string {
 	for _, paths := range r.NotChecked {
 		attributes += len(paths)
 	}
-	stacks := 0
+	stacks, skipped := 0, map[string]bool{}
 	for _, entry := range r.Unchecked {
 		if entry.Kind == findings.UncheckedStack {
 			stacks++
 		}
+		if isSkippedType(r, entry) {
+			skipped[entry.What] = true
+		}
 	}
 	s := r.Summary
 	counts := countList{
-		{stacks, "stack(s)"}, {s.Unknown, "unknown"}, {s.Ignored, "ignored"},
+		{stacks, "stack(s)"}, {len(skipped), "skipped type(s)"}, {s.Unknown, "unknown"}, {s.Ignored, "ignored"},
 		{s.Unsupported - s.OtherProviders, "of other types"}, {s.OtherProviders, "of other providers"},
 		{s.IgnoredChanges, "ignored change(s)"}, {attributes, "unfamiliar attribute(s)"},
 		{len(r.NotCovered), "type(s) that the source lacks in whole or in part"},

@@ -24,3 +24,19 @@ func Container(name string) string {
 	number, _, _ := strings.Cut(rest, "/")
 	return kind + "/" + number
 }
+
+// Name returns a container's name in the APIs: projects/P, folders/110 or organizations/42.
+func Name(container string) string {
+	if IsAboveProjects(container) {
+		return container
+	}
+	return "projects/" + container
+}
+
+// Describe names a container in a sentence.
+func Describe(container string) string {
+	if IsAboveProjects(container) {
+		return container
+	}
+	return "project " + container
+}

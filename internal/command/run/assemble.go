@@ -33,6 +33,7 @@ func (r reporter) assemble(ctx context.Context) *findings.Report {
 		Resources:     parallel.Map(r.outcome.Results, cores, r.resource),
 		Errors:        r.outcome.Errors,
 		NotChecked:    unfamiliarByType(r.outcome),
+		TypesRead:     r.outcome.TypesRead(),
 		NotCovered:    r.outcome.Uncovered,
 		Unchecked:     unchecked(r.outcome, r.ignore, len(r.Configs) > 0),
 	}
@@ -54,6 +55,9 @@ func (r reporter) assemble(ctx context.Context) *findings.Report {
 	}
 	if r.gate.Baseline != nil {
 		report.Baseline = r.gate.Baseline.Vanished(r.outcome, report)
+		if warning := r.gate.Baseline.Predates(report.TypesRead); warning != "" {
+			r.Warn(warning)
+		}
 	}
 	report.PutInOrder()
 

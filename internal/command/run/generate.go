@@ -145,6 +145,7 @@ func (s *session) unmanagedIn(ctx context.Context, project *scan.Project, includ
 		return found
 	}
 	reading := scan.Read(ctx, s.scope.Catalog, s.source, project)
+	s.warnOfSkipped(reading.Skipped)
 	for _, o := range reading.Pairing.Unclaimed() {
 		if !project.Request.Covers(o.ID) {
 			continue
@@ -173,6 +174,8 @@ func (s *session) whySkipped(o catalog.Object, pairing *drift.Pairing, includeOw
 		return "matched by an ignore rule"
 	case o.WhyNoEffect() != "":
 		return o.WhyNoEffect()
+	case o.ID.Type.Code.NoImport != "" && (includeOwned || o.Owner() == ""):
+		return o.ID.Type.Code.NoImport
 	case includeOwned:
 		return ""
 	case o.Owner() != "":

@@ -159,7 +159,10 @@ func (s *session) readSnapshot(ctx context.Context, name string, scope Scope) er
 	}
 	if len(scope.Types) > 0 {
 		// Policies are exported apart from resources, so an export of the right types may still lack them all.
-		store.Complete = slices.DeleteFunc(scope.WantedTypes(), (*catalog.Type).IsGrant)
+		store.Complete = slices.DeleteFunc(scope.WantedTypes(), func(t *catalog.Type) bool {
+			isInNoExport := t.Optional && t.Source.Collection.NotInInventory
+			return t.IsGrant() || isInNoExport
+		})
 	}
 	s.useSnapshot(name, store)
 	const day = 24 * time.Hour
@@ -176,7 +179,7 @@ func (s *session) useSnapshot(name string, store *snapshot.Store) {
 	s.origin = findings.Source{Kind: findings.FromSnapshot, Name: name, Time: store.Taken}
 }
 
-// findProjects adds the projects below folders and organizations to the scope.
+// findProjects adds folders and organizations to the scope, with all that is below them.
 func (s *session) findProjects(ctx context.Context, parents []string) error {
 	if len(parents) > 0 && s.origin.Kind == findings.FromSnapshot {
 		return errors.New("--folder and --organization call an API, and --snapshot calls none: " +
@@ -185,15 +188,18 @@ func (s *session) findProjects(ctx context.Context, parents []string) error {
 	for _, parent := range parents {
 		s.Progress("Finding projects")
 		projects, problems := s.client.ProjectsUnder(ctx, parent)
-		if len(projects)+len(problems) == 0 {
+		if len(projects)+len(problems) == 0 && !s.scope.ReadsIn(parent) {
 			return fmt.Errorf("%s has no active project that the caller may see: check the number", parent)
 		}
 		s.scope.Projects = append(s.scope.Projects, projects...)
+		isKnown := func(folder string) bool { return slices.Contains(s.scope.Containers, folder) }
+		containers := append(slices.DeleteFunc(s.client.Folders(), isKnown), parent)
+		s.scope.Containers = append(s.scope.Containers, containers...)
 		for _, problem := range problems {
 			s.errors = append(s.errors, scan.Error{Message: problem.Error()})
 		}
 		if inventory, ok := s.source.(*snapshot.Inventory); ok {
-			inventory.Group(parent, projects, s.scope.Types)
+			inventory.Group(parent, slices.Concat(projects, containers), s.scope.Types)
 		}
 	}
 	return nil
@@ -202,6 +208,13 @@ func (s *session) findProjects(ctx context.Context, parents []string) error {
 // newEstate is for the commands that compare no code.
 func (s *session) newEstate(ctx context.Context) (*scan.Estate, error) {
 	return scan.NewEstate(ctx, s.scope, stack.WithoutCode(s.states, s.Getenv), s.source)
+}
+
+// warnOfSkipped is for the commands that have no report to list them in.
+func (s *session) warnOfSkipped(skipped []readers.Skipped) {
+	for _, one := range skipped {
+		s.Warn(one.Type + " was left out, since " + one.Why)
+	}
 }
 
 func (s *session) warnAll(messages []string) {

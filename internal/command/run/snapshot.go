@@ -54,6 +54,7 @@ func (s *session) save(ctx context.Context, estate *scan.Estate, out *snapshot.W
 	for _, errs := range scan.Each(estate, s.Progress, func(project *scan.Project) []scan.Error {
 		reading := scan.Read(ctx, s.scope.Catalog, s.source, project)
 		number, _ := s.source.ProjectNumber(ctx, project.Name) // a report says so if it comes to need it
+		s.warnOfSkipped(reading.Skipped)
 		writing.Lock()
 		defer writing.Unlock()
 		out.Add(reading.Inventory, number)

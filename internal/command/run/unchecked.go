@@ -2,6 +2,7 @@ package run
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"driftscan/internal/base/secret"
@@ -10,6 +11,7 @@ import (
 	"driftscan/internal/compare/drift"
 	"driftscan/internal/compare/ignore"
 	"driftscan/internal/compare/scan"
+	"driftscan/internal/readers"
 	"driftscan/internal/review/findings"
 	"driftscan/internal/state/tfstate"
 	"driftscan/internal/types/catalog"
@@ -28,6 +30,7 @@ func unchecked(outcome *scan.Outcome, rules *ignore.Rules, wantsCode bool) []fin
 	if wantsCode {
 		list.addUnpaired(outcome.Stacks)
 	}
+	list.addSkipped(outcome.Skipped)
 	for _, result := range outcome.Results {
 		if result.Instance != nil {
 			list.addResult(result)
@@ -49,6 +52,29 @@ func unchecked(outcome *scan.Outcome, rules *ignore.Rules, wantsCode bool) []fin
 func (l *uncheckedList) add(entry findings.Unchecked, subject ignore.Subject, path value.Path) {
 	if l.rules.Match(subject, path) == "" {
 		l.entries = append(l.entries, entry)
+	}
+}
+
+// addSkipped has one entry for each type and cause, however many containers met it.
+func (l *uncheckedList) addSkipped(all []readers.Skipped) {
+	var causes []readers.Skipped
+	places := map[readers.Skipped][]string{}
+	for _, skipped := range all {
+		cause := skipped
+		cause.Container = ""
+		if places[cause] == nil {
+			causes = append(causes, cause)
+		}
+		places[cause] = append(places[cause], skipped.Container)
+	}
+	for _, cause := range causes {
+		where := slices.Compact(places[cause])
+		entry := findings.Unchecked{Kind: findings.UncheckedType, What: cause.Type, Permission: cause.Permission}
+		entry.Why = cause.Why + ", in " + where[0]
+		if len(where) > 1 {
+			entry.Why += fmt.Sprintf(" and %d more", len(where)-1)
+		}
+		l.add(entry, ignore.Subject{Type: cause.Type}, nil)
 	}
 }
 

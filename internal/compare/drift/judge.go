@@ -67,8 +67,13 @@ func (p *Pairing) Judge(id catalog.ID, options Options) (*Result, *readers.Gap) 
 	default:
 		result = p.compareAll(watched, options)
 	}
-	if gap != nil {
+	switch {
+	case gap != nil && options.Request.Excuses(*gap, id.Type):
+		result, gap = OutOfScope(watched[0], gap.WhySkipped()), nil
+	case gap != nil:
 		result.Status, result.Reason = Unknown, gap.Cause
+	case result.Status == Missing:
+		result.Risk = id.Type.RiskIfMissing
 	}
 	result.noteHolders(watched)
 	return result, gap

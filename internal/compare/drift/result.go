@@ -47,7 +47,7 @@ type Result struct {
 	IsOutOfScope bool
 	ReadBy       Reader
 	Notes        []Note
-	// Risk is that of a resource that no state has. A changed one's is in its changes.
+	// Risk is that of a resource that is unmanaged or missing. A changed one's is in its changes.
 	Risk string
 	// MadeByTerraform marks a resource in no state that has the provider's label, or whose parent has.
 	MadeByTerraform bool

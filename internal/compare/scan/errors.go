@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"driftscan/internal/base/resource"
 	"driftscan/internal/base/secret"
 	"driftscan/internal/readers"
+	"driftscan/internal/types/catalog"
 )
 
 // Error is something that could not be read. It holds no secret, so the JSON report has it as it is.
@@ -62,11 +64,11 @@ func mergedError(project string, gaps []readers.Gap) Error {
 	}
 	apis, locations, resources, types = distinct(apis), distinct(locations), distinct(resources), distinct(types)
 
-	where := append([]string{"project " + project}, apis...)
+	where := append([]string{resource.Describe(project)}, apis...)
 	if len(apis) == 0 && len(types) <= mostNamed {
 		where = append(where, types...)
 	}
-	merged := Error{Project: project, Message: strings.Join(where, ", ")}
+	merged := Error{Project: catalog.ID{Container: project}.Project(), Message: strings.Join(where, ", ")}
 	if len(resources) > 0 {
 		merged.Message += ", " + someOf(resources)
 	} else if len(locations) > 0 {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	"driftscan/internal/base/resource"
@@ -84,11 +85,19 @@ func NewEstate(ctx context.Context, scope Scope, stacks stack.Set, source reader
 	}
 	mentioned := slices.Concat(scope.Projects, s.SourceProjects, owned, visited, projectsOf(stacks.Others))
 	s.names = lookUpIDs(ctx, source, scope.Concurrency, mentioned)
+	above := s.containersAbove()
+	s.MayBeEmpty = s.MayBeEmpty || len(above) > 0
+	s.SourceProjects = slices.DeleteFunc(slices.Clone(s.SourceProjects), resource.IsAboveProjects)
 	narrow, err := s.chooseProjects(owned, visited)
 	if err != nil {
 		return nil, err
 	}
 	s.names.scanned = slices.Sorted(maps.Keys(s.byName))
+	for _, name := range above {
+		s.byName[name] = &Project{Name: name}
+		// Who names projects has not asked what else is granted above them.
+		narrow[name] = s.ProjectsAreGiven && len(s.Containers) == 0
+	}
 	for _, state := range states {
 		home := s.homeProject(state)
 		for _, instance := range slices.Concat(state.Instances, state.Claimants) {
@@ -102,7 +111,7 @@ func NewEstate(ctx context.Context, scope Scope, stacks stack.Set, source reader
 	for _, other := range stacks.Others {
 		s.placeUnchosen(other.State)
 	}
-	for _, name := range s.names.scanned {
+	for _, name := range slices.Sorted(maps.Keys(s.byName)) {
 		project := s.byName[name]
 		project.Managed.Strays = s.strays
 		project.Request = scope.newRequest(project, scope.ManagedOnly || narrow[name])
@@ -110,6 +119,25 @@ func NewEstate(ctx context.Context, scope Scope, stacks stack.Set, source reader
 		s.Estate.Projects = append(s.Estate.Projects, project)
 	}
 	return s.Estate, nil
+}
+
+var abovePattern = regexp.MustCompile(`^(folders|organizations)/\d+$`)
+
+// containersAbove returns the folders and organizations whose policies are to be read.
+func (s *sorting) containersAbove() []string {
+	names := slices.Clone(s.Containers)
+	if !s.ProjectsAreGiven {
+		names = append(names, s.SourceProjects...)
+	}
+	for _, state := range s.states {
+		for _, instance := range state.Instances {
+			if instance.ID.Type.HasReader() && instance.ID.Project() == "" {
+				names = append(names, instance.ID.Container)
+			}
+		}
+	}
+	isUnwanted := func(name string) bool { return !abovePattern.MatchString(name) || !s.ReadsIn(name) }
+	return slices.DeleteFunc(distinct(names), isUnwanted)
 }
 
 // projectsInStates returns the projects that the states have resources in or grant roles on,
@@ -202,7 +230,7 @@ func (s *sorting) homeProject(state *tfstate.State) string {
 	var named []string
 	for _, instance := range state.Instances {
 		if instance.ID.Type.HasReader() {
-			named = append(named, instance.ID.Container)
+			named = append(named, instance.ID.Project())
 		}
 	}
 	named = distinct(named)
@@ -247,6 +275,8 @@ func (s *sorting) place(ctx context.Context, instance tfstate.Instance, home str
 		if isStray {
 			s.strayIn[project] = append(s.strayIn[project], id.ParentID())
 		}
+	case abovePattern.MatchString(id.Container) && project == nil:
+		s.Outside = append(s.Outside, &instance)
 	case project != nil || CheckProject(id.Container) != nil:
 		s.Unplaced = append(s.Unplaced, Unplaced{&instance, unnamedPlace})
 	case s.names.mayBeScanned(ctx, id.Container):

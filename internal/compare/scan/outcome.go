@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -25,6 +26,8 @@ type Outcome struct {
 	Errors    []Error
 	// Uncovered words what the source did not look for.
 	Uncovered []string
+	// Skipped has the optional types that were denied, or that the source lacks.
+	Skipped []readers.Skipped
 	// Locks are those on the states in which an apply could explain a finding.
 	Locks []Lock
 	// Opinions has the provider's for each resource that was cross-checked.
@@ -55,7 +58,7 @@ type Unapplied struct {
 	State string
 }
 
-// ScannedProject is a project of which anything was read.
+// ScannedProject is a project, a folder or an organization of which anything was read.
 type ScannedProject struct {
 	Name       string
 	IsComplete bool
@@ -70,6 +73,7 @@ type part struct {
 	results   []*Result
 	errors    []Error
 	uncovered []string
+	skipped   []readers.Skipped
 	opinions  []Opinion
 }
 
@@ -77,6 +81,7 @@ func (o *Outcome) add(found part) {
 	o.Results = append(o.Results, found.results...)
 	o.Errors = append(o.Errors, found.errors...)
 	o.Uncovered = distinct(append(o.Uncovered, found.uncovered...))
+	o.Skipped = append(o.Skipped, found.skipped...)
 	o.Opinions = append(o.Opinions, found.opinions...)
 }
 
@@ -113,7 +118,26 @@ func (o *Outcome) LookedFor(place catalog.ID) bool {
 		return o.scope.asksFor(place)
 	}
 	i, isListed := o.findProject(place.Container)
-	return isListed && o.Projects[i].SawAll && o.Projects[i].request.Covers(place)
+	return isListed && o.Projects[i].SawAll && o.Projects[i].request.Covers(place) && !o.skipped(place)
+}
+
+func (o *Outcome) skipped(place catalog.ID) bool {
+	return slices.ContainsFunc(o.Skipped, func(s readers.Skipped) bool {
+		return s.Type == place.Type.Name && s.Container == place.Container
+	})
+}
+
+// TypesRead returns the names of the types that were read in any container, sorted.
+func (o *Outcome) TypesRead() []string {
+	read := map[string]bool{}
+	for _, project := range o.Projects {
+		for _, t := range project.request.Types {
+			if !read[t.Name] && !o.skipped(catalog.ID{Type: t, Container: project.Name}) {
+				read[t.Name] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(read))
 }
 
 // NeedsAll reports whether a type went unread only because it is not a default one.

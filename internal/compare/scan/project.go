@@ -61,7 +61,7 @@ func (p *pass) compare(ctx context.Context, source readers.Source, project *Proj
 	if !project.Request.OnlyExpected {
 		found.uncovered = reading.Uncovered(project.Request)
 	}
-	found.errors = reading.Errors()
+	found.errors, found.skipped = reading.Errors(), reading.Skipped
 	return found
 }
 
@@ -100,6 +100,7 @@ func (p *pass) confirm(ctx context.Context, project *Project, lagging part) part
 		slices.DeleteFunc(live.opinions, func(o Opinion) bool { return !doubted[o.Of.ID.Type] }),
 	)
 	live.errors = append(lagging.errors, live.errors...)
+	live.skipped = append(lagging.skipped, live.skipped...)
 	return live
 }
 

@@ -7,6 +7,7 @@ import (
 	"context"
 	"slices"
 
+	"driftscan/internal/base/resource"
 	"driftscan/internal/base/value"
 	"driftscan/internal/code/stack"
 	"driftscan/internal/compare/diverge"
@@ -97,6 +98,9 @@ func unread(estate *Estate) part {
 	var found part
 	for _, instance := range estate.Outside {
 		result := drift.OutOfScope(instance, "in a project that was not scanned")
+		if resource.IsAboveProjects(instance.ID.Container) {
+			result.Reason = "left out by --type or an ignore rule"
+		}
 		found.results = append(found.results, &Result{Result: result})
 	}
 	for _, unplaced := range estate.Unplaced {

@@ -34,6 +34,9 @@ type Scope struct {
 	// Picks, if set, chooses among them.
 	Picks func(project string) bool
 
+	// Containers are the folders and organizations that were asked for, with the folders below them.
+	Containers []string
+
 	// ManagedOnly reads only what the states have.
 	ManagedOnly bool
 	// Concurrency is the limit on requests in flight.
@@ -56,7 +59,12 @@ func (s Scope) asksFor(id catalog.ID) bool {
 
 func (s Scope) picks(project string) bool { return s.Picks == nil || s.Picks(project) }
 
-// Project is one project to scan.
+// ReadsIn reports whether any of the types is in containers of that one's kind.
+func (s Scope) ReadsIn(container string) bool {
+	return slices.ContainsFunc(s.Types, func(t *catalog.Type) bool { return t.CanBeIn(container) })
+}
+
+// Project is one project to scan, or a folder or an organization.
 type Project struct {
 	Name    string
 	Request readers.Request
@@ -66,7 +74,7 @@ type Project struct {
 }
 
 func (s Scope) newRequest(p *Project, onlyExpected bool) readers.Request {
-	request := readers.Request{Project: p.Name, Regions: s.Regions, OnlyExpected: onlyExpected}
+	request := readers.Request{Project: p.Name, Named: s.Named, Regions: s.Regions, OnlyExpected: onlyExpected}
 	expected := map[*catalog.Type]bool{}
 	expect := func(id catalog.ID) {
 		request.Expected = append(request.Expected, id)
@@ -83,7 +91,8 @@ func (s Scope) newRequest(p *Project, onlyExpected bool) readers.Request {
 		}
 	}
 	request.Types = slices.DeleteFunc(slices.Clone(s.Types), func(t *catalog.Type) bool {
-		return onlyExpected && !expected[t]
+		isNeedless := onlyExpected && !expected[t]
+		return isNeedless || !t.CanBeIn(p.Name)
 	})
 	return request
 }

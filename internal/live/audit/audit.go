@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"driftscan/internal/base/parallel"
+	"driftscan/internal/base/resource"
 	"driftscan/internal/base/value"
 	"driftscan/internal/live/gcp"
 	"driftscan/internal/review/findings"
@@ -55,8 +56,8 @@ func (r Reader) LatestChanges(ctx context.Context, subjects []Subject) (answers 
 	unread := map[string]bool{}
 	for i, err := range failures {
 		if err != nil {
-			const warning = "--who: the audit log of project %s could not be read: %v"
-			warnings = append(warnings, fmt.Sprintf(warning, projects[i], err))
+			const warning = "--who: the audit log of %s could not be read: %v"
+			warnings = append(warnings, fmt.Sprintf(warning, resource.Describe(projects[i]), err))
 			unread[projects[i]] = true
 		}
 	}
@@ -81,10 +82,10 @@ func (r Reader) searchProject(ctx context.Context, project string, search *searc
 
 func (r Reader) read(ctx context.Context, project, filter string, search *search) error {
 	request := value.MustParse(`{"orderBy": "timestamp desc", "pageSize": 1000}`).
-		With("resourceNames", value.NewList(value.NewString("projects/"+project))).
+		With("resourceNames", value.NewList(value.NewString(resource.Name(project)))).
 		With("filter", value.NewString(filter))
 	for range mostPages {
-		page, err := r.Client.LogEntries(ctx, project, request)
+		page, err := r.Client.LogEntries(ctx, catalog.ID{Container: project}.Project(), request)
 		if err != nil {
 			return err
 		}

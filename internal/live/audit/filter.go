@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"driftscan/internal/base/resource"
 	"driftscan/internal/base/value"
 	"driftscan/internal/types/iam"
 )
@@ -69,7 +70,7 @@ func filters(project string, since time.Time, logTypes, unchanging, terms []stri
 	if len(unchanging) > 0 {
 		ofType += ` AND NOT protoPayload.methodName:("` + strings.Join(unchanging, `" OR "`) + `")`
 	}
-	log := "projects/" + project + "/logs/cloudaudit.googleapis.com%2Factivity"
+	log := resource.Name(project) + "/logs/cloudaudit.googleapis.com%2Factivity"
 	start := fmt.Sprintf(`logName=%q AND timestamp>=%q AND %s AND (`, log, since.UTC().Format(time.RFC3339), ofType)
 	var all []string
 	for _, term := range terms {

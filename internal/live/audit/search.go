@@ -74,11 +74,14 @@ func loggedUnder(subject Subject) []catalog.ID {
 	return ids
 }
 
-// theProject is what withoutProject leaves of a project's own name.
+// theProject is what withoutProject leaves of a container's own name.
 const theProject = "/"
 
 // withoutProject drops what entries spell in more than one way: the project, and whether a location is a zone.
 func withoutProject(name string) string {
+	if resource.IsAboveProjects(name) {
+		return cmp.Or(strings.TrimPrefix(name, resource.Container(name)), theProject)
+	}
 	rest := resource.WithoutProject(name)
 	if resource.Location(name) != resource.Global {
 		_, rest, _ = strings.Cut(rest, "/")
@@ -134,7 +137,7 @@ func (s *search) nameIn(entry value.Value) string {
 		return withoutProject(made)
 	}
 	called := call.Get("resourceName").Text()
-	if !strings.Contains(called, "projects/") {
+	if !strings.Contains(called, "projects/") && !resource.IsAboveProjects(called) {
 		return ""
 	}
 	name := withoutProject(called)

@@ -47,6 +47,8 @@ type Client struct {
 	credentials *credentials
 	throttle    *throttle
 	projects    sync.Map // id or number -> func() (Project, error)
+	// parents has the parent of each folder that was listed.
+	parents sync.Map
 	// rejected is set by the first 401, after which no request is worth sending.
 	rejected atomic.Pointer[CredentialsError]
 }

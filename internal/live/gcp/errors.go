@@ -129,6 +129,14 @@ func (r *Refusal) RateLimited() bool {
 // Denied reports whether the caller may not make the call, however long it waits.
 func (r *Refusal) Denied() bool { return r.Status == http.StatusForbidden && !r.RateLimited() }
 
+// LacksPermission reports whether the call was denied for no other reason than the caller's roles.
+func (r *Refusal) LacksPermission() bool {
+	isOfProject := r.Disabled() || r.projectDeleted() || r.projectUnknown() || r.lacksQuotaProject()
+	isOfSetup := r.because("USER_PROJECT_DENIED", "BILLING_DISABLED", "ACCESS_TOKEN_SCOPE_INSUFFICIENT",
+		"SECURITY_POLICY_VIOLATED", "vpcServiceControls")
+	return r.Denied() && r.Message != "" && !isOfProject && !isOfSetup
+}
+
 // NoSuchLocation reports whether the call's location does not offer the service.
 func (r *Refusal) NoSuchLocation() bool {
 	if r.projectDeleted() || r.projectUnknown() {

@@ -72,9 +72,28 @@ func (c *Client) ProjectsUnder(ctx context.Context, parent string) ([]string, []
 	return c.projectsUnder(ctx, parent, 0)
 }
 
+// DeepestFolder bounds a walk through folders. Google allows 10 levels.
+const DeepestFolder = 32
+
+// ParentOf returns what holds a folder that ProjectsUnder has come across, or "".
+func (c *Client) ParentOf(folder string) string {
+	found, _ := c.parents.Load(folder)
+	parent, _ := found.(string)
+	return parent
+}
+
+// Folders returns those that ProjectsUnder has come across, sorted.
+func (c *Client) Folders() []string {
+	var folders []string
+	for name := range c.parents.Range {
+		folders = append(folders, name.(string))
+	}
+	slices.Sort(folders)
+	return folders
+}
+
 func (c *Client) projectsUnder(ctx context.Context, parent string, depth int) (ids []string, problems []error) {
-	const deepest = 32 // Google allows 10
-	if depth > deepest {
+	if depth > DeepestFolder {
 		return nil, []error{fmt.Errorf("listing the folders in %s: they contain each other", parent)}
 	}
 	type listing struct {
@@ -95,7 +114,9 @@ func (c *Client) projectsUnder(ctx context.Context, parent string, depth int) (i
 	}
 	problems = slices.DeleteFunc([]error{projectsErr, foldersErr}, func(err error) bool { return err == nil })
 	listings := parallel.Map(folders, c.config.Concurrency, func(folder value.Value) (found listing) {
-		found.ids, found.problems = c.projectsUnder(ctx, folder.Get("name").Text(), depth+1)
+		name := folder.Get("name").Clone().Text()
+		c.parents.Store(name, parent)
+		found.ids, found.problems = c.projectsUnder(ctx, name, depth+1)
 		return found
 	})
 	for _, below := range listings {

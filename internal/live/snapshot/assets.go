@@ -20,6 +20,9 @@ func (s *Store) add(envelope value.Value, where place, read time.Time) {
 	isItem := s.nameAsInAPI(&asset)
 	s.learnNumber(asset, envelope)
 	project := resource.Project(asset.Name)
+	if isItem && s.isAboveProjects(asset) {
+		project = asset.Name
+	}
 	if project != "" && project != "_" {
 		s.project(project)
 	}
@@ -52,16 +55,23 @@ func (s *Store) add(envelope value.Value, where place, read time.Time) {
 		s.seen[assetName{assetType: strings.Clone(asset.Type), content: policyContent}] = true
 		keep(policyContent, asset.Policy.AppendJSON(nil))
 	}
+	if ancestors := envelope.Get("ancestors"); isContainer(asset) && asset.Data.Exists() && ancestors.IsSet() {
+		asset.Data = asset.Data.With(readers.AncestorsField, ancestors)
+	}
 	if len(asset.Data.Members()) > 0 {
 		keep(resourceContent, asset.Data.AppendJSON(nil))
-	} else if hasBody {
+	} else if hasBody && !resource.IsAboveProjects(asset.Name) {
 		s.lacksBody(asset, where)
 	}
 }
 
+func isContainer(asset catalog.Asset) bool {
+	return resource.Name(resource.Container(asset.Name)) == asset.Name
+}
+
 // lacksBody makes the absences of the asset's type doubtful, in its own project and location.
 func (s *Store) lacksBody(asset catalog.Asset, where place) {
-	p := s.project(resource.Project(asset.Name))
+	p := s.project(resource.Container(asset.Name))
 	p.malformed = append(p.malformed, readers.Gap{
 		Types:    s.needing[asset.Type],
 		Location: strings.Clone(resource.Location(asset.Name)),
@@ -86,12 +96,16 @@ func (s *Store) nameInFull(asset *catalog.Asset, envelope value.Value) (isWorldw
 // aboveProjects has the starts of the names of what belongs to no project, such as an organization's role.
 var aboveProjects = []string{"organizations/", "folders/", "billingAccounts/", "locations/"}
 
-// nameAsInAPI gives an asset the name that its API has for it. It fails for one that is no item of a project.
+// nameAsInAPI gives an asset the name that its API has for it. It fails for one that no type can have.
 func (s *Store) nameAsInAPI(asset *catalog.Asset) bool {
 	_, belowHost, _ := strings.Cut(strings.TrimPrefix(asset.Name, "//"), "/")
 	isAbove := func(start string) bool { return strings.HasPrefix(belowHost, start) }
 	if strings.HasPrefix(asset.Name, "//") && slices.ContainsFunc(aboveProjects, isAbove) {
-		return false
+		container := catalog.Asset{Type: asset.Type, Name: belowHost}
+		if s.isAboveProjects(container) {
+			asset.Name = belowHost
+		}
+		return asset.Name == belowHost
 	}
 	for _, t := range s.types.TypesOfAsset(asset.Type) {
 		collection := t.Source.Collection
@@ -101,6 +115,13 @@ func (s *Store) nameAsInAPI(asset *catalog.Asset) bool {
 		}
 	}
 	return true
+}
+
+// isAboveProjects reports whether an asset is itself a folder or an organization, and those are read.
+func (s *Store) isAboveProjects(asset catalog.Asset) bool {
+	isOfItsKind := func(t *catalog.Type) bool { return t.CanBeIn(asset.Name) }
+	return resource.IsAboveProjects(asset.Name) && isContainer(asset) &&
+		slices.ContainsFunc(s.types.TypesOfAsset(asset.Type), isOfItsKind)
 }
 
 // isWellNamed also takes the names of objects that share a collection with ours, but are of another type.
@@ -127,7 +148,7 @@ func (s *Store) entry(name assetName, isWorldwide bool) *storedAsset {
 	}
 	name.assetType, name.name = strings.Clone(name.assetType), strings.Clone(name.name)
 	stored = &storedAsset{assetName: name}
-	p := s.project(resource.Project(name.name))
+	p := s.project(resource.Container(name.name))
 	s.byName[name] = stored
 	s.assets = append(s.assets, stored)
 	p.assets = append(p.assets, stored)

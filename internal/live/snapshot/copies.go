@@ -151,5 +151,5 @@ func (m *mixture) mayBeGone(asset *storedAsset) bool {
 type exportKind struct{ project, assetType, content string }
 
 func (a *storedAsset) kind() exportKind {
-	return exportKind{resource.Project(a.name), a.assetType, a.content}
+	return exportKind{resource.Container(a.name), a.assetType, a.content}
 }

@@ -30,7 +30,7 @@ func NewInventory(live readers.Live) *Inventory {
 	return &Inventory{Live: live, parents: map[string]func(context.Context) (*Store, error){}}
 }
 
-// Group makes one listing of a folder or an organization serve all of its projects.
+// Group makes one listing of a folder or an organization serve all of the containers that are named.
 func (inv *Inventory) Group(parent string, projects []string, types []*catalog.Type) {
 	var once sync.Once
 	var store *Store
@@ -58,6 +58,9 @@ func (inv *Inventory) Read(ctx context.Context, request readers.Request) *reader
 	var store *Store
 	var err error
 	shared := inv.parents[request.Project]
+	if shared == nil && resource.IsAboveProjects(request.Project) { // one call, where a listing has all below it
+		return inv.Live.Read(ctx, request)
+	}
 	if shared != nil {
 		store, err = shared(ctx)
 	} else {

@@ -33,6 +33,9 @@ func (s *Store) Read(_ context.Context, request readers.Request) *readers.Invent
 	types := catalog.NamesOf(request.Types)
 	if !inventory.Exists {
 		absent := readers.Gap{Types: types, Cause: "the snapshot has nothing of this project"}
+		if resource.IsAboveProjects(request.Project) {
+			absent.Cause, absent.Unavailable = "the source does not cover this type", true
+		}
 		inventory.Gaps = append(inventory.Gaps, absent)
 	} else if inventory.Searched == nil {
 		s.inferCoverage(inventory)

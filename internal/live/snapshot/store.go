@@ -107,7 +107,7 @@ func (s *Store) setNumber(id, number string) {
 	}
 }
 
-// Projects returns the projects that it has resources or coverage of, by id where that is known.
+// Projects returns the containers that it has resources or coverage of, with a project by id where that is known.
 func (s *Store) Projects() []string {
 	names := map[string]bool{}
 	for name, p := range s.projects {

@@ -252,6 +252,10 @@ function closingCards() {
     const rows = data.Projects.map((cells) => cells.map((cell) => make("td", "", cell)));
     card("Projects", [table(data.ProjectHeader, rows)]);
   }
+  if (data.Containers) {
+    const rows = data.Containers.map((cells) => cells.map((cell) => make("td", "", cell)));
+    card("Folders and organizations", [table(["Name", ...data.ProjectHeader.slice(1)], rows)]);
+  }
 }
 
 function start() {

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
+	"driftscan/internal/base/resource"
 	"driftscan/internal/base/terminal"
 	"driftscan/internal/compare/scan"
 	"driftscan/internal/review/findings"
@@ -68,11 +70,19 @@ func (a Advisor) variables(state string) (files []string, hasValues bool) {
 // generate returns the command line that adopts a resource. It needs no state, since the resource is in none.
 func (a Advisor) generate(r *scan.Result) string {
 	args := []string{
-		"generate", "--project=" + r.ID.Container, "--type=" + r.ID.Type.Name, "--id=" + r.ID.String(),
+		"generate", containerFlag(r.ID.Container), "--type=" + r.ID.Type.Name, "--id=" + r.ID.String(),
 		"--out=" + cmp.Or(a.Folder, "imported"),
 	}
 	if r.MadeByTerraform {
 		args = append(args, "--include-owned")
 	}
 	return terminal.CommandLine("driftscan", append(args, a.GenerateFlags...))
+}
+
+func containerFlag(container string) string {
+	if !resource.IsAboveProjects(container) {
+		return "--project=" + container
+	}
+	kind, number, _ := strings.Cut(container, "s/")
+	return "--" + kind + "=" + number
 }

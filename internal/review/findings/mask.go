@@ -8,6 +8,7 @@ import (
 	"driftscan/internal/base/secret"
 	"driftscan/internal/base/value"
 	"driftscan/internal/compare/drift"
+	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/schema"
 )
 
@@ -20,6 +21,7 @@ func Of(result *drift.Result) Resource {
 		ID:             result.ID.String(),
 		Condition:      strings.Clone(secret.Hide(result.ID.Detail)),
 		Project:        result.ID.Project(),
+		Container:      above(result.ID),
 		Location:       strings.Clone(result.ID.Location),
 		Address:        result.Address(),
 		State:          result.StateName(),
@@ -134,4 +136,11 @@ func (m masker) side(d drift.Difference, v value.Value) value.Value {
 	default:
 		return value.NewNull()
 	}
+}
+
+func above(id catalog.ID) string {
+	if id.Project() != "" {
+		return ""
+	}
+	return id.Container
 }

@@ -27,9 +27,13 @@ type Report struct {
 	// States are the sources that were read.
 	States []string `json:"states"`
 	// Stacks has those of them that have code.
-	Stacks    []Stack          `json:"stacks,omitempty"`
-	Projects  []ProjectSummary `json:"projects"`
-	Resources []Resource       `json:"resources"`
+	Stacks   []Stack          `json:"stacks,omitempty"`
+	Projects []ProjectSummary `json:"projects"`
+	// Containers are the folders and organizations whose policies were read.
+	Containers []ContainerSummary `json:"containers,omitempty"`
+	// TypesRead names the types that the readers read, so that a later scan can tell what a baseline never saw.
+	TypesRead []string   `json:"types_read,omitzero"`
+	Resources []Resource `json:"resources"`
 	// Divergences and Code are there if any code was compared.
 	Divergences []Divergence `json:"divergences,omitzero"`
 	Code        *CodeSummary `json:"code,omitempty"`
@@ -222,8 +226,19 @@ type Summary struct {
 
 // ProjectSummary has one scanned project's totals.
 type ProjectSummary struct {
-	Project  string `json:"project"`
-	Complete bool   `json:"complete"`
+	Project string `json:"project"`
+	Totals
+}
+
+// ContainerSummary counts the grants on a folder or an organization.
+type ContainerSummary struct {
+	Container string `json:"container"`
+	Totals
+}
+
+// Totals are those of one project, folder or organization.
+type Totals struct {
+	Complete bool `json:"complete"`
 	Counts
 	// ManagedPercent is the share of its live resources that a state has, if that is known.
 	ManagedPercent *int `json:"managed_percent,omitempty"`
@@ -237,6 +252,8 @@ type Resource struct {
 	// Condition is a grant's expression and description. Two grants may differ in nothing else.
 	Condition string `json:"condition,omitempty"`
 	Project   string `json:"project,omitempty"`
+	// Container is the folder or organization of a resource that is in no project.
+	Container string `json:"container,omitempty"`
 	Location  string `json:"location,omitempty"`
 	Address   string `json:"address,omitempty"`
 	State     string `json:"state,omitempty"`
@@ -244,7 +261,7 @@ type Resource struct {
 	Reason    string `json:"reason,omitempty"`
 	// ReadBy is left out for driftscan's own readers.
 	ReadBy drift.Reader `json:"read_by,omitempty"`
-	// Risk says in a few words how a resource that no state has lets someone in.
+	// Risk says in a few words how an unmanaged resource lets someone in, or what a missing one protected.
 	Risk    string   `json:"risk,omitempty"`
 	Changes []Change `json:"changes,omitempty"`
 	Notes   []string `json:"notes,omitempty"`

@@ -1,6 +1,9 @@
 package findings
 
 import (
+	"cmp"
+
+	"driftscan/internal/base/resource"
 	"driftscan/internal/compare/drift"
 	"driftscan/internal/compare/scan"
 	"driftscan/internal/types/catalog"
@@ -8,11 +11,9 @@ import (
 
 // Tally works out the totals from the resources and errors.
 func (r *Report) Tally(scanned []scan.ScannedProject) {
-	r.Projects = make([]ProjectSummary, len(scanned))
-	projects, sawAll := map[string]*ProjectSummary{}, map[string]bool{}
-	for i, project := range scanned {
-		r.Projects[i] = ProjectSummary{Project: project.Name, Complete: project.IsComplete}
-		projects[project.Name], sawAll[project.Name] = &r.Projects[i], project.SawAll
+	projects, sawAll := map[string]*Totals{}, map[string]bool{}
+	for _, project := range scanned {
+		projects[project.Name], sawAll[project.Name] = &Totals{Complete: project.IsComplete}, project.SawAll
 	}
 	for i := range r.Resources {
 		resource := &r.Resources[i]
@@ -27,7 +28,7 @@ func (r *Report) Tally(scanned []scan.ScannedProject) {
 		if resource.Address != "" && resource.Status != drift.Unknown && resource.Status != drift.Ignored {
 			r.Summary.InStatesCompared++
 		}
-		project := projects[resource.Project]
+		project := projects[resource.Place()]
 		if project != nil {
 			*project.Of(resource.Status)++
 		}
@@ -40,6 +41,10 @@ func (r *Report) Tally(scanned []scan.ScannedProject) {
 			p.ManagedPercent = new(100 * managed / (managed + p.Unmanaged))
 		}
 	}
+	r.Projects, r.Containers = []ProjectSummary{}, nil
+	for _, project := range scanned {
+		r.addTotals(project.Name, *projects[project.Name])
+	}
 	for name, count := range r.Unsupported {
 		r.Summary.Unsupported += count
 		if !catalog.IsGoogleType(name) {
@@ -49,6 +54,17 @@ func (r *Report) Tally(scanned []scan.ScannedProject) {
 	r.Summary.InStates += r.Summary.Unsupported - r.Summary.OtherProviders
 	r.Complete = len(r.Errors) == 0 && r.Summary.Unknown == 0
 }
+
+func (r *Report) addTotals(name string, totals Totals) {
+	if resource.IsAboveProjects(name) {
+		r.Containers = append(r.Containers, ContainerSummary{name, totals})
+	} else {
+		r.Projects = append(r.Projects, ProjectSummary{name, totals})
+	}
+}
+
+// Place returns the resource's project, folder or organization.
+func (r *Resource) Place() string { return cmp.Or(r.Project, r.Container) }
 
 // tallyDivergences counts each resource once, however many of its findings fail the run.
 func (r *Report) tallyDivergences() {

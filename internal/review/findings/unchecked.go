@@ -23,6 +23,8 @@ const (
 	UncheckedAttribute UncheckedKind = "attribute"
 	// UncheckedArgument is an address, and the path of an argument in the code. With no path, it is all of them.
 	UncheckedArgument UncheckedKind = "argument"
+	// UncheckedType is an optional type that was denied, or that the source lacks.
+	UncheckedType UncheckedKind = "type"
 	// UncheckedStack is a root module with no state, or one whose variables are not known.
 	UncheckedStack UncheckedKind = "stack"
 	// UncheckedState is a state with no code.

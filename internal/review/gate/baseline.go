@@ -28,6 +28,8 @@ type Baseline struct {
 	all         []*findings.Resource
 	byID        map[findings.Key][]*findings.Resource
 	divergences map[divergenceKey]findings.Values
+	// typesRead is nil in a report from before the optional types.
+	typesRead []string
 }
 
 // LoadBaseline reads a JSON report.
@@ -68,6 +70,8 @@ func (b *Baseline) read(stream value.Stream) error {
 		case "resources":
 			hasResources = stream.PeekKind() == '['
 			return stream.Items(func() error { return b.readResource(stream) })
+		case "types_read":
+			return json.UnmarshalDecode(stream.Decoder, &b.typesRead)
 		case "divergences":
 			return stream.Items(func() error { return b.readDivergence(stream) })
 		default:
@@ -108,6 +112,26 @@ func (b *Baseline) readResource(stream value.Stream) error {
 		b.byID[r.Key()] = append(b.byID[r.Key()], r)
 	}
 	return nil
+}
+
+// Predates says which of the types that a scan has read the baseline's own scan had not, or returns "".
+func (b *Baseline) Predates(typesRead []string) string {
+	unseen := slices.DeleteFunc(slices.Clone(typesRead), func(name string) bool {
+		if b.typesRead == nil {
+			return !b.types.Find(name).Optional
+		}
+		return slices.Contains(b.typesRead, name)
+	})
+	const mostNamed = 12
+	if len(unseen) == 0 {
+		return ""
+	}
+	names := strings.Join(unseen[:min(len(unseen), mostNamed)], ", ")
+	if len(unseen) > mostNamed {
+		names += fmt.Sprintf(" and %d more", len(unseen)-mostNamed)
+	}
+	return "the baseline is from before these types were read, so all their findings are new: " + names +
+		". Read those findings once, and write the baseline again"
 }
 
 // earlier returns a resource's finding in the baseline, or nil.

@@ -65,14 +65,17 @@ func (b *Baseline) gone(report *findings.Report, covers func(catalog.ID) bool) f
 	for _, project := range report.Projects {
 		readWhole[project.Project] = project.Complete
 	}
+	for _, container := range report.Containers {
+		readWhole[container.Container] = container.Complete
+	}
 	statesRead := map[string]bool{"": true} // an unmanaged resource needs none
 	for _, state := range report.States {
 		statesRead[state] = true
 	}
 	var outcome findings.BaselineOutcome
 	for _, earlier := range b.all {
-		place := catalog.ID{Type: b.types.Find(earlier.Type), Container: earlier.Project, Location: earlier.Location}
-		wasLookedFor := readWhole[earlier.Project] && statesRead[earlier.State] && covers(place)
+		place := catalog.ID{Type: b.types.Find(earlier.Type), Container: earlier.Place(), Location: earlier.Location}
+		wasLookedFor := readWhole[earlier.Place()] && statesRead[earlier.State] && covers(place)
 		switch {
 		case listed[earlier.Key()] || !wasLookedFor:
 		case earlier.Status == drift.Missing: // a refresh drops a missing resource from the state

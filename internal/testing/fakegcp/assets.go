@@ -13,7 +13,7 @@ import (
 // Asset is an API object under its Cloud Asset Inventory type. It may have only a policy, as a project's does.
 type Asset struct {
 	Type string
-	// Name starts with "projects/ID", even a bucket's.
+	// Name starts with "projects/ID", even a bucket's, or is a folder's or an organization's.
 	Name   string
 	Data   value.Value
 	Policy value.Value
@@ -29,7 +29,7 @@ func ParseAssets(content []byte) ([]Asset, error) {
 	for _, item := range list.Items() {
 		fullName := item.Get("name").Text()
 		_, name, _ := strings.Cut(strings.TrimPrefix(fullName, "//"), "/")
-		if !strings.HasPrefix(name, "projects/") {
+		if resource.Container(name) == "" {
 			return nil, fmt.Errorf("write the asset name %q as //SERVICE/projects/ID/…", fullName)
 		}
 		assets = append(assets, Asset{
@@ -42,7 +42,7 @@ func ParseAssets(content []byte) ([]Asset, error) {
 	return assets, nil
 }
 
-func (a Asset) project() string { return resource.Project(a.Name) }
+func (a Asset) project() string { return resource.Container(a.Name) }
 
 func (a Asset) service() string { return serviceOf(a.Type) }
 

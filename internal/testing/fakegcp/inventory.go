@@ -20,7 +20,7 @@ func (v view) inventory(c call) value.Value {
 	var listed []value.Value
 	for _, stored := range source {
 		project := stored.project()
-		if !v.isBelow("projects/"+project, strings.TrimSuffix(c.path, "/assets")) {
+		if !v.isBelow(resource.Name(project), strings.TrimSuffix(c.path, "/assets")) {
 			continue
 		}
 		for _, a := range v.inventoried(stored) {
@@ -54,10 +54,17 @@ var projectless = []Asset{
 // namedByNumber has the services whose assets' names have the project's number.
 var namedByNumber = []string{"gkemulticloud", "logging", "monitoring", "secretmanager", "serviceusage"}
 
+func numbered(container string) string {
+	if resource.IsAboveProjects(container) {
+		return container
+	}
+	return "projects/" + ProjectNumber(container)
+}
+
 func envelope(c call, a Asset, project string) value.Value {
 	entry := object("name", value.NewString("//"+a.service()+".googleapis.com/"+a.Name)).
 		With("assetType", value.NewString(a.Type)).
-		With("ancestors", texts("projects/"+ProjectNumber(project)))
+		With("ancestors", texts(numbered(project)))
 	content := c.query.Get("contentType")
 	switch {
 	case !slices.Contains(c.query["assetTypes"], a.Type):
@@ -88,11 +95,17 @@ func (v view) inventoried(a Asset) []Asset {
 		return nil
 	case t.Identity.Worldwide:
 		a.Name = o.ID.Name
+	case resource.IsAboveProjects(project):
+		a.Data = object("name", value.NewString(a.Name))
 	case collection.Layout == catalog.Itself:
 		a.Name = "projects/" + ProjectNumber(project)
 		a.Data = v.projectObject(project)
 	case collection.OtherName != nil && collection.OtherName(a.Data) != "":
 		o.ID.Name = collection.OtherName(a.Data)
+		a.Name = o.ID.Path()
+	case a.service() == "iam" && collection.Layout == catalog.ByParent:
+		account := v.byName[serviceAndName{a.service(), o.ID.ParentID().Path()}]
+		o.ID.Parent = cmp.Or(account.Data.Get("uniqueId").Text(), o.ID.Parent)
 		a.Name = o.ID.Path()
 	case collection.Layout == catalog.ByParent:
 		zone := v.byName[serviceAndName{a.service(), o.ID.ParentID().Path()}]

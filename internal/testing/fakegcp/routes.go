@@ -82,7 +82,7 @@ type route struct {
 }
 
 var placeholders = strings.NewReplacer(
-	`\{path\}`, `(?P<path>projects/.+)`,
+	`\{path\}`, `(?P<path>(?:projects|folders|organizations)/.+)`,
 	`\{project\}`, `(?P<project>[^/]+)`,
 	`\{parent\}`, `(?P<parent>[^/]+)`,
 )

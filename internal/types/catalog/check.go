@@ -46,8 +46,8 @@ func (k *checker) fault(format string, args ...any) {
 func (k *checker) checkPaths() {
 	paths := slices.Concat(slices.Collect(maps.Keys(k.Attributes)), k.Identity.Reads, []string{k.Labels})
 	for _, p := range k.path.pieces {
-		// A policy's types leave out the project where the resource's own name is enough.
-		isLeftOut := p.slot == containerSlot && k.IsGrant()
+		// A type may leave out the project where its parent's name is enough.
+		isLeftOut := p.slot == containerSlot && k.Parent != nil
 		if p.slot != literal && !isLeftOut {
 			paths = append(paths, p.text)
 		}

@@ -17,6 +17,9 @@ type Definition struct {
 	Default bool
 	// HolderOnly marks a type that is not checked itself, and is defined only for the policy that it holds.
 	HolderOnly bool
+	// Optional marks a type that --all came to read later. So that an upgrade needs no new permission or snapshot,
+	// one that is denied or not covered is only unchecked, unless it was asked for by name.
+	Optional bool
 
 	Identity Identity
 	Source   Source
@@ -51,6 +54,8 @@ type Definition struct {
 	Notes func(normalize.Pair) []string
 	// Risks mark the changes that let someone in, or take a protection off.
 	Risks []Risk
+	// RiskIfMissing is the phrase for a resource that is a protection by being there.
+	RiskIfMissing string
 	// Shorthand returns another path at which code may set a value, if there is one.
 	Shorthand func(value.Path) (value.Path, bool)
 
@@ -63,6 +68,8 @@ type Definition struct {
 
 	// Owner names who made a live object and will keep changing it, such as "GKE Ingress". It returns "" for none.
 	Owner func(Object) string
+	// AddedByPeople marks a type whose objects do not have their parent's owner.
+	AddedByPeople bool
 	// Implicit reports whether an object comes and goes with its parent. It is never unmanaged, and never generated.
 	Implicit func(Object) bool
 	// WhyNoEffect says why an object has no effect, or returns "". One that no state has is ignored, and never generated.
@@ -93,6 +100,8 @@ type Code struct {
 	NamedBy string
 	// OlderImport is the template for the import id before provider 7, where that differs from the Identity's.
 	OlderImport string
+	// NoImport says why the provider cannot import the type, for which no code is then written.
+	NoImport string
 	// NeedsProviderProject is set if the provider reads the type only when it has a default project.
 	NeedsProviderProject bool
 	// Tidy takes out what must not be pinned or is said twice, before the schema decides on the rest.
@@ -127,6 +136,8 @@ type Policy struct {
 	Owner func(holder Object, role, member string) string
 	// OfContainer marks the policy of a project, a folder or an organization, which all that is below inherits.
 	OfContainer bool
+	// AuditConfigs derives the _iam_audit_config type too.
+	AuditConfigs bool
 	// OwnerMayOpen is set if the services that make such resources also open them to everyone.
 	OwnerMayOpen bool
 }

@@ -32,7 +32,12 @@ func (id ID) Project() string {
 func (id ID) String() string { return id.Type.reportID.fill(id) }
 
 // ImportID returns the id that an import block takes.
-func (id ID) ImportID() string { return id.Type.importID.fill(id) }
+func (id ID) ImportID() string {
+	if id.Type.Identity.ImportOf != nil {
+		return id.Type.Identity.ImportOf(id)
+	}
+	return id.Type.importID.fill(id)
+}
 
 // Path returns the resource's name in its API and in snapshots, from its container on.
 func (id ID) Path() string { return id.Type.path.fill(id) }
@@ -88,7 +93,11 @@ func (id ID) Arguments() []Argument {
 		for _, p := range id.Type.path.pieces {
 			if p.slot == wanted && p.text != "" {
 				isOfParent := p.slot == parentSlot && p.index == id.Type.path.ancestors-1
-				arguments = append(arguments, Argument{p.text, id.Type.path.valueOf(p, id), isOfParent})
+				text := id.Type.path.valueOf(p, id)
+				if p.prefix == resource.Folders { // as an import spells it
+					text = id.Container
+				}
+				arguments = append(arguments, Argument{p.text, text, isOfParent})
 			}
 		}
 	}

@@ -20,6 +20,8 @@ type Identity struct {
 	Report string
 	// Import is the id in import blocks. It defaults to Report.
 	Import string
+	// ImportOf stands in for Import where no template will do.
+	ImportOf func(ID) string
 	// Worldwide marks a name that is unique across projects, so that it may be given without one.
 	Worldwide bool
 	// Opaque marks an id that only the provider can work out. A plan lacks it for what it creates,
@@ -150,6 +152,16 @@ func (t *Type) RenamedBy(stored, arguments value.Value) string {
 
 // HasLocation reports whether the type's names have a region or a zone.
 func (t *Type) HasLocation() bool { return t.path.has(locationSlot) }
+
+// CanBeIn reports whether the type's resources are in containers of that one's kind.
+func (t *Type) CanBeIn(container string) bool {
+	for _, p := range t.path.pieces {
+		if p.prefix != "" {
+			return strings.HasPrefix(container, p.prefix)
+		}
+	}
+	return !resource.IsAboveProjects(container)
+}
 
 // namedAncestors counts the resources above one of this type that have a name. A container has none of its own.
 func (t *Type) namedAncestors() int {

@@ -27,8 +27,8 @@ type Object struct {
 	Unreadable string
 	// Parent is the resource that holds it, or nil. It has no Data if only its children were read.
 	Parent *Object
-	// Containers is set on the Parent of a grant. It has the project, as projects/NUMBER, and the folder or
-	// organization that holds the project, as far as they are known.
+	// Containers is set on the Parent of a grant. It has its container, with a project as projects/NUMBER,
+	// and those above that, as far as they are known.
 	Containers []string
 }
 
@@ -65,7 +65,7 @@ func (o Object) Owner() string {
 		}
 	}
 	// People do grant roles on what a controller made.
-	if o.Parent != nil && !o.ID.Type.IsGrant() {
+	if o.Parent != nil && !o.ID.Type.IsGrant() && !o.ID.Type.AddedByPeople {
 		return o.Parent.Owner()
 	}
 	return ""

@@ -53,7 +53,7 @@ const (
 	AggregatedOnly
 	// ByParent is one list for each parent.
 	ByParent
-	// Itself is no list, but the project's own object.
+	// Itself is no list, but the container's own object.
 	Itself
 	// PolicyOfParent is one IAM policy for each parent.
 	PolicyOfParent
@@ -98,6 +98,10 @@ type Collection struct {
 	FromAssetName func(name string, item value.Value) string
 	// Unreached returns the locations that a page says it lacks, where the API has a way of its own to say so.
 	Unreached func(page value.Value) []string
+
+	// WhyClosed says why a parent cannot be asked for its items, as a stopped server cannot, or returns "".
+	// refusal is the API's message if it was asked, and then parent is absent.
+	WhyClosed func(parent value.Value, refusal string) string
 
 	// Locations lists the locations, for EachLocation.
 	Locations *Collection
@@ -151,7 +155,7 @@ func Listed(collection *Collection, object string) Source {
 type Parts struct {
 	// Picker takes a policy apart once, for all the resources that stand for a part of it.
 	Picker func(policy value.Value) Picker
-	// All returns every part. It is set only for the type as which unclaimed parts are reported.
+	// All returns every part. It is set only for the types as which unclaimed parts are reported.
 	All func(t *Type, holder ID, policy value.Value) []Object
 }
 

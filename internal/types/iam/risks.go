@@ -16,8 +16,23 @@ type danger struct {
 var dangers = []danger{
 	{"grants access to everyone", func(_, member string) bool { return member == "allUsers" }},
 	{"grants access to every Google account", func(_, member string) bool { return member == "allAuthenticatedUsers" }},
-	{"grants the owner role", func(role, member string) bool { return role == "roles/owner" && !isDeleted(member) }},
-	{"grants the editor role", func(role, member string) bool { return role == "roles/editor" && !isDeleted(member) }},
+	{"grants the owner role", hasRole("owner")},
+	{"grants the editor role", hasRole("editor")},
+	{"grants a role that can grant others", hasRole(
+		"resourcemanager.projectIamAdmin", "resourcemanager.folderIamAdmin", "resourcemanager.folderAdmin",
+		"resourcemanager.organizationAdmin", "iam.securityAdmin", "iam.roleAdmin",
+	)},
+	{"grants a role that can act as a service account", hasRole(
+		"iam.serviceAccountAdmin", "iam.serviceAccountKeyAdmin", "iam.serviceAccountTokenCreator",
+	)},
+}
+
+// hasRole takes the names of predefined roles, without "roles/".
+func hasRole(names ...string) func(role, member string) bool {
+	return func(role, member string) bool {
+		name, isPredefined := strings.CutPrefix(role, "roles/")
+		return isPredefined && slices.Contains(names, name) && !isDeleted(member)
+	}
 }
 
 func (g grant) isRisky() bool {

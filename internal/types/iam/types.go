@@ -44,6 +44,9 @@ func typesOf(holder catalog.Definition, references catalog.Attributes) []catalog
 	member := f.member(references)
 	member.Source.Parts.All = allGrants
 	definitions := []catalog.Definition{member, f.binding(), f.policy()}
+	if holder.Policy.AuditConfigs {
+		definitions = append(definitions, f.auditConfig())
+	}
 	for _, stem := range slices.Sorted(maps.Keys(holder.Policy.Aliases)) {
 		f.stem, f.attribute = stem, holder.Policy.Aliases[stem]
 		definitions = append(definitions, f.member(references), f.binding(), f.policy())
@@ -88,7 +91,8 @@ var lastPlaceholder = regexp.MustCompile(`\{\w+\}$`)
 func (f family) definition(suffix, idEnd string, picker func(value.Value) catalog.Picker) catalog.Definition {
 	path := lastPlaceholder.ReplaceAllString(f.holder.Identity.Path, "{"+f.attribute+"}")
 	return catalog.Definition{
-		Name: f.stem + suffix,
+		Name:     f.stem + suffix,
+		Optional: f.holder.Optional,
 		Identity: catalog.Identity{
 			Path:      path + "/" + catalog.WholeName,
 			Report:    cmp.Or(f.holder.Policy.Resource, path) + idEnd,
@@ -166,9 +170,9 @@ func (f family) policy() catalog.Definition {
 	}
 	policy.Attributes = catalog.Attributes{"policy_data": {Entries: policyEntries}}
 	policy.Prepare = withHiddenConditions
-	policy.Risks = policyRisks
+	policy.Risks = append(slices.Clip(policyRisks), policyAuditRisk)
 	policy.Audit = f.policyAudit()
-	policy.Claims = claimGrants(func(catalog.ManagedResource, grant) bool { return true })
+	policy.Claims = claimAllParts
 	return policy
 }
 
@@ -184,6 +188,20 @@ func claimGrants(wanted func(catalog.ManagedResource, grant) bool) func(catalog.
 		}
 		return claims
 	}
+}
+
+// claimAllParts claims the holder's grants and its audit configurations.
+func claimAllParts(managed catalog.ManagedResource) []catalog.Claim {
+	holder := managed.ID.ParentID()
+	var claims []catalog.Claim
+	for _, t := range holder.Type.Children {
+		if t.IsGrant() && t.Source.Parts.All != nil {
+			for _, o := range managed.LiveChildren(holder, t) {
+				claims = append(claims, catalog.Claim{Object: o.ID})
+			}
+		}
+	}
+	return claims
 }
 
 func emailCase(path, state, live string) normalize.Rule {

@@ -43,6 +43,7 @@ var definitions = []catalog.Definition{
 	compute.Firewall,
 	compute.Address,
 	compute.GlobalAddress,
+	compute.Instance,
 	dns.ManagedZone,
 	dns.RecordSet,
 
@@ -69,13 +70,19 @@ var definitions = []catalog.Definition{
 	artifactregistry.Repository,
 	bigquery.Dataset,
 	sqladmin.Instance,
+	sqladmin.Database,
+	sqladmin.User,
 
+	resourcemanager.Organization,
+	resourcemanager.Folder,
 	resourcemanager.Project,
 	iamadmin.ServiceAccount,
+	iamadmin.Key,
 	iamadmin.CustomRole,
 	serviceusage.Service,
 	monitoring.AlertPolicy,
 	logging.Metric,
+	logging.Sink,
 }
 
 // All returns the catalog of every type, with those that their policies give.

@@ -1,4 +1,4 @@
-// Package iamadmin defines the types of the IAM API: service accounts and custom roles.
+// Package iamadmin defines the types of the IAM API: service accounts, their keys, and custom roles.
 package iamadmin
 
 import (

@@ -1,4 +1,4 @@
-// Package logging defines Cloud Logging's metrics.
+// Package logging defines Cloud Logging's metrics and sinks.
 package logging
 
 import (
@@ -9,14 +9,16 @@ import (
 	"driftscan/internal/types/convert"
 )
 
+var api = &catalog.API{
+	Name:               "logging.googleapis.com",
+	EndpointVariable:   "GOOGLE_LOGGING_CUSTOM_ENDPOINT",
+	Endpoint:           "https://logging.googleapis.com/v2/",
+	Discovery:          "logging/v2",
+	ResourcesOutliveIt: true,
+}
+
 var metrics = &catalog.Collection{
-	API: &catalog.API{
-		Name:               "logging.googleapis.com",
-		EndpointVariable:   "GOOGLE_LOGGING_CUSTOM_ENDPOINT",
-		Endpoint:           "https://logging.googleapis.com/v2/",
-		Discovery:          "logging/v2",
-		ResourcesOutliveIt: true,
-	},
+	API:         api,
 	Name:        "metrics",
 	Permissions: []string{"logging.logMetrics.list"},
 	AssetType:   "logging.googleapis.com/LogMetric",

@@ -30,6 +30,8 @@ var aggregations = []string{
 	"conditions.condition_absent.aggregations",
 }
 
+const alertIsOff = "the alert no longer fires"
+
 const channelStrategy = "alert_strategy.notification_channel_strategy"
 
 var filter = catalog.Mentions(`logging\.googleapis\.com/user/([^"\s]+)`, "google_logging_metric.name")
@@ -72,6 +74,8 @@ var AlertPolicy = catalog.Definition{
 			aggregations[2]+".alignment_period",
 		),
 	},
+	Risks:         []catalog.Risk{catalog.Setting(alertIsOff, "enabled")},
+	RiskIfMissing: alertIsOff,
 	Code: catalog.Code{
 		File:        "monitoring",
 		NamedBy:     "display_name",

@@ -1,4 +1,4 @@
-// Package resourcemanager defines the project, as the holder of its IAM policy.
+// Package resourcemanager defines projects, folders and organizations, as the holders of their IAM policies.
 package resourcemanager
 
 import (
@@ -28,12 +28,13 @@ var Project = catalog.Definition{
 	Identity:   catalog.Path("projects/{project}"),
 	Source:     catalog.Source{Collection: itself},
 	Policy: &catalog.Policy{
-		Attribute:   "project",
-		Resource:    "{project}",
-		Permission:  "resourcemanager.projects.getIamPolicy",
-		ByPost:      true,
-		OfContainer: true,
-		Owner:       defaultGrantOwner,
+		Attribute:    "project",
+		Resource:     "{project}",
+		Permission:   "resourcemanager.projects.getIamPolicy",
+		ByPost:       true,
+		OfContainer:  true,
+		AuditConfigs: true,
+		Owner:        defaultGrantOwner,
 	},
 	// Its id is projects/PROJECT.
 	Claimants: []catalog.Claimant{{Name: "google_project", Path: "projects/{project}"}},

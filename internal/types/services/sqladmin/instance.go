@@ -1,4 +1,4 @@
-// Package sqladmin defines Cloud SQL's instances.
+// Package sqladmin defines Cloud SQL's instances, with their databases and users.
 package sqladmin
 
 import (
