@@ -49,6 +49,8 @@ type Result struct {
 	Notes        []Note
 	// Risk is that of a resource that is unmanaged or missing. A changed one's is in its changes.
 	Risk string
+	// Removal has the arguments with which gcloud removes one that is unmanaged, where its type has any.
+	Removal []string
 	// MadeByTerraform marks a resource in no state that has the provider's label, or whose parent has.
 	MadeByTerraform bool
 	// IsShared marks a resource that several states manage.

@@ -52,6 +52,9 @@ func (p *Pairing) judgeUnclaimed(o catalog.Object, options Options) *Result {
 	result.MadeByTerraform = o.MadeByTerraform() || terraformMadeParent
 	if result.Reason == "" {
 		result.Status, result.Risk = Unmanaged, riskOf(o)
+		if o.ID.Type.Removal != nil {
+			result.Removal = o.ID.Type.Removal(o)
+		}
 		if p.InAnotherState(o) {
 			result.note("Terraform made it, so a state that was not given may have it")
 		} else if o.Label("managed-by-cnrm") == "true" {

@@ -43,10 +43,7 @@ func (a Advisor) Steps(r *scan.Result) []findings.Step {
 				r.StateName(), "state", "rm", r.Address()),
 		}
 	case drift.Unmanaged:
-		if why := r.ID.Type.Code.NoImport; why != "" {
-			return []findings.Step{{Action: "adopt", Text: "It cannot be adopted, since " + why + ": make a new one in code."}}
-		}
-		return []findings.Step{{Action: "adopt", Text: "To adopt it:", Command: a.generate(r)}}
+		return a.unmanaged(r)
 	default:
 		return nil
 	}

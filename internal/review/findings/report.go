@@ -125,7 +125,7 @@ type LatestChange struct {
 
 // Step is one way out of a finding.
 type Step struct {
-	// Action is keep, restore, undo, refresh, forget or adopt.
+	// Action is keep, restore, undo, refresh, forget, adopt or remove.
 	Action  string `json:"action"`
 	Text    string `json:"text"`
 	HCL     string `json:"hcl,omitempty"`

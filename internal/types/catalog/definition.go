@@ -77,6 +77,9 @@ type Definition struct {
 	// NeverUnmanaged marks a type of which it is no finding that no state has one. generate still writes it.
 	NeverUnmanaged bool
 
+	// Removal returns the arguments with which gcloud removes an object, for a type that may let someone in.
+	Removal func(Object) []string
+
 	Audit Audit
 	Code  Code
 }
@@ -121,6 +124,10 @@ type Policy struct {
 	// Resource is the template for the first word of a grant's id. It defaults to the identity's Path.
 	Resource   string
 	Permission string
+	// Gcloud is a template for the words of `gcloud ... remove-iam-policy-binding` that name the resource,
+	// with VERB in that word's place. GcloudLacksConditions is set if the command has no --condition.
+	Gcloud                string
+	GcloudLacksConditions bool
 	// URL is where to get the policy, as for a Collection. It defaults to "{path}:getIamPolicy".
 	URL string
 	// ByPost is set if the method is a POST.

@@ -131,7 +131,7 @@ func (f family) member(references catalog.Attributes) catalog.Definition {
 		holder := managed.ID.ParentID()
 		return []catalog.Claim{{Object: grantIn(managed.State).id(holder.Type.Grants(), holder)}}
 	}
-	member.Owner = f.owner
+	member.Owner, member.Removal = f.owner, f.removal
 	member.Implicit = func(o catalog.Object) bool {
 		g, implicit := grantIn(o.Data), f.holder.Policy.Implicit
 		return implicit != nil && implicit(o.ID.ParentID(), g.role, g.member)

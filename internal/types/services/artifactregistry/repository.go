@@ -43,7 +43,11 @@ var Repository = catalog.Definition{
 		Resolve: inLowerCase,
 	},
 	Source: catalog.Listed(repositories, "Repository"),
-	Policy: &catalog.Policy{Attribute: "repository", Permission: "artifactregistry.repositories.getIamPolicy"},
+	Policy: &catalog.Policy{
+		Attribute:  "repository",
+		Permission: "artifactregistry.repositories.getIamPolicy",
+		Gcloud:     "artifacts repositories VERB {name} --location={location} --project={project}",
+	},
 	Attributes: catalog.Attributes{
 		"docker_config":               {EvenEmpty: true},
 		"maven_config":                {EvenEmpty: true},

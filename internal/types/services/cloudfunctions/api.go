@@ -24,9 +24,11 @@ var (
 )
 
 var policy = &catalog.Policy{
-	Attribute:    "cloud_function",
-	Permission:   "cloudfunctions.functions.getIamPolicy",
-	OwnerMayOpen: true,
+	Attribute:             "cloud_function",
+	Permission:            "cloudfunctions.functions.getIamPolicy",
+	Gcloud:                "functions VERB {name} --region={location} --project={project}",
+	GcloudLacksConditions: true,
+	OwnerMayOpen:          true,
 }
 
 var audit = catalog.Audit{LoggedAs: []string{"cloud_function", "audited_resource"}}

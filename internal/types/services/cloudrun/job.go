@@ -14,7 +14,12 @@ var Job = catalog.Definition{
 	Name:     "google_cloud_run_v2_job",
 	Identity: catalog.Path("projects/{project}/locations/{location}/jobs/{name}"),
 	Source:   sourceOf("jobs", "Job"),
-	Policy:   &catalog.Policy{Attribute: "name", Permission: "run.jobs.getIamPolicy"},
+	Policy: &catalog.Policy{
+		Attribute:             "name",
+		Permission:            "run.jobs.getIamPolicy",
+		Gcloud:                "run jobs VERB {name} --region={location} --project={project}",
+		GcloudLacksConditions: true,
+	},
 	Attributes: commonAttributes.With(
 		runtimeAttributes.Under("template.template"),
 		probeHeaders.Under(jobLiveness),

@@ -20,6 +20,7 @@ var Service = catalog.Definition{
 	Policy: &catalog.Policy{
 		Attribute:    "name",
 		Permission:   "run.services.getIamPolicy",
+		Gcloud:       "run services VERB {name} --region={location} --project={project}",
 		OwnerMayOpen: true,
 		Aliases:      map[string]string{"google_cloud_run_service": "service"},
 	},

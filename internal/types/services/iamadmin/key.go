@@ -43,6 +43,9 @@ var Key = catalog.Definition{
 		"private_key":      catalog.WriteOnly,
 		"key_algorithm":    {KeptWithout: "keyAlgorithm"},
 	},
+	Removal: func(key catalog.Object) []string {
+		return []string{"iam", "service-accounts", "keys", "delete", key.ID.Name, "--iam-account=" + key.ID.Parent}
+	},
 	Risks: []catalog.Risk{{
 		Phrase: "whoever has the key can act as the account",
 		Paths:  []string{"key_algorithm"},

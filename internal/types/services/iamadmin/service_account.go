@@ -41,6 +41,7 @@ var ServiceAccount = catalog.Definition{
 		Attribute:   "service_account_id",
 		ByWholeName: true,
 		Permission:  "iam.serviceAccounts.getIamPolicy",
+		Gcloud:      "iam service-accounts VERB {email} --project={project}",
 		ByPost:      true,
 		// The method has no body.
 		VersionParameter: catalog.PolicyVersionParameter,

@@ -31,6 +31,7 @@ var Subscription = catalog.Definition{
 		Attribute:          "subscription",
 		ImportLacksProject: true,
 		Permission:         "pubsub.subscriptions.getIamPolicy",
+		Gcloud:             "pubsub subscriptions VERB {name} --project={project}",
 	},
 	Attributes: catalog.Attributes{
 		"topic":              {RefersTo: []string{"google_pubsub_topic.id"}, Accepts: isLiveTopic},

@@ -43,7 +43,11 @@ var Topic = catalog.Definition{
 	Name:     "google_pubsub_topic",
 	Identity: catalog.Path("projects/{project}/topics/{name}"),
 	Source:   catalog.Listed(topics, "Topic"),
-	Policy:   &catalog.Policy{Attribute: "topic", Permission: "pubsub.topics.getIamPolicy"},
+	Policy: &catalog.Policy{
+		Attribute:  "topic",
+		Permission: "pubsub.topics.getIamPolicy",
+		Gcloud:     "pubsub topics VERB {name} --project={project}",
+	},
 	Attributes: catalog.Attributes{
 		"tags":               catalog.SentOnCreation,
 		"message_transforms": catalog.Ordered,

@@ -25,6 +25,7 @@ var Folder = catalog.Definition{
 	Policy: &catalog.Policy{
 		Attribute:   "folder",
 		Permission:  "resourcemanager.folders.getIamPolicy",
+		Gcloud:      "resource-manager folders VERB {folder}",
 		ByPost:      true,
 		OfContainer: true,
 	},
@@ -42,6 +43,7 @@ var Organization = catalog.Definition{
 		Attribute:   "org_id",
 		Resource:    "{org_id}",
 		Permission:  "resourcemanager.organizations.getIamPolicy",
+		Gcloud:      "organizations VERB {org_id}",
 		ByPost:      true,
 		OfContainer: true,
 	},

@@ -31,6 +31,7 @@ var Project = catalog.Definition{
 		Attribute:    "project",
 		Resource:     "{project}",
 		Permission:   "resourcemanager.projects.getIamPolicy",
+		Gcloud:       "projects VERB {project}",
 		ByPost:       true,
 		OfContainer:  true,
 		AuditConfigs: true,

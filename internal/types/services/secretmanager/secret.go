@@ -28,7 +28,11 @@ var Secret = catalog.Definition{
 	Name:     "google_secret_manager_secret",
 	Identity: catalog.Path("projects/{project}/secrets/{secret_id}"),
 	Source:   catalog.Listed(secrets, "Secret"),
-	Policy:   &catalog.Policy{Attribute: "secret_id", Permission: "secretmanager.secrets.getIamPolicy"},
+	Policy: &catalog.Policy{
+		Attribute:  "secret_id",
+		Permission: "secretmanager.secrets.getIamPolicy",
+		Gcloud:     "secrets VERB {name} --project={project}",
+	},
 	Attributes: catalog.Attributes{
 		"deletion_protection":   catalog.ProviderOnly,
 		"tags":                  catalog.SentOnCreation,

@@ -46,6 +46,7 @@ var Bucket = catalog.Definition{
 		Attribute:        "bucket",
 		Resource:         "b/{bucket}",
 		Permission:       "storage.buckets.getIamPolicy",
+		Gcloud:           "storage buckets VERB gs://{name}",
 		URL:              "b/{parent}/iam",
 		VersionParameter: "optionsRequestedPolicyVersion",
 		Implicit:         isProjectRole,
