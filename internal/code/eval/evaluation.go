@@ -75,6 +75,14 @@ type Evaluation struct {
 	// readable has the folders whose files the code may read.
 	readable []string
 
+	// unit is the terragrunt.hcl, or nil. unitFiles has it and all that it has led to, and opened those that are
+	// not included, by path.
+	unit      *unitFile
+	unitFiles []*unitFile
+	opened    map[string]*unitFile
+	// unitPaths has the files that the unit has read, and dependencies the folders whose outputs it has asked for.
+	unitPaths, dependencies map[string]bool
+
 	// These save doing the same work again.
 	constraints          map[*hclsyntax.Block]constraint
 	templates, documents map[string]hclsyntax.Expression
@@ -112,8 +120,7 @@ type Instance struct {
 	scope *scope
 }
 
-// Evaluate works out every instance. It fails only if a file of variables cannot be read.
-func Evaluate(inputs Inputs) (*Evaluation, error) {
+func newEvaluation(inputs Inputs) *Evaluation {
 	e := &Evaluation{
 		Inputs:       inputs,
 		Opaque:       map[Digest]string{},
@@ -130,14 +137,31 @@ func Evaluate(inputs Inputs) (*Evaluation, error) {
 		entries:      map[expressionIn]map[string]hclsyntax.Expression{},
 		indexes:      map[expressionIn]*valueIndex{},
 		flatLists:    map[expressionIn]*flatList{},
+		opened:       map[string]*unitFile{},
+		unitPaths:    map[string]bool{},
+		dependencies: map[string]bool{},
 	}
 	e.context = e.newContext()
+	return e
+}
+
+// Evaluate works out every instance. It fails only if a file of variables, or of Terragrunt's, cannot be read.
+func Evaluate(inputs Inputs) (*Evaluation, error) {
+	e := newEvaluation(inputs)
+	if e.Config.Unit != nil {
+		if err := e.openUnit(); err != nil {
+			return nil, err
+		}
+	}
 	e.root = e.newModule(inputs.Config.Root(), "")
 	if err := e.readVarFiles(); err != nil {
 		return nil, err
 	}
 	e.applyMoves()
 	e.addModule(e.root)
+	if e.IsStrict && e.unit != nil {
+		e.unit.noteBesideInputs()
+	}
 	e.markImports()
 	e.PendingMoves = e.pendingMoves()
 	slices.Sort(e.Unset)
@@ -211,6 +235,9 @@ func (e *Evaluation) At(address string) *Instance { return e.byAddress[address] 
 
 // MayHave reports whether a state's address lies in a block or a call whose instances are not known.
 func (e *Evaluation) MayHave(stateAddress string) bool {
+	if e.Config.LacksCode() {
+		return true
+	}
 	return slices.ContainsFunc(e.Unexpanded, func(block string) bool { return IsWithin(e.moved[stateAddress], block) })
 }
 
@@ -265,6 +292,9 @@ func (i *Instance) Position() tfconfig.Position {
 	where := i.block.DefRange()
 	for m := i.scope.module; m.caller != nil && m.Config.IsInstalled(where.Filename); m = m.caller.module {
 		where = m.callBlock.DefRange()
+	}
+	if m := i.scope.module; m.unit != nil && m.Config.IsInstalled(where.Filename) {
+		where = m.unit.body.SrcRange
 	}
 	return tfconfig.PositionOf(where)
 }

@@ -85,9 +85,10 @@ func (m *module) expandCount(expression hclsyntax.Expression) expansion {
 
 // expandForEach takes a list for a set, since a set in a state reads as a list.
 func (m *module) expandForEach(expression hclsyntax.Expression) expansion {
-	collection := unmarked(m.top.evaluate(expression))
+	collection, marks := m.top.evaluate(expression).Unmark()
 	elements, isKnown := elementsOf(collection)
-	if !isKnown || !m.admits(len(elements), expression.Range()) {
+	mayShowSecret := m.unit != nil && len(marks) > 0 // an address is never masked, and get_env can give a key
+	if !isKnown || mayShowSecret || !m.admits(len(elements), expression.Range()) {
 		return expansion{}
 	}
 	found := expansion{isKnown: true, by: "for_each"}

@@ -55,7 +55,7 @@ func (e *Evaluation) locate(path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
-	return filepath.Join(e.Config.Folder, filepath.FromSlash(path))
+	return e.Config.Locate(path)
 }
 
 // mayRead leaves out Git's own folder, in which a CI job keeps its token.

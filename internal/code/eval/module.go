@@ -26,6 +26,9 @@ type module struct {
 	callBlock *hclsyntax.Block
 	// isSupposed marks one that stands for all the instances of a call, which are not known.
 	isSupposed bool
+	// file is set if this stands for one of Terragrunt's files, which has no code and functions of its own.
+	file    *unitFile
+	context *hcl.EvalContext
 
 	values     map[string]cty.Value
 	inProgress map[string]bool
@@ -41,8 +44,14 @@ type call struct {
 }
 
 func (e *Evaluation) newModule(code *tfconfig.Called, prefix string) *module {
+	m := e.moduleOf(code.Declarations(), prefix)
+	m.code = code
+	return m
+}
+
+func (e *Evaluation) moduleOf(declared *tfconfig.Declarations, prefix string) *module {
 	m := &module{
-		Evaluation: e, code: code, declared: code.Declarations(), prefix: prefix,
+		Evaluation: e, declared: declared, prefix: prefix, context: e.context,
 		values: map[string]cty.Value{}, inProgress: map[string]bool{},
 		resources: map[string]expansion{}, calls: map[string]*call{}, providers: map[*hclsyntax.Block]value.Value{},
 	}
@@ -52,10 +61,15 @@ func (e *Evaluation) newModule(code *tfconfig.Called, prefix string) *module {
 
 // once works out a named value the first time. One that needs itself is unknown.
 func (m *module) once(name string, where hcl.Range, workOut func() cty.Value) cty.Value {
-	if known, ok := m.values[name]; ok {
+	return m.onceAs(name, name, where, workOut)
+}
+
+// onceAs is once for a value whose name is not the only one so.
+func (m *module) onceAs(key, name string, where hcl.Range, workOut func() cty.Value) cty.Value {
+	if known, ok := m.values[key]; ok {
 		return known
 	}
-	if m.inProgress[name] {
+	if m.inProgress[key] {
 		if m.wholeModules == 0 { // Terraform would follow only the outputs that are used
 			m.problem(where, "%s depends on itself", name)
 		}
@@ -65,13 +79,13 @@ func (m *module) once(name string, where hcl.Range, workOut func() cty.Value) ct
 		m.problem(where, "%s is at the end of a chain of more than %d references", name, maxChain)
 		return cty.DynamicVal
 	}
-	m.inProgress[name] = true
+	m.inProgress[key] = true
 	done := m.workOn(m.prefix + name)
 	result := workOut()
 	done()
-	delete(m.inProgress, name)
+	delete(m.inProgress, key)
 	m.budget.leave()
-	m.values[name] = result
+	m.values[key] = result
 	return result
 }
 

@@ -9,6 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"driftscan/internal/code/tfconfig"
 )
 
 // scope is what an expression can name: its module's values, and the names that are bound around it.
@@ -143,6 +145,9 @@ func (s *scope) contextFor(expression hclsyntax.Expression) *hcl.EvalContext {
 
 // named returns the object at the root of references, such as var, with the members that they use.
 func (m *module) named(root referenceRoot) cty.Value {
+	if m.file != nil && root.name == "values" {
+		return m.file.stackValues()
+	}
 	members := map[string]cty.Value{}
 	for _, name := range slices.Sorted(maps.Keys(root.members)) {
 		if name == "" {
@@ -155,6 +160,9 @@ func (m *module) named(root referenceRoot) cty.Value {
 
 // member returns a value such as var.NAME. below has the names that references go on with.
 func (m *module) member(root, name string, below []string) cty.Value {
+	if m.file != nil {
+		return m.file.member(root, name, below)
+	}
 	switch root {
 	case "var":
 		return m.variable(name)
@@ -180,17 +188,27 @@ func (m *module) member(root, name string, below []string) cty.Value {
 	}
 }
 
+// rootFolderOf returns the root module's folder on the module's side: a unit has its own, and its source's.
+func (m *module) rootFolderOf() string {
+	source := m.Config.Root().Folder
+	isInSource := tfconfig.IsInside(m.code.Folder, source) || m.Config.IsInstalled(m.code.Folder)
+	if !isInSource && tfconfig.IsInside(m.code.Folder, m.Config.Folder) {
+		return m.Config.Folder
+	}
+	return source
+}
+
 // path answers as Terraform does when it runs in the root module's folder.
 func (m *module) path(name string) cty.Value {
 	switch name {
 	case "root":
 		return cty.StringVal(".")
 	case "module":
-		if relative, err := filepath.Rel(m.Config.Folder, m.code.Folder); err == nil {
+		if relative, err := filepath.Rel(m.rootFolderOf(), m.code.Folder); err == nil {
 			return cty.StringVal(filepath.ToSlash(relative))
 		}
 	case "cwd":
-		if absolute, err := filepath.Abs(m.Config.Folder); err == nil {
+		if absolute, err := filepath.Abs(m.Config.Folder); err == nil && m.unit == nil {
 			return cty.StringVal(filepath.ToSlash(absolute))
 		}
 	}

@@ -18,6 +18,9 @@ func (e *Evaluation) CollectSecrets(into *secrecy.Texts) {
 	defer e.lock.Unlock()
 	c := collector{into: into, followed: map[string]bool{}}
 	c.module(e.root)
+	for i := 0; i < len(e.unitFiles); i++ { // evaluating may open more
+		c.unitFile(e.unitFiles[i])
+	}
 }
 
 type collector struct {
@@ -54,6 +57,32 @@ func (c collector) module(m *module) {
 		})
 		for _, child := range m.call(name).modules {
 			c.module(child)
+		}
+	}
+}
+
+// unitFile takes the inputs of hidden variables, even if they are overridden or the module is not there.
+func (c collector) unitFile(f *unitFile) {
+	c.body(f.top, f.body, secret.IsArgument)
+	inputs := f.body.Attributes["inputs"]
+	if inputs == nil {
+		return
+	}
+	for name, declared := range f.root.declared.Variables {
+		if input := f.ownInput(name); input != cty.NilVal && f.root.isHidden(declared) {
+			c.into.AddWithKeys(toValue(input))
+		}
+	}
+	for _, part := range append([]hclsyntax.Expression{inputs.Expr}, mergedMaps(inputs.Expr)...) {
+		object, isObject := part.(*hclsyntax.ObjectConsExpr)
+		if !isObject {
+			continue
+		}
+		for name, written := range f.top.entriesOf(object) {
+			declared := f.root.declared.Variables[name]
+			if declared == nil && secret.IsArgument(name) || declared != nil && f.root.isHidden(declared) {
+				c.expression(f.top, written)
+			}
 		}
 	}
 }

@@ -36,6 +36,10 @@ func (t *tracer) call(e *hclsyntax.FunctionCallExpr, q query) {
 		t.picked(e, q)
 	case "jsondecode", "yamldecode":
 		t.decoded(e, q)
+	case "read_terragrunt_config":
+		t.readConfig(e, q)
+	case "get_env":
+		t.environment(e, q)
 	}
 }
 
@@ -222,12 +226,18 @@ func (t *tracer) picked(e *hclsyntax.FunctionCallExpr, q query) {
 // decoded follows a query into a file, as for yamldecode(file("sites.yaml")).
 func (t *tracer) decoded(e *hclsyntax.FunctionCallExpr, q query) {
 	reading, ok := e.Args[0].(*hclsyntax.FunctionCallExpr)
-	if !ok || reading.Name != "file" && reading.Name != "templatefile" || len(reading.Args) == 0 {
+	if !ok || len(reading.Args) == 0 {
 		return
 	}
 	name, _ := q.in.attempt(reading.Args[0])
-	path := t.locate(textOf(name))
-	if !t.mayRead(path) {
+	path, file := t.locate(textOf(name)), q.in.module.file
+	if file != nil {
+		path = t.Config.Near(file.ownPath(textOf(name)))
+	}
+	if file != nil && reading.Name == "read_tfvars_file" {
+		t.varFile(file, textOf(name), q)
+	}
+	if reading.Name != "file" && reading.Name != "templatefile" || !t.mayRead(path) {
 		return
 	}
 	read := t.Config.Files.Document

@@ -5,8 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-
-	"driftscan/internal/base/value"
+	"github.com/zclconf/go-cty/cty"
 )
 
 // reference follows a name to what gives it its value. One to a resource ends here, since the state gave that.
@@ -27,6 +26,9 @@ func (t *tracer) reference(traversal hcl.Traversal, q query) {
 		t.variable(m, name, q.inside())
 	case root == "local" && m.declared.Locals[name] != nil:
 		t.follow(m.declared.Locals[name].Expr, nil, q.inside().within(m.top))
+	case m.file != nil && root == "include":
+		t.include(m.file, q)
+	case m.file != nil:
 	case root == "module":
 		t.output(m.call(name), q.inside())
 	case root == "data":
@@ -80,6 +82,12 @@ func (t *tracer) variable(m *module, name string, q query) {
 	}
 	wasConstant, wasDefaultOf := t.isConstant, t.defaultOf
 	defer func() { t.isConstant, t.defaultOf = wasConstant, wasDefaultOf }()
+	if m.caller == nil && m.unit != nil && found.argument == nil {
+		t.unitInput(m.unit, name, q)
+		if found.input != cty.NilVal {
+			return
+		}
+	}
 	atCaller := q.within(m.caller)
 	if m.caller == nil {
 		t.isConstant, atCaller = true, q
@@ -104,14 +112,7 @@ func (t *tracer) variable(m *module, name string, q query) {
 // wholeDefault gives a variable all of its default, but for the one element that is to change.
 func (t *tracer) wholeDefault(body *hclsyntax.Body, name string, fallback hclsyntax.Expression, q query) {
 	current, _ := q.in.attempt(fallback)
-	whole := withAt(toValue(current), q.path, q.want)
-	if q.path[0].ByValue && len(q.path) == 1 {
-		isOther := func(item value.Value) bool { return !resembles(item, toValue(q.path[0].Value)) }
-		whole = toValue(current).Filter(isOther)
-		if q.want.Exists() {
-			whole = value.NewList(append(whole.Items(), q.want)...)
-		}
-	}
+	whole := withElement(toValue(current), q)
 	if whole.Exists() {
 		t.add(Origin{Holder: body, Key: name, Want: whole}, q)
 	}

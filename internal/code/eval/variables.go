@@ -37,12 +37,23 @@ type source struct {
 	body *hclsyntax.Body
 	// isAutomatic marks a file that was not named.
 	isAutomatic bool
+	// isExtra marks a value from Terragrunt's extra_arguments. isUnknown marks one that could not be worked out,
+	// which without a name may be any variable's.
+	isExtra, isUnknown bool
 }
 
 func (e *Evaluation) readVarFiles() error {
+	var extraFlags []source
+	if e.unit != nil {
+		e.sources, extraFlags = e.unit.extraSources()
+	}
 	for _, file := range e.Config.AutomaticVarFiles() {
 		e.sources = append(e.sources, source{Assignment: Assignment{File: file}, isAutomatic: true})
 	}
+	if e.unit != nil && e.Config.Unit.HidesVariables {
+		e.sources = append(e.sources, source{isUnknown: true})
+	}
+	e.sources = append(e.sources, extraFlags...)
 	for _, assignment := range e.Assignments {
 		e.sources = append(e.sources, source{Assignment: assignment})
 	}
@@ -66,6 +77,10 @@ type given struct {
 	body     *hclsyntax.Body
 	// outside says where text comes from, if that is the command line or the environment.
 	outside, text string
+	// isExtra and isUnknown are its source's.
+	isExtra, isUnknown bool
+	// input is a Terragrunt unit's, which all else beats.
+	input cty.Value
 }
 
 func (m *module) given(name string) given {
@@ -75,6 +90,8 @@ func (m *module) given(name string) given {
 	var lacking given
 	for _, s := range slices.Backward(m.sources) {
 		switch {
+		case s.isUnknown && s.Name == "", s.isExtra && s.Name == name:
+			return given{outside: "Terragrunt's extra_arguments", text: s.Text, isExtra: true, isUnknown: s.isUnknown}
 		case s.body == nil && s.Name == name:
 			return given{outside: "--var " + name, text: s.Text}
 		case s.body == nil:
@@ -87,6 +104,9 @@ func (m *module) given(name string) given {
 	text := m.Getenv("TF_VAR_" + name)
 	if text != "" {
 		return given{outside: "TF_VAR_" + name, text: text}
+	}
+	if m.unit != nil {
+		lacking.input = m.unit.input(name)
 	}
 	return lacking
 }
@@ -122,6 +142,12 @@ func (m *module) givenOrDefault(name string, wanted cty.Type) cty.Value {
 	declared, found := m.declared.Variables[name], m.given(name)
 	result := cty.NilVal
 	switch {
+	case found.isUnknown:
+		result = cty.DynamicVal
+	case found.isExtra: // like a --var, it may be a secret
+		result = m.fromText(found, declared, wanted).Mark(likelySensitive)
+	case found.input != cty.NilVal:
+		result = m.fromInput(found.input, declared, wanted)
 	case found.outside != "":
 		result = m.fromText(found, declared, wanted)
 	case found.argument != nil && m.caller != nil:

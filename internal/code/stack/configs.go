@@ -55,7 +55,7 @@ type RootModules struct {
 // Load reads the root modules, and reports all that are bad.
 func Load(options Options) (RootModules, error) {
 	m := RootModules{Options: options, listed: map[*tfconfig.Config][]eval.Assignment{}, homes: map[string][]backend.Home{}}
-	files := tfconfig.NewFiles()
+	files := eval.NewFiles(options.Getenv)
 	folders, err := m.rootFolders(files)
 	problems := []error{err}
 	type loaded struct {
@@ -120,7 +120,7 @@ func (m *RootModules) add(config *tfconfig.Config) error {
 func (m *RootModules) homesOf(config *tfconfig.Config, isWhole bool) ([]backend.Home, error) {
 	homes := backend.HomesOf(config, m.Getenv)
 	isNamedAlone := isWhole && !config.IsFound && config.States == "" && len(m.Chosen) == 0
-	if m.NamesStates || !isNamedAlone {
+	if m.NamesStates || !isNamedAlone || config.Unit != nil {
 		return homes, nil
 	}
 	current, err := backend.CurrentHome(config.Folder, m.Getenv)

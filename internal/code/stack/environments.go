@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"driftscan/internal/code/eval"
 	"driftscan/internal/code/tfconfig"
 	"driftscan/internal/state/backend"
 )
@@ -12,7 +13,7 @@ import (
 // EnvironmentsOf returns what shows that a folder's code is applied several times: its backend files, its files of
 // variables, its local workspaces, or the root modules that call it. It reads no state.
 func EnvironmentsOf(folder string, getenv func(string) string) []string {
-	files := tfconfig.NewFiles()
+	files := eval.NewFiles(getenv)
 	config, err := files.Load(folder, getenv("TF_DATA_DIR"))
 	if err != nil {
 		return nil
@@ -38,14 +39,17 @@ func EnvironmentsOf(folder string, getenv func(string) string) []string {
 // callersOf returns the repository's other root modules that read a folder's code.
 func callersOf(config *tfconfig.Config) []string {
 	own := tfconfig.Resolved(config.Folder)
-	if kind, _ := config.Backend(); kind != "" || tfconfig.HasLocalState(own) {
-		return nil
-	}
+	kind, _ := config.Backend()
+	isRoot := kind != "" || tfconfig.HasLocalState(own) // a unit's source may have an empty backend block
 	isOwn := func(path string) bool { return tfconfig.Resolved(filepath.Dir(path)) == own }
 	var callers []string
 	roots, _ := config.Files.RootModules(tfconfig.Repository(own)) // what cannot be read is applied nowhere
 	for _, root := range roots {
-		if tfconfig.Resolved(root.Folder) != own && slices.ContainsFunc(root.Paths(), isOwn) {
+		switch {
+		case tfconfig.Resolved(root.Folder) == own || !slices.ContainsFunc(root.Paths(), isOwn):
+		case root.Unit != nil:
+			callers = append(callers, filepath.ToSlash(config.Near(root.Folder)))
+		case !isRoot:
 			callers = append(callers, filepath.Base(root.Folder))
 		}
 	}

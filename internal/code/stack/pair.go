@@ -32,6 +32,7 @@ func (m RootModules) Pair(states States) (Set, error) {
 		s := m.newStack(state, config)
 		set.Stacks, set.bySource[state.Source], hasState[config] = append(set.Stacks, s), s, true
 	}
+	m.giveOutputs(states, set.Stacks)
 	set.Stateless = m.stateless(states, set.Stacks, hasState)
 	m.name(slices.Concat(set.Stacks, set.Stateless))
 	if err := set.choose(m.Chosen); err != nil {
@@ -106,7 +107,7 @@ func (m RootModules) stateless(states States, stacks []*Stack, hasState map[*tfc
 		switch {
 		case isListed && !hasState[config]:
 			add(backend.Home{}, "no state is the one that the settings give it")
-		case isListed, config.IsFound && kind == "" && !isRead[config.Folder]:
+		case isListed, config.IsFound && kind == "" && config.Unit == nil && !isRead[config.Folder]:
 		case states.heldIn != nil && len(m.homes[config.Folder]) > 0:
 			for _, home := range states.vacant {
 				if home.Folder == config.Folder && (home.IsDeclared || !isRead[config.Folder]) {
@@ -114,6 +115,8 @@ func (m RootModules) stateless(states States, stacks []*Stack, hasState map[*tfc
 				}
 			}
 		case isRead[config.Folder]:
+		case states.heldIn != nil && config.Unit != nil:
+			add(backend.Home{}, "the place of its state could not be worked out without running anything: "+toPaste)
 		case states.heldIn != nil:
 			add(backend.Home{}, "its backend is partial, and no file in or below its folder completes it: "+toPaste)
 		default:
@@ -224,8 +227,8 @@ func (m RootModules) warnOfGaps(set Set) {
 		m.Warn("no state was found for the code in " + SomeOf(stateless))
 	}
 	for _, s := range set.Stacks {
-		if s.Config != nil && len(s.Config.NotInstalled) > 0 && !slices.Contains(commands, s.CLI.Bare("get")) {
-			uninstalled, commands = append(uninstalled, s.Config.NotInstalled...), append(commands, s.CLI.Bare("get"))
+		if s.Config != nil && len(s.Config.NotInstalled) > 0 && !slices.Contains(commands, s.CLI.Install()) {
+			uninstalled, commands = append(uninstalled, s.Config.NotInstalled...), append(commands, s.CLI.Install())
 		}
 	}
 	if len(commands) > 0 {

@@ -24,6 +24,8 @@ type States struct {
 	heldIn map[string][]string
 	// vacant has the backends that hold no state.
 	vacant []backend.Home
+	// ofDependencies are those of the Terragrunt units that were read only for their outputs.
+	ofDependencies []*tfstate.State
 }
 
 // Unread is a state, or a backend, that could not be read.
@@ -73,6 +75,7 @@ func (m RootModules) ReadStates(ctx context.Context, loader *backend.Loader) (St
 		}
 		states.add(backend.Home{Folder: config.Folder}, backend.Held{States: loaded.States, Unreadable: loaded.Unreadable}, true)
 	}
+	states.ofDependencies = m.readDependencies(ctx, loader)
 	switch {
 	case ctx.Err() != nil:
 		return States{}, fmt.Errorf("reading the states: %w", context.Cause(ctx))

@@ -15,6 +15,8 @@ import (
 func (c *Config) Backend() (kind string, arguments value.Value) {
 	block := c.root.Declarations().Backend
 	switch {
+	case c.Unit != nil && c.Unit.BackendKind != "":
+		return c.Unit.BackendKind, c.Unit.completing(block)
 	case block == nil:
 		return "", value.Value{}
 	case len(block.Labels) == 0:
@@ -22,6 +24,18 @@ func (c *Config) Backend() (kind string, arguments value.Value) {
 	default:
 		return block.Labels[0], literals(block.Body)
 	}
+}
+
+// completing returns the arguments of remote_state over those of the module's own backend block, which may be nil.
+func (u *Unit) completing(block *hclsyntax.Block) value.Value {
+	arguments := value.NewObject()
+	if block != nil && slices.Contains(block.Labels, u.BackendKind) && u.BackendArguments.Kind() == value.Object {
+		arguments = literals(block.Body)
+	}
+	for _, argument := range u.BackendArguments.Members() {
+		arguments = arguments.With(argument.Name, argument.Value)
+	}
+	return arguments
 }
 
 func literals(body *hclsyntax.Body) value.Value {

@@ -15,6 +15,8 @@ import (
 // CLI says how to run Terraform or OpenTofu on one state. Its zero value is Terraform in the working folder.
 type CLI struct {
 	Tofu bool
+	// Terragrunt is set for a unit. It runs `init` by itself, and Terraform in a copy of the code.
+	Terragrunt bool
 	// Folder is the root module's, if that is known.
 	Folder string
 	// Workspace is the state's, if it has to be named.
@@ -30,6 +32,9 @@ type CLI struct {
 
 // Program returns the name of the executable.
 func (c CLI) Program() string {
+	if c.Terragrunt {
+		return "terragrunt"
+	}
 	if c.Tofu {
 		return "tofu"
 	}
@@ -49,7 +54,7 @@ func (c CLI) Command(args ...string) string {
 	switch {
 	case c.BackendFile != "":
 		return c.Bare("init", "-reconfigure", "-backend-config="+c.Path(c.BackendFile)) + " && " + line
-	case c.NeedsInit:
+	case c.NeedsInit && !c.Terragrunt:
 		return c.Bare("init") + " && " + line
 	default:
 		return line
@@ -58,10 +63,24 @@ func (c CLI) Command(args ...string) string {
 
 // Bare is Command for what needs no backend and no workspace.
 func (c CLI) Bare(args ...string) string {
-	if c.Folder != "" && c.Folder != "." {
+	isElsewhere := c.Folder != "" && c.Folder != "."
+	switch {
+	case c.Terragrunt && isElsewhere:
+		args = append([]string{"run", "--working-dir=" + c.Folder, "--"}, args...)
+	case c.Terragrunt:
+		args = append([]string{"run", "--"}, args...)
+	case isElsewhere:
 		args = append([]string{"-chdir=" + c.Folder}, args...)
 	}
 	return terminal.CommandLine(c.Program(), args)
+}
+
+// Install returns the command that installs the modules.
+func (c CLI) Install() string {
+	if c.Terragrunt {
+		return c.Bare("init")
+	}
+	return c.Bare("get")
 }
 
 // Path names a file as the program needs it, which runs in the root module's folder.
@@ -69,7 +88,7 @@ func (c CLI) Path(file string) string {
 	from, _ := filepath.Abs(c.Folder) // only a working folder that is gone fails
 	to, _ := filepath.Abs(file)
 	relative, err := filepath.Rel(from, to)
-	if err != nil || filepath.IsAbs(file) {
+	if err != nil || filepath.IsAbs(file) || c.Terragrunt {
 		return to
 	}
 	return filepath.ToSlash(relative)
@@ -86,7 +105,8 @@ func CLIFor(state *tfstate.State, config *Config, getenv func(string) string) CL
 	if workspace == DefaultWorkspace && SelectedWorkspace(folder, getenv) == DefaultWorkspace {
 		workspace = ""
 	}
-	return CLI{Tofu: UsesTofu(folder, state.ByTofu), Folder: folder, Workspace: workspace}
+	isUnit := config != nil && config.Unit != nil
+	return CLI{Tofu: UsesTofu(folder, state.ByTofu), Terragrunt: isUnit, Folder: folder, Workspace: workspace}
 }
 
 var (

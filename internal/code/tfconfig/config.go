@@ -27,6 +27,9 @@ type Config struct {
 	IsFound bool
 	// NotInstalled has the addresses of the calls whose modules are not there.
 	NotInstalled []string
+	// Unit is nil unless the folder is a Terragrunt unit. LacksSource is set if that one's module is not there.
+	Unit        *Unit
+	LacksSource bool
 
 	// Files has the text that it was read from.
 	Files *Files
@@ -73,12 +76,16 @@ func Load(folder, dataFolder string) (*Config, error) { return NewFiles().Load(f
 
 // Load is the function of that name for one of several root modules, which then parse a shared module once.
 func (f *Files) Load(folder, dataFolder string) (*Config, error) {
-	return read(&Config{Folder: folder, DataFolder: DataFolder(folder, dataFolder), Files: f})
+	unit, err := f.unitIn(folder)
+	if err != nil {
+		return nil, fmt.Errorf("--config %s: %w", folder, err)
+	}
+	return read(&Config{Folder: folder, DataFolder: DataFolder(folder, dataFolder), Files: f, Unit: unit})
 }
 
 // From reads the configuration again, from other files.
 func (c *Config) From(files *Files) (*Config, error) {
-	return read(&Config{Folder: c.Folder, States: c.States, DataFolder: c.DataFolder, Files: files})
+	return read(&Config{Folder: c.Folder, States: c.States, DataFolder: c.DataFolder, Files: files, Unit: c.Unit})
 }
 
 // Paths returns the files that the code of the root module, and of those that it calls, was read from.
@@ -90,8 +97,12 @@ func (c *Config) Root() *Called { return c.root }
 // Call returns the module that a call of this name leads to, or nil if that is not installed.
 func (m *Called) Call(name string) *Called { return m.calls[name] }
 
-// IsInstalled reports whether a file is part of a module that `terraform init` fetched, and so not the user's own.
+// IsInstalled reports whether a file is part of a module that `terraform init` fetched, or is Terragrunt's copy,
+// and so not the user's own.
 func (c *Config) IsInstalled(path string) bool {
+	if c.Unit != nil && isTerragruntsCopy(Absolute(path)) {
+		return true
+	}
 	dataFolder, _ := filepath.Abs(c.DataFolder) // only a working folder that is gone fails
 	path, _ = filepath.Abs(path)
 	return strings.HasPrefix(path, dataFolder+string(filepath.Separator))
@@ -104,11 +115,13 @@ func read(c *Config) (*Config, error) {
 		Config: c, installed: map[string]string{}, modules: map[string]*Module{},
 		called: map[callSite]*Called{}, callers: map[string]bool{}, hasInstalled: map[string]bool{},
 	}
-	err := l.readManifest(filepath.Join(c.DataFolder, "modules", "modules.json"))
-	if err == nil {
+	var err error
+	if c.Unit != nil {
+		c.root, err = l.loadUnit()
+	} else if err = l.readManifest(folder); err == nil {
 		c.root, err = l.load(folder, "", "")
 	}
-	if err == nil && len(c.root.Blocks) == 0 {
+	if err == nil && len(c.root.Blocks) == 0 && !c.LacksSource {
 		err = ErrNoCode
 	}
 	if err != nil {
@@ -117,7 +130,9 @@ func read(c *Config) (*Config, error) {
 	return c, nil
 }
 
-func (l *loader) readManifest(path string) error {
+// readManifest takes the folder in which `init` has run.
+func (l *loader) readManifest(working string) error {
+	path := filepath.Join(l.DataFolder, "modules", "modules.json")
 	content, err := textio.ReadFile(path, maxFileSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -129,7 +144,7 @@ func (l *loader) readManifest(path string) error {
 	for _, module := range manifest.Get("Modules").Items() {
 		folder := filepath.FromSlash(module.Get("Dir").Text())
 		if !filepath.IsAbs(folder) {
-			folder = filepath.Join(l.Folder, folder)
+			folder = filepath.Join(working, folder)
 		}
 		key := module.Get("Key").Text()
 		l.installed[key] = folder
@@ -187,7 +202,7 @@ func (l *loader) loadCalls(module *Called, prefix, key string) error {
 		}
 		err := fs.ErrNotExist
 		var child *Called
-		source := l.folderOf(module.Blocks[address], module.Folder, key+name)
+		source := l.folderOf(module.Blocks[address], module, key+name)
 		if source != "" {
 			child, err = l.load(source, prefix+address+".", key+name+".")
 		}
@@ -204,13 +219,17 @@ func (l *loader) loadCalls(module *Called, prefix, key string) error {
 }
 
 // folderOf returns where the code of a module call is, or "". An override may give it another source.
-func (l *loader) folderOf(call []*hcl.Block, from, key string) string {
+func (l *loader) folderOf(call []*hcl.Block, from *Called, key string) string {
 	source := ""
 	for _, block := range call {
 		source = cmp.Or(literalArgument(block, "source"), source)
 	}
-	if strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
-		return filepath.Join(from, filepath.FromSlash(source))
+	switch {
+	case !strings.HasPrefix(source, "./") && !strings.HasPrefix(source, "../"):
+		return l.installed[key]
+	case from == l.root:
+		return l.Locate(source)
+	default:
+		return filepath.Join(from.Folder, filepath.FromSlash(source))
 	}
-	return l.installed[key]
 }

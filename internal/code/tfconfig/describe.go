@@ -24,6 +24,9 @@ func (c *Config) SettingAt(place Position) Setting {
 		return Setting{Name: "the code"}
 	}
 	extension := filepath.Ext(strings.TrimSuffix(path, ".json"))
+	if native, isNative := body.(*hclsyntax.Body); isNative && c.Unit != nil && extension == ".hcl" {
+		return unitSettingAt(native, place.Line)
+	}
 	if extension != ".tf" && extension != ".tofu" {
 		values, _ := c.Files.Assignments(path) // it has just been read
 		name := argumentOn(values, place.Line)
@@ -38,6 +41,23 @@ func (c *Config) SettingAt(place Position) Setting {
 		}
 	}
 	return Setting{Name: "the code"}
+}
+
+func unitSettingAt(body *hclsyntax.Body, line int) Setting {
+	for _, block := range body.Blocks {
+		if hasLine(block.Range(), line) {
+			return settingIn(block, argumentOn(block.Body, line))
+		}
+	}
+	if inputs := body.Attributes["inputs"]; inputs != nil {
+		entries, _ := hcl.ExprMap(inputs.Expr) // a call of merge has none
+		for _, entry := range entries {
+			if hasLine(entry.Value.Range(), line) && hcl.ExprAsKeyword(entry.Key) != "" {
+				return Setting{Name: "the input " + hcl.ExprAsKeyword(entry.Key)}
+			}
+		}
+	}
+	return Setting{Name: "the inputs"}
 }
 
 func settingIn(block *hclsyntax.Block, argument string) Setting {

@@ -20,6 +20,10 @@ type Files struct {
 	edited   map[string][]byte
 	unedited *Files
 
+	// readUnit is nil where no folder is taken for a Terragrunt unit. generated has the text that those would write.
+	readUnit  UnitReader
+	generated sync.Map
+
 	realPaths map[string]string
 	// alike has the files that may be hard links to one another.
 	alike map[sizeAndTime][]foundFile
@@ -88,6 +92,9 @@ func (f *Files) Edited(path string) ([]byte, bool) {
 	return text, isEdited
 }
 
+// provide gives a text to a file that is not on the disk.
+func (f *Files) provide(path, text string) { f.generated.Store(path, text) }
+
 func (f *Files) body(path string) (hcl.Body, error) { return f.at(path).body() }
 
 func (f *Files) at(path string) *file {
@@ -104,6 +111,9 @@ func (f *Files) at(path string) *file {
 	found.text = sync.OnceValues(func() ([]byte, error) {
 		if isEdited {
 			return edited, nil
+		}
+		if text, isGenerated := f.generated.Load(path); isGenerated {
+			return []byte(text.(string)), nil
 		}
 		text, err := textio.ReadFile(path, maxFileSize)
 		if err != nil {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"driftscan/internal/types/catalog"
 )
@@ -25,6 +24,9 @@ func (f *Files) IsSearch(pattern string) bool {
 
 // hasResources tells a module from a folder that has, say, only a versions.tf. Broken code may have some.
 func (f *Files) hasResources(folder string) bool {
+	if IsUnit(folder) {
+		return !hasUnitsBelow(folder)
+	}
 	if !HasCode(folder) {
 		return false
 	}
@@ -59,7 +61,7 @@ func (f *Files) FoldersWithCode(pattern string) ([]string, error) {
 				return err
 			case path != start && (isHidden(entry.Name()) || slices.Contains(neverDeployed, entry.Name())):
 				return filepath.SkipDir
-			case HasCode(path):
+			case mayBeRoot(path):
 				folders = append(folders, path)
 			}
 			return nil
@@ -77,9 +79,10 @@ var neverDeployed = []string{"example", "examples", "fixtures", "testdata", "nod
 
 func isHidden(name string) bool { return name != "." && strings.HasPrefix(name, ".") }
 
-// WithoutModules drops the configurations that a search found, if another calls them as a module.
+// WithoutModules drops the configurations that a search found, if another calls them as a module,
+// has them as its source, or includes their terragrunt.hcl.
 func WithoutModules(configs []*Config) []*Config {
-	seen, isCalled := map[*Called]bool{}, map[string]bool{}
+	seen, isCalled, isIncluded := map[*Called]bool{}, map[string]bool{}, map[string]bool{}
 	var visit func(module *Called)
 	visit = func(module *Called) {
 		for _, child := range module.calls {
@@ -91,8 +94,19 @@ func WithoutModules(configs []*Config) []*Config {
 	}
 	for _, config := range configs {
 		visit(config.root)
+		if config.Unit != nil {
+			isCalled[config.root.Folder] = true
+			for _, path := range config.Unit.Includes {
+				isIncluded[path] = true
+			}
+		}
 	}
-	return slices.DeleteFunc(configs, func(c *Config) bool { return c.IsFound && isCalled[c.Folder] })
+	return slices.DeleteFunc(configs, func(c *Config) bool {
+		if c.Unit != nil {
+			return c.IsFound && isIncluded[filepath.Join(c.Folder, UnitFile)]
+		}
+		return c.IsFound && isCalled[c.Folder]
+	})
 }
 
 // MayHaveGoogleResources reports whether the code has any, or calls a module that is not installed and may have.
@@ -101,6 +115,9 @@ func (c *Config) MayHaveGoogleResources() bool {
 	isForOtherCloud := providers["google"] == nil && slices.ContainsFunc(otherClouds, func(name string) bool {
 		return providers[name] != nil
 	})
+	if c.LacksSource && !isForOtherCloud && !namesOtherCloud(c.Unit.Source) {
+		return true
+	}
 	seen := map[*Called]bool{}
 	var mayHave func(module *Called) bool
 	mayHave = func(module *Called) bool {
@@ -112,7 +129,7 @@ func (c *Config) MayHaveGoogleResources() bool {
 		}
 		for name, call := range module.Declarations().Calls {
 			child := module.calls[name]
-			if child == nil && !isForOtherCloud && !namesOtherCloud(call) {
+			if child == nil && !isForOtherCloud && !namesOtherCloud(literals(call.Body).Get("source").Text()) {
 				return true
 			}
 			if child != nil && !seen[child] && mayHave(child) {
@@ -127,8 +144,8 @@ func (c *Config) MayHaveGoogleResources() bool {
 var otherClouds = []string{"aws", "azurerm", "oci", "alicloud", "digitalocean"}
 
 // namesOtherCloud goes by a registry's address, which ends in its provider, or a repository's usual name.
-func namesOtherCloud(call *hclsyntax.Block) bool {
-	source := literals(call.Body).Get("source").Text()
+func namesOtherCloud(source string) bool {
+	source, _, _ = splitSource(source)
 	return slices.ContainsFunc(otherClouds, func(name string) bool {
 		return strings.HasSuffix(source, "/"+name) || strings.Contains(source, "terraform-"+name+"-")
 	})

@@ -2,6 +2,7 @@
 package tfconfig
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,6 +32,7 @@ type Module struct {
 	// bodies has the files' code, with the override files last.
 	bodies       []hcl.Body
 	paths        []string
+	pathOf       map[string]string
 	declarations func() *Declarations
 }
 
@@ -46,46 +48,50 @@ var topLevel = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 func LoadModule(folder string) (*Module, error) { return loadModule(folder, NewFiles()) }
 
 func loadModule(folder string, files *Files) (*Module, error) {
-	entries, err := os.ReadDir(folder)
-	if err != nil {
+	pathOf := map[string]string{}
+	if err := listFolder(folder, pathOf); err != nil {
 		return nil, err
 	}
-	m := &Module{Blocks: map[string][]*hcl.Block{}, Locals: map[string]string{}}
-	var originals, overrides []string
-	shadowed := shadowedFiles(entries)
+	return moduleOf(pathOf, files)
+}
+
+// listFolder adds the paths of a folder's files by their names. A folder in it has no path.
+func listFolder(folder string, pathOf map[string]string) error {
+	entries, err := os.ReadDir(folder)
 	for _, entry := range entries {
-		m.Files = append(m.Files, entry.Name())
-		name := strings.TrimSuffix(entry.Name(), ".json")
-		extension := filepath.Ext(name)
-		switch {
-		case shadowed[entry.Name()]:
-		case entry.IsDir() || name == "" || name[0] == '.' || extension != ".tf" && extension != ".tofu":
-		case strings.HasSuffix("_"+name, "_override"+extension):
-			overrides = append(overrides, entry.Name())
-		default:
-			originals = append(originals, entry.Name())
+		pathOf[entry.Name()] = ""
+		if !entry.IsDir() {
+			pathOf[entry.Name()] = filepath.Join(folder, entry.Name())
 		}
 	}
-	for _, name := range slices.Concat(originals, overrides) {
-		if err := m.addFile(files, filepath.Join(folder, name)); err != nil {
+	return err
+}
+
+func moduleOf(pathOf map[string]string, files *Files) (*Module, error) {
+	m := &Module{Blocks: map[string][]*hcl.Block{}, Locals: map[string]string{}, pathOf: pathOf}
+	m.Files = slices.Sorted(maps.Keys(pathOf))
+	var originals, overrides []string
+	for _, file := range m.Files {
+		name := strings.TrimSuffix(file, ".json")
+		extension := filepath.Ext(name)
+		// OpenTofu passes over main.tf beside main.tofu, and likewise in JSON.
+		isShadowed := extension == ".tf" && pathOf[strings.TrimSuffix(name, ".tf")+".tofu"+file[len(name):]] != ""
+		switch {
+		case isShadowed, pathOf[file] == "", name == "" || name[0] == '.':
+		case extension != ".tf" && extension != ".tofu":
+		case strings.HasSuffix("_"+name, "_override"+extension):
+			overrides = append(overrides, pathOf[file])
+		default:
+			originals = append(originals, pathOf[file])
+		}
+	}
+	for _, path := range slices.Concat(originals, overrides) {
+		if err := m.addFile(files, path); err != nil {
 			return nil, err
 		}
 	}
 	m.declarations = sync.OnceValue(func() *Declarations { return declare(m.bodies) })
 	return m, nil
-}
-
-// shadowedFiles returns the names that OpenTofu passes over: main.tf beside main.tofu, and likewise in JSON.
-func shadowedFiles(entries []os.DirEntry) map[string]bool {
-	shadowed := map[string]bool{}
-	for _, entry := range entries {
-		for _, format := range []string{"", ".json"} {
-			if stem, ok := strings.CutSuffix(entry.Name(), ".tofu"+format); ok && !entry.IsDir() {
-				shadowed[stem+".tf"+format] = true
-			}
-		}
-	}
-	return shadowed
 }
 
 func (m *Module) addFile(files *Files, path string) error {

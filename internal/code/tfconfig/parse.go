@@ -53,6 +53,12 @@ func ParseTemplate(source []byte, path string, start hcl.Pos) (hclsyntax.Express
 	return template, firstProblem(problems)
 }
 
+// IsValid reports whether a text can be parsed as a file of that name.
+func IsValid(name, text string) bool {
+	_, err := parse(name, []byte(text))
+	return err == nil
+}
+
 func parse(path string, source []byte) (hcl.Body, error) {
 	if countPunctuation(source) > maxPunctuation {
 		const tooMuch = "%s: it has more than the limit of %d brackets, operators and lines: split the file"

@@ -51,14 +51,15 @@ func IsInside(path, folder string) bool {
 // unreadable has the folders whose code could not be loaded.
 func (f *Files) RootModules(repository string) (roots []*Config, unreadable []string) {
 	walkDeployed(repository, func(folder string) bool {
-		if !HasCode(folder) {
+		if !HasCode(folder) && !IsUnit(folder) {
 			return true
 		}
 		config, err := f.Load(folder, "")
 		switch {
 		case err == nil:
 			hasState := slices.Contains(config.Root().Files, "terraform.tfstate")
-			config.IsFound = config.Root().Declarations().Backend == nil && !hasState
+			hasOwnState := config.Root().Declarations().Backend != nil || hasState
+			config.IsFound = config.Unit != nil || !hasOwnState
 			roots = append(roots, config)
 		case !errors.Is(err, ErrNoCode):
 			unreadable = append(unreadable, folder)
@@ -74,12 +75,12 @@ func (c *Config) AutomaticVarFiles() []string {
 	inFolder := slices.Sorted(slices.Values(c.Root().Files))
 	for _, name := range []string{"terraform.tfvars", "terraform.tfvars.json"} {
 		if slices.Contains(inFolder, name) {
-			files = append(files, filepath.Join(c.Folder, name))
+			files = append(files, c.Locate(name))
 		}
 	}
 	for _, name := range inFolder {
 		if strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".auto.tfvars") {
-			files = append(files, filepath.Join(c.Folder, name))
+			files = append(files, c.Locate(name))
 		}
 	}
 	return files
@@ -108,8 +109,11 @@ func isVarFile(path string) bool {
 }
 
 // walkOwn visits the files in and below a folder, but for those that go with other code than the root module's.
-// A folder such as env/test is an environment here, whatever its name.
+// A folder such as env/test is an environment here, whatever its name. A Terragrunt unit names all of its files.
 func (c *Config) walkOwn(start string, visit func(file string)) {
+	if c.Unit != nil {
+		return
+	}
 	_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil: // what cannot be read is nobody's
@@ -117,7 +121,7 @@ func (c *Config) walkOwn(start string, visit func(file string)) {
 			visit(path)
 		case path != start && isHidden(entry.Name()), path != start && c.holdsNoEnvironment(path):
 			return fs.SkipDir
-		case HasCode(path) && Resolved(path) != Resolved(c.Folder):
+		case mayBeRoot(path) && Resolved(path) != Resolved(c.Folder):
 			return fs.SkipDir
 		}
 		return nil

@@ -168,6 +168,9 @@ func (s source) spread(braces span, gap, text string) proof.Edit {
 // addArgument puts an argument after the last one that comes before any nested block.
 func (s source) addArgument(body *hclsyntax.Body, text string) proof.Edit {
 	if filepath.Ext(s.name) != ".tf" && filepath.Ext(s.name) != ".tofu" { // a file of values has no braces
+		if filepath.Ext(s.name) == ".hcl" && len(body.Blocks) > 0 { // Terragrunt's inputs stand apart
+			text = "\n" + text
+		}
 		if s.text != "" && !strings.HasSuffix(s.text, "\n") {
 			return s.insert(len(s.text), "\n"+text)
 		}

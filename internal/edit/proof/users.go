@@ -214,9 +214,21 @@ func (u *users) likeness(a, b string) int {
 	return count
 }
 
+// unitMayUse is for a Terragrunt unit that cannot be loaded. It may include any file above it, and any whose name or
+// folder it spells.
+func (u *users) unitMayUse(folder, realPath string) bool {
+	text, err := u.files.Text(filepath.Join(folder, tfconfig.UnitFile))
+	spells := func(path string) bool { return bytes.Contains(text, []byte("/"+filepath.Base(path))) }
+	isAbove := tfconfig.IsInside(tfconfig.Resolved(folder), filepath.Dir(realPath))
+	return err == nil && (isAbove || spells(realPath) || spells(filepath.Dir(realPath)))
+}
+
 // mayUse returns a folder whose code cannot be loaded, and that has a file or names the file's folder, or "".
 func (u *users) mayUse(realPath string) string {
 	for _, folder := range u.unreadable {
+		if u.unitMayUse(folder, realPath) {
+			return filepath.ToSlash(folder)
+		}
 		source, _ := filepath.Rel(tfconfig.Resolved(folder), filepath.Dir(realPath)) // both are absolute
 		entries, _ := os.ReadDir(folder)                                             // it has just been read
 		for _, entry := range entries {

@@ -59,7 +59,8 @@ func HomesOf(config *tfconfig.Config, getenv func(string) string) []Home {
 	}
 	homes = slices.DeleteFunc(homes, func(home Home) bool { return !home.isComplete() })
 	own.IsOptional = len(homes) > 0
-	if recorded, err := readPointer(config.DataFolder); err == nil && recorded.At("backend.type").Text() == kind {
+	recorded, err := readPointer(config.DataFolder)
+	if err == nil && recorded.At("backend.type").Text() == kind && config.Unit == nil { // a unit's copy may be stale
 		own.arguments, own.isFromCode = recorded.At("backend.config"), !own.IsDeclared
 	}
 	same := slices.IndexFunc(homes, func(home Home) bool { return slices.Equal(home.Globs(), own.Globs()) })

@@ -89,6 +89,9 @@ func (p *parser) topLevel(key string) (err error) {
 		err = p.Text(&p.state.Serial)
 	case "resources":
 		err = p.Items(p.resourceV4)
+	case "outputs":
+		p.seen["other"] = true
+		err = p.outputs()
 	case "modules":
 		err = p.Items(p.moduleV3)
 	case "values":
@@ -102,6 +105,14 @@ func (p *parser) topLevel(key string) (err error) {
 		return p.Skip()
 	}
 	p.seen[key] = true
+	return err
+}
+
+func (p *parser) outputs() (err error) {
+	if p.state.Objects == nil {
+		return p.Skip()
+	}
+	p.state.Outputs, err = p.Value()
 	return err
 }
 

@@ -28,6 +28,8 @@ type State struct {
 	Unsupported []Unsupported
 	// Objects has every resource and data source of any type, by address. Only ParseAll fills it in.
 	Objects map[string]*Object
+	// Outputs has the root module's by name, each with its value and whether that is sensitive. It is ParseAll's too.
+	Outputs value.Value
 }
 
 // Name returns its stack's name, or else its source.

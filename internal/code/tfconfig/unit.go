@@ -1,0 +1,231 @@
+package tfconfig
+
+import (
+	"crypto/sha1" //nolint:gosec // Terragrunt names its copies so
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"driftscan/internal/base/textio"
+	"driftscan/internal/base/value"
+)
+
+// Terragrunt's own files and folders.
+const (
+	UnitFile       = "terragrunt.hcl"
+	stackFile      = "terragrunt.stack.hcl"
+	cacheFolder    = ".terragrunt-cache"
+	generatedUnits = ".terragrunt-stack"
+)
+
+// Unit is what a Terragrunt unit's files say of its root module. Its inputs are worked out with the rest of the code.
+type Unit struct {
+	// Source is terraform.source, or "" if the unit's folder has all its code.
+	Source string
+	// BackendKind and BackendArguments are those of remote_state.
+	BackendKind      string
+	BackendArguments value.Value
+	Generated        []Generated
+	// Paths has all the files that it is read from, and Includes those that it includes.
+	Paths, Includes []string
+	// Dependencies has the folders of the units whose outputs it takes.
+	Dependencies []string
+	// Outputs has the outputs in those units' states, by folder. Whoever reads the states fills it in.
+	Outputs map[string]value.Value
+
+	// HidesSource, HidesCode and HidesVariables say that its source, a generated file of code,
+	// or one of variables could not be worked out.
+	HidesSource, HidesCode, HidesVariables bool
+}
+
+// Generated is the file of a generate block.
+type Generated struct {
+	Name, Text string
+	// Yields is set if a file of that name stays as it is.
+	Yields bool
+}
+
+// UnitReader works out the unit in a folder. That takes evaluating, so the eval package has it.
+type UnitReader func(folder string, files *Files) (*Unit, error)
+
+// NewFilesWithUnits is NewFiles for code that may be Terragrunt's.
+func NewFilesWithUnits(read UnitReader) *Files {
+	files := NewFiles()
+	files.readUnit = read
+	return files
+}
+
+// IsUnit reports whether a folder has a terragrunt.hcl.
+func IsUnit(folder string) bool { return hasFile(folder, UnitFile) }
+
+func hasFile(folder, name string) bool {
+	info, err := os.Stat(filepath.Join(folder, name))
+	return err == nil && !info.IsDir()
+}
+
+// mayBeRoot reports whether a folder has Terraform's code or Terragrunt's.
+func mayBeRoot(folder string) bool {
+	return HasCode(folder) || IsUnit(folder) || hasFile(folder, stackFile) || hasFile(folder, UnitFile+".json")
+}
+
+// hasUnitsBelow is true of the folder of a terragrunt.hcl that is there to be included.
+func hasUnitsBelow(start string) (has bool) {
+	_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || !entry.IsDir() || path == start:
+		case isHidden(entry.Name()):
+			return fs.SkipDir
+		case IsUnit(path):
+			has = true
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return has
+}
+
+// unitIn returns nil for a plain root module.
+func (f *Files) unitIn(folder string) (*Unit, error) {
+	switch {
+	case f.readUnit == nil:
+		return nil, nil
+	case IsUnit(folder):
+		return f.readUnit(folder, f)
+	case hasFile(folder, stackFile):
+		const problem = "driftscan does not expand %s: run `terragrunt stack generate` there, and add --config %s"
+		return nil, fmt.Errorf(problem, stackFile, filepath.ToSlash(filepath.Join(folder, generatedUnits)))
+	case hasFile(folder, UnitFile+".json"):
+		return nil, errors.New("driftscan reads Terragrunt's files only in HCL: name this unit's state with --state")
+	default:
+		return nil, nil
+	}
+}
+
+// Absolute returns a path as Terragrunt's functions give it.
+func Absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(Resolved("."), path)
+}
+
+// Near spells a path as the configuration's folder is: from the working folder, unless that one is absolute.
+func (c *Config) Near(path string) string {
+	relative, err := filepath.Rel(Resolved("."), Absolute(path))
+	if err != nil || filepath.IsAbs(c.Folder) {
+		return Absolute(path)
+	}
+	return relative
+}
+
+// LacksCode reports whether the root module may have more than was read, as when a unit's source is not downloaded.
+func (c *Config) LacksCode() bool { return c.LacksSource || c.Unit != nil && c.Unit.HidesCode }
+
+// Locate returns the file that the root module finds at a relative path. A unit's files lie over those of its source.
+func (c *Config) Locate(path string) string {
+	own := filepath.Join(c.Folder, filepath.FromSlash(path))
+	if c.Unit == nil || c.root == nil {
+		return own
+	}
+	if found := c.root.pathOf[filepath.Clean(path)]; found != "" {
+		return found
+	}
+	if _, err := os.Stat(own); err == nil && filepath.IsLocal(path) && filepath.Clean(path) != "." {
+		return own
+	}
+	return filepath.Join(c.root.Folder, filepath.FromSlash(path))
+}
+
+// isTerragruntsCopy is true of what Terragrunt downloads or generates, and would write again.
+func isTerragruntsCopy(path string) bool {
+	return slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), func(name string) bool {
+		return name == cacheFolder || name == generatedUnits
+	})
+}
+
+// splitSource returns what Terragrunt downloads, the module's folder in that, and the query that picks a version.
+func splitSource(source string) (address, below, query string) {
+	address, query, _ = strings.Cut(source, "?")
+	start := 0
+	if scheme := strings.Index(address, "://"); scheme >= 0 {
+		start = scheme + len("://")
+	}
+	before, below, _ := strings.Cut(address[start:], "//")
+	return address[:start] + before, below, query
+}
+
+// placeUnit returns the folder with a unit's module, and the copy in which Terragrunt has run. Either may be "".
+func (c *Config) placeUnit() (module, working string) {
+	address, below, query := splitSource(c.Unit.Source)
+	if !filepath.IsAbs(address) {
+		address = filepath.Join(c.Folder, address)
+	}
+	_, err := os.Stat(address)
+	isLocal := err == nil || strings.HasPrefix(c.Unit.Source, ".") || filepath.IsAbs(c.Unit.Source)
+	cache := filepath.Join(c.Folder, cacheFolder)
+	copies, _ := doublestar.Glob(os.DirFS(cache), "*/*/.terragrunt-source-version") // a fresh clone has none
+	copies = slices.DeleteFunc(copies, func(versionFile string) bool {
+		return !isLocal && !isVersion(filepath.Join(cache, versionFile), query)
+	})
+	if len(copies) == 1 { // of several, nothing tells which is the source's
+		working = filepath.Join(cache, filepath.Dir(copies[0]), below)
+	}
+	switch {
+	case c.Unit.HidesSource:
+		return "", ""
+	case isLocal:
+		return c.Near(filepath.Join(address, below)), working
+	default:
+		return working, working
+	}
+}
+
+// isVersion keeps a copy that was downloaded for another ref from passing for the code.
+func isVersion(versionFile, query string) bool {
+	recorded, _ := textio.ReadFile(versionFile, maxFileSize) // one that cannot be read is no version
+	parameters, _ := url.ParseQuery(query)                   // nor is a malformed query
+	digest := sha1.Sum([]byte(parameters.Encode()))          //nolint:gosec // see the import
+	return strings.TrimSpace(string(recorded)) == base64.RawURLEncoding.EncodeToString(digest[:])
+}
+
+// loadUnit reads the module that Terragrunt would put together: the source, the unit's files and the generated ones.
+func (l *loader) loadUnit() (*Called, error) {
+	source, working := l.placeUnit()
+	pathOf := map[string]string{}
+	if source == "" {
+		source, l.LacksSource = l.Folder, true
+		l.NotInstalled = append(l.NotInstalled, "the source of "+filepath.ToSlash(l.Folder))
+	}
+	for _, folder := range []string{source, l.Folder} {
+		if err := listFolder(folder, pathOf); err != nil {
+			return nil, fmt.Errorf("the source in its %s: %w", UnitFile, err)
+		}
+	}
+	for _, file := range l.Unit.Generated {
+		if !file.Yields || pathOf[file.Name] == "" {
+			pathOf[file.Name] = filepath.Join(l.Folder, cacheFolder, file.Name)
+			l.Files.provide(pathOf[file.Name], file.Text)
+		}
+	}
+	if working != "" {
+		l.DataFolder = DataFolder(working, "")
+		if err := l.readManifest(working); err != nil {
+			return nil, err
+		}
+	}
+	module, err := moduleOf(pathOf, l.Files)
+	if err != nil {
+		return nil, err
+	}
+	l.paths = slices.Concat(module.paths, l.Unit.Paths)
+	l.root = &Called{Module: module, Folder: source, calls: map[string]*Called{}, isInstalled: l.IsInstalled(source)}
+	return l.root, l.loadCalls(l.root, "", "")
+}
