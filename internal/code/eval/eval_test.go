@@ -11,7 +11,6 @@ import (
 
 	"driftscan/internal/base/value"
 	"driftscan/internal/code/eval"
-	"driftscan/internal/code/tfconfig"
 	"driftscan/internal/state/tfstate"
 	"driftscan/internal/types/services"
 )
@@ -29,10 +28,11 @@ func evaluate(tb testing.TB, code files, inputs eval.Inputs) *eval.Evaluation {
 		}
 	}
 	folder := "."
-	if code["root/main.tf"] != "" {
+	if code["root/main.tf"]+code["root/terragrunt.hcl"] != "" {
 		folder = "root"
 	}
-	config, err := tfconfig.Load(folder, ".terraform")
+	inputs.Getenv = func(name string) string { return code["$"+name] }
+	config, err := eval.NewFiles(inputs.Getenv).Load(folder, ".terraform")
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -42,7 +42,6 @@ func evaluate(tb testing.TB, code files, inputs eval.Inputs) *eval.Evaluation {
 		tb.Fatal(err)
 	}
 	inputs.Config, inputs.Objects = config, state.Objects
-	inputs.Getenv = func(name string) string { return code["$"+name] }
 	result, err := eval.Evaluate(inputs)
 	if err != nil {
 		tb.Fatal(err)
