@@ -109,10 +109,14 @@ func jsonDocument(text string) (value.Value, bool) {
 
 // heredoc writes a text of several lines as such, indented for its argument. It returns nil if that cannot be done.
 func heredoc(field *schema.Field, text string) hclwrite.Tokens {
-	if field.Shape != schema.Scalar || strings.Count(text, "\n") < 2 || !isPlainText(text) {
+	hasItsOwnLine := field.Shape == schema.Scalar || field.Shape == schema.Map
+	if !hasItsOwnLine || strings.Count(text, "\n") < 2 || !isPlainText(text) {
 		return nil
 	}
 	indent := strings.Repeat("  ", strings.Count(field.Path, ".")+1)
+	if field.Shape == schema.Map {
+		indent += "  "
+	}
 	var lines strings.Builder
 	for line := range strings.Lines(tfconfig.EscapeTemplate(text)) {
 		if line != "\n" {

@@ -17,7 +17,7 @@ const callsAtOnce = 64
 
 // readByParent makes one call for each parent. One that fails hides only what that parent holds.
 func (r *read) readByParent(ctx context.Context, j *job) outcome {
-	parents, closed := r.parentsToAsk(j)
+	parents := r.parentsToAsk(j)
 	results := parallel.Map(parents, callsAtOnce, func(parent catalog.ID) listed {
 		where := scope{path: parent.Path(), parent: parent.Name, location: parent.Location}
 		if j.Layout == catalog.ByParent {
@@ -27,7 +27,7 @@ func (r *read) readByParent(ctx context.Context, j *job) outcome {
 		asset := catalog.Asset{Type: parent.Type.AssetType(), Name: parent.Path(), Policy: policy}
 		return listed{assets: []catalog.Asset{asset}, err: err}
 	})
-	found := outcome{regions: r.Regions, gaps: closed}
+	found := outcome{regions: r.Regions}
 	var notFound []catalog.ID
 	for i, result := range results {
 		if isNotFound(result.err) && !j.parentType.HolderOnly {
@@ -40,10 +40,11 @@ func (r *read) readByParent(ctx context.Context, j *job) outcome {
 		case result.err == nil:
 			found.assets, found.answered = append(found.assets, result.assets...), true
 		case gone[parents[i]]: // and so is all in it
-		case j.whyClosed(value.Value{}, result.err.Error()) != "":
-			found.gaps = append(found.gaps, j.closed(parents[i], j.whyClosed(value.Value{}, result.err.Error())))
 		default:
 			gap := r.failure(ctx, j, parents[i].Location, result.err)
+			if why := r.whyClosed(j, parents[i], result.err); why != "" {
+				gap.Cause, gap.Unavailable = why+": "+parents[i].Name, true
+			}
 			if gap.Location != everywhere {
 				gap.Parent = parents[i].Lineage()
 			}
@@ -73,21 +74,25 @@ func (r *read) goneAmong(ctx context.Context, parents []catalog.ID) map[catalog.
 	return gone
 }
 
-func (j *job) whyClosed(parent value.Value, refusal string) string {
-	if j.WhyClosed == nil {
+// whyClosed says why a parent refused to list its items, if that is no fault.
+func (r *read) whyClosed(j *job, parent catalog.ID, err error) string {
+	refusal, isRefused := errors.AsType[*gcp.Refusal](err)
+	if j.WhyClosed == nil || !isRefused || refusal.Status != http.StatusBadRequest {
 		return ""
 	}
-	return j.WhyClosed(parent, refusal)
+	var data value.Value
+	if j.parents != nil {
+		for _, asset := range j.parents.result().assets {
+			if asset.Name == parent.Path() {
+				data = asset.Data
+			}
+		}
+	}
+	return j.WhyClosed(data, refusal.Message)
 }
 
-func (j *job) closed(parent catalog.ID, why string) Gap {
-	gap := j.gap(parent.Location, why+": "+parent.Name)
-	gap.Parent, gap.Unavailable = parent.Lineage(), true
-	return gap
-}
-
-// parentsToAsk returns a gap for each parent that cannot be asked.
-func (r *read) parentsToAsk(j *job) (parents []catalog.ID, closed []Gap) {
+func (r *read) parentsToAsk(j *job) []catalog.ID {
+	var parents []catalog.ID
 	if j.parents == nil {
 		for _, id := range r.expectedOf(j.types) {
 			parents = append(parents, id.ParentID())
@@ -95,17 +100,14 @@ func (r *read) parentsToAsk(j *job) (parents []catalog.ID, closed []Gap) {
 	} else {
 		parents = slices.Clone(r.Strays)
 		for _, asset := range j.parents.result().assets {
-			o, isOurs := r.Catalog.Object(asset)
-			if why := j.whyClosed(asset.Data, ""); isOurs && why != "" {
-				closed = append(closed, j.closed(o.ID, why))
-			} else if isOurs {
+			if o, ok := r.Catalog.Object(asset); ok {
 				parents = append(parents, o.ID)
 			}
 		}
 		parents = slices.DeleteFunc(parents, func(id catalog.ID) bool { return id.Type != j.parentType })
 	}
 	slices.SortFunc(parents, catalog.Compare)
-	return slices.Compact(parents), closed
+	return slices.Compact(parents)
 }
 
 // isNotFound takes only Google's own word for it, and not a proxy's page.

@@ -46,7 +46,7 @@ func (c *comparison) repeatedBlock(field *schema.Field, lists normalize.Pair) {
 		}
 		if item.isOnBothSides() {
 			c.itemOrResource(field, item.Pair)
-		} else if !Settable(c.ID.Type, field, value.NewList(item.Want, item.Got)).IsEmpty() {
+		} else if c.attribute(field).Switch || !Settable(c.ID.Type, field, value.NewList(item.Want, item.Got)).IsEmpty() {
 			c.differs(field, item.Pair)
 		}
 	}

@@ -99,8 +99,8 @@ type Collection struct {
 	// Unreached returns the locations that a page says it lacks, where the API has a way of its own to say so.
 	Unreached func(page value.Value) []string
 
-	// WhyClosed says why a parent cannot be asked for its items, as a stopped server cannot, or returns "".
-	// refusal is the API's message if it was asked, and then parent is absent.
+	// WhyClosed says why a parent refused to list its items, if that is no fault, as with a stopped server.
+	// refusal is the API's message. parent is absent if it was not read.
 	WhyClosed func(parent value.Value, refusal string) string
 
 	// Locations lists the locations, for EachLocation.

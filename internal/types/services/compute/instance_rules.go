@@ -77,6 +77,13 @@ var instanceRules = []normalize.Rule{
 		}},
 	},
 	{
+		Name:     "prefix-length-not-read",
+		Why:      "Provider 5 does not read it, so its states have 0.",
+		Paths:    []string{"network_interface.internal_ipv6_prefix_length"},
+		Hides:    normalize.Added,
+		Examples: []normalize.Example{{State: `0`, Hidden: `96`}},
+	},
+	{
 		Name:  "no-accelerators",
 		Why:   "A count of 0 is how code says that there is no accelerator.",
 		Paths: []string{"guest_accelerator"},

@@ -44,6 +44,7 @@ var Database = catalog.Definition{
 	Optional: true,
 	Identity: catalog.Path("projects/{project}/instances/{instance}/databases/{name}"),
 	Source:   catalog.Source{Collection: contents("databases", "Database"), Parent: Instance.Name, Object: "Database"},
+	Prepare:  withoutUnread,
 	Rules:    []normalize.Rule{normalize.CaseRule("charset")},
 	Owner: func(o catalog.Object) string {
 		return builtIn(o, o.ID.Name, map[string][]string{
@@ -55,6 +56,16 @@ var Database = catalog.Definition{
 	Implicit: isReplicated,
 	Audit:    auditOfContents(databaseMethods),
 	Code:     catalog.Code{File: "databases"},
+}
+
+// withoutUnread is for a state that was written while the instance was stopped, when the provider reads nothing.
+func withoutUnread(p normalize.Pair) normalize.Pair {
+	for _, name := range []string{"charset", "collation"} {
+		if !p.Want.Get(name).IsSet() {
+			p.Want = p.Want.With(name, p.Got.Get(name))
+		}
+	}
+	return p
 }
 
 const madeWithInstance = "Google, which made it with the instance"
