@@ -22,6 +22,7 @@ func TestGeneratedPartsAreCurrent(t *testing.T) {
 		{"types.md", "never-compared", neverComparedTable()},
 		{"types.md", "risks", riskTable()},
 		{"types.md", "rules", ruleTable()},
+		{"discover.md", "discover-coverage", discoverCoverage()},
 		{"ci.md", "permissions", permissionTable()},
 		{"../examples/iam/main.tf", "permissions", roleLists()},
 		{"scanning.md", "attached-regions", attachedRegions()},

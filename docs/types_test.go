@@ -10,6 +10,7 @@ import (
 
 	"driftscan/internal/live/flatten"
 	"driftscan/internal/normalize"
+	"driftscan/internal/types/assettypes"
 	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/permissions"
 	"driftscan/internal/types/schema"
@@ -234,6 +235,22 @@ func roleLists() string {
 		list("permissions", always),
 		list("permissions_for_all", without(inProject, always)),
 		list("permissions_above_projects", without(permissions.Names(fullAccess()), inProject)),
+		list("permissions_for_discover", permissions.ToDiscover.Permissions),
 		list("apis_for_all", permissions.MustBeEnabled(fullAccess())),
 	}, "\n") + "}\n"
+}
+
+func discoverCoverage() string {
+	resources, grants, assets := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	for _, row := range assettypes.Rows() {
+		assets[row.AssetType] = true
+		if row.Role.CanBeUnmanaged() && services.All().Find(row.Type()) == nil {
+			resources[row.Type()] = true
+		}
+		if row.HasGrants && services.All().Find(row.GrantType()) == nil {
+			grants[row.GrantType()] = true
+		}
+	}
+	const text = "Beyond the readers' types, it finds resources of %d types, and grants on %d. It knows %d asset types.\n"
+	return fmt.Sprintf(text, len(resources), len(grants), len(assets))
 }

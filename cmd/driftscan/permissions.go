@@ -34,6 +34,9 @@ func (a *app) printPermissions(scope *scopeFlags) error {
 		return err
 	}
 	apis := permissions.For(scope.scope().WantedTypes())
+	if scope.discover {
+		apis = permissions.WithDiscover(apis)
+	}
 	rows := [][]string{{"API", "PERMISSION"}}
 	for _, api := range apis {
 		for _, permission := range api.Permissions {

@@ -16,6 +16,7 @@ import (
 	"driftscan/internal/compare/ignore"
 	"driftscan/internal/compare/scan"
 	"driftscan/internal/live/gcp"
+	"driftscan/internal/types/assettypes"
 	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/services"
 )
@@ -24,7 +25,7 @@ import (
 type scopeFlags struct {
 	projects, types, regions []string
 	hierarchy                hierarchyFlags
-	all                      bool
+	all, discover            bool
 	providerPlugin           string
 
 	concurrency int
@@ -62,6 +63,8 @@ func (f *scopeFlags) registerSettings(command *cobra.Command) {
 func (f *scopeFlags) registerTypes(command *cobra.Command) {
 	command.Flags().BoolVar(&f.all, "all", false,
 		"every type that driftscan can read, IAM included, and not only the default ones")
+	command.Flags().BoolVar(&f.discover, "discover", false,
+		"--all, and search Cloud Asset Inventory for unmanaged resources of other types")
 	command.Flags().StringSliceVar(&f.types, "type", nil, "only this resource `type`, default or not; repeats")
 	complete(command, "type", catalog.NamesOf(services.All().Types()))
 }
@@ -108,7 +111,8 @@ func (f *scopeFlags) checkTypes() error {
 	var problems []error
 	for _, name := range f.types {
 		isForPlugin := f.providerPlugin != "" && catalog.IsGoogleType(name)
-		if services.All().Find(name) == nil && !isForPlugin {
+		isToDiscover := f.discover && assettypes.Has(name)
+		if services.All().Find(name) == nil && !isForPlugin && !isToDiscover {
 			const problem = "--type: %q is not supported: see docs/types.md, " +
 				"or for another of Google's types, give report or fix --provider-plugin"
 			problems = append(problems, fmt.Errorf(problem, name))
@@ -123,7 +127,8 @@ func (f *scopeFlags) scope() run.Scope {
 		Parents:        f.hierarchy.parents(),
 		Picks:          f.picks,
 		Types:          f.types,
-		All:            f.all,
+		All:            f.all || f.discover,
+		Discover:       f.discover,
 		Regions:        f.regions,
 		ProviderPlugin: f.providerPlugin,
 		Concurrency:    f.concurrency,

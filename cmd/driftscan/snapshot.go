@@ -48,8 +48,11 @@ func (a *app) snapshot(ctx context.Context, scope *scopeFlags, output string) er
 	if err != nil {
 		return err
 	}
-	a.say("Wrote %s to %s. It may hold secrets: do not commit it.", terminal.Plural(saved.Resources, "resource"),
-		output)
+	written := terminal.Plural(saved.Resources, "resource")
+	if scope.discover {
+		written += " and " + terminal.Plural(saved.Assets, "asset") + " of the inventory"
+	}
+	a.say("Wrote %s to %s. It may hold secrets: do not commit it.", written, output)
 	if len(saved.Errors) > 0 {
 		return errors.New("the snapshot is incomplete, and records what it lacks")
 	}

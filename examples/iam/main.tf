@@ -22,6 +22,12 @@ variable "repository" {
   type        = string
 }
 
+variable "discover" {
+  description = "Whether scans use --discover, which includes --all."
+  type        = bool
+  default     = false
+}
+
 variable "all" {
   description = "Whether the scan runs with --all"
   type        = bool
@@ -112,6 +118,11 @@ locals {
     "resourcemanager.organizations.getIamPolicy",
   ]
 
+  permissions_for_discover = [
+    "cloudasset.assets.listIamPolicy",
+    "cloudasset.assets.listResource",
+  ]
+
   apis_for_all = [
     "cloudresourcemanager.googleapis.com",
     "iam.googleapis.com",
@@ -130,7 +141,7 @@ resource "google_project_service" "required" {
     "iamcredentials.googleapis.com",
     "sts.googleapis.com",
     "cloudresourcemanager.googleapis.com",
-  ], var.all ? local.apis_for_all : []))
+  ], var.all || var.discover ? local.apis_for_all : [], var.discover ? ["cloudasset.googleapis.com"] : []))
 
   project            = var.project
   service            = each.value
@@ -142,7 +153,11 @@ resource "google_project_iam_custom_role" "driftscan" {
   role_id = "driftscan"
   title   = "driftscan"
 
-  permissions = concat(local.permissions, var.all ? local.permissions_for_all : [])
+  permissions = concat(
+    local.permissions,
+    var.all || var.discover ? local.permissions_for_all : [],
+    var.discover ? local.permissions_for_discover : [],
+  )
 
   depends_on = [google_project_service.required]
 }

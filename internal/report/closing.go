@@ -144,6 +144,9 @@ func statesWithoutCode(r *findings.Report) []string {
 
 var projectHeader = []string{"Project", "In sync", "Changed", "Missing", "Unmanaged", "Unknown", "Managed"}
 
+// managedMeaning says what the last column is a share of.
+const managedMeaning = "Managed is the share of live resources that a state has, among the types that were searched."
+
 var containerHeader = append([]string{"Folder or organization"}, projectHeader[1:]...)
 
 func totalsRow(name string, p findings.Totals) []string {

@@ -211,7 +211,7 @@ func (w *markdownWriter) projects(r *findings.Report) {
 			for _, row := range first(w, totals.rows, 2*mostListItems) {
 				table += "| " + w.cell(row[0]) + " | " + strings.Join(row[1:], " | ") + " |\n"
 			}
-			w.add(table + "\n")
+			w.add(table + "\n" + managedMeaning + "\n\n")
 		}
 		if totals.quietOnes != "" {
 			w.add(totals.quietOnes + "\n\n")

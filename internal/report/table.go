@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -71,13 +72,35 @@ func (w *tableWriter) group(g group) {
 		explanation += " (" + direction(g.Status) + ")"
 	}
 	w.line(0, style, fmt.Sprintf("%s (%d): %s", title, len(g.resources), explanation))
-	for i, r := range g.resources {
-		if i == 0 || len(g.resources[i-1].Changes)+len(r.Changes) > 0 {
+	shown, folded := foldByType(g)
+	for i, r := range shown {
+		if i == 0 || len(shown[i-1].Changes)+len(r.Changes) > 0 {
 			w.blank()
 		}
 		w.resource(g, r)
 	}
+	for _, name := range slices.Sorted(maps.Keys(folded)) {
+		w.line(2, terminal.Dim, fmt.Sprintf("and %d more of %s, which --format=json lists", folded[name], name))
+	}
 	w.blank()
+}
+
+// foldByType keeps one type's many unmanaged resources from burying the others. It counts those that it leaves out.
+func foldByType(g group) (shown []*findings.Resource, folded map[string]int) {
+	const mostListedWhole, samples = 10, 3
+	totals, seen, folded := map[string]int{}, map[string]int{}, map[string]int{}
+	for _, r := range g.resources {
+		totals[r.Type]++
+	}
+	for _, r := range g.resources {
+		seen[r.Type]++
+		if g.Status == drift.Unmanaged && totals[r.Type] > mostListedWhole && seen[r.Type] > samples {
+			folded[r.Type]++
+		} else {
+			shown = append(shown, r)
+		}
+	}
+	return shown, folded
 }
 
 // direction says which side of a change's arrow is which.
@@ -158,9 +181,12 @@ func (m mark) style() terminal.Style {
 }
 
 func (w *tableWriter) projects(r *findings.Report) {
-	for _, totals := range totalsToShow(r) {
+	for i, totals := range totalsToShow(r) {
 		if len(totals.rows) > 0 {
 			w.grid(totals.header, totals.rows)
+		}
+		if i == 0 && len(totals.rows) > 0 {
+			w.line(0, terminal.Dim, managedMeaning)
 		}
 		if totals.quietOnes != "" {
 			w.line(0, terminal.Dim, totals.quietOnes)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"driftscan/internal/base/terminal"
 	"driftscan/internal/compare/drift"
@@ -191,6 +192,9 @@ func unchecked(r *findings.Report) string {
 	if s.MoreWithAll > 0 {
 		text += fmt.Sprintf(" --all would check %d more.", s.MoreWithAll)
 	}
+	if r.SuggestsDiscover {
+		text += " Other types were not searched for unmanaged resources: --discover would do it."
+	}
 	if r.CrossCheck != nil {
 		const outcome = " Cross-check: %d agreed, %d disagreement(s)."
 		text += fmt.Sprintf(outcome, r.CrossCheck.Agreed, len(r.CrossCheck.Disagreements))
@@ -203,7 +207,29 @@ func coverage(r *findings.Report) string { return compared(r) + " " + unchecked(
 
 // origin says where the live data came from, unless that was the APIs themselves.
 func origin(r *findings.Report) string {
-	source := r.Source
+	return strings.TrimSpace(sourceOrigin(r.Source) + " " + discoveryOrigin(r.Discovery))
+}
+
+func discoveryOrigin(d *findings.Discovery) string {
+	if d == nil {
+		return ""
+	}
+	text := "Searched " + terminal.Plural(d.Types, "more type") + " in Cloud Asset Inventory"
+	if read, err := time.Parse(time.RFC3339, d.Time); err == nil {
+		text += ", as of " + read.UTC().Format(time.RFC3339)
+	}
+	text += "; it can lag by hours."
+	counted := 0
+	for _, count := range d.Counted {
+		counted += count
+	}
+	if counted > 0 {
+		text += fmt.Sprintf(" Only counted, as contents, settings or of no Terraform type: %d.", counted)
+	}
+	return text
+}
+
+func sourceOrigin(source findings.Source) string {
 	switch {
 	case source.Kind == findings.FromAssets:
 		return "Live data is from Cloud Asset Inventory, which can lag by hours. " +

@@ -37,6 +37,8 @@ func (r reporter) assemble(ctx context.Context) *findings.Report {
 		NotCovered:    r.outcome.Uncovered,
 		Unchecked:     unchecked(r.outcome, r.ignore, len(r.Configs) > 0),
 	}
+	report.Discovery = summaryOf(r.outcome.Discovery)
+	report.SuggestsDiscover = r.All && !r.Discover && !r.ManagedOnly && len(r.Types) == 0
 	if !r.WhoSince.IsZero() {
 		r.addLatestChanges(ctx, report.Resources)
 	}

@@ -17,7 +17,7 @@ import (
 
 // readCode reads the root modules, and has the states keep all that their code may refer to.
 func (s *session) readCode(scope Scope, inputs Inputs, configs []string, assignments []eval.Assignment) error {
-	s.loader.KeepsAll = len(configs) > 0 || scope.ProviderPlugin != ""
+	s.loader.KeepsAll = len(configs) > 0 || scope.ProviderPlugin != "" || scope.Discover
 	modules, err := stack.Load(stack.Options{
 		Configs: configs, Assignments: assignments, Settings: scope.Stacks,
 		Chosen: inputs.Chosen, NamesStates: len(inputs.States) > 0, Getenv: s.Getenv, Warn: s.Warn,
@@ -33,7 +33,7 @@ func (s *session) newScan(scope Scope) (*scan.Scan, error) {
 	stacks, err := s.stacks()
 	job := &scan.Scan{
 		Scope: s.scope, Stacks: stacks, Watcher: s.loader, Ignore: s.ignore, Source: s.source,
-		Progress: s.Progress, Warn: s.Warn,
+		Searcher: s.searcher(), Progress: s.Progress, Warn: s.Warn,
 	}
 	if scope.ProviderPlugin != "" {
 		job.Provider = &pluginscan.Options{

@@ -18,9 +18,11 @@ type Scope struct {
 	Picks func(project string) bool
 
 	// Types names those to read. Without any, they are all if All is set, and else the default ones.
-	Types   []string
-	All     bool
-	Regions []string
+	Types []string
+	All   bool
+	// Discover also searches Cloud Asset Inventory for the types that have no reader. It needs All.
+	Discover bool
+	Regions  []string
 	// ProviderPlugin is "auto" or a path, if the provider is to read the types that have no reader.
 	ProviderPlugin string
 

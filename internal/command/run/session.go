@@ -68,6 +68,9 @@ type session struct {
 
 	source readers.Source
 	origin findings.Source
+	// discovers is Scope.Discover. parents has the folder or organization that each project was found in.
+	discovers bool
+	parents   map[string]string
 	// errors are those met while finding the projects.
 	errors []scan.Error
 
@@ -105,14 +108,15 @@ func newSession(outside Outside, scope Scope) *session {
 		Concurrency: scope.Concurrency,
 		UserAgent:   "driftscan/" + outside.Version,
 	})
-	s.source = s.live()
+	s.source, s.discovers, s.parents = s.live(), scope.Discover, map[string]string{}
 	s.loader = &backend.Loader{
-		Catalog: types,
-		Env:     outside.Getenv,
-		Stdin:   outside.Stdin,
-		Log:     outside.Log,
-		Google:  s.client,
-		Warn:    s.Warn,
+		Catalog:  types,
+		Env:      outside.Getenv,
+		Stdin:    outside.Stdin,
+		Log:      outside.Log,
+		Google:   s.client,
+		Warn:     s.Warn,
+		KeepsAll: scope.Discover,
 	}
 	for _, rule := range scope.IgnoreRules {
 		s.ignore.Add(rule, time.Now())
@@ -153,7 +157,11 @@ func (s *session) readInputs(ctx context.Context, inputs Inputs, scope Scope, ne
 
 func (s *session) readSnapshot(ctx context.Context, name string, scope Scope) error {
 	s.Progress("Reading the snapshot")
-	store, err := snapshot.Open(ctx, s.scope.Catalog, name, s.client)
+	var wanted snapshot.Wanted
+	if s.discovers {
+		wanted = s.scope.ToDiscover().Wanted()
+	}
+	store, err := snapshot.Open(ctx, s.scope.Catalog, name, s.client, wanted)
 	if err != nil {
 		return err
 	}
@@ -195,6 +203,9 @@ func (s *session) findProjects(ctx context.Context, parents []string) error {
 		isKnown := func(folder string) bool { return slices.Contains(s.scope.Containers, folder) }
 		containers := append(slices.DeleteFunc(s.client.Folders(), isKnown), parent)
 		s.scope.Containers = append(s.scope.Containers, containers...)
+		for _, project := range projects {
+			s.parents[project] = parent
+		}
 		for _, problem := range problems {
 			s.errors = append(s.errors, scan.Error{Message: problem.Error()})
 		}

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"driftscan/internal/base/secret"
 	"driftscan/internal/base/textio"
 	"driftscan/internal/compare/scan"
 	"driftscan/internal/live/snapshot"
@@ -18,6 +19,8 @@ import (
 // Saved is the outcome of Snapshot.
 type Saved struct {
 	Resources int
+	// Assets counts what a search of the inventory found.
+	Assets int
 	// Errors say what could not be read. The snapshot records that too.
 	Errors []scan.Error
 }
@@ -66,6 +69,20 @@ func (s *session) save(ctx context.Context, estate *scan.Estate, out *snapshot.W
 		return reading.Errors()
 	}) {
 		saved.Errors = append(saved.Errors, errs...)
+	}
+	if searcher := s.searcher(); searcher != nil {
+		s.Progress("Searching the inventory")
+		searched := searcher.Search(ctx, estate.WholeProjects(), s.scope.ToDiscover().Wanted(), func(found snapshot.Found) {
+			out.AddFound(found)
+			if found.Data.Exists() {
+				saved.Assets++
+			}
+		})
+		for _, project := range searched {
+			project.Failure = secret.Scrub(project.Failure)
+			out.AddSearched(project)
+		}
+		saved.Errors = append(saved.Errors, scan.SearchErrors(searched)...)
 	}
 	saved.Errors = scan.WithoutRepeats(saved.Errors)
 	return saved

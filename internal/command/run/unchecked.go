@@ -46,6 +46,7 @@ func unchecked(outcome *scan.Outcome, rules *ignore.Rules, wantsCode bool) []fin
 			list.add(entry, ignore.Subject{Type: other.Type, ID: other.ID, Address: other.Address, Stack: state.Stack}, nil)
 		}
 	}
+	list.addDiscovery(outcome.Discovery)
 	return list.entries
 }
 

@@ -31,7 +31,7 @@ var flagsByKey = map[string]string{
 	"var_files": "var-file", "vars": "var",
 	"projects": "project", "folders": "folder", "organization": "organization",
 	"include_projects": "include-project", "exclude_projects": "exclude-project",
-	"all": "all", "types": "type", "regions": "region",
+	"all": "all", "discover": "discover", "types": "type", "regions": "region",
 	"format": "format", "outputs": "output", "next_steps": "next-steps",
 	"fail_on": "fail-on", "managed_only": "managed-only", "cross_check": "cross-check",
 	"source": "source", "who": "who", "who_days": "who-days", "concurrency": "concurrency", "timeout": "timeout",

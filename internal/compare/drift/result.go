@@ -94,8 +94,12 @@ type Result struct {
 // Reader says where a live value came from, if not from the type's own reader.
 type Reader string
 
-// ByProvider is the provider's plugin.
-const ByProvider Reader = "provider"
+const (
+	// ByProvider is the provider's plugin.
+	ByProvider Reader = "provider"
+	// ByInventory is Cloud Asset Inventory.
+	ByInventory Reader = "inventory"
+)
 
 // Unfamiliar is an attribute of the state that is in no schema of ours, and so is not compared.
 type Unfamiliar struct {

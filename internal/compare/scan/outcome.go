@@ -32,6 +32,8 @@ type Outcome struct {
 	Locks []Lock
 	// Opinions has the provider's for each resource that was cross-checked.
 	Opinions []Opinion
+	// Discovery is there if the inventory was searched. Its findings are among the Results too.
+	Discovery *Discovery
 
 	scope Scope
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"slices"
 
+	"driftscan/internal/base/parallel"
 	"driftscan/internal/base/resource"
 	"driftscan/internal/base/value"
 	"driftscan/internal/code/stack"
@@ -14,6 +15,7 @@ import (
 	"driftscan/internal/compare/drift"
 	"driftscan/internal/compare/ignore"
 	"driftscan/internal/live/pluginscan"
+	"driftscan/internal/live/snapshot"
 	"driftscan/internal/readers"
 	"driftscan/internal/state/tfstate"
 	"driftscan/internal/types/catalog"
@@ -30,6 +32,8 @@ type Scan struct {
 	Source readers.Source
 	// Confirmer, if set, is asked too wherever Source, which may lag, shows something wrong.
 	Confirmer readers.Source
+	// Searcher, if set, finds unmanaged resources of the types that have no reader.
+	Searcher snapshot.Searcher
 	// Provider, if set, reads what the readers cannot.
 	Provider *pluginscan.Options
 	// CrossCheck has the provider read all the rest too.
@@ -75,6 +79,9 @@ func (s *Scan) once(ctx context.Context) (*Outcome, error) {
 	p := &pass{Scan: s, estate: estate}
 	awaitProvider := p.startProvider(ctx)
 	defer p.stopProvider()
+	var discovery *Discovery
+	var searching parallel.Group
+	searching.Go(func() { discovery = p.discover(ctx) })
 
 	outcome := &Outcome{Stacks: s.Stacks, scope: s.Scope, Unapplied: s.unapplied()}
 	for _, unread := range s.Stacks.Unread {
@@ -85,6 +92,8 @@ func (s *Scan) once(ctx context.Context) (*Outcome, error) {
 		outcome.addProject(estate.Projects[i], len(found.errors) == 0)
 	}
 	outcome.add(unread(estate))
+	searching.Wait()
+	outcome.addDiscovery(discovery)
 	byProvider := awaitProvider()
 	outcome.add(byProvider)
 	outcome.addProjectsOf(byProvider.results)

@@ -14,7 +14,7 @@ func (s *Scan) warnOfIdleOptions(outcome *Outcome) {
 	for _, name := range s.Named {
 		t := s.Catalog.Find(name)
 		isOfType := func(result *Result) bool { return result.ID.Type == t }
-		if t != nil && !t.HasReader() && !slices.ContainsFunc(outcome.Results, isOfType) {
+		if t != nil && !t.HasReader() && s.Searcher == nil && !slices.ContainsFunc(outcome.Results, isOfType) {
 			s.Warn("--type " + name + ": no state has a resource of that type")
 		}
 	}

@@ -17,9 +17,11 @@ import (
 )
 
 // Open loads a file, a Cloud Storage object, or all objects under a gs:// prefix, as an export by type has them.
-func Open(ctx context.Context, types *catalog.Catalog, name string, client *gcp.Client) (*Store, error) {
+// It keeps what is wanted for Search too.
+func Open(ctx context.Context, types *catalog.Catalog, name string, client *gcp.Client, wanted Wanted) (*Store, error) {
 	store, err := parallel.Await(ctx, func() (*Store, error) {
 		store := NewStore(types)
+		store.kept.resources, store.kept.policies = setOf(wanted.Resources), setOf(wanted.Policies)
 		if path, ok := strings.CutPrefix(name, "gs://"); ok {
 			return store, store.download(ctx, client, path)
 		}

@@ -137,6 +137,10 @@ func (f *file) record(raw []byte, within string) error {
 		return fmt.Errorf("%s is damaged or cut short: %s", within, retakeAdvice)
 	case err != nil:
 		f.store.malformed(place{f.name, within}, "", value.Explain(err).Error()+": export it again")
+	case f.own && line.Get("driftscan_found").Exists():
+		if f.isNew() {
+			f.store.kept.add(line.Get("driftscan_found"))
+		}
 	case isOwnRecord(line):
 		return f.ownRecord(raw, line)
 	case line.Get("terraform_version").Exists() || line.Get("lineage").Exists():
@@ -163,17 +167,31 @@ func (f *file) asset(asset value.Value, within string, read time.Time) {
 	if asset.At("resource.data").IsSet() || hasPolicy {
 		f.bodies++
 	}
-	f.entries++
-	if f.entries > f.store.loaded[f.name] {
-		f.store.loaded[f.name] = f.entries
-		f.store.add(asset, place{f.name, within}, read)
+	if !f.isNew() {
+		return
 	}
+	f.store.add(asset, place{f.name, within}, read)
+	if !f.own {
+		f.store.kept.hasExport = true
+		f.store.kept.add(asset)
+	}
+}
+
+// isNew counts an entry, and reports whether no earlier attempt at the file has taken it.
+func (f *file) isNew() bool {
+	f.entries++
+	isNew := f.entries > f.store.loaded[f.name]
+	if isNew {
+		f.store.loaded[f.name] = f.entries
+	}
+	return isNew
 }
 
 // isOwnRecord tells a snapshot's header, coverage and closing line from an asset.
 func isOwnRecord(line value.Value) bool {
 	return line.Get("driftscan_snapshot").Exists() ||
 		line.Get("driftscan_coverage").Exists() ||
+		line.Get("driftscan_searched").Exists() ||
 		line.Get("driftscan_end").Exists()
 }
 
@@ -193,6 +211,8 @@ func (f *file) ownRecord(raw []byte, line value.Value) error {
 		f.store.Taken = r.Header.Taken
 	case err == nil && r.Coverage != nil && f.own:
 		return f.store.addCoverage(r.Coverage, f.name)
+	case err == nil && r.Searched != nil && f.own:
+		f.store.kept.searched[r.Searched.Project] = *r.Searched
 	case err == nil && r.End != nil && f.own && r.End.Lines == f.records-1:
 		f.ended = true
 	default:

@@ -41,6 +41,7 @@ type Store struct {
 	oldestHeader time.Time
 	// numberGaps is findNumberGaps, run once.
 	numberGaps func() []readers.Gap
+	kept       kept
 }
 
 // assetName tells an asset's resource from its policy too, since exports have them apart.
@@ -78,6 +79,7 @@ func NewStore(types *catalog.Catalog) *Store {
 			s.needing[assetType] = append(s.needing[assetType], t.Name)
 		}
 	}
+	s.kept.searched = map[string]Searched{}
 	s.numberGaps = sync.OnceValue(s.findNumberGaps)
 	return s
 }

@@ -21,9 +21,11 @@ const FormatVersion = 1
 
 // record is one line.
 type record struct {
-	Header   *header   `json:"driftscan_snapshot,omitempty"`
-	Coverage *coverage `json:"driftscan_coverage,omitempty"`
-	End      *end      `json:"driftscan_end,omitempty"`
+	Header   *header    `json:"driftscan_snapshot,omitempty"`
+	Coverage *coverage  `json:"driftscan_coverage,omitempty"`
+	End      *end       `json:"driftscan_end,omitempty"`
+	Searched *Searched  `json:"driftscan_searched,omitempty"`
+	Found    *foundLine `json:"driftscan_found,omitempty"`
 
 	Name      string      `json:"name,omitempty"`
 	AssetType string      `json:"asset_type,omitempty"`

@@ -8,6 +8,7 @@ import (
 
 	"driftscan/internal/base/resource"
 	"driftscan/internal/base/terminal"
+	"driftscan/internal/compare/drift"
 	"driftscan/internal/compare/scan"
 	"driftscan/internal/review/findings"
 )
@@ -72,6 +73,9 @@ func (a Advisor) generate(r *scan.Result) string {
 	args := []string{
 		"generate", containerFlag(r.ID.Container), "--type=" + r.ID.Type.Name, "--id=" + r.ID.String(),
 		"--out=" + cmp.Or(a.Folder, "imported"),
+	}
+	if r.ReadBy == drift.ByInventory {
+		args = append(args, "--discover", "--provider-plugin="+cmp.Or(a.ProviderPlugin, "auto"))
 	}
 	if r.MadeByTerraform {
 		args = append(args, "--include-owned")

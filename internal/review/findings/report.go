@@ -24,6 +24,10 @@ type Report struct {
 	Summary  Summary `json:"summary"`
 	// Source says where the live data came from.
 	Source Source `json:"source"`
+	// Discovery is there if the inventory was searched for the types that have no reader.
+	Discovery *Discovery `json:"discovery,omitempty"`
+	// SuggestsDiscover is set if all other types were read, but those were not. It is for the formats that people read.
+	SuggestsDiscover bool `json:"-"`
 	// States are the sources that were read.
 	States []string `json:"states"`
 	// Stacks has those of them that have code.
@@ -159,6 +163,16 @@ type Source struct {
 	Name string     `json:"name,omitempty"`
 	// Time is when a snapshot was taken, if it says.
 	Time string `json:"time,omitempty"`
+}
+
+// Discovery says what a search of Cloud Asset Inventory covered.
+type Discovery struct {
+	// Time is that of the inventory's oldest answer, if it says.
+	Time string `json:"time,omitempty"`
+	// Types is the number of resource types that were looked for.
+	Types int `json:"types"`
+	// Counted has the number of assets that can be no finding, by asset type.
+	Counted map[string]int `json:"counted,omitempty"`
 }
 
 // SourceKind is a kind of Source.

@@ -15,6 +15,7 @@ import (
 
 	"driftscan/internal/base/textio"
 	"driftscan/internal/base/value"
+	"driftscan/internal/compare/drift"
 	"driftscan/internal/review/findings"
 	"driftscan/internal/types/catalog"
 )
@@ -107,7 +108,7 @@ func (b *Baseline) readResource(stream value.Stream) error {
 	if slices.ContainsFunc(r.Changes, func(c findings.Change) bool { return len(c.Path) == 0 }) {
 		return errors.New("a change has no path")
 	}
-	if r.Status.IsFinding() && b.types.Find(r.Type) != nil {
+	if r.Status.IsFinding() && b.typeOf(r) != nil {
 		b.all = append(b.all, r)
 		b.byID[r.Key()] = append(b.byID[r.Key()], r)
 	}
@@ -132,6 +133,15 @@ func (b *Baseline) Predates(typesRead []string) string {
 	}
 	return "the baseline is from before these types were read, so all their findings are new: " + names +
 		". Read those findings once, and write the baseline again"
+}
+
+// typeOf returns nil for a type that this scan cannot have a finding of.
+func (b *Baseline) typeOf(r *findings.Resource) *catalog.Type {
+	t := b.types.Find(r.Type)
+	if t == nil && r.ReadBy == drift.ByInventory {
+		return catalog.Undefined(r.Type)
+	}
+	return t
 }
 
 // earlier returns a resource's finding in the baseline, or nil.

@@ -19,7 +19,11 @@ func (b *Baseline) HasChangesOf(result *drift.Result) bool {
 // Vanished returns the baseline's findings that a scan does not have. The report's resources stand in the order
 // of the scan's results.
 func (b *Baseline) Vanished(scanned *scan.Outcome, report *findings.Report) *findings.BaselineOutcome {
-	all := b.gone(report, scanned.LookedFor)
+	all := b.gone(report, func(earlier *findings.Resource) bool {
+		place := catalog.ID{Type: b.typeOf(earlier), Container: earlier.Place(), Location: earlier.Location}
+		wentUnsearched := earlier.ReadBy == drift.ByInventory && !scanned.Discovered(earlier.Type, earlier.Project)
+		return scanned.LookedFor(place) && !wentUnsearched
+	})
 	for i, result := range scanned.Results {
 		found := b.vanishedFrom(result.Result, report.Resources[i])
 		all.Mended, all.Absorbed = append(all.Mended, found.Mended...), append(all.Absorbed, found.Absorbed...)
@@ -56,7 +60,7 @@ func (b *Baseline) vanishedFrom(result *drift.Result, now findings.Resource) fin
 
 // gone returns the baseline's findings on resources that are neither live nor in a state any more.
 // covers reports whether the scan would have listed a resource, were it there.
-func (b *Baseline) gone(report *findings.Report, covers func(catalog.ID) bool) findings.BaselineOutcome {
+func (b *Baseline) gone(report *findings.Report, covers func(*findings.Resource) bool) findings.BaselineOutcome {
 	listed := map[findings.Key]bool{}
 	for i := range report.Resources {
 		listed[report.Resources[i].Key()] = true
@@ -74,8 +78,7 @@ func (b *Baseline) gone(report *findings.Report, covers func(catalog.ID) bool) f
 	}
 	var outcome findings.BaselineOutcome
 	for _, earlier := range b.all {
-		place := catalog.ID{Type: b.types.Find(earlier.Type), Container: earlier.Place(), Location: earlier.Location}
-		wasLookedFor := readWhole[earlier.Place()] && statesRead[earlier.State] && covers(place)
+		wasLookedFor := readWhole[earlier.Place()] && statesRead[earlier.State] && covers(earlier)
 		switch {
 		case listed[earlier.Key()] || !wasLookedFor:
 		case earlier.Status == drift.Missing: // a refresh drops a missing resource from the state

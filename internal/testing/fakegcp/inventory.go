@@ -2,8 +2,10 @@ package fakegcp
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"driftscan/internal/base/resource"
 	"driftscan/internal/base/value"
@@ -61,13 +63,25 @@ func numbered(container string) string {
 	return "projects/" + ProjectNumber(container)
 }
 
+// patterns has each regular expression that a listing has named.
+var patterns sync.Map // string -> *regexp.Regexp
+
+// isOfType takes an asset type, or a regular expression for some.
+func isOfType(a Asset, wanted string) bool {
+	pattern, isKnown := patterns.Load(wanted)
+	if !isKnown {
+		pattern, _ = patterns.LoadOrStore(wanted, regexp.MustCompile("^(?:"+wanted+")$"))
+	}
+	return pattern.(*regexp.Regexp).MatchString(a.Type)
+}
+
 func envelope(c call, a Asset, project string) value.Value {
 	entry := object("name", value.NewString("//"+a.service()+".googleapis.com/"+a.Name)).
 		With("assetType", value.NewString(a.Type)).
 		With("ancestors", texts(numbered(project)))
 	content := c.query.Get("contentType")
 	switch {
-	case !slices.Contains(c.query["assetTypes"], a.Type):
+	case !slices.ContainsFunc(c.query["assetTypes"], func(wanted string) bool { return isOfType(a, wanted) }):
 		return value.Value{}
 	case content == "":
 		return entry

@@ -136,12 +136,7 @@ func (f family) member(references catalog.Attributes) catalog.Definition {
 		g, implicit := grantIn(o.Data), f.holder.Policy.Implicit
 		return implicit != nil && implicit(o.ID.ParentID(), g.role, g.member)
 	}
-	member.WhyNoEffect = func(o catalog.Object) string {
-		if isDeleted(grantIn(o.Data).member) {
-			return "its principal is deleted, so it grants nothing"
-		}
-		return ""
-	}
+	member.WhyNoEffect = func(o catalog.Object) string { return grantIn(o.Data).whyNoEffect() }
 	member.Code.Label, member.Code.Distinction, member.Code.Tidy = label, distinction, checkImportable
 	member.Code.NeedsProviderProject = f.holder.Policy.ImportLacksProject
 	return member

@@ -5,6 +5,7 @@ package permissions
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"driftscan/internal/live/gcp"
 	"driftscan/internal/types/catalog"
@@ -37,6 +38,20 @@ func For(types []*catalog.Type) []API {
 		apis = append(apis, byName[name])
 	}
 	return apis
+}
+
+// ToDiscover is what --discover needs beside the types' own.
+var ToDiscover = API{
+	Name:          gcp.CloudAsset.Name,
+	Permissions:   []string{"cloudasset.assets.listIamPolicy", "cloudasset.assets.listResource"},
+	MustBeEnabled: true,
+}
+
+// WithDiscover adds ToDiscover to some APIs.
+func WithDiscover(apis []API) []API {
+	all := append(slices.Clone(apis), ToDiscover)
+	slices.SortFunc(all, func(a, b API) int { return strings.Compare(a.Name, b.Name) })
+	return all
 }
 
 // Names returns the permissions of all the APIs, sorted.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"driftscan/internal/base/value"
 	"driftscan/internal/types/catalog"
 )
 
@@ -16,12 +17,15 @@ var byManagedBy = map[string]string{
 }
 
 // ByLabels names the service whose labels an object has, or returns "".
-func ByLabels(o catalog.Object) string {
-	owner := byManagedBy[o.Label("goog-managed-by")]
+func ByLabels(o catalog.Object) string { return OfLabels(o.Labels()) }
+
+// OfLabels is ByLabels for the labels alone.
+func OfLabels(labels value.Value) string {
+	owner := byManagedBy[labels.Get("goog-managed-by").Text()]
 	if owner != "" {
 		return owner
 	}
-	for _, label := range o.Labels().Members() {
+	for _, label := range labels.Members() {
 		switch {
 		case strings.HasPrefix(label.Name, "goog-composer-"):
 			return "Cloud Composer"

@@ -1,0 +1,97 @@
+package scan
+
+import (
+	"context"
+	"slices"
+
+	"driftscan/internal/base/secret"
+	"driftscan/internal/compare/discover"
+	"driftscan/internal/compare/ignore"
+	"driftscan/internal/live/snapshot"
+	"driftscan/internal/state/tfstate"
+)
+
+// Discovery is what the inventory shows of the types that have no reader.
+type Discovery struct {
+	discover.Verdict
+	Searched []snapshot.Searched
+	// Types is the number of resource types that were looked for.
+	Types int
+}
+
+// ToDiscover returns what a search is to look for.
+func (s Scope) ToDiscover() discover.Scope {
+	return discover.Scope{Catalog: s.Catalog, Types: s.Named, Regions: s.Regions}
+}
+
+// WholeProjects names those in which unmanaged resources are looked for.
+func (e *Estate) WholeProjects() []string {
+	var names []string
+	for _, project := range e.Projects {
+		if !project.Request.OnlyExpected {
+			names = append(names, project.Name)
+		}
+	}
+	return names
+}
+
+// Discover searches projects for what none of the states has.
+func (s Scope) Discover(
+	ctx context.Context, searcher snapshot.Searcher, projects []string, states []*tfstate.State, rules *ignore.Rules,
+) *Discovery {
+	assets := discover.NewAssets(s.ToDiscover())
+	searched := searcher.Search(ctx, projects, assets.Wanted(), assets.Add)
+	return &Discovery{Verdict: assets.Judge(states, searched, rules), Searched: searched, Types: assets.TypeCount()}
+}
+
+// SearchErrors has an error for each project whose search failed.
+func SearchErrors(searched []snapshot.Searched) []Error {
+	var errs []Error
+	for _, s := range searched {
+		if s.Failure != "" {
+			errs = append(errs, Error{Message: "--discover: " + secret.Scrub(s.Failure)})
+		}
+	}
+	return WithoutRepeats(errs)
+}
+
+// discover returns nil if there is nothing to search.
+func (p *pass) discover(ctx context.Context) *Discovery {
+	projects := p.estate.WholeProjects()
+	if p.Searcher == nil || len(projects) == 0 || len(p.Stacks.Unread) > 0 { // that state's resources would look unmanaged
+		return nil
+	}
+	states := p.Stacks.States()
+	for _, other := range p.Stacks.Others {
+		states = append(states, other.State)
+	}
+	return p.Discover(ctx, p.Searcher, projects, states, p.Ignore)
+}
+
+// addDiscovery comes after the projects were added.
+func (o *Outcome) addDiscovery(found *Discovery) {
+	if found == nil {
+		return
+	}
+	o.Discovery, o.Errors = found, append(o.Errors, SearchErrors(found.Searched)...)
+	for _, u := range found.Unclaimed {
+		if u.Whole == nil {
+			o.Results = append(o.Results, &Result{Result: u.Result})
+		}
+	}
+	for _, searched := range found.Searched {
+		if i, isListed := o.findProject(searched.Project); isListed && searched.Failure != "" {
+			o.Projects[i].IsComplete = false
+		}
+	}
+}
+
+// Discovered reports whether the inventory was searched for a type in a project, and could be judged.
+func (o *Outcome) Discovered(typeName, project string) bool {
+	if o.Discovery == nil || slices.Contains(o.Discovery.Untied, typeName) {
+		return false
+	}
+	return slices.ContainsFunc(o.Discovery.Searched, func(s snapshot.Searched) bool {
+		return s.Project == project && s.Failure == "" && !s.IsLeftOut
+	})
+}
