@@ -46,7 +46,8 @@ func TestInputsAreTerragrunts(t *testing.T) {
 	}
 	for _, unit := range units {
 		rendered := value.MustParse(string(inRepository(t, unit.Folder, terragrunt(), "render", "--json")))
-		got, want := must(eval.Evaluate(eval.Inputs{Config: unit, Getenv: noVariables})).UnitInputs(), rendered.Get("inputs")
+		code := must(eval.Evaluate(eval.Inputs{Config: unit, Getenv: noVariables}))
+		got, want := code.UnitInputs(), rendered.Get("inputs")
 		for _, name := range value.Names(got, want) {
 			if got.Get(name).String() != want.Get(name).String() || !got.Get(name).IsWhollyKnown() {
 				t.Errorf("%s: %s is %s, want %s", unit.Folder, name, got.Get(name), want.Get(name))
@@ -69,7 +70,8 @@ func TestARemoteSourceIsReadFromTerragruntsCopy(t *testing.T) {
 	}
 	write(filepath.Join(remote, "app", "main.tf"), `resource "terraform_data" "it" {}`)
 	for _, args := range [][]string{
-		{"init", "-q"}, {"add", "."}, {"-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "Add"},
+		{"init", "-q"}, {"add", "."},
+		{"-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "Add"},
 		{"tag", "v1"},
 	} {
 		inRepository(t, remote, "git", args...)

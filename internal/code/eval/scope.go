@@ -134,11 +134,12 @@ func (s *scope) contextFor(expression hclsyntax.Expression) *hcl.EvalContext {
 	context.Variables = map[string]cty.Value{}
 	for _, root := range found.roots {
 		bound := s.binding(root.name)
-		if bound != nil {
+		switch {
+		case bound != nil:
 			context.Variables[root.name] = bound.value
-			continue
+		case m.file == nil || slices.Contains(unitRoots, root.name):
+			context.Variables[root.name] = m.named(root)
 		}
-		context.Variables[root.name] = m.named(root)
 	}
 	return context
 }

@@ -122,8 +122,9 @@ func (f *unitFile) addGenerated(unit *tfconfig.Unit) {
 		case name == "" || isHidden || !tfconfig.IsValid(name, text):
 			unit.HidesCode, unit.HidesVariables = unit.HidesCode || !isVariables, unit.HidesVariables || isVariables
 		default:
-			yields := settings.Get("if_exists").Text() == "skip"
-			unit.Generated = append(unit.Generated, tfconfig.Generated{Name: filepath.Base(name), Text: text, Yields: yields})
+			unit.Generated = append(unit.Generated, tfconfig.Generated{
+				Name: filepath.Base(name), Text: text, Yields: settings.Get("if_exists").Text() == "skip",
+			})
 		}
 	}
 }

@@ -137,6 +137,9 @@ func (f *unitFile) included(label string) *unitFile {
 	return nil
 }
 
+// unitRoots start the references that Terragrunt has. Any other is a fault, which try may catch.
+var unitRoots = []string{"local", "dependency", "feature", "include", "values"}
+
 // member is module.member for the names that Terragrunt has.
 func (f *unitFile) member(root, name string, below []string) cty.Value {
 	switch {

@@ -147,7 +147,7 @@ func (m *module) fromInput(input cty.Value, declared *hclsyntax.Block, wanted ct
 	switch {
 	case !isSet(bare):
 		return input
-	case bare.Type() == cty.String && wanted != cty.DynamicPseudoType:
+	case bare.Type() == cty.String && (wanted != cty.DynamicPseudoType || isConstant(bare.AsString())):
 		return m.fromText(given{outside: "an input", text: bare.AsString()}, declared, wanted).WithMarks(marks)
 	case !isText || bare.Type() == cty.String:
 		return input
@@ -157,6 +157,12 @@ func (m *module) fromInput(input cty.Value, declared *hclsyntax.Block, wanted ct
 		return cty.DynamicVal
 	}
 	return text.WithMarks(marks)
+}
+
+// isConstant reports whether a text is a value in HCL, which is what a variable of any type takes it for.
+func isConstant(text string) bool {
+	expression, err := tfconfig.ParseExpression([]byte(text), "an input")
+	return err == nil && len(expression.Variables()) == 0
 }
 
 // extraArguments returns the blocks that count for an apply or a plan. A later file's replaces its namesake.

@@ -57,7 +57,9 @@ func (m RootModules) giveOutputs(states States, stacks []*Stack) {
 	}
 	all := slices.Concat(states.Read, states.ofDependencies)
 	for _, home := range m.dependencyHomes() {
-		isItsOwn := func(state *tfstate.State) bool { return home.WorkspaceOf(state.Source) == tfconfig.DefaultWorkspace }
+		isItsOwn := func(state *tfstate.State) bool {
+			return home.WorkspaceOf(state.Source) == tfconfig.DefaultWorkspace
+		}
 		if len(byFolder[home.Folder]) == 1 {
 			continue
 		}

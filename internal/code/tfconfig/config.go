@@ -121,7 +121,7 @@ func read(c *Config) (*Config, error) {
 	} else if err = l.readManifest(folder); err == nil {
 		c.root, err = l.load(folder, "", "")
 	}
-	if err == nil && len(c.root.Blocks) == 0 && !c.LacksSource {
+	if err == nil && len(c.root.Blocks) == 0 && !c.LacksCode() {
 		err = ErrNoCode
 	}
 	if err != nil {

@@ -115,7 +115,7 @@ func (c *Config) MayHaveGoogleResources() bool {
 	isForOtherCloud := providers["google"] == nil && slices.ContainsFunc(otherClouds, func(name string) bool {
 		return providers[name] != nil
 	})
-	if c.LacksSource && !isForOtherCloud && !namesOtherCloud(c.Unit.Source) {
+	if c.LacksCode() && !isForOtherCloud && !namesOtherCloud(c.Unit.Source) {
 		return true
 	}
 	seen := map[*Called]bool{}

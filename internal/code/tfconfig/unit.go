@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -175,8 +176,9 @@ func (c *Config) placeUnit() (module, working string) {
 	copies = slices.DeleteFunc(copies, func(versionFile string) bool {
 		return !isLocal && !isVersion(filepath.Join(cache, versionFile), query)
 	})
-	if len(copies) == 1 { // of several, nothing tells which is the source's
-		working = filepath.Join(cache, filepath.Dir(copies[0]), below)
+	if len(copies) > 0 { // an earlier source leaves its copy behind
+		byAge := func(a, b string) int { return modified(cache, a).Compare(modified(cache, b)) }
+		working = filepath.Join(cache, filepath.Dir(slices.MaxFunc(copies, byAge)), below)
 	}
 	switch {
 	case c.Unit.HidesSource:
@@ -186,6 +188,14 @@ func (c *Config) placeUnit() (module, working string) {
 	default:
 		return working, working
 	}
+}
+
+func modified(folder, file string) time.Time {
+	info, err := os.Stat(filepath.Join(folder, file))
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
 }
 
 // isVersion keeps a copy that was downloaded for another ref from passing for the code.

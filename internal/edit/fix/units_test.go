@@ -10,7 +10,8 @@ import (
 const (
 	fromSite   = "terraform {\n  source = \"${get_repo_root()}/site\"\n}\n"
 	includesIt = "include \"root\" {\n  path   = \"${get_repo_root()}/root.hcl\"\n  expose = true\n}\n"
-	deeply     = "include \"root\" {\n  path           = \"${get_repo_root()}/root.hcl\"\n  merge_strategy = \"deep\"\n}\n"
+	deeply     = "include \"root\" {\n  path           = \"${get_repo_root()}/root.hcl\"\n" +
+		"  merge_strategy = \"deep\"\n}\n"
 )
 
 // asUnit is a Terragrunt unit whose module takes a timeout, or limits that have one.
@@ -67,6 +68,7 @@ func TestAUnitCountsThoughNobodyNamedIt(t *testing.T) {
 
 func TestAValueThatAHookTakesIsNotEdited(t *testing.T) {
 	const unit = "locals {\n  t = 60\n}\nterraform {\n  source = \"./site\"\n" +
-		"  after_hook \"a\" {\n    execute = [\"sleep\", local.t]\n  }\n}\ninputs = { limits = { timeout = local.t } }\n"
+		"  after_hook \"a\" {\n    execute = [\"sleep\", local.t]\n  }\n}\n" +
+		"inputs = { limits = { timeout = local.t } }\n"
 	asUnit(unit, nil).wantEdit(t, "terragrunt.hcl", "timeout = local.t", "timeout = 90")
 }

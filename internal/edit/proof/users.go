@@ -133,6 +133,14 @@ func (u *users) addRoot(config *tfconfig.Config) {
 		return
 	}
 	plain := eval.Inputs{Config: config, Getenv: func(string) string { return "" }}
+	if config.Unit != nil { // its files were found with this environment, but the variables in that are not for it
+		plain.Getenv = func(name string) string {
+			if strings.HasPrefix(name, "TF_VAR_") {
+				return ""
+			}
+			return u.all[0].inputs.Getenv(name)
+		}
+	}
 	if len(config.VarFilesBelow(config.Folder)) == 0 || len(config.AutomaticVarFiles()) > 0 {
 		u.add(plain)
 	}
