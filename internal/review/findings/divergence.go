@@ -27,6 +27,7 @@ type Divergence struct {
 	ForcesReplacement bool    `json:"forces_replacement,omitzero"`
 	Risk              string  `json:"risk,omitempty"`
 	Baseline          Novelty `json:"baseline,omitempty"`
+	Tracking
 	// Failing marks a divergence that makes the exit code 2.
 	Failing bool `json:"failing,omitzero"`
 	// NextSteps are for all of a resource's divergences, and stand with the first.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"driftscan/internal/base/secret"
 	"driftscan/internal/base/value"
@@ -19,6 +20,8 @@ const FormatVersion = "1.2"
 // Report is the finished result of a scan, and the JSON report.
 type Report struct {
 	FormatVersion string `json:"format_version"`
+	// ScannedAt is when the scan began.
+	ScannedAt time.Time `json:"scanned_at,omitzero"`
 	// Complete is false exactly when there is an error or an unknown resource.
 	Complete bool    `json:"complete"`
 	Summary  Summary `json:"summary"`
@@ -63,6 +66,10 @@ type Report struct {
 	HiddenHunks int `json:"-"`
 	// Baseline is there if one was given.
 	Baseline *BaselineOutcome `json:"baseline,omitempty"`
+	// Resolved and Trend are there with a history. The trend has its oldest day first.
+	Resolved    []Resolved   `json:"resolved,omitzero"`
+	Trend       []Day        `json:"trend,omitempty"`
+	IgnoreRules []IgnoreRule `json:"ignore_rules,omitempty"`
 	// CrossCheck is there if it was asked for.
 	CrossCheck *CrossCheck `json:"cross_check,omitempty"`
 }
@@ -232,6 +239,9 @@ type Summary struct {
 	// against the cloud.
 	InStates         int `json:"in_states"`
 	InStatesCompared int `json:"in_states_compared"`
+	// New and Accepted count findings, each resource once.
+	New      int `json:"new,omitzero"`
+	Accepted int `json:"accepted,omitzero"`
 	// Failing counts what makes the exit code 2: resources, and entries of Report.Unchecked.
 	Failing int `json:"failing"`
 	// FailingUnchecked counts the latter.
@@ -284,7 +294,10 @@ type Resource struct {
 	IgnoredChanges int           `json:"ignored_changes,omitzero"`
 	// Updated is when a resource with a masked change was last updated, where its API says.
 	Updated string `json:"updated,omitempty"`
+	// Arguments are the main ones of an unmanaged resource. They are filled in for --only.
+	Arguments value.Value `json:"arguments,omitzero"`
 	Standing
+	Tracking
 	NextSteps []Step `json:"next_steps,omitempty"`
 	// LatestChange is filled in for --who.
 	LatestChange *LatestChange `json:"latest_change,omitempty"`
@@ -355,7 +368,9 @@ func (v Values) Masked() bool {
 // Change is an attribute whose live value differs from the state's.
 type Change struct {
 	Values
-	ForcesReplacement bool `json:"forces_replacement"`
+	// Configured is the code's value, if that is known and the change is not sensitive.
+	Configured        value.Value `json:"configured,omitzero"`
+	ForcesReplacement bool        `json:"forces_replacement"`
 	// SetBy is the address of another resource that sets the attribute, as for a NAT's addresses.
 	SetBy string `json:"set_by,omitempty"`
 	// Risk says in a few words how the live value lets someone in, or takes a protection off.
