@@ -43,6 +43,7 @@ Nothing is written unless everything could be read, and no file is ever overwrit
 	}
 	f.inputs.register(command)
 	f.scope.register(command)
+	f.scope.registerPlugin(command)
 	flags := command.Flags()
 	flags.StringVar(&f.out, "out", "", "`folder` to write to, new or with a module in it")
 	flags.StringVar(&f.providerVersion, "provider-version", "",
@@ -56,7 +57,7 @@ Nothing is written unless everything could be read, and no file is ever overwrit
 }
 
 func (f *generateFlags) check() error {
-	problems := []error{f.scope.check()}
+	problems := []error{f.scope.check(), f.scope.checkPluginSource(f.inputs.Snapshot)}
 	if _, err := schema.ParseProvider(f.providerVersion); err != nil && f.providerVersion != "" {
 		problems = append(problems, fmt.Errorf("--provider-version: %w", err))
 	}
@@ -93,24 +94,30 @@ func (a *app) generate(ctx context.Context, f *generateFlags) error {
 		return context.Cause(ctx)
 	case generated.Module == nil:
 		a.say("Wrote nothing: there is no resource left to adopt.")
-		a.printSkipped(generated.Skipped)
+		a.printLeftOut(f, generated)
 		return nil
 	}
 	if err := textio.CreateAll(f.out, generated.Module.Files); err != nil {
 		return err
 	}
-	a.printModule(f.out, generated)
+	a.printModule(f, generated)
 	return nil
 }
 
-func (a *app) printSkipped(skipped map[string]int) {
-	for _, reason := range slices.Sorted(maps.Keys(skipped)) {
-		a.say("Skipped %d: %s.", skipped[reason], reason)
+func (a *app) printLeftOut(f *generateFlags, generated *run.Generated) {
+	for _, reason := range slices.Sorted(maps.Keys(generated.Skipped)) {
+		a.say("Skipped %d: %s.", generated.Skipped[reason], reason)
+	}
+	for _, unwritten := range generated.Unwritten {
+		a.say("Not written: %s (%s): %s.", unwritten.ID, unwritten.Type, strings.TrimSuffix(unwritten.Why, "."))
+	}
+	if !f.scope.discover && len(f.scope.types)+len(f.ids) == 0 {
+		a.say("Other types were left out: --discover with --provider-plugin=auto would write them.")
 	}
 }
 
-func (a *app) printModule(folder string, generated *run.Generated) {
-	module, program := generated.Module, generated.Program
+func (a *app) printModule(f *generateFlags, generated *run.Generated) {
+	folder, module, program := f.out, generated.Module, generated.Program
 	a.say("Wrote %s:", terminal.Plural(module.Imports, "resource"))
 	for _, file := range module.Files {
 		path := filepath.Join(folder, file.Name)
@@ -123,7 +130,7 @@ func (a *app) printModule(folder string, generated *run.Generated) {
 			a.say("  %s", path)
 		}
 	}
-	a.printSkipped(generated.Skipped)
+	a.printLeftOut(f, generated)
 	if len(module.Remarks) > 0 {
 		a.say("")
 		a.say("To look at (each has a comment in the code):")

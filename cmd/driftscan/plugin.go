@@ -12,7 +12,7 @@ import (
 // registerPlugin adds --provider-plugin, which has no key in the settings: a pull request can change that file.
 func (f *scopeFlags) registerPlugin(command *cobra.Command) {
 	command.Flags().StringVar(&f.providerPlugin, "provider-plugin", "",
-		"check the types that have no reader by running the provider: auto for the installed one, or its `path`")
+		"read the types that have no reader by running the provider: auto for the installed one, or its `path`")
 }
 
 func (f *scopeFlags) checkPlugin() error {

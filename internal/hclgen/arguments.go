@@ -164,7 +164,8 @@ func (c *Chooser) blockArgument(block *schema.Field, live value.Value) value.Val
 		liveItems = []value.Value{live}
 	}
 	var items []value.Value
-	for _, item := range liveItems {
+	var entries []value.Member
+	for i, item := range liveItems {
 		omitted := len(c.omissions)
 		arguments := c.Arguments(block, item)
 		switch {
@@ -173,11 +174,15 @@ func (c *Chooser) blockArgument(block *schema.Field, live value.Value) value.Val
 			c.omitBlock(block)
 		case c.saysNothing(block, arguments):
 			c.omissions = c.omissions[:omitted]
+		case block.Shape == schema.Map && !isMask(live):
+			entries = append(entries, value.Member{Name: live.Members()[i].Name, Value: arguments})
 		default:
 			items = append(items, arguments)
 		}
 	}
 	switch {
+	case len(entries) > 0:
+		return value.NewObject(entries...)
 	case len(items) == 0:
 		return value.Value{}
 	case block.Shape == schema.Object:

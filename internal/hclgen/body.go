@@ -75,21 +75,26 @@ func (w *bodyWriter) write(body *hclwrite.Body, block *schema.Field, item value.
 		appendArgument(body, argument.Name, argument.Value)
 	}
 	for _, field := range blocks {
-		for _, inner := range field.Items(item.Get(field.Name)) {
+		keys := item.Get(field.Name).Members()
+		for i, inner := range field.Items(item.Get(field.Name)) {
 			separate()
-			w.block(body, field, inner)
+			if field.Shape == schema.Map {
+				w.block(body, field, inner, keys[i].Name)
+			} else {
+				w.block(body, field, inner)
+			}
 		}
 	}
 }
 
-func (w *bodyWriter) block(body *hclwrite.Body, field *schema.Field, item value.Value) {
+func (w *bodyWriter) block(body *hclwrite.Body, field *schema.Field, item value.Value, labels ...string) {
 	remarks := w.takeRemarks(func(path string) bool { return path == field.Path })
-	if len(item.Members())+len(remarks) == 0 {
+	if len(item.Members())+len(remarks)+len(labels) == 0 {
 		body.AppendUnstructuredTokens(append(hclwrite.TokensForIdentifier(field.Name),
 			token(hclsyntax.TokenOBrace, "{"), token(hclsyntax.TokenCBrace, "}"), newline()))
 		return
 	}
-	inner := body.AppendNewBlock(field.Name, nil).Body()
+	inner := body.AppendNewBlock(field.Name, labels).Body()
 	inner.AppendUnstructuredTokens(remarks)
 	w.write(inner, field, item, false)
 }

@@ -16,7 +16,10 @@ type draft struct {
 	// name is that of its block.
 	name string
 	// live is all that the provider reads of it, computed attributes too.
-	live value.Value
+	live     value.Value
+	importID string
+	// risk is that of a grant.
+	risk string
 	// unmasked is set once the code passes a secret through nonsensitive().
 	unmasked bool
 }
@@ -25,7 +28,10 @@ func newDraft(o catalog.Object, name string, provider schema.Provider) *draft {
 	t := o.ID.Type
 	d := &draft{name: name, Draft: catalog.Draft{Object: o, Provider: provider, Schema: provider.Schema(t.Name)}}
 	d.live = flatten.Object(o, d.Schema.Has)
-	d.Values = d.live
+	d.Values, d.importID = d.live, importID(o.ID, provider)
+	if t.IsGrant() {
+		d.markRisk(t.RiskOfNew(d.live))
+	}
 	// A provider with default labels adds this one by itself, and one with no labels at all cannot.
 	isLabelNotForCode := d.Schema.Has("terraform_labels") || !d.Schema.Has(t.Labels)
 	if t.DefaultLabels && isLabelNotForCode {
@@ -47,6 +53,13 @@ func newDraft(o catalog.Object, name string, provider schema.Provider) *draft {
 	}
 	d.checkRequired()
 	return d
+}
+
+func (d *draft) markRisk(risk string) {
+	if d.risk = risk; risk != "" {
+		text := "Risky: it " + risk + ". Check that this is meant before you adopt it."
+		d.Remarks = append(d.Remarks, catalog.Remark{Text: text, Routine: true})
+	}
 }
 
 // checkRequired finds a resource that lacks an argument without which the provider refuses it.

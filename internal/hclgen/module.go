@@ -46,6 +46,8 @@ type Module struct {
 	Counts map[string]int
 	// Remarks say what could not be expressed or read back.
 	Remarks []string
+	// Risks name the grants that let someone in.
+	Risks []string
 	// FirstPlan says for what the first plan shows updates, other than labels and their like.
 	FirstPlan []string
 	// SecretsFile has the values of the sensitive variables, if there are any.
@@ -63,14 +65,21 @@ type generator struct {
 }
 
 // Generate returns the files for the objects, which are sorted, and of types that the target's provider has.
-// The same objects give the same bytes.
-func Generate(objects []catalog.Object, target Target) (*Module, error) {
+// imported has those whose types have no reader. The same objects give the same bytes.
+func Generate(objects []catalog.Object, target Target, imported ...*Imported) (*Module, error) {
 	g := &generator{Target: target, taken: map[string]bool{}, module: Module{Counts: map[string]int{}}}
 	maps.Copy(g.taken, target.Taken)
-	names := Names(objects, g.taken)
+	named := slices.Clone(objects)
+	for _, one := range imported {
+		named = append(named, one.object())
+	}
+	names := Names(named, g.taken)
 	drafts := parallel.Map(objects, runtime.GOMAXPROCS(0), func(o catalog.Object) *draft {
 		return newDraft(o, names[o.ID], g.Provider)
 	})
+	for _, one := range imported {
+		drafts = append(drafts, importedDraft(one, names[one.ID], g.Provider))
+	}
 	slices.SortStableFunc(drafts, inFileOrder)
 	g.references = newReferences(drafts)
 	g.nameProjects(drafts)
@@ -86,7 +95,7 @@ func Generate(objects []catalog.Object, target Target) (*Module, error) {
 			families[family] = append(families[family], commentedOut(g.resourceCode(d)))
 		} else {
 			families[family] = append(families[family], g.resourceCode(d))
-			imports = append(imports, ImportBlock(d.ID, d.name, g.Provider))
+			imports = append(imports, importBlock(d.ID.Type.Name, d.name, d.importID))
 			counts[family]++
 		}
 		g.summarize(d)
@@ -131,6 +140,9 @@ func (g *generator) summarize(d *draft) {
 	if d.FirstPlan != "" && d.Unplannable == "" && !slices.Contains(g.module.FirstPlan, d.FirstPlan) {
 		g.module.FirstPlan = append(g.module.FirstPlan, d.FirstPlan)
 	}
+	if d.risk != "" && d.Unplannable == "" {
+		g.module.Risks = append(g.module.Risks, d.address()+" "+d.risk)
+	}
 	for _, r := range d.Remarks {
 		if !r.Routine {
 			g.module.Remarks = append(g.module.Remarks, d.address()+": "+r.Text)
@@ -156,10 +168,14 @@ func (g *generator) add(stem, extension string, blocks ...[]byte) string {
 
 // ImportBlock returns the block that imports a resource under a name.
 func ImportBlock(id catalog.ID, name string, provider schema.Provider) []byte {
+	return importBlock(id.Type.Name, name, importID(id, provider))
+}
+
+func importBlock(typeName, name, id string) []byte {
 	file := hclwrite.NewEmptyFile()
 	body := file.Body().AppendNewBlock("import", nil).Body()
-	body.SetAttributeRaw("to", reference(id.Type.Name, name))
-	body.SetAttributeValue("id", cty.StringVal(importID(id, provider)))
+	body.SetAttributeRaw("to", reference(typeName, name))
+	body.SetAttributeValue("id", cty.StringVal(id))
 	return file.Bytes()
 }
 

@@ -64,6 +64,9 @@ var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 
 func plainName(o catalog.Object) string {
 	label := o.ID.Type.Code.Label
+	if !o.ID.Type.HasReader() {
+		label = importedLabel
+	}
 	if label != nil {
 		return strings.ToLower(identifier(wordStart.ReplaceAllString(label(o), "${1}_${2}")))
 	}

@@ -1,6 +1,7 @@
 package hclgen
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -62,6 +63,21 @@ func (r *references) find(user *draft, attribute *catalog.Attribute, text string
 		if typeName, isID := strings.CutSuffix(candidate, ".id"); isID && shortLink(text) != text {
 			found := r.use(user, typeName+".self_link", text)
 			if found != nil {
+				return found
+			}
+		}
+	}
+	return nil
+}
+
+// findByName is find for a type that does not say what its attributes refer to. It goes by whole names alone.
+func (r *references) findByName(user *draft, text string) hclwrite.Tokens {
+	if !strings.Contains(text, "projects/") && !strings.HasSuffix(text, ".gserviceaccount.com") {
+		return nil
+	}
+	for _, typeName := range slices.Sorted(maps.Keys(r.byType)) {
+		for _, attribute := range []string{"id", "self_link", "email"} {
+			if found := r.use(user, typeName+"."+attribute, text); found != nil {
 				return found
 			}
 		}
@@ -131,6 +147,9 @@ func canMean(user catalog.ID, text string, used catalog.ID) bool {
 
 // imported returns the value that a top-level attribute has once the resource is imported, or "".
 func (d *draft) imported(attribute string) string {
+	if !d.ID.Type.HasReader() {
+		return d.live.Get(attribute).Text()
+	}
 	if attribute == "id" {
 		return d.ID.Path()
 	}

@@ -24,7 +24,7 @@ func (g *generator) resourceCode(d *draft) []byte {
 	file.Body().AppendUnstructuredTokens(w.takeRemarks(isForTop))
 	body := file.Body().AppendNewBlock("resource", []string{d.ID.Type.Name, d.name}).Body()
 	rest := g.writeHead(body, d)
-	w.write(body, d.Schema, rest, true)
+	w.write(body, d.Schema, rest, len(body.Attributes()) > 0)
 	writeLifecycle(body, d)
 	if d.unmasked {
 		d.Remark("", unmaskedRemark)
@@ -42,6 +42,12 @@ func (g *generator) writeHead(body *hclwrite.Body, d *draft) value.Value {
 			body.SetAttributeRaw(name, g.scalar(d, d.Schema.Find(name), d.Values, "", v))
 			rest = rest.Without(name)
 		}
+	}
+	if !d.ID.Type.HasReader() {
+		for _, name := range []string{"name", "project", "location", "region", "zone"} {
+			moveUp(name)
+		}
+		return rest
 	}
 	moveUp(d.ID.Type.Code.NamedBy)
 	for _, argument := range d.ID.Arguments() {
@@ -90,6 +96,9 @@ func (g *generator) scalar(d *draft, field *schema.Field, item value.Value, key 
 	}
 	text, attribute := v.Text(), d.attribute(field)
 	found := g.references.find(d, attribute, text)
+	if !d.ID.Type.HasReader() {
+		found = g.references.findByName(d, text)
+	}
 	if found != nil {
 		return found
 	}

@@ -23,6 +23,9 @@ func Inspect(folder string, states []*tfstate.State, provider schema.Provider) (
 		for _, instance := range state.Instances {
 			target.Taken[tfstate.BlockAddress(instance.Address)] = true
 		}
+		for _, other := range state.Unsupported {
+			target.Taken[tfstate.BlockAddress(other.Address)] = true
+		}
 	}
 	module, err := tfconfig.LoadModule(folder)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -46,11 +49,17 @@ func Inspect(folder string, states []*tfstate.State, provider schema.Provider) (
 	return target, nil
 }
 
+// AlreadyImported is why a resource that the folder Imports is not written.
+const AlreadyImported = "named by an import block in --out"
+
+// Imports reports whether one of the folder's import blocks has an id, as after an earlier run.
+func (t Target) Imports(importID string) bool { return t.imports[importID] }
+
 // WhyNot says why a resource cannot join the module, or returns "".
 func (t Target) WhyNot(id catalog.ID) string {
 	switch {
-	case t.imports[id.ImportID()], t.imports[importID(id, t.Provider)]: // as after an earlier run
-		return "named by an import block in --out"
+	case t.Imports(id.ImportID()), t.Imports(importID(id, t.Provider)):
+		return AlreadyImported
 	case t.Provider.Schema(id.Type.Name) == nil:
 		return fmt.Sprintf("provider %d has no %s (see --provider-version)", t.Provider.Major, id.Type.Name)
 	default:

@@ -219,6 +219,9 @@ func discoveryOrigin(d *findings.Discovery) string {
 		text += ", as of " + read.UTC().Format(time.RFC3339)
 	}
 	text += "; it can lag by hours."
+	if d.Confirmed > 0 {
+		text += " The provider confirmed " + terminal.Plural(d.Confirmed, "finding") + "."
+	}
 	counted := 0
 	for _, count := range d.Counted {
 		counted += count

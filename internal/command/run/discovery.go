@@ -23,7 +23,7 @@ func summaryOf(found *scan.Discovery) *findings.Discovery {
 	if found == nil {
 		return nil
 	}
-	summary := &findings.Discovery{Types: found.Types, Counted: found.Counted}
+	summary := &findings.Discovery{Types: found.Types, Counted: found.Counted, Confirmed: found.Confirmed}
 	wasSearched := false
 	for _, searched := range found.Searched {
 		wasSearched = wasSearched || !searched.IsLeftOut

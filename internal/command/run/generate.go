@@ -10,6 +10,7 @@ import (
 
 	"driftscan/internal/code/stack"
 	"driftscan/internal/code/tfconfig"
+	"driftscan/internal/compare/discover"
 	"driftscan/internal/compare/drift"
 	"driftscan/internal/compare/scan"
 	"driftscan/internal/hclgen"
@@ -39,12 +40,15 @@ type Generated struct {
 	Module *hclgen.Module
 	// Skipped counts the live resources that were left out, by reason.
 	Skipped map[string]int
+	// Unwritten names those of the inventory that have no code.
+	Unwritten []Unwritten
 	// Errors say what could not be read.
 	Errors []scan.Error
 	// Program is "terraform" or "tofu", whichever the folder is for.
 	Program string
 
-	objects []catalog.Object
+	objects    []catalog.Object
+	discovered []*discover.Unclaimed
 }
 
 // Generate returns the code for the live resources that no state has. It writes no file.
@@ -76,8 +80,12 @@ func Generate(ctx context.Context, outside Outside, options GenerateOptions) (*G
 	if err != nil || len(found.Errors) > 0 {
 		return found, err
 	}
-	if err := found.narrow(options.IDs, target); err != nil || len(found.objects) == 0 {
+	if err := found.narrow(options.IDs, target); err != nil {
 		return found, err
+	}
+	imported := s.importDiscovered(ctx, found, options)
+	if len(found.Errors) > 0 || len(found.objects)+len(imported) == 0 {
+		return found, nil
 	}
 	if len(s.states.Read) == 0 && target.HasBlockLike(found.objects) {
 		s.Warn("--out already has resources of these types, and any that it manages are written again: " +
@@ -86,7 +94,10 @@ func Generate(ctx context.Context, outside Outside, options GenerateOptions) (*G
 	s.Progress("Writing code")
 	byTofu := slices.ContainsFunc(s.states.Read, func(state *tfstate.State) bool { return state.ByTofu })
 	found.Program = tfconfig.CLI{Tofu: tfconfig.UsesTofu(options.Out, tfconfig.UsesTofu(".", byTofu))}.Program()
-	found.Module, err = hclgen.Generate(found.objects, target)
+	found.Module, err = hclgen.Generate(found.objects, target, imported...)
+	for _, risk := range found.Module.Risks {
+		s.Warn("risky: " + risk)
+	}
 	return found, err
 }
 
@@ -135,6 +146,7 @@ func (s *session) findUnmanaged(ctx context.Context, includeOwned bool) (*Genera
 			all.Skipped[reason] += count
 		}
 	}
+	s.findDiscovered(ctx, estate, all, includeOwned)
 	all.Errors = scan.WithoutRepeats(all.Errors)
 	return all, nil
 }
@@ -179,23 +191,31 @@ func (s *session) whySkipped(o catalog.Object, pairing *drift.Pairing, includeOw
 	case includeOwned:
 		return ""
 	case o.Owner() != "":
-		return "owned by " + o.Owner() + " (see --include-owned)"
+		return whyOwned(o.Owner())
 	case pairing.InAnotherState(o):
-		return "made by Terraform, so probably in another state (see --include-owned)"
+		return whyInAnotherState
 	default:
 		return ""
 	}
 }
+
+const whyInAnotherState = "made by Terraform, so probably in another state (see --include-owned)"
+
+func whyOwned(owner string) string { return "owned by " + owner + " (see --include-owned)" }
 
 // narrow keeps the resources that ids name, less those that the folder imports already or cannot hold.
 func (g *Generated) narrow(ids []string, target hclgen.Target) error {
 	if len(ids) > 0 {
 		isUnwanted := func(o catalog.Object) bool { return !slices.Contains(ids, o.ID.String()) }
 		g.objects = slices.DeleteFunc(g.objects, isUnwanted)
+		g.discovered = slices.DeleteFunc(g.discovered, func(u *discover.Unclaimed) bool {
+			return !slices.Contains(ids, u.ID.String())
+		})
 		clear(g.Skipped)
 	}
 	for _, id := range ids {
-		if !slices.ContainsFunc(g.objects, func(o catalog.Object) bool { return o.ID.String() == id }) {
+		isDiscovered := slices.ContainsFunc(g.discovered, func(u *discover.Unclaimed) bool { return u.ID.String() == id })
+		if !isDiscovered && !slices.ContainsFunc(g.objects, func(o catalog.Object) bool { return o.ID.String() == id }) {
 			return fmt.Errorf("--id %s is not among the resources to adopt: "+
 				"it is gone, managed, ignored, owned (see --include-owned) or out of scope", id)
 		}
@@ -206,6 +226,12 @@ func (g *Generated) narrow(ids []string, target hclgen.Target) error {
 			g.Skipped[reason]++
 		}
 		return reason != ""
+	})
+	g.discovered = slices.DeleteFunc(g.discovered, func(u *discover.Unclaimed) bool {
+		if target.Imports(u.ImportID) {
+			g.Skipped[hclgen.AlreadyImported]++
+		}
+		return target.Imports(u.ImportID)
 	})
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"driftscan/internal/types/assettypes"
 	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/iam"
+	"driftscan/internal/types/services"
 )
 
 // Scope says what to look for.
@@ -78,6 +79,7 @@ type asset struct {
 	name, listedAs string
 	labels         value.Value
 	owner          string
+	holdsSecret    bool
 	// isCandidate is set if it is a finding that no state has it.
 	isCandidate bool
 	grants      []iam.Grant
@@ -142,6 +144,7 @@ func (a *asset) describe(data value.Value) {
 	case mayGoByNumber && isNumber(last), strings.HasPrefix(given, "projects/"):
 		a.name = strings.TrimSuffix(a.listedAs, last) + resource.LastSegment(given)
 	}
+	a.holdsSecret = services.FetchesSecret(a.row.Type()) || services.HasSecretOn(a.row.Type(), data)
 	a.owner = a.row.Owner(a.name, data)
 }
 

@@ -28,6 +28,8 @@ type Unclaimed struct {
 	Owner string
 	// Whole, if set, is the finding that this is a part of, or a grant on. It is then no finding of its own.
 	Whole *Unclaimed
+	// HoldsSecret is set if the provider would read it by fetching a secret.
+	HoldsSecret bool
 	// IsGrant tells a grant from a resource.
 	IsGrant bool
 }
@@ -91,6 +93,7 @@ func (j *judging) judgeResource(a *asset) *Unclaimed {
 	j.families[typeName] = a.row.Types
 	u := j.add(a, typeName, a.name)
 	u.ImportID, u.MadeByTerraform = a.row.ImportID(a.name), a.labels.Get(catalog.AttributionLabel).Text() == "true"
+	u.HoldsSecret = a.holdsSecret
 	j.excuse(u, ignore.Subject{Type: typeName, ID: a.name, Labels: a.labels}, a.owner)
 	if u.MadeByTerraform && u.Status == drift.Unmanaged {
 		u.Notes = append(u.Notes, drift.Note{Text: "Terraform made it, so a state that was not given may have it"})

@@ -1,12 +1,16 @@
 package scan
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"driftscan/internal/base/secret"
 	"driftscan/internal/compare/discover"
+	"driftscan/internal/compare/drift"
 	"driftscan/internal/compare/ignore"
+	"driftscan/internal/live/pluginscan"
 	"driftscan/internal/live/snapshot"
 	"driftscan/internal/state/tfstate"
 )
@@ -17,6 +21,10 @@ type Discovery struct {
 	Searched []snapshot.Searched
 	// Types is the number of resource types that were looked for.
 	Types int
+	// Confirmed counts the findings that the provider has read.
+	Confirmed int
+
+	errors []Error
 }
 
 // ToDiscover returns what a search is to look for.
@@ -65,7 +73,11 @@ func (p *pass) discover(ctx context.Context) *Discovery {
 	for _, other := range p.Stacks.Others {
 		states = append(states, other.State)
 	}
-	return p.Discover(ctx, p.Searcher, projects, states, p.Ignore)
+	found := p.Discover(ctx, p.Searcher, projects, states, p.Ignore)
+	if p.provider != nil {
+		found.errors = p.confirmFindings(ctx, found)
+	}
+	return found
 }
 
 // addDiscovery comes after the projects were added.
@@ -73,7 +85,7 @@ func (o *Outcome) addDiscovery(found *Discovery) {
 	if found == nil {
 		return
 	}
-	o.Discovery, o.Errors = found, append(o.Errors, SearchErrors(found.Searched)...)
+	o.Discovery, o.Errors = found, slices.Concat(o.Errors, SearchErrors(found.Searched), found.errors)
 	for _, u := range found.Unclaimed {
 		if u.Whole == nil {
 			o.Results = append(o.Results, &Result{Result: u.Result})
@@ -94,4 +106,54 @@ func (o *Outcome) Discovered(typeName, project string) bool {
 	return slices.ContainsFunc(o.Discovery.Searched, func(s snapshot.Searched) bool {
 		return s.Project == project && s.Failure == "" && !s.IsLeftOut
 	})
+}
+
+// WhyNotImported says why the provider is not to be asked for a resource, or returns "".
+func (s Scope) WhyNotImported(u *discover.Unclaimed) string {
+	switch {
+	case u.ImportID == "":
+		return "the provider cannot import its type"
+	case u.HoldsSecret && !slices.Contains(s.Named, u.ID.Type.Name):
+		return "the provider would fetch its secret, so it is read only if --type names its type"
+	default:
+		return ""
+	}
+}
+
+// ImportsOf returns what the provider needs to import each.
+func ImportsOf(all []*discover.Unclaimed) []pluginscan.Import {
+	imports := make([]pluginscan.Import, len(all))
+	for i, u := range all {
+		imports[i] = pluginscan.Import{ID: u.ID, ImportID: u.ImportID}
+	}
+	return imports
+}
+
+// confirmFindings has the provider read what the inventory shows. What it cannot read stays a finding.
+func (p *pass) confirmFindings(ctx context.Context, found *Discovery) (errs []Error) {
+	note := func(u *discover.Unclaimed, text string) { u.Notes = append(u.Notes, drift.Note{Text: text}) }
+	var asked []*discover.Unclaimed
+	for _, u := range found.Unclaimed {
+		switch why := p.WhyNotImported(u); {
+		case u.Status != drift.Unmanaged || u.Whole != nil:
+		case why != "":
+			note(u, "not confirmed: "+why)
+		default:
+			asked = append(asked, u)
+		}
+	}
+	folder := cmp.Or(append(p.Stacks.Folders(), p.Stacks.OnlyFolder, ".")...)
+	for i, imported := range p.provider.Import(ctx, folder, ImportsOf(asked)) {
+		switch u, err := asked[i], imported.Err; {
+		case err == nil:
+			found.Confirmed++
+		case errors.Is(err, pluginscan.ErrGone):
+			u.Status, u.Reason, u.Risk, u.Notes = drift.Ignored, err.Error(), "", nil
+		case errors.As(err, new(pluginscan.StartError)):
+			errs = append(errs, Error{Message: "--provider-plugin: " + err.Error()})
+		default:
+			note(u, "not confirmed: "+err.Error())
+		}
+	}
+	return WithoutRepeats(errs)
 }

@@ -65,6 +65,21 @@ func (p *Provider) Read(ctx context.Context, s *Schema, prior Object) (Object, e
 	return Object{Value: fresh, Private: reply.first(tfplugin5.ReadReplyPrivate)}, err
 }
 
+// Import returns what Read needs to read the resource that an import id names. It changes nothing.
+func (p *Provider) Import(ctx context.Context, s *Schema, id string) (Object, error) {
+	reply, err := p.call(ctx, importing, s.request().withText(tfplugin5.ImportID, id))
+	if err := cmp.Or(err, reply.refusal(tfplugin5.ImportDiagnostics)); err != nil {
+		return Object{}, err
+	}
+	for _, imported := range reply.all(tfplugin5.ImportResources) {
+		if imported.text(tfplugin5.ImportedType) == s.Name {
+			state, err := message(nil).with(tfplugin5.ReplyState, imported.first(tfplugin5.ImportedState)).value(s.Type)
+			return Object{Value: state, Private: imported.first(tfplugin5.ImportedPrivate)}, err
+		}
+	}
+	return Object{}, Refusal{"it gave no resource of that type"}
+}
+
 // Plan is what a provider would make of a resource.
 type Plan struct {
 	State cty.Value

@@ -31,6 +31,7 @@ const (
 	validate  method = "ValidateResourceTypeConfig"
 	upgrade   method = "UpgradeResourceState"
 	read      method = "ReadResource"
+	importing method = "ImportResourceState"
 	plan      method = "PlanResourceChange"
 )
 

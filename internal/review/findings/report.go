@@ -178,6 +178,8 @@ type Discovery struct {
 	Time string `json:"time,omitempty"`
 	// Types is the number of resource types that were looked for.
 	Types int `json:"types"`
+	// Confirmed counts the findings that the provider has read too.
+	Confirmed int `json:"confirmed,omitzero"`
 	// Counted has the number of assets that can be no finding, by asset type.
 	Counted map[string]int `json:"counted,omitempty"`
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -31,9 +32,19 @@ func Undefined(name string) *Type {
 	t := &Type{order: math.MaxInt, isUndefined: true, schema: func() *schema.Field { return empty }}
 	t.Name, t.Labels, t.Notes = name, "effective_labels", foreignLabels
 	t.Identity = Identity{Path: "{id...}", Resolve: placeByAttributes, Opaque: true}
+	t.Code.File = serviceOf(name)
 	t.parseIdentity()
 	known, _ = undefinedTypes.LoadOrStore(name, t)
 	return known.(*Type)
+}
+
+// serviceOf returns the first word of a type's name, or two if that one says too little.
+func serviceOf(name string) string {
+	words := strings.Split(strings.TrimPrefix(name, "google_"), "_")
+	if len(words) > 1 && slices.Contains([]string{"cloud", "data", "network", "project", "secret", "service"}, words[0]) {
+		return words[0] + "_" + words[1]
+	}
+	return words[0]
 }
 
 // HasReader reports whether the type has a definition, which says how to list and read its objects.

@@ -18,6 +18,8 @@ func FetchesSecret(resourceType string) bool {
 }
 
 // HasSecretOn reports whether one resource, of a type that need have no secret, has one that the provider fetches.
+// It takes the attributes of a state, or the API's object.
 func HasSecretOn(resourceType string, attributes value.Value) bool {
-	return resourceType == "google_redis_instance" && attributes.Get("auth_enabled").True()
+	hasAuth := attributes.Get("auth_enabled").True() || attributes.Get("authEnabled").True()
+	return resourceType == "google_redis_instance" && hasAuth
 }

@@ -25,6 +25,13 @@ const (
 	ReadDiagnostics  = 2
 	ReadReplyPrivate = 3
 
+	ImportID          = 2
+	ImportResources   = 1
+	ImportDiagnostics = 2
+	ImportedType      = 1
+	ImportedState     = 2
+	ImportedPrivate   = 3
+
 	// PlanPrior is followed by PlanProposed, and that by the configuration.
 	PlanPrior       = 2
 	PlanProposed    = 3
