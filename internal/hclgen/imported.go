@@ -49,9 +49,15 @@ type Unwritable struct{ error }
 // Then each field that the plan does not need is left out, which is what a default looks like.
 func Settle(ctx context.Context, id catalog.ID, importID string, probe Probe) (*Imported, error) {
 	s := &settling{probe: probe, typ: id.Type, root: probe.Schema(), live: probe.Live()}
+	for _, field := range s.root.Fields {
+		if field.Required && field.Element == schema.String && s.live.Get(field.Name).IsEmpty() {
+			return nil, Unwritable{errors.New("the provider requires " + field.Name + ", which an import does not read")}
+		}
+	}
 	s.wanted = withOwnLabels(s.root, s.live)
 	s.current = s.try(ctx)
-	for s.err == nil && !s.current.isClean() && s.improve(ctx) {
+	for improved := true; improved && !s.current.isClean(); {
+		improved = s.improve(ctx)
 	}
 	ignored := s.ignoreUnread()
 	if s.err == nil && s.current.isClean() {
@@ -138,6 +144,9 @@ func (s *settling) try(ctx context.Context) trial {
 			return false
 		}
 		differs := !slices.Equal(spellingsAt(s.root, s.live, field.Path), spellingsAt(s.root, plan.State, field.Path))
+		// Terraform shows even a default of false, where the import has left null.
+		gainsDefault := s.isUnread(field) && field.Element == schema.Bool && plan.State.Get(field.Name).IsSet()
+		differs = differs || gainsDefault
 		if differs {
 			t.changed = append(t.changed, field.Path)
 		}
@@ -175,7 +184,9 @@ func leaveOut(field *schema.Field) { field.Optional, field.Computed = false, tru
 func spellOut(field *schema.Field) { field.Required = true }
 
 // attempt keeps a change to a field if it alters the arguments, and keep accepts what the provider makes of them.
-func (s *settling) attempt(ctx context.Context, field *schema.Field, change func(*schema.Field), keep func(trial) bool) bool {
+func (s *settling) attempt(
+	ctx context.Context, field *schema.Field, change func(*schema.Field), keep func(trial) bool,
+) bool {
 	before := *field
 	change(field)
 	if s.err == nil && s.arguments().String() != s.current.arguments.String() {
@@ -247,7 +258,8 @@ func (s *settling) dropNeedless(ctx context.Context) {
 	s.root.Walk(func(field *schema.Field) bool {
 		_, isAdopted := ownLabels[field.Path]
 		isWritten := len(spellingsAt(s.root, s.current.arguments, field.Path)) > 0
-		if isWritten && !field.IsBlock() && !field.Required && !field.Computed && !isAdopted {
+		cloudMayChoose := field.Computed && field.Path != "deletion_policy" // the provider block fills that in
+		if isWritten && !field.IsBlock() && !field.Required && !cloudMayChoose && !isAdopted {
 			s.attempt(ctx, field, leaveOut, trial.isClean)
 		}
 		return isWritten

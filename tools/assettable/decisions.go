@@ -34,8 +34,8 @@ func parseDecisions(text string) (decisions, error) {
 		switch {
 		case len(words) == 0 || words[0] == "#":
 		case words[0] == "type" && len(words) == 5:
-			asset := inFull(words[1])
-			d.types[asset] = append(d.types[asset], chosenType{words[2], "google_" + words[3], words[4]})
+			asset, importID := inFull(words[1]), strings.ReplaceAll(words[4], "+", " ")
+			d.types[asset] = append(d.types[asset], chosenType{words[2], "google_" + words[3], importID})
 		case words[0] == "also" && len(words) == 3:
 			d.also[inFull(words[1])] = append(d.also[inFull(words[1])], "google_"+words[2])
 		case words[0] == "older" && len(words) == 2:

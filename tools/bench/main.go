@@ -37,6 +37,10 @@ func main() {
 		b.fixRow()
 		return
 	}
+	if slices.Contains(os.Args, discoverFlag) {
+		b.discoverRow()
+		return
+	}
 	terraform := must(toolchain.NewTerraform("terraform", schema.Releases[0]))
 	b.env = terraform.Env
 	terraform.Env = slices.Concat(terraform.Env, b.cloud.Environ())
@@ -72,6 +76,7 @@ func main() {
 	b.row("`report --all`, 10,000 resources", 3, b.driftscan, append(report, "--all")...)
 	b.build(1000, 0)
 	b.row("`report --all`, 100,000 resources", 3, b.driftscan, append(report, "--all")...)
+	b.discoverRow()
 	b.fixRow()
 	b.stackRows(terraform)
 	b.pluginRows(terraform)
@@ -84,6 +89,8 @@ type bench struct {
 	env               []string
 	// withStack gives each project grants, and types that need --all.
 	withStack bool
+	// showsProcessorTime puts that in the place of the time that passed.
+	showsProcessorTime bool
 }
 
 // row prints the median of some runs of a command, and returns its time.
@@ -93,6 +100,9 @@ func (b *bench) row(name string, runs int, program string, args ...string) time.
 	for i := range results {
 		check(os.RemoveAll(filepath.Join(b.folder, "out")))
 		results[i] = measure(b.folder, slices.Concat(toolchain.CleanEnv(), b.cloud.Environ(), b.env), program, args)
+		if b.showsProcessorTime {
+			results[i].took = results[i].processor
+		}
 		requests = len(b.cloud.Requests())
 	}
 	slices.SortFunc(results, func(a, b measurement) int { return int(a.took - b.took) })

@@ -17,15 +17,15 @@ import (
 const measureFlag = "-measure"
 
 type measurement struct {
-	took    time.Duration
-	peakKiB int64
+	took, processor time.Duration
+	peakKiB         int64
 }
 
 func measure(folder string, env []string, program string, args []string) measurement {
 	command := exec.Command(must(os.Executable()), append([]string{measureFlag, program}, args...)...)
 	command.Dir, command.Env, command.Stderr = folder, env, os.Stderr
 	var m measurement
-	must(fmt.Sscan(string(must(command.Output())), &m.took, &m.peakKiB))
+	must(fmt.Sscan(string(must(command.Output())), &m.took, &m.processor, &m.peakKiB))
 	return m
 }
 
@@ -38,5 +38,7 @@ func measureChild(args []string) {
 	if err := command.Run(); err != nil {
 		log.Panic(said.String(), err)
 	}
-	fmt.Println(time.Since(started).Nanoseconds(), command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+	took, ended := time.Since(started), command.ProcessState
+	processor := ended.UserTime() + ended.SystemTime()
+	fmt.Println(took.Nanoseconds(), processor.Nanoseconds(), ended.SysUsage().(*syscall.Rusage).Maxrss)
 }

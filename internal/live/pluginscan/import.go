@@ -107,7 +107,9 @@ func (i *Imported) Live() value.Value { return jsonOf(i.reading.live.Value) }
 
 // Try validates some arguments, and plans them against the live resource.
 // Each text of refused is one of the provider's objections. It may quote a secret, but err does not.
-func (i *Imported) Try(ctx context.Context, arguments value.Value) (plan drift.ProviderPlan, refused []string, err error) {
+func (i *Imported) Try(
+	ctx context.Context, arguments value.Value,
+) (plan drift.ProviderPlan, refused []string, err error) {
 	r := i.reading
 	config := r.schema.Arguments(configuredItem(r.read.Schema, arguments, cty.NullVal(r.schema.Type)))
 	if err = r.provider.Validate(ctx, r.schema, config); err == nil {

@@ -1,0 +1,68 @@
+package assettypes_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"driftscan/internal/base/value"
+	"driftscan/internal/types/assettypes"
+	"driftscan/internal/types/services"
+)
+
+func TestEachRowIsWellFormedAndFindsItself(t *testing.T) {
+	form := regexp.MustCompile(`^projects/\*(/(\w+|\*))+$`)
+	for _, row := range assettypes.Rows() {
+		if !row.Role.IsValid() || row.Role.CanBeUnmanaged() && row.Type() == "" {
+			t.Errorf("%s has no role, or no type", row)
+		}
+		if row.Type() == "" {
+			continue
+		}
+		name := strings.ReplaceAll(row.Form, "*", "x")
+		if !form.MatchString(row.Form) || assettypes.Find(row.AssetType, name) != row {
+			t.Errorf("%s does not find %s", row, name)
+		}
+		if id := row.ImportID(name); (id == "") != (row.Import == assettypes.NoImport) || strings.Contains(id, "$") {
+			t.Errorf("%s has the import id %q", row, id)
+		}
+	}
+}
+
+// The definitions were written apart from the table, so each checks the other's names.
+func TestTheTableAgreesWithTheDefinitions(t *testing.T) {
+	agreed := 0
+	for _, row := range assettypes.Rows() {
+		defined := services.All().Find(row.Type())
+		if defined == nil || row.Type() == "google_dns_record_set" { // the inventory has those by an id of their own
+			continue
+		}
+		if _, fits := defined.ParseID(strings.ReplaceAll(row.Form, "*", "x")); !fits {
+			t.Errorf("%s is not of the form %s", row.Form, defined.Identity.Path)
+		}
+		agreed++
+	}
+	if agreed < 30 {
+		t.Errorf("only %d rows have a definition", agreed)
+	}
+}
+
+func TestOwners(t *testing.T) {
+	const zone = "projects/p/zones/z/"
+	for _, c := range []struct{ kind, name, data, want string }{
+		{"Route", "projects/p/global/routes/default-route-0123456789abcdef", `{}`, "Google, which made it with the network"},
+		{"Route", "projects/p/global/routes/default-route-to-office", `{}`, ""},
+		{"Disk", zone + "disks/d", `{"labels": {"goog-gke-volume": ""}}`, "GKE"},
+		{"Disk", zone + "disks/gke-notes", `{}`, ""},
+		{"InstanceTemplate", "projects/p/global/instanceTemplates/t",
+			`{"properties": {"labels": {"goog-dataproc-cluster-name": "c"}}}`, "Dataproc"},
+		{"InstanceGroupManager", zone + "instanceGroupManagers/gke-main-pool-0123abcd-grp", `{}`, "GKE"},
+		{"Snapshot", "projects/p/global/snapshots/s", `{"autoCreated": true}`, "a snapshot schedule"},
+		{"Snapshot", "projects/p/global/snapshots/s", `{"autoCreated": false}`, ""},
+	} {
+		row := assettypes.Find("compute.googleapis.com/"+c.kind, c.name)
+		if got := row.Owner(c.name, value.MustParse(c.data)); got != c.want {
+			t.Errorf("%s %s is owned by %q, want %q", c.name, c.data, got, c.want)
+		}
+	}
+}
