@@ -251,6 +251,7 @@ func discoverCoverage() string {
 			grants[row.GrantType()] = true
 		}
 	}
-	const text = "Beyond the readers' types, it finds resources of %d types, and grants on %d. It knows %d asset types.\n"
+	const text = "Beyond the readers' types, it finds resources of %d types, and grants on %d. " +
+		"It knows %d asset types.\n"
 	return fmt.Sprintf(text, len(resources), len(grants), len(assets))
 }

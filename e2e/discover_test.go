@@ -66,7 +66,8 @@ func TestDiscoveredResourcesOfManyTypesPlanClean(t *testing.T) {
 
 	for _, r := range w.report(2, flags...).Get("resources").Items() {
 		isGone := strings.HasSuffix(r.Get("id").Text(), "/queues/gone")
-		if isGone != (r.Get("status").Text() == "ignored") || strings.Contains(r.Get("notes").String(), "not confirmed") {
+		isUnconfirmed := strings.Contains(r.Get("notes").String(), "not confirmed")
+		if isGone != (r.Get("status").Text() == "ignored") || isUnconfirmed {
 			t.Errorf("got %s", r)
 		}
 	}
@@ -80,7 +81,8 @@ func TestDiscoveredResourcesOfManyTypesPlanClean(t *testing.T) {
 		code += readFile(file)
 	}
 	t.Log(code)
-	if clutter := regexp.MustCompile(`(?m)= (null|""|\[\]|\{\})$|ignore_changes|"TLS_1_0"`).FindString(code); clutter != "" {
+	needless := regexp.MustCompile(`(?m)= (null|""|\[\]|\{\})$|ignore_changes|deletion_policy|"TLS_1_0"`)
+	if clutter := needless.FindString(code); clutter != "" {
 		t.Errorf("the code has %s", clutter)
 	}
 	for _, want := range []string{"= google_kms_key_ring.main.id", "= google_compute_network.main.", `team = "data"`} {
@@ -91,7 +93,8 @@ func TestDiscoveredResourcesOfManyTypesPlanClean(t *testing.T) {
 	terraform("fmt", "-check")
 	terraform("plan", "-out=plan")
 	types := map[string]bool{}
-	for _, planned := range value.MustParse(string(terraform("show", "-json", "plan"))).Get("resource_changes").Items() {
+	plan := value.MustParse(string(terraform("show", "-json", "plan")))
+	for _, planned := range plan.Get("resource_changes").Items() {
 		types[planned.Get("type").Text()] = true
 		before := planned.At("change.before").Without("labels", "terraform_labels")
 		after := planned.At("change.after").Without("labels", "terraform_labels")
@@ -113,7 +116,8 @@ func TestTheProviderTakesEachRowOfTheTableOfAssetTypes(t *testing.T) {
 		Patience: 20 * time.Second,
 	}))
 	defer provider.Close()
-	rows := slices.DeleteFunc(slices.Clone(assettypes.Rows()), func(row *assettypes.Row) bool { return row.Type() == "" })
+	isUntyped := func(row *assettypes.Row) bool { return row.Type() == "" }
+	rows := slices.DeleteFunc(slices.Clone(assettypes.Rows()), isUntyped)
 	var tooNew, onlyInBeta []string
 	for _, row := range rows {
 		if _, err := provider.Schema(row.GrantType()); row.HasGrants && err != nil {

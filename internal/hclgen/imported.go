@@ -51,7 +51,7 @@ func Settle(ctx context.Context, id catalog.ID, importID string, probe Probe) (*
 	s := &settling{probe: probe, typ: id.Type, root: probe.Schema(), live: probe.Live()}
 	for _, field := range s.root.Fields {
 		if field.Required && field.Element == schema.String && s.live.Get(field.Name).IsEmpty() {
-			return nil, Unwritable{errors.New("the provider requires " + field.Name + ", which an import does not read")}
+			return nil, Unwritable{fmt.Errorf("the provider requires %s, which an import does not read", field.Name)}
 		}
 	}
 	s.wanted = withOwnLabels(s.root, s.live)
@@ -72,7 +72,8 @@ func Settle(ctx context.Context, id catalog.ID, importID string, probe Probe) (*
 		return nil, Unwritable{fmt.Errorf("any code would plan a change to %s", strings.Join(s.current.changed, ", "))}
 	}
 	return &Imported{
-		ID: id, ImportID: importID, Arguments: s.current.arguments, Ignored: ignored, Schema: probe.Schema(), Live: s.live,
+		ID: id, ImportID: importID, Arguments: s.current.arguments, Ignored: ignored,
+		Schema: probe.Schema(), Live: s.live,
 	}, nil
 }
 

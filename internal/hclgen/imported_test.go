@@ -40,7 +40,8 @@ func (g gadget) Try(_ context.Context, arguments value.Value) (drift.ProviderPla
 	if arguments.Get("size").IsSet() && arguments.Get("old_size").IsSet() {
 		return drift.ProviderPlan{}, []string{`"size": conflicts with old_size`}, nil
 	}
-	planned := value.MustParse(`{"enabled": true, "force": false, "tier": "BASIC"}`).With("old_size", g.live.Get("old_size"))
+	planned := value.MustParse(`{"enabled": true, "force": false, "tier": "BASIC"}`)
+	planned = planned.With("old_size", g.live.Get("old_size"))
 	for _, argument := range arguments.Members() {
 		planned = planned.With(argument.Name, argument.Value)
 	}

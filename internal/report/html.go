@@ -36,6 +36,7 @@ type pageData struct {
 	Patch                      *pagePatch `json:",omitempty"`
 	Undo                       []findings.Step
 	ProjectHeader              []string
+	ManagedMeaning             string
 	Projects                   [][]string
 	Containers                 [][]string `json:",omitempty"`
 	Lists                      []list
@@ -86,6 +87,7 @@ func newPageData(r *findings.Report, version string) pageData {
 	data := pageData{
 		Verdict: verdict(r, o), Coverage: strings.TrimSpace(coverage(r) + " " + origin(r)), Version: version,
 		Mood: moodOf(r, o), Errors: errorMessages(r), Lists: closingLists(r), ProjectHeader: projectHeader,
+		ManagedMeaning: managedMeaning,
 	}
 	for _, g := range o.groups {
 		kind := findingsGroup

@@ -19,7 +19,8 @@ const discoverFlag = "-discover"
 const (
 	listedDisk = `{"name": "//compute.googleapis.com/projects/big/zones/europe-west1-b/disks/disk-%[1]d",
 		"assetType": "compute.googleapis.com/Disk", "ancestors": ["projects/1234", "organizations/1"],
-		"updateTime": "2026-01-05T09:00:00Z", "resource": {"version": "v1", "data": {"name": "disk-%[1]d", "id": "%[1]d",
+		"updateTime": "2026-01-05T09:00:00Z", "resource": {"version": "v1",
+		"data": {"name": "disk-%[1]d", "id": "%[1]d",
 		"selfLink": "https://www.googleapis.com/compute/v1/projects/big/zones/europe-west1-b/disks/disk-%[1]d",
 		"type": "https://www.googleapis.com/compute/v1/projects/big/zones/europe-west1-b/diskTypes/pd-balanced",
 		"sizeGb": "100", "status": "READY", "creationTimestamp": "2026-01-05T01:00:00.000-08:00",

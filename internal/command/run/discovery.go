@@ -48,7 +48,8 @@ func (l *uncheckedList) addDiscovery(found *scan.Discovery) {
 		return
 	}
 	for _, name := range found.Untied {
-		l.add(findings.Unchecked{Kind: findings.UncheckedType, What: name, Why: whyUntied}, ignore.Subject{Type: name}, nil)
+		entry := findings.Unchecked{Kind: findings.UncheckedType, What: name, Why: whyUntied}
+		l.add(entry, ignore.Subject{Type: name}, nil)
 	}
 	for _, searched := range found.Searched {
 		if searched.IsLeftOut {

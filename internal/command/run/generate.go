@@ -214,8 +214,9 @@ func (g *Generated) narrow(ids []string, target hclgen.Target) error {
 		clear(g.Skipped)
 	}
 	for _, id := range ids {
-		isDiscovered := slices.ContainsFunc(g.discovered, func(u *discover.Unclaimed) bool { return u.ID.String() == id })
-		if !isDiscovered && !slices.ContainsFunc(g.objects, func(o catalog.Object) bool { return o.ID.String() == id }) {
+		isDiscovered := func(u *discover.Unclaimed) bool { return u.ID.String() == id }
+		isRead := func(o catalog.Object) bool { return o.ID.String() == id }
+		if !slices.ContainsFunc(g.discovered, isDiscovered) && !slices.ContainsFunc(g.objects, isRead) {
 			return fmt.Errorf("--id %s is not among the resources to adopt: "+
 				"it is gone, managed, ignored, owned (see --include-owned) or out of scope", id)
 		}

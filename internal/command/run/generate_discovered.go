@@ -105,7 +105,8 @@ func (s *session) importDiscovered(ctx context.Context, g *Generated, options Ge
 		case errors.As(err, new(pluginscan.StartError)):
 			g.Errors = append(g.Errors, scan.Error{Message: "--provider-plugin: " + err.Error()})
 		default:
-			g.Errors = append(g.Errors, scan.Error{Message: "the provider could not read " + u.ID.String() + ": " + err.Error()})
+			message := "the provider could not read " + u.ID.String() + ": " + err.Error()
+			g.Errors = append(g.Errors, scan.Error{Message: message})
 		}
 	}
 	g.Errors = scan.WithoutRepeats(g.Errors)

@@ -72,7 +72,8 @@ func (s *session) save(ctx context.Context, estate *scan.Estate, out *snapshot.W
 	}
 	if searcher := s.searcher(); searcher != nil {
 		s.Progress("Searching the inventory")
-		searched := searcher.Search(ctx, estate.WholeProjects(), s.scope.ToDiscover().Wanted(), func(found snapshot.Found) {
+		wanted := s.scope.ToDiscover().Wanted()
+		searched := searcher.Search(ctx, estate.WholeProjects(), wanted, func(found snapshot.Found) {
 			out.AddFound(found)
 			if found.Data.Exists() {
 				saved.Assets++

@@ -66,7 +66,8 @@ func SearchErrors(searched []snapshot.Searched) []Error {
 // discover returns nil if there is nothing to search.
 func (p *pass) discover(ctx context.Context) *Discovery {
 	projects := p.estate.WholeProjects()
-	if p.Searcher == nil || len(projects) == 0 || len(p.Stacks.Unread) > 0 { // that state's resources would look unmanaged
+	lacksState := len(p.Stacks.Unread) > 0 // its resources would look unmanaged
+	if p.Searcher == nil || len(projects) == 0 || lacksState {
 		return nil
 	}
 	states := p.Stacks.States()

@@ -41,7 +41,8 @@ type Imported struct {
 func (s *Scanner) Import(ctx context.Context, folder string, wanted []Import) []*Imported {
 	all := parallel.Map(wanted, cap(s.slots), func(one Import) *Imported {
 		defer s.takeSlot()()
-		instance := &tfstate.Instance{Object: &tfstate.Object{Type: one.ID.Type.Name}, ID: one.ID, State: new(tfstate.State)}
+		object := &tfstate.Object{Type: one.ID.Type.Name}
+		instance := &tfstate.Instance{Object: object, ID: one.ID, State: new(tfstate.State)}
 		r := &reading{Target: Target{Instance: instance, Folder: folder}, read: drift.Reading{Instance: instance}}
 		return &Imported{Err: s.importInto(ctx, r, one.ImportID), reading: r}
 	})

@@ -3,7 +3,6 @@ package snapshot
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"driftscan/internal/base/value"
 )
@@ -67,7 +66,7 @@ type foundLine struct {
 
 // AddFound writes an asset of a search.
 func (w *Writer) AddFound(found Found) {
-	line := &foundLine{record{Name: found.Name, AssetType: found.Type, Policy: found.Policy}, slices.Clip(found.Ancestors)}
+	line := &foundLine{record{Name: found.Name, AssetType: found.Type, Policy: found.Policy}, found.Ancestors}
 	if found.Data.Exists() {
 		line.Resource = &body{found.Data}
 	}

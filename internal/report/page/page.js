@@ -250,7 +250,7 @@ function closingCards() {
   for (const list of data.Lists) card(list.Title, [bullets(list.Items)]);
   if (data.Projects.length > 1) {
     const rows = data.Projects.map((cells) => cells.map((cell) => make("td", "", cell)));
-    card("Projects", [table(data.ProjectHeader, rows)]);
+    card("Projects", [table(data.ProjectHeader, rows), make("p", "muted", data.ManagedMeaning)]);
   }
   if (data.Containers) {
     const rows = data.Containers.map((cells) => cells.map((cell) => make("td", "", cell)));

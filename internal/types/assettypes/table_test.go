@@ -50,7 +50,8 @@ func TestTheTableAgreesWithTheDefinitions(t *testing.T) {
 func TestOwners(t *testing.T) {
 	const zone = "projects/p/zones/z/"
 	for _, c := range []struct{ kind, name, data, want string }{
-		{"Route", "projects/p/global/routes/default-route-0123456789abcdef", `{}`, "Google, which made it with the network"},
+		{"Route", "projects/p/global/routes/default-route-0123456789abcdef", `{}`,
+			"Google, which made it with the network"},
 		{"Route", "projects/p/global/routes/default-route-to-office", `{}`, ""},
 		{"Disk", zone + "disks/d", `{"labels": {"goog-gke-volume": ""}}`, "GKE"},
 		{"Disk", zone + "disks/gke-notes", `{}`, ""},

@@ -41,7 +41,8 @@ func Undefined(name string) *Type {
 // serviceOf returns the first word of a type's name, or two if that one says too little.
 func serviceOf(name string) string {
 	words := strings.Split(strings.TrimPrefix(name, "google_"), "_")
-	if len(words) > 1 && slices.Contains([]string{"cloud", "data", "network", "project", "secret", "service"}, words[0]) {
+	vague := []string{"cloud", "data", "network", "project", "secret", "service"}
+	if len(words) > 1 && slices.Contains(vague, words[0]) {
 		return words[0] + "_" + words[1]
 	}
 	return words[0]
