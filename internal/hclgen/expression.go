@@ -59,7 +59,9 @@ const (
 // Expression returns the code for a value. refer returns the reference to write in the place of a string, or "".
 // It may be nil.
 func Expression(v value.Value, layout Layout, refer func(text string) string) string {
-	tokens := expression(v, layout, func(_ string, v value.Value) hclwrite.Tokens { return referenceOrLiteral(v, refer) })
+	tokens := expression(v, layout, func(_ string, v value.Value) hclwrite.Tokens {
+		return referenceOrLiteral(v, refer)
+	})
 	return string(hclwrite.Format(tokens.Bytes()))
 }
 

@@ -173,7 +173,8 @@ func FuzzTextSurvives(f *testing.F) {
 }
 
 func TestOnlyTheProvidersThatUpdateAnImportedAPIAreSaidTo(t *testing.T) {
-	api := catalog.Object{ID: catalog.ID{Type: services.All().Find("google_project_service"), Container: "p", Name: "n"}}
+	service := services.All().Find("google_project_service")
+	api := catalog.Object{ID: catalog.ID{Type: service, Container: "p", Name: "n"}}
 	for version, want := range map[string]int{"6": 0, "7.31.0": 0, "7.32.0": 1, "7": 1, "7.34.0": 0, "7.45.0": 0} {
 		provider, _ := schema.ParseProvider(version)
 		module, err := Generate([]catalog.Object{api}, Target{Provider: provider})

@@ -27,7 +27,8 @@ func grants(holder catalog.ID, bindings string) []catalog.Object {
 }
 
 func projectID(name string) catalog.ID {
-	return catalog.ID{Type: services.All().Find("google_project_iam_member").Parent, Container: name, Location: "global"}
+	projects := services.All().Find("google_project_iam_member").Parent
+	return catalog.ID{Type: projects, Container: name, Location: "global"}
 }
 
 func account(name, project string) catalog.Object {

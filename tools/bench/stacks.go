@@ -50,7 +50,8 @@ func (b *bench) stackRows(terraform *toolchain.Terraform) {
 	report := []string{"report", "--config=stacks", "--format=json", "--fail-on=changed,missing,diverged,unchecked"}
 	ours := repository.row("`report --config`, 40 stacks of 25 resources", 5, b.driftscan, report...)
 	const planEach = `ls local | xargs -P 2 -I @ "$0" -chdir=local/@ plan -lock=false`
-	theirs := repository.row("`terraform plan` in each of them, two at a time", 1, "sh", "-c", planEach, terraform.Binary)
+	const title = "`terraform plan` in each of them, two at a time"
+	theirs := repository.row(title, 1, "sh", "-c", planEach, terraform.Binary)
 	repository.addStacks(10*planned, assets, state)
 	repository.row("`report --config`, 400 such stacks", 3, b.driftscan, report...)
 	fmt.Printf("\nOn 40 stacks, driftscan is %.0f times as fast as Terraform.\n", theirs.Seconds()/ours.Seconds())
@@ -92,7 +93,8 @@ func (b *bench) addStacks(count int, assets, state string) {
 		b.write("local/"+project+"/main.tf", own(modelStack))
 		b.write("local/"+project+"/terraform.tfstate", own(state))
 		for _, name := range []string{".terraform", ".terraform.lock.hcl"} {
-			check(os.Symlink(filepath.Join(b.folder, "model", "one", name), filepath.Join(b.folder, "local", project, name)))
+			model := filepath.Join(b.folder, "model", "one", name)
+			check(os.Symlink(model, filepath.Join(b.folder, "local", project, name)))
 		}
 	}
 	b.cloud.Update(func(c *fakegcp.Cloud) {

@@ -16,7 +16,8 @@ func converted(v cty.Value, wanted cty.Type) (cty.Value, error) {
 	bare, marks := v.Unmark()
 	isList := bare.Type().IsTupleType() && (wanted.IsListType() || wanted.IsSetType())
 	isMap := bare.Type().IsObjectType() && wanted.IsMapType()
-	if !(isList || isMap) || lengthOf(bare) < longFrom {
+	isCollection := isList || isMap
+	if !isCollection || lengthOf(bare) < longFrom {
 		return convert.Convert(v, wanted)
 	}
 	var items []cty.Value

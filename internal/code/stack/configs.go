@@ -54,7 +54,8 @@ type RootModules struct {
 
 // Load reads the root modules, and reports all that are bad.
 func Load(options Options) (RootModules, error) {
-	m := RootModules{Options: options, listed: map[*tfconfig.Config][]eval.Assignment{}, homes: map[string][]backend.Home{}}
+	m := RootModules{Options: options}
+	m.listed, m.homes = map[*tfconfig.Config][]eval.Assignment{}, map[string][]backend.Home{}
 	files := eval.NewFiles(options.Getenv)
 	folders, err := m.rootFolders(files)
 	problems := []error{err}

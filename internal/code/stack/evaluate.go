@@ -16,7 +16,8 @@ import (
 
 // Evaluate works out the code of each stack that has a state, and returns what is worth a warning.
 func (s Set) Evaluate(ctx context.Context) (warnings []string, _ error) {
-	withCode := slices.DeleteFunc(slices.Concat(s.Stacks, s.Others), func(stack *Stack) bool { return stack.Config == nil })
+	lacksCode := func(stack *Stack) bool { return stack.Config == nil }
+	withCode := slices.DeleteFunc(slices.Concat(s.Stacks, s.Others), lacksCode)
 	failures := parallel.Map(withCode, runtime.GOMAXPROCS(0), func(stack *Stack) (err error) {
 		stack.Code, err = parallel.Await(ctx, func() (*eval.Evaluation, error) { return stack.evaluate(s.getenv) })
 		return err

@@ -64,7 +64,8 @@ func (m RootModules) newStack(state *tfstate.State, config *tfconfig.Config) *St
 	for _, home := range homes {
 		if workspace := home.WorkspaceOf(state.Source); workspace != "" {
 			s.CLI.BackendFile, s.CLI.Workspace = home.File, workspace
-			if workspace == tfconfig.DefaultWorkspace && tfconfig.SelectedWorkspace(home.Folder, m.Getenv) == workspace {
+			isDefault := workspace == tfconfig.DefaultWorkspace
+			if isDefault && tfconfig.SelectedWorkspace(home.Folder, m.Getenv) == workspace {
 				s.CLI.Workspace = ""
 			}
 			s.isInBackend = true
@@ -124,7 +125,8 @@ func (m RootModules) stateless(states States, stacks []*Stack, hasState map[*tfc
 		}
 	}
 	for _, folder := range m.broken {
-		found = append(found, &Stack{CLI: tfconfig.CLI{Folder: folder}, Gap: "its code cannot be read: see the warning"})
+		const why = "its code cannot be read: see the warning"
+		found = append(found, &Stack{CLI: tfconfig.CLI{Folder: folder}, Gap: why})
 	}
 	return found
 }
@@ -201,7 +203,7 @@ func (s *Set) choose(names []string) error {
 	}
 	var problems []error
 	for _, name := range names {
-		isInFolder := func(unread Unread) bool { return strings.HasPrefix(name+":", filepath.ToSlash(unread.Folder)+":") }
+		isInFolder := func(u Unread) bool { return strings.HasPrefix(name+":", filepath.ToSlash(u.Folder)+":") }
 		isCalled := func(stack *Stack) bool { return stack.IsCalled(name) }
 		if !slices.ContainsFunc(all, isCalled) && !slices.ContainsFunc(s.Unread, isInFolder) {
 			problems = append(problems, fmt.Errorf("--stack: there is no %s: give one of %s", name, SomeOf(known)))

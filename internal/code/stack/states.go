@@ -73,7 +73,8 @@ func (m RootModules) ReadStates(ctx context.Context, loader *backend.Loader) (St
 		if err != nil {
 			loaded.Unreadable = []error{err}
 		}
-		states.add(backend.Home{Folder: config.Folder}, backend.Held{States: loaded.States, Unreadable: loaded.Unreadable}, true)
+		held := backend.Held{States: loaded.States, Unreadable: loaded.Unreadable}
+		states.add(backend.Home{Folder: config.Folder}, held, true)
 	}
 	states.ofDependencies = m.readDependencies(ctx, loader)
 	switch {

@@ -41,11 +41,12 @@ func nativeBlocks(body hcl.Body) []*hclsyntax.Block {
 			})
 		}
 		fields := new(schema.Field)
-		if block.Type == "resource" && schema.Of(block.Labels[0]) != nil {
+		switch {
+		case block.Type == "resource" && schema.Of(block.Labels[0]) != nil:
 			fields = schema.Of(block.Labels[0])
-		} else if block.Type == "data" && block.Labels[0] == PolicySource {
+		case block.Type == "data" && block.Labels[0] == PolicySource:
 			fields = PolicySchema()
-		} else if block.Type == "locals" || block.Type == "module" {
+		case block.Type == "locals" || block.Type == "module":
 			fields = nil
 		}
 		blocks = append(blocks, blockOf(block.Type, block.Labels, object, fields))

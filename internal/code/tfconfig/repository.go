@@ -116,7 +116,8 @@ func (c *Config) walkOwn(start string, visit func(file string)) {
 	}
 	_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
 		switch {
-		case err != nil: // what cannot be read is nobody's
+		case err != nil:
+			return nil //nolint:nilerr // what cannot be read is nobody's
 		case !entry.IsDir():
 			visit(path)
 		case path != start && isHidden(entry.Name()), path != start && c.holdsNoEnvironment(path):

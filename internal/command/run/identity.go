@@ -33,8 +33,8 @@ func identityWarnings(stacks stack.Set, env gcp.Env) []string {
 	}
 	var warnings []string
 	for setting := range setBy {
-		const warning = "the provider block of %s sets %s, which is not taken from code that a pull request can change: " +
-			"to read as Terraform does, set %s"
+		const warning = "the provider block of %s sets %s, " +
+			"which is not taken from code that a pull request can change: to read as Terraform does, set %s"
 		warnings = append(warnings, fmt.Sprintf(warning, stack.SomeOf(setBy[setting]), setting.name, setting.variable))
 	}
 	slices.Sort(warnings)

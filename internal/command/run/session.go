@@ -138,13 +138,14 @@ func (s *session) readInputs(ctx context.Context, inputs Inputs, scope Scope, ne
 	}
 	var statesErr, snapshotErr error
 	s.loader.Exclude = inputs.ExcludeStates
-	if len(inputs.States) > 0 {
+	switch {
+	case len(inputs.States) > 0:
 		var loaded backend.Loaded
 		loaded, statesErr = s.loader.Load(ctx, inputs.States)
 		s.states = stack.Named(loaded)
-	} else if s.modules != nil {
+	case s.modules != nil:
 		s.states, statesErr = s.modules.ReadStates(ctx, s.loader)
-	} else if needsState {
+	case needsState:
 		s.states.Read, statesErr = s.loader.LoadCurrent(ctx)
 	}
 	if inputs.Snapshot != "" {

@@ -43,7 +43,8 @@ func unchecked(outcome *scan.Outcome, rules *ignore.Rules, wantsCode bool) []fin
 			}
 			entry := findings.Unchecked{Kind: findings.UncheckedResource, What: other.Address, State: state.Source}
 			entry.Stack, entry.Why = state.Stack, whyUnread(other.Type, outcome)
-			list.add(entry, ignore.Subject{Type: other.Type, ID: other.ID, Address: other.Address, Stack: state.Stack}, nil)
+			subject := ignore.Subject{Type: other.Type, ID: other.ID, Address: other.Address, Stack: state.Stack}
+			list.add(entry, subject, nil)
 		}
 	}
 	list.addDiscovery(outcome.Discovery)

@@ -13,7 +13,8 @@ import (
 	"driftscan/internal/types/schema"
 )
 
-// OriginOf returns where to make the code say a difference's live value. The path's items stand where the code has them.
+// OriginOf returns where to make the code say a difference's live value.
+// The path's items stand where the code has them.
 // If only an installed module or the command line has the value, it is the nearest place on the way there.
 func OriginOf(instance *eval.Instance, d drift.Difference) tfconfig.Position {
 	position, _ := OriginAndSource(instance, d)

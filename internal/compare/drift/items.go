@@ -46,7 +46,8 @@ func (c *comparison) repeatedBlock(field *schema.Field, lists normalize.Pair) {
 		}
 		if item.isOnBothSides() {
 			c.itemOrResource(field, item.Pair)
-		} else if c.attribute(field).Switch || !Settable(c.ID.Type, field, value.NewList(item.Want, item.Got)).IsEmpty() {
+		} else if both := value.NewList(item.Want, item.Got); c.attribute(field).Switch ||
+			!Settable(c.ID.Type, field, both).IsEmpty() {
 			c.differs(field, item.Pair)
 		}
 	}

@@ -26,7 +26,9 @@ func (p *Pairing) subjectOf(instance *tfstate.Instance, rules *ignore.Rules) ign
 // It has only the labels that both sides have, since a change of label could otherwise make a rule hide itself.
 func SubjectOf(instance *tfstate.Instance, rules *ignore.Rules, liveLabels func() value.Value) ignore.Subject {
 	id := instance.ID
-	subject := ignore.Subject{Type: id.Type.Name, ID: id.String(), Address: instance.Address, Stack: instance.State.Stack}
+	subject := ignore.Subject{
+		Type: id.Type.Name, ID: id.String(), Address: instance.Address, Stack: instance.State.Stack,
+	}
 	if rules == nil || !rules.UsesLabels() || id.Type.Labels == "" {
 		return subject
 	}

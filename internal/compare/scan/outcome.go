@@ -111,7 +111,8 @@ func (o *Outcome) findProject(name string) (int, bool) {
 
 // IsComplete reports whether everything that was asked for could be read.
 func (o *Outcome) IsComplete() bool {
-	return len(o.Errors) == 0 && !slices.ContainsFunc(o.Results, func(r *Result) bool { return r.Status == drift.Unknown })
+	isUnknown := func(r *Result) bool { return r.Status == drift.Unknown }
+	return len(o.Errors) == 0 && !slices.ContainsFunc(o.Results, isUnknown)
 }
 
 // LookedFor reports whether the scan would have a result for a resource of that type and place, were there one.

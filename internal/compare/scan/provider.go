@@ -168,5 +168,6 @@ func differences(result *Result) []drift.Change {
 }
 
 func overlapsAny(changes []drift.Change, change drift.Change) bool {
-	return slices.ContainsFunc(changes, func(other drift.Change) bool { return drift.MayOverlap(other.Path, change.Path) })
+	overlaps := func(other drift.Change) bool { return drift.MayOverlap(other.Path, change.Path) }
+	return slices.ContainsFunc(changes, overlaps)
 }

@@ -142,7 +142,8 @@ func (s *Scan) withCode(compared *drift.Result, planned value.Value) *Result {
 		switch {
 		case written != nil && compared.ReadBy == drift.ByProvider && !planned.Exists():
 			result.WhyNoCode = "the provider could not plan it: `terraform plan` says why"
-			result.Notes = append(result.Notes, drift.Note{Text: "its code was not compared, since " + result.WhyNoCode})
+			note := drift.Note{Text: "its code was not compared, since " + result.WhyNoCode}
+			result.Notes = append(result.Notes, note)
 		case written != nil:
 			result.Code = diverge.Compare(compared, written, planned)
 			result.Notes = append(result.Notes, result.Code.Notes...)

@@ -77,13 +77,15 @@ func run(t *testing.T, job *scan.Scan) (*scan.Outcome, map[string]drift.Status) 
 
 func TestEachResourceGetsOneResult(t *testing.T) {
 	job := newScan(
-		stateOf(t, stored("p", "same", "a"), stored("p", "edited", "a"), stored("p", "gone", "a"), stored("q", "far", "")),
+		stateOf(t, stored("p", "same", "a"), stored("p", "edited", "a"), stored("p", "gone", "a"),
+			stored("q", "far", "")),
 		storeOf(t, live("p", "same", "a"), live("p", "edited", "b"), live("p", "new", "")),
 	)
 	job.Projects, job.ProjectsAreGiven = []string{"p"}, true
 	outcome, got := run(t, job)
 	want := map[string]drift.Status{
-		"same": drift.InSync, "edited": drift.Changed, "gone": drift.Missing, "new": drift.Unmanaged, "far": drift.Ignored,
+		"same": drift.InSync, "edited": drift.Changed, "gone": drift.Missing,
+		"new": drift.Unmanaged, "far": drift.Ignored,
 	}
 	if !maps.Equal(got, want) || len(outcome.Results) != len(want) || !outcome.IsComplete() {
 		t.Errorf("got %v with errors %v, want %v", got, outcome.Errors, want)
@@ -147,7 +149,8 @@ func TestAStateThatMovedDuringTheScanIsReadAgain(t *testing.T) {
 }
 
 func TestALockNamesTheProjectsThatItsApplyMayAddTo(t *testing.T) {
-	job := newScan(stateOf(t, stored("p", "n", "")), storeOf(t, live("p", "n", ""), live("p", "a", ""), live("q", "b", "")))
+	store := storeOf(t, live("p", "n", ""), live("p", "a", ""), live("q", "b", ""))
+	job := newScan(stateOf(t, stored("p", "n", "")), store)
 	job.SourceProjects, job.Watcher = []string{"p", "q"}, new(applying)
 	outcome, _ := run(t, job)
 	if len(outcome.Locks) != 1 || !slices.Equal(outcome.Locks[0].Gains, []string{"p"}) {

@@ -69,13 +69,15 @@ func TestWhatIsRetried(t *testing.T) {
 		requests int
 		want     string
 	}{
-		"503 that passes":         {fakegcp.Fault{Status: 503, Times: 2}, 3, ""},
-		"504 that lasts":          {fakegcp.Fault{Status: 504, Body: "<html>"}, 3, "HTTP 504. Try again later"},
-		"429":                     {fakegcp.Fault{Status: 429, Times: 1}, 2, ""},
-		"403 for a rate limit":    {fakegcp.Fault{Status: 403, Body: tooFast, Times: 1}, 2, ""},
-		"a cut answer":            {fakegcp.Fault{Cut: true, Times: 2}, 3, ""},
-		"an empty answer":         {fakegcp.Fault{Status: 200}, 3, "cut short"},
-		"a denial":                {fakegcp.Fault{Status: 403, Body: denied}, 1, "No. The caller needs compute.routers"},
+		"503 that passes":      {fakegcp.Fault{Status: 503, Times: 2}, 3, ""},
+		"504 that lasts":       {fakegcp.Fault{Status: 504, Body: "<html>"}, 3, "HTTP 504. Try again later"},
+		"429":                  {fakegcp.Fault{Status: 429, Times: 1}, 2, ""},
+		"403 for a rate limit": {fakegcp.Fault{Status: 403, Body: tooFast, Times: 1}, 2, ""},
+		"a cut answer":         {fakegcp.Fault{Cut: true, Times: 2}, 3, ""},
+		"an empty answer":      {fakegcp.Fault{Status: 200}, 3, "cut short"},
+		"a denial": {
+			fakegcp.Fault{Status: 403, Body: denied}, 1, "No. The caller needs compute.routers",
+		},
 		"a sign-in page":          {fakegcp.Fault{Status: 200, Body: "<html>"}, 1, "not the API's JSON"},
 		"an error sent as 200":    {fakegcp.Fault{Status: 200, Body: `{"error": {}}`}, 1, "not the API's JSON"},
 		"a wait that is too long": {fakegcp.Fault{Status: 429, Header: inAnHour}, 1, "Lower --concurrency"},

@@ -107,7 +107,8 @@ func (in *Installations) caches() []string {
 	if home != "" {
 		settings := cmp.Or(in.Getenv("TF_CLI_CONFIG_FILE"), filepath.Join(home, ".terraformrc"))
 		named = append(named, os.Expand(tfconfig.CLISetting(settings, "plugin_cache_dir"), in.Getenv),
-			filepath.Join(home, ".terraform.d", "plugin-cache"), filepath.Join(home, ".cache", "terragrunt", "providers"))
+			filepath.Join(home, ".terraform.d", "plugin-cache"),
+			filepath.Join(home, ".cache", "terragrunt", "providers"))
 	}
 	return slices.DeleteFunc(named, func(folder string) bool { return folder == "" })
 }

@@ -17,7 +17,8 @@ func install(t *testing.T, store, content string) string {
 	if err := os.MkdirAll(folder, 0o750); err != nil {
 		t.Fatal(err)
 	}
-	if err := os.WriteFile(filepath.Join(folder, "terraform-provider-google_v7.1.0"), []byte(content), 0o700); err != nil {
+	program := filepath.Join(folder, "terraform-provider-google_v7.1.0")
+	if err := os.WriteFile(program, []byte(content), 0o700); err != nil {
 		t.Fatal(err)
 	}
 	hash, err := dirhash.HashDir(folder, "", dirhash.Hash1)

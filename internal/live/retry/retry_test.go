@@ -19,9 +19,11 @@ func TestHowLongTheDefaultPolicyWaits(t *testing.T) {
 		failure           *Passing
 		shortest, longest time.Duration
 	}{
-		"a server error":          {&Passing{Err: failed}, 11 * time.Second, 14 * time.Second},
-		"a quota":                 {&Passing{Err: failed, Quota: true}, 63 * time.Second, 79 * time.Second},
-		"a wait of a minute":      {&Passing{Err: failed, Quota: true, After: time.Minute}, time.Minute, 2 * time.Minute},
+		"a server error": {&Passing{Err: failed}, 11 * time.Second, 14 * time.Second},
+		"a quota":        {&Passing{Err: failed, Quota: true}, 63 * time.Second, 79 * time.Second},
+		"a wait of a minute": {
+			&Passing{Err: failed, Quota: true, After: time.Minute}, time.Minute, 2 * time.Minute,
+		},
 		"a wait that is too long": {&Passing{Err: failed, Quota: true, After: time.Hour}, 0, 0},
 		"a hung server":           {&Passing{Err: ErrHung}, 0, 0},
 	} {

@@ -25,8 +25,8 @@ type arguments struct {
 // harmless are the arguments that say where a state is and how it is stored. None of them sends credentials to
 // another host, takes another identity or names a file to read.
 var harmless = []string{
-	"path", "workspace_dir", "bucket", "prefix", "key", "workspace_key_prefix", "storage_account_name", "container_name",
-	"address", "hostname", "organization", "workspaces",
+	"path", "workspace_dir", "bucket", "prefix", "key", "workspace_key_prefix", "storage_account_name",
+	"container_name", "address", "hostname", "organization", "workspaces",
 	"region", "encrypt", "kms_key_id", "kms_encryption_key", "acl", "use_lockfile", "dynamodb_table", "use_path_style",
 	"force_path_style", "resource_group_name", "subscription_id", "use_azuread_auth", "snapshot",
 }

@@ -90,7 +90,8 @@ var requiredArguments = map[string][]string{
 func (h Home) isComplete() bool {
 	isUnknown := func(name string) bool { return !h.arguments.Get(name).IsWhollyKnown() }
 	isLacking := func(name string) bool { return h.arguments.Get(name).IsEmpty() }
-	if slices.ContainsFunc(placingArguments[h.kind], isUnknown) || slices.ContainsFunc(requiredArguments[h.kind], isLacking) {
+	placing, required := placingArguments[h.kind], requiredArguments[h.kind]
+	if slices.ContainsFunc(placing, isUnknown) || slices.ContainsFunc(required, isLacking) {
 		return false
 	}
 	address, err := h.in(tfconfig.DefaultWorkspace).address()
@@ -121,7 +122,8 @@ var globSyntax = regexp.MustCompile(`[*?\[\]{}\\]`)
 
 // Globs returns those of its states, for all workspaces. A workspace that tags choose may be any, so there are none.
 func (h Home) Globs() []string {
-	isByTags := h.isHosted() && h.arguments.At("workspaces.name").IsEmpty() && h.arguments.At("workspaces.prefix").IsEmpty()
+	isByTags := h.isHosted() && h.arguments.At("workspaces.name").IsEmpty() &&
+		h.arguments.At("workspaces.prefix").IsEmpty()
 	if isByTags || h.nameOf(tfconfig.DefaultWorkspace) == "" {
 		return nil
 	}

@@ -67,7 +67,8 @@ func (h Home) explain(err error) error {
 	if len(withheld) == 0 {
 		return err
 	}
-	const advice = "%w. Of its backend, %s counts only once `terraform init` has run, since a pull request can change it"
+	const advice = "%w. Of its backend, %s counts only once `terraform init` has run, " +
+		"since a pull request can change it"
 	return fmt.Errorf(advice, err, strings.Join(withheld, " and "))
 }
 

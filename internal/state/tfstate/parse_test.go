@@ -82,7 +82,8 @@ func TestAddressesAndIDsInEveryFormat(t *testing.T) {
 		}
 	}
 	got := mustParse(t, formatFour).Unsupported
-	if other := (Unsupported{Type: "random_id", Address: "random_id.r"}); !slices.Equal(got, []Unsupported{other, other}) {
+	other := Unsupported{Type: "random_id", Address: "random_id.r"}
+	if !slices.Equal(got, []Unsupported{other, other}) {
 		t.Errorf("unsupported: %v", got)
 	}
 }

@@ -72,7 +72,8 @@ type Definition struct {
 	AddedByPeople bool
 	// Implicit reports whether an object comes and goes with its parent. It is never unmanaged, and never generated.
 	Implicit func(Object) bool
-	// WhyNoEffect says why an object has no effect, or returns "". One that no state has is ignored, and never generated.
+	// WhyNoEffect says why an object has no effect, or returns "".
+	// One that no state has is ignored, and never generated.
 	WhyNoEffect func(Object) string
 	// NeverUnmanaged marks a type of which it is no finding that no state has one. generate still writes it.
 	NeverUnmanaged bool

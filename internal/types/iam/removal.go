@@ -30,7 +30,8 @@ func (f family) removal(o catalog.Object) []string {
 	}
 }
 
-// conditionFlag writes a condition as gcloud takes a dictionary. If it has a comma, a ^DELIMITER^ in front names another.
+// conditionFlag writes a condition as gcloud takes a dictionary.
+// If it has a comma, a ^DELIMITER^ in front names another.
 func conditionFlag(condition value.Value) string {
 	var entries []string
 	for _, name := range []string{"expression", "title", "description"} {

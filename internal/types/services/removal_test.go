@@ -23,7 +23,8 @@ func TestTheCommandThatRemovesAGrant(t *testing.T) {
 	for _, test := range []struct{ of, condition, want string }{
 		{"project", `null`, "gcloud projects remove-iam-policy-binding shop" + member + " --condition=None"},
 		{
-			"storage_bucket", `{"title": "It's brief", "expression": "request.time < timestamp(\"2030-01-01T00:00:00Z\")"}`,
+			"storage_bucket",
+			`{"title": "It's brief", "expression": "request.time < timestamp(\"2030-01-01T00:00:00Z\")"}`,
 			"gcloud storage buckets remove-iam-policy-binding gs://it" + member +
 				` '--condition=expression=request.time < timestamp("2030-01-01T00:00:00Z"),title=It'\''s brief'`,
 		},
@@ -32,7 +33,10 @@ func TestTheCommandThatRemovesAGrant(t *testing.T) {
 			"gcloud pubsub topics remove-iam-policy-binding it --project=shop" + member +
 				` '--condition=^~~|^expression=true~~|title=a~~|description=b, ~|c'`,
 		},
-		{"cloud_run_v2_job", `null`, "gcloud run jobs remove-iam-policy-binding it --region=eu --project=shop" + member},
+		{
+			"cloud_run_v2_job", `null`,
+			"gcloud run jobs remove-iam-policy-binding it --region=eu --project=shop" + member,
+		},
 		{"cloud_run_v2_job", `{"title": "a", "expression": "true"}`, "gcloud"}, // it would take the wrong binding
 	} {
 		grants := services.All().Find("google_" + test.of + "_iam_member")
@@ -58,7 +62,8 @@ func TestTheCommandsAboveProjectsAndForAKey(t *testing.T) {
 			Type: services.All().Find("google_organization_iam_member"), Container: "organizations/42",
 		},
 		"iam service-accounts keys delete 0a1b --iam-account=ci@shop.iam.gserviceaccount.com": {
-			Type: services.All().Find("google_service_account_key"), Parent: "ci@shop.iam.gserviceaccount.com", Name: "0a1b",
+			Type:   services.All().Find("google_service_account_key"),
+			Parent: "ci@shop.iam.gserviceaccount.com", Name: "0a1b",
 		},
 	} {
 		if got := strings.Join(id.Type.Removal(catalog.Object{ID: id, Data: grant}), " "); got != want {

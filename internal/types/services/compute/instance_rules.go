@@ -23,7 +23,9 @@ var instanceRules = []normalize.Rule{
 		Why:   "`Automatic` is the same as no minimum.",
 		Paths: []string{"min_cpu_platform"},
 		Hides: func(d normalize.Difference) bool {
-			return d.Either(func(a, b value.Value) bool { return a.IsEmpty() && strings.EqualFold(b.Text(), "automatic") })
+			return d.Either(func(a, b value.Value) bool {
+				return a.IsEmpty() && strings.EqualFold(b.Text(), "automatic")
+			})
 		},
 		Examples: []normalize.Example{{State: `"Automatic"`, Hidden: `""`, Drift: `"Intel Skylake"`}},
 	},
@@ -88,7 +90,8 @@ var instanceRules = []normalize.Rule{
 		Why:   "A count of 0 is how code says that there is no accelerator.",
 		Paths: []string{"guest_accelerator"},
 		Hides: func(d normalize.Difference) bool {
-			return d.Field.IsBlock() && !d.Got.Exists() && d.Want.Kind() == value.Object && d.Want.Get("count").IsEmpty()
+			isGone := d.Field.IsBlock() && !d.Got.Exists()
+			return isGone && d.Want.Kind() == value.Object && d.Want.Get("count").IsEmpty()
 		},
 		Examples: []normalize.Example{{
 			State: `[{"type": "nvidia-l4", "count": 0}]`, Hidden: `[]`, Drift: `[{"type": "nvidia-l4", "count": 1}]`,

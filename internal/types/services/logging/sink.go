@@ -35,11 +35,13 @@ var Sink = catalog.Definition{
 	},
 	Updated: "updateTime",
 	Rules: []normalize.Rule{{
-		Name:     "surrounding-space",
-		Why:      "The API drops the white space around a filter.",
-		Paths:    []string{"filter", "exclusions.filter"},
-		Hides:    normalize.EachString(func(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }),
-		Examples: []normalize.Example{{State: `"severity>INFO\n"`, Hidden: `"severity>INFO"`, Drift: `"severity>ERROR"`}},
+		Name:  "surrounding-space",
+		Why:   "The API drops the white space around a filter.",
+		Paths: []string{"filter", "exclusions.filter"},
+		Hides: normalize.EachString(func(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }),
+		Examples: []normalize.Example{
+			{State: `"severity>INFO\n"`, Hidden: `"severity>INFO"`, Drift: `"severity>ERROR"`},
+		},
 	}},
 	Risks: []catalog.Risk{
 		catalog.Protection(sinkIsOff, func(sink value.Value) bool { return !sink.Get("disabled").True() }, "disabled"),

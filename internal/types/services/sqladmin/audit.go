@@ -37,7 +37,8 @@ func auditOfContents(methods string) catalog.Audit {
 		name, _ := nameAndHost(id)
 		isNamedAt := func(path string) bool { return call.At(path).Text() == name }
 		isNamed := slices.ContainsFunc([]string{"request.name", "request.database", "request.body.name"}, isNamedAt)
-		isItsOwn := strings.HasSuffix(call.Get("resourceName").Text(), id.Parent+"/"+id.Type.Source.Collection.Name+"/"+name)
+		ending := id.Parent + "/" + id.Type.Source.Collection.Name + "/" + name
+		isItsOwn := strings.HasSuffix(call.Get("resourceName").Text(), ending)
 		return calls(call, methods) && (isNamed || isItsOwn)
 	}}
 }
