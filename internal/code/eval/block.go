@@ -79,7 +79,7 @@ func (b *Block) OriginsOfAddition(dynamic *hclsyntax.Block, key string, item val
 		added := &newElement{key: key}
 		inside := b.scope.bind(iteratorOf(dynamic), cty.DynamicVal, boundElement{newElement: added, isPair: true})
 		added.fill(inside, content[0].Body, item)
-		t.follow(forEach.Expr, nil, added.query(b.scope))
+		t.followNew(forEach.Expr, b.scope, added)
 		if current, _ := b.scope.attempt(forEach.Expr); lengthOf(current) == 0 { // a null may be what turns it off
 			t.origins = append(t.origins, added.beside...)
 		}

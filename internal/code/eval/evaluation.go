@@ -36,6 +36,9 @@ type Inputs struct {
 	// Unedited is the evaluation of the same code before an edit, or nil. An argument that differs from its own
 	// is what a reference to it gives, as in a plan.
 	Unedited *Evaluation
+	// Recognize, if set, returns the attributes of the live object that an instance stands for which the state
+	// lacks, or nothing. References to the instance then see those, as they would after an import.
+	Recognize func(typeName string, arguments, provider value.Value) value.Value
 }
 
 // Evaluation is a configuration with its values worked out.
@@ -63,6 +66,8 @@ type Evaluation struct {
 	root      *module
 	sources   []source
 	byAddress map[string]*Instance
+	// prefixes has that of each instance of a module.
+	prefixes map[string]bool
 	// stored has the state's addresses by where the moved blocks put them, and moved the other way round.
 	stored, moved map[string]string
 	seenProblems  map[Problem]bool
@@ -93,6 +98,9 @@ type Evaluation struct {
 	entries              map[expressionIn]map[string]hclsyntax.Expression
 	indexes              map[expressionIn]*valueIndex
 	flatLists            map[expressionIn]*flatList
+	families             map[string][]*Family
+	typesIn              map[*tfconfig.Called]map[string]bool
+	brokenUsers          map[string]bool
 }
 
 // Problem is something that could not be evaluated. It never quotes a value.
@@ -113,8 +121,9 @@ type Instance struct {
 	Sensitive []string
 	// StoredAs is its address in the state, or "" if the state lacks it.
 	StoredAs string
-	// IsImported marks one that an import block is for.
+	// IsImported marks one that an import block is for. ImportID is that block's, if it is known.
 	IsImported bool
+	ImportID   string
 
 	block *hclsyntax.Block
 	scope *scope
@@ -126,6 +135,7 @@ func newEvaluation(inputs Inputs) *Evaluation {
 		Opaque:       map[Digest]string{},
 		DataFiles:    map[string]bool{},
 		byAddress:    map[string]*Instance{},
+		prefixes:     map[string]bool{},
 		seenProblems: map[Problem]bool{},
 		constraints:  map[*hclsyntax.Block]constraint{},
 		templates:    map[string]hclsyntax.Expression{},
@@ -137,6 +147,8 @@ func newEvaluation(inputs Inputs) *Evaluation {
 		entries:      map[expressionIn]map[string]hclsyntax.Expression{},
 		indexes:      map[expressionIn]*valueIndex{},
 		flatLists:    map[expressionIn]*flatList{},
+		families:     map[string][]*Family{},
+		typesIn:      map[*tfconfig.Called]map[string]bool{},
 		opened:       map[string]*unitFile{},
 		unitPaths:    map[string]bool{},
 		dependencies: map[string]bool{},
@@ -169,6 +181,7 @@ func Evaluate(inputs Inputs) (*Evaluation, error) {
 }
 
 func (e *Evaluation) addModule(m *module) {
+	e.prefixes[m.prefix] = true
 	for _, name := range slices.Sorted(maps.Keys(m.declared.Resources)) {
 		e.addResource(m, name)
 	}
@@ -233,6 +246,15 @@ func (e *Evaluation) Find(stateAddress string) *Instance { return e.byAddress[e.
 // At returns the instance at an address of the code, or nil.
 func (e *Evaluation) At(address string) *Instance { return e.byAddress[address] }
 
+// HasModuleOf reports whether the code has the instance of a module that an address is in.
+func (e *Evaluation) HasModuleOf(address string) bool {
+	end := 0
+	for strings.HasPrefix(address[end:], "module.") && end+endOfCall(address[end:]) < len(address) {
+		end += endOfCall(address[end:])
+	}
+	return e.prefixes[address[:end]]
+}
+
 // MayHave reports whether a state's address lies in a block or a call whose instances are not known.
 func (e *Evaluation) MayHave(stateAddress string) bool {
 	if e.Config.LacksCode() {
@@ -264,26 +286,22 @@ func (i *Instance) Provider() value.Value {
 	m := i.scope.module
 	m.lock.Lock()
 	defer m.lock.Unlock()
-	block, in := m.provider(i.providerName())
-	if block != nil {
-		return in.providerArguments(block)
-	}
-	return value.Value{}
+	return m.providerOf(providerNameOf(i.block))
 }
 
 // ProviderVersion returns the version of the instance's provider in the lock file, or "".
 func (i *Instance) ProviderVersion() string {
-	name, _, _ := strings.Cut(i.providerName(), ".")
+	name, _, _ := strings.Cut(providerNameOf(i.block), ".")
 	locked := i.scope.module.Config.Versions
 	return cmp.Or(locked[name], locked["google"], locked["google-beta"])
 }
 
-func (i *Instance) providerName() string {
-	chosen := i.block.Body.Attributes["provider"]
+func providerNameOf(block *hclsyntax.Block) string {
+	chosen := block.Body.Attributes["provider"]
 	if chosen != nil {
 		return addressIn(chosen.Expr)
 	}
-	name, _, _ := strings.Cut(i.Type, "_")
+	name, _, _ := strings.Cut(block.Labels[0], "_")
 	return name
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"driftscan/internal/base/value"
 	"driftscan/internal/code/tfconfig"
+	"driftscan/internal/state/tfstate"
 )
 
 // module is one instance of a module. Each of its named values is worked out once, when it is first needed.
@@ -35,6 +36,7 @@ type module struct {
 	resources  map[string]expansion
 	calls      map[string]*call
 	providers  map[*hclsyntax.Block]value.Value
+	referents  map[string][]Referent
 }
 
 // call is a module block with its instances.
@@ -52,7 +54,7 @@ func (e *Evaluation) newModule(code *tfconfig.Called, prefix string) *module {
 func (e *Evaluation) moduleOf(declared *tfconfig.Declarations, prefix string) *module {
 	m := &module{
 		Evaluation: e, declared: declared, prefix: prefix, context: e.context,
-		values: map[string]cty.Value{}, inProgress: map[string]bool{},
+		values: map[string]cty.Value{}, inProgress: map[string]bool{}, referents: map[string][]Referent{},
 		resources: map[string]expansion{}, calls: map[string]*call{}, providers: map[*hclsyntax.Block]value.Value{},
 	}
 	m.top = &scope{module: m}
@@ -195,7 +197,7 @@ func (m *module) resource(name string) cty.Value {
 			case isPolicy(block):
 				return repeat.scope.policy(address, block, stored)
 			case stored == nil:
-				return cty.DynamicVal // it is yet to be made
+				return fromState(&tfstate.Object{Type: block.Labels[0]}, repeat.scope.recognized(address, block))
 			}
 			attributes := stored.Attributes()
 			if m.Unedited != nil && m.Unedited.At(address) != nil {
@@ -205,6 +207,25 @@ func (m *module) resource(name string) cty.Value {
 			return fromState(stored, attributes)
 		})
 	})
+}
+
+// recognized returns the live attributes of an instance that the state lacks. It is absent for one yet to be made.
+func (s *scope) recognized(address string, block *hclsyntax.Block) value.Value {
+	m := s.module
+	if m.Recognize == nil || block.Type != "resource" {
+		return value.Value{}
+	}
+	arguments, _ := s.argumentsOf(address, block)
+	return m.Recognize(block.Labels[0], arguments, m.providerOf(providerNameOf(block)))
+}
+
+// providerOf returns the arguments of a provider's block. They are absent if the code has none.
+func (m *module) providerOf(name string) value.Value {
+	block, in := m.provider(name)
+	if block == nil {
+		return value.Value{}
+	}
+	return in.providerArguments(block)
 }
 
 // provider returns the block that configures a provider, such as "google.west", and the module that has it.

@@ -93,30 +93,6 @@ func (e *Evaluation) IsRemoved(stateAddress string) bool {
 	return false
 }
 
-func (e *Evaluation) markImports() {
-	for _, block := range e.root.declared.Imports {
-		to := block.Body.Attributes["to"]
-		if to == nil {
-			continue
-		}
-		scopes := []*scope{e.root.top}
-		forEach := block.Body.Attributes["for_each"]
-		if forEach != nil {
-			elements, _ := elementsOf(unmarked(e.root.top.evaluate(forEach.Expr)))
-			scopes = nil
-			for _, element := range elements {
-				scopes = append(scopes, e.root.top.bindPair("each", forEach.Expr, element, nil))
-			}
-		}
-		for _, s := range scopes {
-			instance := e.byAddress[s.address(tfconfig.Unquoted(to.Expr))]
-			if instance != nil {
-				instance.IsImported = true
-			}
-		}
-	}
-}
-
 func (e *Evaluation) pendingMoves() []string {
 	var addresses []string
 	for from, to := range e.moved {

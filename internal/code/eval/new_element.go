@@ -15,6 +15,8 @@ import (
 type newElement struct {
 	key     string
 	element value.Value
+	// isByKey is set if the element is that of a collection which the key picks from, and may be another one.
+	isByKey bool
 	// beside has the origins of what the content takes from elsewhere than the element.
 	beside []Origin
 }
@@ -23,6 +25,9 @@ func (n *newElement) note(isKey bool, path []Step, want value.Value) {
 	if isKey {
 		n.key = want.Text()
 		return
+	}
+	if len(path) > 0 && path[0].Key != cty.NilVal && path[0].Key.Type() == cty.Number { // of a pair, as newFactor reads it
+		path = slices.Concat([]Step{Named(path[0].name())}, path[1:])
 	}
 	changed := withAt(n.element, path, want)
 	if changed.Exists() {
@@ -73,12 +78,21 @@ func overlaid(a, b value.Value) value.Value {
 	return a
 }
 
-func (n *newElement) query(in *scope) query {
-	step := Step{Key: cty.StringVal(n.key), IsNew: true}
-	if !n.element.Exists() { // in a set, the key is the element
-		return query{in, []Step{step}, value.NewString(n.key)}
+// followNew follows a collection to where it can gain the element.
+func (t *tracer) followNew(collection hclsyntax.Expression, in *scope, n *newElement) {
+	path := []Step{{Key: cty.StringVal(n.key), IsNew: true}}
+	if n.element.Exists() {
+		t.follow(collection, nil, query{in, path, n.element})
+		if n.key == "" || !n.isByKey {
+			return
+		}
 	}
-	return query{in, []Step{step}, n.element}
+	if n.key != "" || t.newKey == "" { // in a set, the key is the element
+		t.follow(collection, nil, query{in, path, value.NewString(n.key)})
+	}
+	if t.newKey != "" && !n.element.Exists() {
+		t.follow(collection, nil, query{in, path, value.NewObject()})
+	}
 }
 
 // withAt returns a value with another at a path, and makes what is missing on the way.
@@ -87,8 +101,12 @@ func withAt(v value.Value, path []Step, want value.Value) value.Value {
 	switch {
 	case len(path) == 0:
 		return want
-	case path[0].IsNew && (v.Kind() == value.List || path[0].name() == ""):
-		return value.NewList(append(slices.Clone(v.Items()), want)...)
+	case path[0].IsNew && (v.Kind() == value.List || path[0].name() == "" || path[0].name() == want.Text()):
+		item := withAt(value.Value{}, path[1:], want)
+		if !item.Exists() {
+			return item
+		}
+		return value.NewList(append(slices.Clone(v.Items()), item)...)
 	case path[0].ByValue || path[0].Key == cty.NilVal || path[0].Key.Type() != cty.String:
 		return value.Value{}
 	}

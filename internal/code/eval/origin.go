@@ -18,6 +18,9 @@ type Origin struct {
 	Key string
 	// Want is the value to put there. It is absent for one that is to go.
 	Want value.Value
+	// IsNewElement marks what a map or a list is to gain, as against an attribute that an object lacks.
+	// If order matters there, IsLast is set too.
+	IsNewElement, IsLast bool
 	// IsInString marks an Expr that is the plain text between a string's interpolations.
 	IsInString bool
 	// Outside names the flag or the environment variable that gives the value, which then has no place.
@@ -58,18 +61,31 @@ type Referent struct {
 	Attributes value.Value
 }
 
-// Referents returns the resources of a type in the origin's module that the state has. A file of values has none.
+// Referents returns the resources of a type in the origin's module that exist. A file of values has none.
 func (o Origin) Referents(typeName string) []Referent {
 	if o.scope == nil {
 		return nil
 	}
 	m := o.scope.module
+	defer m.supposing()()
+	if found, isKnown := m.referents[typeName]; isKnown {
+		return found
+	}
 	var found []Referent
 	for _, instance := range m.Instances {
-		if instance.Type == typeName && instance.scope.module == m && instance.StoredAs != "" && !instance.IsData {
-			attributes := m.Objects[instance.StoredAs].Attributes()
-			found = append(found, Referent{instance.Address[len(m.prefix):], attributes})
+		if instance.Type != typeName || instance.scope.module != m || instance.IsData {
+			continue
+		}
+		referent := Referent{Address: instance.Address[len(m.prefix):]}
+		if instance.StoredAs != "" {
+			referent.Attributes = m.Objects[instance.StoredAs].Attributes()
+		} else {
+			referent.Attributes = instance.scope.recognized(instance.Address, instance.block)
+		}
+		if referent.Attributes.Exists() {
+			found = append(found, referent)
 		}
 	}
+	m.referents[typeName] = found
 	return found
 }

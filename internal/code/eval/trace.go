@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -23,6 +24,11 @@ type tracer struct {
 	defaultOf  string
 	// decoder is the function that has decoded the file which the trace is in, or "".
 	decoder string
+
+	// newKey is for a map's new entry whose key nothing decides.
+	newKey string
+	// keepsOrder is set where the items of a list are numbered, and prunes where an emptied list is to go too.
+	keepsOrder, prunes bool
 }
 
 // query is what is traced: the element at a path of an expression's value, and the value that it should have.
@@ -55,7 +61,7 @@ func (t *tracer) add(origin Origin, q query) {
 func (t *tracer) lacks(holder hclsyntax.Node, key string, q query) {
 	want := withAt(value.Value{}, q.path[1:], q.want)
 	if want.Exists() {
-		t.add(Origin{Holder: holder, Key: key, Want: want}, q)
+		t.add(Origin{Holder: holder, Key: key, Want: want, IsNewElement: q.path[0].IsNew, IsLast: t.keepsOrder}, q)
 	}
 }
 
@@ -92,6 +98,8 @@ func (t *tracer) follow(expression hclsyntax.Expression, holder hclsyntax.Node, 
 	case *hclsyntax.IndexExpr:
 		if key, ok := q.in.attempt(e.Key); ok && isSet(key) {
 			t.follow(e.Collection, nil, q.below(Step{Key: key}))
+		} else {
+			t.pickedByNew(e.Collection, e.Key, q)
 		}
 	case *hclsyntax.SplatExpr:
 		t.splat(e, q)
@@ -156,10 +164,15 @@ func (t *tracer) object(e *hclsyntax.ObjectConsExpr, q query) {
 		}
 		return
 	}
-	if written := q.in.entriesOf(e)[step.name()]; written != nil && !step.IsNew {
+	key := step.name()
+	if step.IsNew {
+		key = cmp.Or(key, t.newKey)
+	}
+	switch written := q.in.entriesOf(e)[key]; {
+	case written != nil && !step.IsNew:
 		t.follow(written, e, q.inside())
-	} else if step.name() != "" {
-		t.lacks(e, step.name(), q)
+	case written == nil && key != "":
+		t.lacks(e, key, q)
 	}
 }
 

@@ -16,6 +16,14 @@ func (t *tracer) call(e *hclsyntax.FunctionCallExpr, q query) {
 	switch e.Name {
 	case "tomap", "tostring", "tonumber", "tobool", "sensitive", "nonsensitive", "trimspace":
 		t.follow(first, nil, q)
+	case "lower", "upper":
+		if found, _ := q.in.attempt(first); !found.IsKnown() {
+			t.follow(first, nil, q)
+		}
+	case "keys":
+		t.newKeyOf(first, q)
+	case "setproduct":
+		t.newFactor(e, q)
 	case "tolist", "toset", "sort", "distinct", "compact", "reverse", "values", "concat", "setunion", "slice":
 		t.rearranged(e, q)
 	case "flatten":
@@ -83,6 +91,10 @@ func (t *tracer) flattened(e *hclsyntax.FunctionCallExpr, q query) {
 	for _, path := range paths {
 		t.follow(lists, nil, q.below(path...))
 	}
+	if q.path[0].IsNew && t.newKey != "" { // it may take a new list too, or a new list of lists
+		t.follow(lists, nil, q.below(NewItem()))
+		t.follow(lists, nil, q.below(NewItem(), NewItem()))
+	}
 }
 
 // flatList has the paths to the lists inside a list of lists, the last and deepest first.
@@ -140,6 +152,9 @@ func (t *tracer) merged(e *hclsyntax.FunctionCallExpr, q query) {
 		for _, element := range elements {
 			arguments = append(arguments, argument{expression, element.Value, q.below(element)})
 		}
+		if q.path[0].IsNew && t.newKey != "" {
+			arguments = slices.Insert(arguments, 0, argument{expression, cty.NilVal, q.below(NewItem())})
+		}
 	}
 	slices.Reverse(arguments)
 	winner := slices.IndexFunc(arguments, func(a argument) bool {
@@ -187,6 +202,9 @@ func (t *tracer) lookedUp(e *hclsyntax.FunctionCallExpr, q query) {
 	}
 	key, _ := q.in.attempt(e.Args[1])
 	if !isSet(key) {
+		if len(e.Args) == 2 {
+			t.pickedByNew(e.Args[0], e.Args[1], q)
+		}
 		return
 	}
 	t.follow(e.Args[0], nil, q.below(Step{Key: key}))
@@ -216,6 +234,10 @@ func (t *tracer) picked(e *hclsyntax.FunctionCallExpr, q query) {
 	index := 0
 	if len(e.Args) > 1 {
 		given, _ := q.in.attempt(e.Args[1])
+		if !given.IsKnown() {
+			t.pickedByNew(e.Args[0], e.Args[1], q)
+			return
+		}
 		index = int(toValue(given).Float())
 	}
 	if len(elements) > 0 && index >= 0 {

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"cmp"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -86,25 +88,50 @@ func (t *tracer) loop(e *hclsyntax.ForExpr, q query) {
 	case q.isRemoval():
 		t.follow(e.CollExpr, nil, query{in: q.in, path: []Step{found.element}})
 	default:
+		made, _ := found.scope.attempt(e.ValExpr)
+		if t.prunes && q.inside().isRemoval() && lengthOf(made) == 1 {
+			t.follow(e.CollExpr, nil, query{in: q.in, path: []Step{found.element}})
+		}
 		t.follow(e.ValExpr, nil, q.inside().within(found.scope))
 	}
 }
 
 // newRound works out the element from which a for expression would make the wanted one.
 func (t *tracer) newRound(e *hclsyntax.ForExpr, q query) {
-	n := &newElement{key: q.path[0].name()}
+	n := new(newElement)
 	round := q.in.bind(e.ValVar, cty.DynamicVal, boundElement{newElement: n})
 	round = round.bind(e.KeyVar, cty.DynamicVal, boundElement{newElement: n, isKey: true})
-	aside := tracer{Evaluation: t.Evaluation}
-	if object, ok := e.ValExpr.(*hclsyntax.ObjectConsExpr); ok {
-		for _, member := range q.want.Members() {
-			aside.object(object, query{round, []Step{Named(member.Name)}, member.Value})
+	aside, inside := tracer{Evaluation: t.Evaluation, newKey: t.newKey}, q.inside().within(round)
+	if len(inside.path) > 0 || len(q.want.Members()) == 0 {
+		aside.follow(e.ValExpr, nil, inside)
+	}
+	for _, member := range q.want.Members() {
+		if len(inside.path) > 0 {
+			break
 		}
-	} else {
-		aside.follow(e.ValExpr, nil, query{in: round, want: q.want})
+		if round.contradicts(e.ValExpr, member) {
+			return
+		}
+		aside.follow(e.ValExpr, nil, query{round, []Step{Named(member.Name)}, member.Value})
 	}
-	if e.KeyExpr != nil && n.key != "" {
-		aside.follow(e.KeyExpr, nil, query{in: round, want: value.NewString(n.key)})
+	key := q.path[0].name()
+	switch {
+	case e.KeyExpr != nil && key != "":
+		aside.follow(e.KeyExpr, nil, query{in: round, want: value.NewString(key)})
+		n.key = cmp.Or(n.key, key)
+	case n.key == "" && !n.element.Exists():
+		return
 	}
-	t.follow(e.CollExpr, nil, n.query(q.in))
+	t.followNew(e.CollExpr, q.in, n)
+}
+
+// contradicts reports whether an object that a round makes has a fixed text where another is wanted, as when the
+// round is in the list of another role.
+func (s *scope) contradicts(made hclsyntax.Expression, wanted value.Member) bool {
+	object, _ := s.attempt(made)
+	found, _ := child(object, Named(wanted.Name))
+	if !isSet(found) || unmarked(found).Type() != cty.String || wanted.Value.Kind() != value.String {
+		return false
+	}
+	return !namesSame(textOf(found), wanted.Value.Text())
 }

@@ -39,7 +39,7 @@ func (t *tracer) reference(traversal hcl.Traversal, q query) {
 func (t *tracer) bound(from boundElement, q query) {
 	isKey := from.isKey
 	if from.isPair && len(q.path) > 0 {
-		isKey, q = q.path[0].name() == "key", q.inside()
+		isKey, q = q.path[0].name() != "value", q.inside()
 	} else if from.isPair {
 		return
 	}

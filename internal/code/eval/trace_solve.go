@@ -117,6 +117,9 @@ type plainText struct {
 
 // solveParts follows each interpolation that alone can make the wanted string, and returns the plain parts that can.
 func (t *tracer) solveParts(parts []hclsyntax.Expression, q query) []plainText {
+	if t.solveUnknownParts(parts, q) {
+		return nil
+	}
 	texts := make([]string, len(parts))
 	for i, part := range parts {
 		found, _ := q.in.attempt(part)
@@ -165,7 +168,10 @@ func (t *tracer) formatted(e *hclsyntax.FunctionCallExpr, q query) {
 // joined follows the list that a string is made of.
 func (t *tracer) joined(e *hclsyntax.FunctionCallExpr, q query) {
 	separator, _ := q.in.attempt(e.Args[0])
-	if len(q.path) > 0 || len(e.Args) != 2 || textOf(separator) == "" || q.want.Text() == "" {
+	if len(q.path) > 0 || len(e.Args) != 2 || q.want.Text() == "" {
+		return
+	}
+	if t.solveUnknownParts(q.in.partsOfJoin(e.Args[0], e.Args[1]), q) || textOf(separator) == "" {
 		return
 	}
 	var items []value.Value

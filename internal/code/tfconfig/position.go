@@ -1,12 +1,14 @@
 package tfconfig
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 // Position is a line of code.
@@ -32,4 +34,10 @@ func PositionOf(where hcl.Range) Position {
 		}
 	}
 	return Position{File: filepath.ToSlash(file), Line: where.Start.Line}
+}
+
+// InFileOrder orders blocks by their files' names, and then as they stand there.
+func InFileOrder(a, b *hclsyntax.Block) int {
+	first, second := a.DefRange(), b.DefRange()
+	return cmp.Or(cmp.Compare(first.Filename, second.Filename), first.Start.Byte-second.Start.Byte)
 }
