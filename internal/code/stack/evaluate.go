@@ -52,17 +52,31 @@ func (s *Stack) evaluate(getenv func(string) string) (*eval.Evaluation, error) {
 		return nil, err
 	}
 	s.Assignments = code.Assignments
-	lacksValues, misfits := len(lackingValues(code)) > 0 || s.Gap != "", countMisfits(code, s.State)
+	lacksValues, misfits := len(lackingValues(code)) > 0 || s.Gap != "", s.countMisfits(code)
 	if misfits == 0 && !lacksValues {
 		return code, nil
 	}
 	inputs := code.Inputs
 	inputs.DoubtsDefaults = true
 	doubting, err := eval.Evaluate(inputs)
-	if err != nil || lacksValues || countMisfits(doubting, s.State) < misfits {
+	if err != nil || lacksValues || s.countMisfits(doubting) < misfits {
 		return doubting, err
 	}
 	return code, nil
+}
+
+// Forget notes the addresses of resources that are gone from the cloud, so that code which lacks them still fits.
+// It reports whether the next evaluation will trust defaults that this one doubts.
+func (s *Stack) Forget(addresses []string) bool {
+	if s.Code == nil || !s.Code.DoubtsDefaults {
+		return false
+	}
+	s.isGone = map[string]bool{}
+	for _, address := range addresses {
+		s.isGone[address] = true
+	}
+	code, err := s.evaluate(s.Code.Getenv)
+	return err == nil && !code.DoubtsDefaults
 }
 
 // lackingValues returns the variables that have no value, but for secrets, which no file is expected to hold.
@@ -71,8 +85,8 @@ func lackingValues(code *eval.Evaluation) []string {
 }
 
 // countMisfits counts the state's resources whose block has no instance with their key, or with their name.
-func countMisfits(code *eval.Evaluation, state *tfstate.State) int {
-	misfits, isRead := 0, map[string]bool{}
+func (s *Stack) countMisfits(code *eval.Evaluation) int {
+	state, misfits, isRead := s.State, 0, map[string]bool{}
 	for _, instance := range state.Instances {
 		written := code.Find(instance.Address)
 		if written == nil || instance.Deposed || !instance.ID.Type.HasReader() {
@@ -87,7 +101,7 @@ func countMisfits(code *eval.Evaluation, state *tfstate.State) int {
 	for address, object := range state.Objects {
 		written := code.Find(address)
 		switch {
-		case object.IsData:
+		case object.IsData, written == nil && s.isGone[address]:
 		case written == nil && code.HasBlockOf(address) && !code.MayHave(address):
 			misfits++
 		case written != nil && !isRead[address] && hasOtherName(object, written):

@@ -36,6 +36,8 @@ type Stack struct {
 	isListed, isInBackend bool
 	// foundVariables says how its files of variables were found, if they were not named.
 	foundVariables string
+	// isGone has the addresses that Forget was given.
+	isGone map[string]bool
 }
 
 // Workspace returns the name of its state's.

@@ -56,7 +56,7 @@ func (s *Stack) findVariables(inputs eval.Inputs) (*eval.Evaluation, error) {
 		if err != nil {
 			return trial{}, err
 		}
-		return trial{files, code, countMisfits(code, s.State) + len(lackingValues(code)) + code.Refused}, nil
+		return trial{files, code, s.countMisfits(code) + len(lackingValues(code)) + code.Refused}, nil
 	}
 	plain, err := try()
 	if err != nil {
@@ -164,7 +164,7 @@ func (s *Stack) bestOf(trials []trial) *eval.Evaluation {
 	switch {
 	case plain.misfits == fewest && (len(s.Config.AutomaticVarFiles()) > 0 || !slices.ContainsFunc(best[1:], isCloser)):
 		return plain.code
-	case len(best) == 1 && countMisfits(best[0].code, s.State) < max(len(s.State.Instances)/2, 1):
+	case len(best) == 1 && s.countMisfits(best[0].code) < max(len(s.State.Instances)/2, 1):
 		s.foundVariables = "the variables give the state's names, keys and projects"
 		return best[0].code
 	}

@@ -47,6 +47,13 @@ func Compare(t *catalog.Type, values normalize.Pair, options Options) *Result {
 	return c.Result
 }
 
+// Imported returns the result that an unmanaged resource would have, were its live values in a state.
+func (r *Result) Imported(values value.Value, writer *schema.Field) *Result {
+	c := comparison{Result: &Result{ID: r.ID, Stored: values, Writers: schema.Writers{writer}}}
+	c.run(normalize.Pair{Want: values, Got: values})
+	return c.Result
+}
+
 // CompareOther holds two other values of the result's resource against each other, with no ignore rule applied.
 func (r *Result) CompareOther(values normalize.Pair) []Change {
 	c := comparison{Result: &Result{ID: r.ID, Stored: values.Want, providerSchema: r.providerSchema}}

@@ -23,6 +23,8 @@ type Options struct {
 	// Declared, if set, returns what the code says of a state's resource.
 	Declared func(*tfstate.Instance) Declared
 	Explain  bool
+	// KeepsLive, if set, picks the types whose unmanaged results keep their objects.
+	KeepsLive func(*catalog.Type) bool
 }
 
 // Declared is what a resource's code says of how it is compared and shown.

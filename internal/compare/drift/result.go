@@ -51,8 +51,13 @@ type Result struct {
 	Risk string
 	// Removal has the arguments with which gcloud removes one that is unmanaged, where its type has any.
 	Removal []string
+	// Live is an unmanaged one's object, if Options.KeepsLive asks for it.
+	Live *catalog.Object
+	// Grants are those on an unmanaged resource that it speaks for. Only a scan with code has them.
+	Grants []*Result
 	// MadeByTerraform marks a resource in no state that has the provider's label, or whose parent has.
-	MadeByTerraform bool
+	// MayBeInAnotherState is the same, but for one whose parent a state has.
+	MadeByTerraform, MayBeInAnotherState bool
 	// IsShared marks a resource that several states manage.
 	IsShared bool
 

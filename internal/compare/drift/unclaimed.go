@@ -52,10 +52,13 @@ func (p *Pairing) judgeUnclaimed(o catalog.Object, options Options) *Result {
 	result.MadeByTerraform = o.MadeByTerraform() || terraformMadeParent
 	if result.Reason == "" {
 		result.Status, result.Risk = Unmanaged, riskOf(o)
+		if options.KeepsLive != nil && options.KeepsLive(o.ID.Type) && o.Unreadable == "" {
+			result.Live = &o
+		}
 		if o.ID.Type.Removal != nil {
 			result.Removal = o.ID.Type.Removal(o)
 		}
-		if p.InAnotherState(o) {
+		if result.MayBeInAnotherState = p.InAnotherState(o); result.MayBeInAnotherState {
 			result.note("Terraform made it, so a state that was not given may have it")
 		} else if o.Label("managed-by-cnrm") == "true" {
 			// The label outlives a migration away from Config Connector, so it proves no owner.
@@ -121,6 +124,9 @@ func (p *Pairing) noteGrants(holder *Result, options Options) {
 		isFinding := options.Request.Covers(grant.ID) && p.isUnclaimed(grant) && whyIgnored(grant, options) == ""
 		if isFinding && !p.opensWhatAServiceMade(grant, options) {
 			count++
+			if holder.Live != nil {
+				holder.Grants = append(holder.Grants, p.judgeUnclaimed(grant, options))
+			}
 			holder.Risk = cmp.Or(holder.Risk, riskOf(grant))
 		}
 	}

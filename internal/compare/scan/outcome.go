@@ -10,6 +10,7 @@ import (
 	"driftscan/internal/code/stack"
 	"driftscan/internal/compare/diverge"
 	"driftscan/internal/compare/drift"
+	"driftscan/internal/compare/stray"
 	"driftscan/internal/readers"
 	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/schema"
@@ -34,8 +35,11 @@ type Outcome struct {
 	Opinions []Opinion
 	// Discovery is there if the inventory was searched. Its findings are among the Results too.
 	Discovery *Discovery
+	// Strays has the unmanaged objects whose values were kept. It is nil if there is no code, or nothing unmanaged.
+	Strays *stray.Index
 
-	scope Scope
+	scope    Scope
+	warnings []string
 }
 
 // Result is the verdict on one resource: its state and its code, each against the cloud.
@@ -46,6 +50,17 @@ type Result struct {
 	WhyNoCode string
 	// IsUnexpanded is set if the instances of its block are not known.
 	IsUnexpanded bool
+
+	// IsSettled marks an unmanaged resource that the code has adopted, and a missing one that it has dropped.
+	IsSettled bool
+	// Adopter is the stack that has an unmanaged resource in its code, or would adopt it. If there is code but no such
+	// stack, WhyNoAdopter says why.
+	Adopter      *stack.Stack
+	WhyNoAdopter string
+	// Written is the instance that stands for an unmanaged resource, or nil.
+	Written *eval.Instance
+	// SpokenFor has a result for each of its Grants.
+	SpokenFor []*Result
 }
 
 // Differs reports whether any value differs from the live one, in the state or in the code.

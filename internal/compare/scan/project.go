@@ -47,6 +47,7 @@ func (p *pass) quotaOf(instance *tfstate.Instance) gcp.Quota {
 
 func (p *pass) compare(ctx context.Context, source readers.Source, project *Project) part {
 	reading, options := Read(ctx, p.Catalog, source, project), p.comparing(project.Request)
+	options.KeepsLive = p.keeps
 	var found part
 	take := func(result *drift.Result) { found.results = append(found.results, p.withCode(result, value.Value{})) }
 	reading.JudgeManaged(ctx, options, take)

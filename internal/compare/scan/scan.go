@@ -43,6 +43,9 @@ type Scan struct {
 	// KeepsValues, if set, picks the results that keep their values although nothing differs.
 	KeepsValues func(*drift.Result) bool
 
+	// KeepsStrays keeps the values of all that is unmanaged, so that it can be adopted.
+	KeepsStrays bool
+
 	// Progress and Warn may be called from any goroutine.
 	Progress, Warn func(string)
 }
@@ -53,6 +56,9 @@ func (s *Scan) Run(ctx context.Context) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, warning := range outcome.warnings {
+		s.Warn(warning)
+	}
 	s.warnOfIdleOptions(outcome)
 	return outcome, nil
 }
@@ -62,6 +68,8 @@ type pass struct {
 	*Scan
 	estate   *Estate
 	provider *pluginscan.Scanner
+	// keeps is for drift.Options.KeepsLive.
+	keeps func(*catalog.Type) bool
 }
 
 func (s *Scan) once(ctx context.Context) (*Outcome, error) {
@@ -69,21 +77,18 @@ func (s *Scan) once(ctx context.Context) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, warning := range warnings {
-		s.Warn(warning)
-	}
 	estate, err := NewEstate(ctx, s.Scope, s.Stacks, s.Source)
 	if err != nil {
 		return nil, err
 	}
-	p := &pass{Scan: s, estate: estate}
+	p := &pass{Scan: s, estate: estate, keeps: s.keepsLive()}
 	awaitProvider := p.startProvider(ctx)
 	defer p.stopProvider()
 	var discovery *Discovery
 	var searching parallel.Group
 	searching.Go(func() { discovery = p.discover(ctx) })
 
-	outcome := &Outcome{Stacks: s.Stacks, scope: s.Scope, Unapplied: s.unapplied()}
+	outcome := &Outcome{Stacks: s.Stacks, scope: s.Scope, Unapplied: s.unapplied(), warnings: warnings}
 	for _, unread := range s.Stacks.Unread {
 		outcome.Errors = append(outcome.Errors, Error{Message: unread.Err.Error()})
 	}
@@ -98,6 +103,9 @@ func (s *Scan) once(ctx context.Context) (*Outcome, error) {
 	outcome.add(byProvider)
 	outcome.addProjectsOf(byProvider.results)
 
+	if err := outcome.settleStrays(); err != nil {
+		return nil, err
+	}
 	slices.SortStableFunc(outcome.Results, func(a, b *Result) int { return catalog.Compare(a.ID, b.ID) })
 	return outcome, nil
 }
@@ -153,6 +161,10 @@ func (s *Scan) withCode(compared *drift.Result, planned value.Value) *Result {
 			const note = "the code no longer has it, so the next apply destroys it"
 			result.Notes = append(result.Notes, drift.Note{Text: note})
 		}
+	}
+	if isDropped(compared, code) {
+		result.IsSettled = true
+		result.Notes = append(result.Notes, drift.Note{Text: "the code no longer has it, so the next apply forgets it"})
 	}
 	isWanted := s.KeepsValues != nil && s.KeepsValues(compared)
 	if !result.Differs() && !isWanted {

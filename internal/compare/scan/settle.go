@@ -32,6 +32,9 @@ const statesAtOnce = 16
 // settled does not take an apply for drift. If a state with findings has moved, it scans once more.
 func (s *Scan) settled(ctx context.Context) (*Outcome, error) {
 	outcome, err := s.once(ctx)
+	if err == nil && outcome.trustDropped() {
+		outcome, err = s.once(ctx)
+	}
 	if err != nil || s.Watcher == nil {
 		return outcome, err
 	}

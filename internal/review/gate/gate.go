@@ -30,6 +30,7 @@ func (g *Gate) Assess(result *scan.Result, r findings.Resource) findings.Resourc
 			r.Changes[i].Code = placeOf(block.Locate(change.Path).Range)
 		}
 	}
+	r.KeptByCode = result.IsSettled
 	if result.Code != nil {
 		addCode(result, &r)
 	}

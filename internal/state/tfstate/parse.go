@@ -85,6 +85,8 @@ func (p *parser) topLevel(key string) (err error) {
 		p.version, err = p.Value()
 	case "lineage":
 		err = p.Text(&p.state.Lineage)
+	case "terraform_version":
+		err = p.Text(&p.state.WrittenBy)
 	case "serial":
 		err = p.Text(&p.state.Serial)
 	case "resources":

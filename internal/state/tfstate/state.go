@@ -18,6 +18,8 @@ type State struct {
 	Stack   string
 	Lineage string
 	Serial  string
+	// WrittenBy is the version of Terraform or OpenTofu that wrote it.
+	WrittenBy string
 	// ByTofu is set if its providers come from OpenTofu's registry.
 	ByTofu bool
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"driftscan/internal/base/resource"
+	"driftscan/internal/base/value"
 )
 
 // ID identifies a resource, whichever way a state or an API spells it.
@@ -102,6 +103,23 @@ func (id ID) Arguments() []Argument {
 		}
 	}
 	return arguments
+}
+
+// NamesHolderWhole reports whether a type is of grants that name their resource with its project.
+func (t *Type) NamesHolderWhole() bool {
+	return t.IsGrant() && (t.Parent.Policy.ByWholeName || t.Parent.Policy.ImportLacksProject)
+}
+
+// Naming returns the Arguments as code would have them.
+func (id ID) Naming() value.Value {
+	naming := value.NewObject()
+	for _, argument := range id.Arguments() {
+		if argument.OfParent && id.Type.NamesHolderWhole() {
+			argument.Value = id.ParentID().Path()
+		}
+		naming = naming.With(argument.Name, value.NewString(argument.Value))
+	}
+	return naming
 }
 
 // Compare orders ids by container, type, location and name.

@@ -35,7 +35,9 @@ const customDomain = ".iam.gserviceaccount.com"
 // ServiceAccount is an identity for a program.
 var ServiceAccount = catalog.Definition{
 	Name:     "google_service_account",
-	Identity: catalog.Identity{Path: "projects/{project}/serviceAccounts/{email}", Resolve: projectFromEmail},
+	Identity: catalog.Identity{
+		Path: "projects/{project}/serviceAccounts/{email}", Resolve: resolveAccount, Reads: []string{"account_id"},
+	},
 	Source:   catalog.Listed(accounts, "ServiceAccount"),
 	Policy: &catalog.Policy{
 		Attribute:   "service_account_id",
@@ -61,6 +63,20 @@ var ServiceAccount = catalog.Definition{
 		NamedBy: "account_id",
 		Tidy:    tidyAccount,
 	},
+}
+
+// resolveAccount works out the address of an account that only code has so far.
+func resolveAccount(id catalog.ID, attributes value.Value) catalog.ID {
+	name := attributes.Get("account_id").Text()
+	if id.Name != "" || name == "" || id.Container == "" {
+		return projectFromEmail(id, attributes)
+	}
+	host := id.Container
+	if domain, project, isInDomain := strings.Cut(host, ":"); isInDomain {
+		host = project + "." + domain
+	}
+	id.Name = name + "@" + host + customDomain
+	return id
 }
 
 // projectFromEmail is for a name that has "-" in the place of the project.

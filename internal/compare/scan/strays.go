@@ -1,0 +1,130 @@
+package scan
+
+import (
+	"slices"
+
+	"driftscan/internal/code/eval"
+	"driftscan/internal/code/stack"
+	"driftscan/internal/compare/drift"
+	"driftscan/internal/compare/stray"
+	"driftscan/internal/types/catalog"
+)
+
+// What the code has adopted or dropped is settled before the apply that tells the state.
+
+// keepsLive picks the types whose unmanaged objects code may stand for.
+func (s *Scan) keepsLive() func(*catalog.Type) bool {
+	isAwaited := map[string]bool{}
+	for _, code := range s.Stacks.Evaluated() {
+		for _, instance := range code.Instances {
+			if instance.StoredAs == "" {
+				isAwaited[instance.Type] = true
+			}
+		}
+	}
+	return func(t *catalog.Type) bool { return s.KeepsStrays || isAwaited[t.Name] }
+}
+
+// settleStrays finds the unmanaged objects that code has already, and a stack for each of the others.
+func (o *Outcome) settleStrays() error {
+	if len(o.Stacks.Evaluated()) == 0 {
+		return nil
+	}
+	var unmanaged []*drift.Result
+	results := map[*drift.Result]*Result{}
+	for _, result := range o.Results {
+		if result.Status == drift.Unmanaged {
+			unmanaged, results[result.Result] = append(unmanaged, result.Result), result
+		}
+		for _, grant := range result.Grants {
+			results[grant] = &Result{Result: grant}
+		}
+	}
+	if len(unmanaged) == 0 {
+		return nil
+	}
+	o.Strays = stray.NewIndex(unmanaged)
+	for _, s := range slices.Concat(o.Stacks.Stacks, o.Stacks.Others) {
+		if err := o.recognizeIn(s, results); err != nil {
+			return err
+		}
+	}
+	adopters := stray.NewAdopters(o.Stacks)
+	for _, result := range results {
+		if result.Adopter == nil {
+			result.Adopter, result.WhyNoAdopter = adopters.Of(result.ID)
+		}
+	}
+	for _, holder := range unmanaged {
+		o.addGrantsOf(results[holder], results)
+	}
+	return nil
+}
+
+// recognizeIn evaluates a stack's code again, since one new instance may take its name from another.
+func (o *Outcome) recognizeIn(s *stack.Stack, results map[*drift.Result]*Result) error {
+	isNew := func(instance *eval.Instance) bool { return instance.StoredAs == "" && !instance.IsData }
+	if len(o.Strays.All) == 0 || s.Code == nil || !slices.ContainsFunc(s.Code.Instances, isNew) {
+		return nil
+	}
+	finder, inputs := o.Strays.For(s.State), s.Code.Inputs
+	inputs.Recognize = finder.Recognize
+	code, err := eval.Evaluate(inputs)
+	if err != nil {
+		return err
+	}
+	isAdopted := map[string]bool{}
+	for _, instance := range code.Instances {
+		found := finder.Of(instance)
+		if found == nil || results[found.Result].IsSettled {
+			continue
+		}
+		result := results[found.Result]
+		result.Adopter, result.Written, result.IsSettled = s, instance, instance.IsImported || found.IsMember()
+		isAdopted[instance.Address] = result.IsSettled
+		note := "the code has it as " + instance.Address + ", so the next apply adopts it"
+		if !result.IsSettled {
+			note = "the code has it as " + instance.Address + ", but with no import block, so an apply would fail"
+		}
+		result.Notes = append(result.Notes, drift.Note{Text: note})
+	}
+	o.Unapplied = slices.DeleteFunc(o.Unapplied, func(u Unapplied) bool {
+		return u.State == s.State.Source && isAdopted[u.Address]
+	})
+	return nil
+}
+
+// addGrantsOf makes findings of the grants on a resource that is settled, and so no longer speaks for them.
+func (o *Outcome) addGrantsOf(holder *Result, results map[*drift.Result]*Result) {
+	for _, grant := range holder.Grants {
+		if holder.IsSettled {
+			o.Results = append(o.Results, results[grant])
+		} else {
+			holder.SpokenFor = append(holder.SpokenFor, results[grant])
+		}
+	}
+}
+
+// isDropped reports whether the code plainly no longer has a resource that is missing.
+func isDropped(compared *drift.Result, code *eval.Evaluation) bool {
+	if code == nil || compared.Status != drift.Missing || compared.IsShared {
+		return false
+	}
+	return code.Find(compared.Address()) == nil && !code.MayHave(compared.Address())
+}
+
+// trustDropped tells the stacks what is missing, and reports whether that lifts a doubt about their variables:
+// an entry that was dropped from a default looks like a file of variables that was not found.
+func (o *Outcome) trustDropped() bool {
+	gone := map[*stack.Stack][]string{}
+	for _, result := range o.Results {
+		if s := o.Stacks.Of(result.StateName()); result.Status == drift.Missing {
+			gone[s] = append(gone[s], result.Address())
+		}
+	}
+	isLifted := false
+	for s, addresses := range gone {
+		isLifted = s.Forget(addresses) || isLifted
+	}
+	return isLifted
+}
