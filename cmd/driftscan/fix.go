@@ -6,15 +6,18 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"driftscan/internal/base/secret"
 	"driftscan/internal/base/terminal"
 	"driftscan/internal/base/textio"
 	"driftscan/internal/command/run"
 	"driftscan/internal/edit/fix"
+	"driftscan/internal/review/advice"
 	"driftscan/internal/review/findings"
 )
 
@@ -34,10 +37,13 @@ func (a *app) fixCommand() *cobra.Command {
 		Use:   "fix",
 		Short: "Write live values into the code, where that can be proved right",
 		Long: `Print the patch that makes the code say what is live, for changed and diverged attributes.
-Each edit is proved: the edited code has the live value, and no other value changes. Files change only with --write.
+--adopt also writes unmanaged resources into the code, and --drop-missing takes deleted ones out.
+Each edit is proved: the edited code has the live value, and no other value changes.
+Files change only with --write.
 
 Exit codes: 0 the edits keep every change, 2 some are left to a person, 1 an error or an incomplete scan.`,
 		Example: `  driftscan fix --all
+  driftscan fix --all --adopt --drop-missing --write
   driftscan fix --all --var-file env/prod.tfvars --write
   driftscan fix --config infra --only 'module.lb.google_compute_backend_service.default["web"]' | git apply`,
 		Args: cobra.NoArgs,
@@ -52,7 +58,9 @@ Exit codes: 0 the edits keep every change, 2 some are left to a person, 1 an err
 	flags.StringArrayVar(&f.configs, "config", []string{"."},
 		"`folder` or glob of root modules, whose code is edited; FOLDER=GLOB names their states; repeats")
 	flags.StringArrayVar(&f.Only, "only", nil,
-		"keep only the changes of this resource's or module's `address`, or of STACK:ADDRESS; repeats")
+		"edit only for this resource's or module's `address`, STACK:ADDRESS, or unmanaged id; repeats")
+	flags.BoolVar(&f.Adopt, "adopt", false, "write unmanaged resources and grants into the code, with import blocks")
+	flags.BoolVar(&f.DropMissing, "drop-missing", false, "take resources that were deleted out of the code")
 	flags.BoolVar(&f.KeepRisky, "keep-risky", false, "also keep changes that let someone in, or take a protection off")
 	flags.BoolVar(&f.write, "write", false, "change the files, all of them or none")
 	return command
@@ -118,9 +126,17 @@ func (a *app) printPatch(patch string) error {
 	return err
 }
 
+var doneTitles = map[fix.Action]string{fix.Keep: "Kept", fix.Adopt: "Adopted", fix.Drop: "Dropped"}
+
 func (a *app) explainFix(fixed *run.Fixed, f *fixFlags) {
-	a.listVerdicts("Kept", fixed.Kept, fixed.HasSeveralStacks)
+	for _, action := range []fix.Action{fix.Keep, fix.Adopt, fix.Drop} {
+		done := slices.DeleteFunc(slices.Clone(fixed.Kept), func(v fix.Verdict) bool { return v.Action != action })
+		a.listVerdicts(doneTitles[action], done, fixed.HasSeveralStacks)
+	}
 	a.listVerdicts("Left to you", fixed.Left, fixed.HasSeveralStacks)
+	if fixed.AppliedImports > 0 {
+		a.tell("Removed %s that had been applied.", terminal.Plural(fixed.AppliedImports, "import block"))
+	}
 	if fixed.SomeAreMissing {
 		a.tell("Some resources are missing. `terraform apply` creates them, and `driftscan report` names them.")
 	}
@@ -132,10 +148,13 @@ func (a *app) explainFix(fixed *run.Fixed, f *fixFlags) {
 	case len(fixed.Files) == 0 && len(fixed.Left) > 0:
 		a.tell("No edit was made.")
 		return
-	case len(fixed.Files) == 0:
-		a.tell("Nothing to change. For resources that no state has, see `driftscan generate`.")
+	case len(fixed.Files)+len(fixed.Kept) == 0 && f.Adopt:
+		a.tell("Nothing to change.")
 		return
-	case !f.write:
+	case len(fixed.Files) == 0 && !f.Adopt:
+		a.tell("Nothing to change. For resources that no state has, add --adopt.")
+		return
+	case len(fixed.Files) > 0 && !f.write:
 		if fixed.Top != "." {
 			a.tell("The patch's paths start at %s, so apply it there.", fixed.Top)
 		}
@@ -143,8 +162,11 @@ func (a *app) explainFix(fixed *run.Fixed, f *fixFlags) {
 		a.tell("No file was changed. To change %s, run this again with --write.", files)
 		return
 	}
-	a.tell("Changed %s. Next, check that the plan leaves the kept values alone, and bring the state up to date:",
-		terminal.Plural(len(fixed.Files), "file"))
+	changed := "Changed " + terminal.Plural(len(fixed.Files), "file") + "."
+	if len(fixed.NextCommands) > 0 {
+		changed += " Next, check that the plan leaves the kept values alone, and bring the state up to date:"
+	}
+	a.tell("%s", changed)
 	for _, command := range fixed.NextCommands {
 		a.tell("  %s", command)
 	}
@@ -156,11 +178,7 @@ func (a *app) listVerdicts(title string, verdicts []fix.Verdict, namesStacks boo
 		a.tell("%s (%d):", title, len(verdicts))
 	}
 	for _, v := range verdicts {
-		name := v.Result.Address()
-		if namesStacks {
-			name += " in " + v.Result.Instance.State.Name()
-		}
-		line := "  " + name + ": " + findings.Show(v.Result.Result, v.Difference).Path.String()
+		line := "  " + subjectOf(v, namesStacks)
 		if v.Position.File != "" {
 			line += ", at " + v.Position.String()
 		}
@@ -168,8 +186,32 @@ func (a *app) listVerdicts(title string, verdicts []fix.Verdict, namesStacks boo
 		if v.Why != "" {
 			a.tell("    %s", v.Why)
 		}
+		if removal := advice.Removal(v.Result); v.Why != "" && v.Result.Risk != "" && removal != "" {
+			a.tell("    %s", removal)
+		}
 		if v.HasComment {
 			a.tell("    check the comment on that line, which may no longer be true")
 		}
+	}
+}
+
+func subjectOf(v fix.Verdict, namesStacks bool) string {
+	name, stack := v.Result.Address(), ""
+	switch {
+	case !namesStacks:
+	case v.Result.Instance != nil:
+		stack = " in " + v.Result.Instance.State.Name()
+	case v.Result.Adopter != nil && v.Why == "":
+		stack = " in " + v.Result.Adopter.State.Name()
+	}
+	switch {
+	case v.Action == fix.Keep:
+		return name + stack + ": " + findings.Show(v.Result.Result, v.Difference).Path.String()
+	case v.Action == fix.Drop:
+		return name + stack
+	case v.Why != "":
+		return v.Result.ID.Type.Name + " " + secret.Hide(v.Result.ID.String())
+	default:
+		return secret.Hide(v.Result.ID.String()+" as "+v.Address) + stack
 	}
 }

@@ -28,7 +28,7 @@ func newDraft(o catalog.Object, name string, provider schema.Provider) *draft {
 	t := o.ID.Type
 	d := &draft{name: name, Draft: catalog.Draft{Object: o, Provider: provider, Schema: provider.Schema(t.Name)}}
 	d.live = flatten.Object(o, d.Schema.Has)
-	d.Values, d.importID = d.live, importID(o.ID, provider)
+	d.Values, d.importID = d.live, ImportID(o.ID, provider)
 	if t.IsGrant() {
 		d.markRisk(t.RiskOfNew(d.live))
 	}

@@ -58,7 +58,9 @@ type generator struct {
 	Target
 	taken      map[string]bool
 	references *references
-	// projects has the name of each project's local value.
+	// around is for a block that joins a module alone.
+	around Surroundings
+	// projects has the reference for each project.
 	projects  map[string]string
 	variables []variable
 	module    Module
@@ -168,7 +170,7 @@ func (g *generator) add(stem, extension string, blocks ...[]byte) string {
 
 // ImportBlock returns the block that imports a resource under a name.
 func ImportBlock(id catalog.ID, name string, provider schema.Provider) []byte {
-	return importBlock(id.Type.Name, name, importID(id, provider))
+	return importBlock(id.Type.Name, name, ImportID(id, provider))
 }
 
 func importBlock(typeName, name, id string) []byte {
@@ -177,14 +179,6 @@ func importBlock(typeName, name, id string) []byte {
 	body.SetAttributeRaw("to", reference(typeName, name))
 	body.SetAttributeValue("id", cty.StringVal(id))
 	return file.Bytes()
-}
-
-func importID(id catalog.ID, provider schema.Provider) string {
-	older := id.Type.Code.OlderImport
-	if older != "" && provider.Major < 7 {
-		return id.Fill(older)
-	}
-	return id.ImportID()
 }
 
 func (g *generator) versions() []byte {

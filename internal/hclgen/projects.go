@@ -20,7 +20,7 @@ func (g *generator) nameProjects(drafts []*draft) {
 		}
 	}
 	for _, project := range slices.Sorted(maps.Keys(g.projects)) {
-		g.projects[project] = g.localFor(project)
+		g.projects[project] = "local." + g.localFor(project)
 	}
 }
 
@@ -44,9 +44,8 @@ func (g *generator) localFor(project string) string {
 
 // project returns the local value for a project's id, or nil if the code has nothing in that project.
 func (g *generator) project(id string) hclwrite.Tokens {
-	name := g.projects[id]
-	if name != "" {
-		return reference("local", name)
+	if g.projects[id] != "" {
+		return hclwrite.TokensForIdentifier(g.projects[id])
 	}
 	return nil
 }
@@ -66,7 +65,7 @@ func (g *generator) addProjectFile(drafts []*draft) {
 	file := hclwrite.NewEmptyFile()
 	locals := file.Body().AppendNewBlock("locals", nil).Body()
 	for _, project := range slices.Sorted(maps.Keys(g.projects)) {
-		name := g.projects[project]
+		name := strings.TrimPrefix(g.projects[project], "local.")
 		if g.taken["local."+name] {
 			locals.SetAttributeRaw(name, literal(value.NewString(project)))
 		}

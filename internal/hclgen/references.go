@@ -18,6 +18,8 @@ type references struct {
 	// byValue has, for each "TYPE.ATTRIBUTE" that was asked for, the resources by that attribute's value.
 	byValue map[string]map[string][]*draft
 	uses    map[*draft][]*draft
+	// outside, if set, finds those that the module has already.
+	outside func(candidate, text string) string
 }
 
 func newReferences(drafts []*draft) *references {
@@ -97,7 +99,10 @@ func (r *references) use(user *draft, candidate, text string) hclwrite.Tokens {
 		}
 		used = other
 	}
-	if used == nil || r.reaches(used, user, map[*draft]bool{}) {
+	if used == nil {
+		return r.outsideReference(candidate, text)
+	}
+	if r.reaches(used, user, map[*draft]bool{}) {
 		return nil
 	}
 	if !slices.Contains(r.uses[user], used) {

@@ -23,6 +23,7 @@ func (g *generator) resourceCode(d *draft) []byte {
 	isForTop := func(path string) bool { return path == "" || !d.At(path).Exists() }
 	file.Body().AppendUnstructuredTokens(w.takeRemarks(isForTop))
 	body := file.Body().AppendNewBlock("resource", []string{d.ID.Type.Name, d.name}).Body()
+	g.writeCount(body)
 	rest := g.writeHead(body, d)
 	w.write(body, d.Schema, rest, len(body.Attributes()) > 0)
 	writeLifecycle(body, d)
@@ -58,8 +59,11 @@ func (g *generator) writeHead(body *hclwrite.Body, d *draft) value.Value {
 			body.SetAttributeRaw(argument.Name, g.parentOf(d.ID))
 		case argument.Name != "project":
 			body.SetAttributeRaw(argument.Name, literal(value.NewString(argument.Value)))
-		case !namesHolderWhole(d.ID.Type):
+		case d.ID.Type.NamesHolderWhole(), g.around.HasProject && !field.Required:
+		case g.project(argument.Value) != nil:
 			body.SetAttributeRaw(argument.Name, g.project(argument.Value))
+		default:
+			body.SetAttributeRaw(argument.Name, literal(value.NewString(argument.Value)))
 		}
 	}
 	moveUp("location")
@@ -67,24 +71,19 @@ func (g *generator) writeHead(body *hclwrite.Body, d *draft) value.Value {
 	return rest
 }
 
-// namesHolderWhole reports whether a type is of grants that name their resource with its project.
-func namesHolderWhole(t *catalog.Type) bool {
-	if !t.IsGrant() {
-		return false
-	}
-	return t.Parent.Policy.ByWholeName || t.Parent.Policy.ImportLacksProject
-}
-
 // parentOf refers to a resource's parent if that is written too, and else names it.
 func (g *generator) parentOf(id catalog.ID) hclwrite.Tokens {
 	parent := id.ParentID()
 	name, attribute := parent.Name, parent.Arguments()[0].Name
-	if namesHolderWhole(id.Type) {
+	if id.Type.NamesHolderWhole() {
 		name, attribute = parent.Path(), "id"
 	}
 	written := g.references.byID[parent]
 	if written != nil {
 		return reference(parent.Type.Name, written.name, attribute)
+	}
+	if found := g.references.outsideReference(parent.Type.Name+"."+attribute, name); found != nil {
+		return found
 	}
 	return interpolated(name, insertionsAt(projectMention, name, g.project))
 }

@@ -301,7 +301,7 @@ func TestCodeFollowsTheProvidersVersion(t *testing.T) {
 
 	policy := object("monitoring_alert_policy", "shop/alertPolicies/1", `{}`).ID
 	for major, want := range map[int]string{6: "shop projects/shop/alertPolicies/1", 7: policy.Path()} {
-		if got := importID(policy, schema.Provider{Major: major}); got != want {
+		if got := ImportID(policy, schema.Provider{Major: major}); got != want {
 			t.Errorf("provider %d imports %q, want %q", major, got, want)
 		}
 	}

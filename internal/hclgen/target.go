@@ -58,7 +58,7 @@ func (t Target) Imports(importID string) bool { return t.imports[importID] }
 // WhyNot says why a resource cannot join the module, or returns "".
 func (t Target) WhyNot(id catalog.ID) string {
 	switch {
-	case t.Imports(id.ImportID()), t.Imports(importID(id, t.Provider)):
+	case t.Imports(id.ImportID()), t.Imports(ImportID(id, t.Provider)):
 		return AlreadyImported
 	case t.Provider.Schema(id.Type.Name) == nil:
 		return fmt.Sprintf("provider %d has no %s (see --provider-version)", t.Provider.Major, id.Type.Name)

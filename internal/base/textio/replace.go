@@ -15,6 +15,8 @@ type Replacement struct {
 	// Name is how a patch names it.
 	Path, Name    string
 	Before, After []byte
+	// IsNew marks a file that is to be made, and IsGone one that is to be removed.
+	IsNew, IsGone bool
 }
 
 // ReplaceAll changes all of the files, or none. It refuses if one is read-only, or no longer as it was read.
@@ -37,9 +39,9 @@ func ReplaceAll(files []Replacement) error {
 		}
 	}
 	for i, file := range staged {
-		if err := file.put(file.changed, files[i].After); err != nil {
+		if err := file.commit(files[i]); err != nil {
 			for j, touched := range staged[:i+1] {
-				err = errors.Join(err, touched.put(touched.original, files[j].Before))
+				err = errors.Join(err, touched.undo(files[j]))
 			}
 			return fmt.Errorf("writing %s: %w", files[i].Path, err)
 		}
@@ -52,6 +54,32 @@ type stagedFile struct {
 	target, changed, original string
 	// isRewritten is set where a rename would break a hard link, or change the owner.
 	isRewritten bool
+}
+
+func (f stagedFile) commit(file Replacement) error {
+	if file.IsGone {
+		return os.Remove(f.target)
+	}
+	return f.put(f.changed, file.After)
+}
+
+func (f stagedFile) undo(file Replacement) error {
+	switch {
+	case file.IsNew:
+		return os.Remove(f.target)
+	case file.IsGone:
+		return os.Rename(f.original, f.target)
+	default:
+		return f.put(f.original, file.Before)
+	}
+}
+
+func stageNew(file Replacement) (stagedFile, error) {
+	if _, err := os.Lstat(file.Path); err == nil {
+		return stagedFile{}, errors.New("it has been made since the code was read: run the command again")
+	}
+	staged := stagedFile{target: file.Path, changed: filepath.Join(filepath.Dir(file.Path), ".driftscan-"+rand.Text())}
+	return staged, create(staged.changed, 0o644, file.After)
 }
 
 func (f stagedFile) put(copyPath string, content []byte) error {
@@ -68,6 +96,9 @@ func (f stagedFile) put(copyPath string, content []byte) error {
 }
 
 func stage(file Replacement) (stagedFile, error) {
+	if file.IsNew {
+		return stageNew(file)
+	}
 	target, err := filepath.EvalSymlinks(file.Path)
 	if err != nil {
 		return stagedFile{}, err

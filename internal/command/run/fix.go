@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"driftscan/internal/code/eval"
+	"driftscan/internal/code/stack"
 	"driftscan/internal/compare/drift"
 	"driftscan/internal/compare/scan"
 	"driftscan/internal/edit/fix"
@@ -55,7 +56,7 @@ func Fix(ctx context.Context, outside Outside, options FixOptions) (*Fixed, erro
 	if err != nil {
 		return nil, err
 	}
-	job.ManagedOnly = true
+	job.ManagedOnly, job.KeepsStrays = !options.Adopt, options.Adopt
 	scanned, err := s.runScan(ctx, job)
 	if err != nil {
 		return nil, err
@@ -65,27 +66,46 @@ func Fix(ctx context.Context, outside Outside, options FixOptions) (*Fixed, erro
 	}
 	fixed := &Fixed{Errors: scanned.Errors, MoreWithAll: scanned.MoreWithAll()}
 	fixed.HasSeveralStacks = len(scanned.Stacks.Stacks) > 1
-	fixed.SomeAreMissing = someAreMissing(scanned, options.Options)
+	fixed.SomeAreMissing = !options.DropMissing && someAreMissing(scanned, options.Options)
 	if err := checkOnly(scanned, options.Only); err != nil || !scanned.IsComplete() {
 		return fixed, err
 	}
 	s.Progress("Proving edits")
+	options.Unmanaged, options.Strays = slices.DeleteFunc(slices.Clone(scanned.Results), isManaged), scanned.Strays
 	fixed.Outcome, err = fix.Plan(ctx, stacksToFix(scanned, s.Getenv), options.Options)
 	if err != nil {
 		return nil, err
 	}
-	advisor := advice.Advisor{Stacks: scanned.Stacks}
-	for i, kept := range fixed.Kept {
-		if i == 0 || kept.Result.StateName() != fixed.Kept[i-1].Result.StateName() {
-			fixed.NextCommands = append(fixed.NextCommands, advisor.AfterFix(kept.Result)...)
-		}
-	}
+	fixed.NextCommands = nextCommands(scanned.Stacks, fixed.Kept)
 	return fixed, nil
 }
 
+func nextCommands(stacks stack.Set, kept []fix.Verdict) []string {
+	var commands []string
+	for _, s := range stacks.Stacks {
+		isEdited, needsApply := false, false
+		var imports []advice.Import
+		for _, v := range kept {
+			if v.Result.Adopter != s && v.Result.StateName() != s.State.Source {
+				continue
+			}
+			isEdited, needsApply = true, needsApply || v.Action != fix.Keep
+			if v.ImportByHand != "" {
+				imports = append(imports, advice.Import{Address: v.Address, ID: v.ImportByHand})
+			}
+		}
+		if isEdited {
+			commands = append(commands, advice.Advisor{Stacks: stacks}.AfterFix(s.State.Source, needsApply, imports)...)
+		}
+	}
+	return commands
+}
+
+func isManaged(r *scan.Result) bool { return r.Status != drift.Unmanaged }
+
 func someAreMissing(scanned *scan.Outcome, options fix.Options) bool {
 	isGone := func(r *scan.Result) bool {
-		return r.Status == drift.Missing && options.Chooses(r.StackName(), r.Address())
+		return r.Status == drift.Missing && !r.IsSettled && options.Chooses(r.StackName(), r.Address())
 	}
 	wasNeverMade := func(instance scan.Unapplied) bool {
 		return options.Chooses(scanned.Stacks.Of(instance.State).Name, instance.Address)
@@ -98,6 +118,9 @@ func checkOnly(scanned *scan.Outcome, addresses []string) error {
 	var problems []error
 	for _, only := range addresses {
 		isIn := func(r *scan.Result) bool {
+			if !isManaged(r) {
+				return r.ID.String() == only
+			}
 			return fix.Options{Only: []string{only}}.Chooses(r.StackName(), r.Address())
 		}
 		if !slices.ContainsFunc(scanned.Results, isIn) {
@@ -112,7 +135,7 @@ func checkOnly(scanned *scan.Outcome, addresses []string) error {
 func stacksToFix(scanned *scan.Outcome, getenv func(string) string) []fix.Stack {
 	differing := map[string][]*scan.Result{}
 	for _, result := range scanned.Results {
-		if result.Differs() {
+		if result.Differs() || result.Status == drift.Missing {
 			differing[result.StateName()] = append(differing[result.StateName()], result)
 		}
 	}
@@ -120,7 +143,8 @@ func stacksToFix(scanned *scan.Outcome, getenv func(string) string) []fix.Stack 
 	hasState := map[string]bool{}
 	for _, s := range slices.Concat(scanned.Stacks.Stacks, scanned.Stacks.Others) {
 		if s.Code != nil {
-			stacks = append(stacks, fix.Stack{Inputs: s.Code.Inputs, Results: differing[s.State.Source]})
+			stack := fix.Stack{Inputs: s.Code.Inputs, State: s.State, Code: s.Code, Results: differing[s.State.Source]}
+			stacks = append(stacks, stack)
 			hasState[s.Config.Folder] = true
 		}
 	}

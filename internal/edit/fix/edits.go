@@ -90,6 +90,12 @@ func (s source) add(holder hclsyntax.Node, key string, want value.Value, refer r
 	if key != "" {
 		text = s.entry(key, text)
 	}
+	return s.addText(holder, key == "", text)
+}
+
+// addText puts an element last in its holder.
+func (s source) addText(holder hclsyntax.Node, isItem bool, text string) proof.Edit {
+	elements, whole := elementsOf(holder), spanOf(holder.Range())
 	body, isBody := holder.(*hclsyntax.Body)
 	switch {
 	case s.syntax == inJSON:
@@ -97,8 +103,8 @@ func (s source) add(holder hclsyntax.Node, key string, want value.Value, refer r
 	case isBody:
 		return s.addArgument(body, text)
 	case s.syntax == inYAML && !strings.ContainsRune("[{", rune(s.text[whole.start])):
-		if key == "" {
-			text = "- " + text
+		if item := strings.TrimLeft(text, "\n"); isItem {
+			text = strings.TrimSuffix(text, item) + "- " + indented(item, "  ")
 		}
 		return s.addLine(whole.end, strings.Repeat(" ", whole.start-s.lineStart(whole.start)), text)
 	default:
@@ -123,7 +129,7 @@ func (s source) addInBrackets(whole span, elements []element, text string) proof
 	hasComma := strings.HasPrefix(strings.TrimLeft(s.text[last.end:], " "), ",")
 	switch {
 	case s.isOneLine(span{last.end, whole.end}):
-		return s.insert(last.end, ", "+text)
+		return s.insert(last.end, ", "+indented(text, s.indentAt(last.end)))
 	case hasComma:
 		return s.addLine(last.end, s.indentAt(last.start), text+",")
 	case !isTuple && s.syntax != inYAML:
@@ -144,7 +150,7 @@ func (s source) addToJSON(whole span, text string) proof.Edit {
 	case s.isOneLine(whole):
 		return s.insert(end, ", "+text)
 	default:
-		return s.insert(end, ",\n"+s.indentAt(s.nextLine(whole.start))+text)
+		return s.insert(end, indented(",\n"+text, s.indentAt(s.nextLine(whole.start))))
 	}
 }
 

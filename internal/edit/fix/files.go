@@ -16,7 +16,14 @@ type File = textio.Replacement
 func Patch(files []File) string {
 	var patch strings.Builder
 	for _, file := range files {
-		_, hunks, _ := bytes.Cut(diff.Diff("a/"+file.Name, file.Before, "b/"+file.Name, file.After), []byte("\n"))
+		before, after := "a/"+file.Name, "b/"+file.Name
+		if file.IsNew {
+			before = "/dev/null"
+		}
+		if file.IsGone {
+			after = "/dev/null"
+		}
+		_, hunks, _ := bytes.Cut(diff.Diff(before, file.Before, after, file.After), []byte("\n"))
 		patch.Write(hunks)
 	}
 	return patch.String()

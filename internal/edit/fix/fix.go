@@ -1,33 +1,40 @@
 // Package fix turns drift into edits of the user's code, or into reasons why not.
 //
-// Each difference becomes a goal, which proposes edits at the origins of its value. The proof package decides
-// which of them stand.
+// Each difference, unmanaged object and missing resource becomes a goal, which proposes edits. The proof package
+// decides which of them stand.
 package fix
 
 import (
-	"context"
 	"slices"
 	"strings"
 
 	"driftscan/internal/code/eval"
 	"driftscan/internal/code/tfconfig"
-	"driftscan/internal/compare/diverge"
 	"driftscan/internal/compare/drift"
 	"driftscan/internal/compare/scan"
+	"driftscan/internal/compare/stray"
 	"driftscan/internal/edit/proof"
+	"driftscan/internal/state/tfstate"
 )
 
 // Stack is a configuration with the results of one of its states. One with none only has to stay as it is.
 type Stack struct {
-	Inputs  eval.Inputs
+	Inputs eval.Inputs
+	// State and Code are nil for one whose state is not known.
+	State   *tfstate.State
+	Code    *eval.Evaluation
 	Results []*scan.Result
 }
 
 // Options narrow what is kept.
 type Options struct {
-	// Only has addresses of resources, blocks or modules, each perhaps with STACK: in front. With none, all are kept.
-	Only      []string
-	KeepRisky bool
+	// Only has addresses of resources, blocks or modules, each perhaps with STACK: in front, and ids of unmanaged
+	// resources. With none, all are kept.
+	Only                          []string
+	KeepRisky, Adopt, DropMissing bool
+	// Unmanaged are the results to adopt, and Strays has their values.
+	Unmanaged []*scan.Result
+	Strays    *stray.Index
 	// MostEvaluated bounds the instances that the proof evaluates, if it is above zero.
 	MostEvaluated int
 }
@@ -40,7 +47,10 @@ func (o Options) Chooses(stack, address string) bool {
 
 // Outcome is what a run would keep, and what it leaves to a person.
 type Outcome struct {
+	// Kept has all that the edits settle, whether they keep, adopt or drop it.
 	Kept, Left []Verdict
+	// AppliedImports counts the import blocks of earlier runs that are removed.
+	AppliedImports int
 	// Files are sorted by path. Their names start at Top, which is seen from the working folder.
 	Files []File
 	Top   string
@@ -48,10 +58,26 @@ type Outcome struct {
 	IsCutShort bool
 }
 
-// Verdict is on one difference. Its values are true ones, which may be secrets.
+// Action is what an edit does about a finding.
+type Action string
+
+// The actions.
+const (
+	Keep  Action = "keep"
+	Adopt Action = "adopt"
+	Drop  Action = "drop"
+)
+
+// Verdict is on one difference, or on a whole resource. Its values are true ones, which may be secrets.
 type Verdict struct {
 	Result *scan.Result
+	Action Action
+	// Difference is what is to be kept.
 	drift.Difference
+	// Address is that of the instance which is dropped, or which adopts.
+	Address string
+	// ImportByHand is the id to import, where the stack can take no import block for it.
+	ImportByHand string
 	// Position is the line that was edited, or else the one to edit.
 	Position tfconfig.Position
 	// HasComment marks an edited line with a comment, which may no longer be true.
@@ -60,76 +86,15 @@ type Verdict struct {
 	Why string
 }
 
-// Plan works out the edits. It changes no file.
-func Plan(ctx context.Context, stacks []Stack, options Options) (*Outcome, error) {
-	all := resources{}
-	task := proof.Task{Review: all.review, MostEvaluated: options.MostEvaluated}
-	var verdicts []Verdict
-	for i, stack := range stacks {
-		task.Stacks = append(task.Stacks, stack.Inputs)
-		for _, result := range stack.Results {
-			r := &drifted{Result: result, options: options, stack: i}
-			if result.Code != nil {
-				all[instanceKey{i, result.Code.Address}] = r
-			}
-			if options.Chooses(result.StackName(), result.Address()) {
-				found, goals := r.goals()
-				verdicts, task.Goals = append(verdicts, found...), append(task.Goals, goals...)
-			}
-		}
-	}
-	proved, err := proof.Prove(ctx, task)
-	if err != nil {
-		return nil, err
-	}
-	return outcomeOf(verdicts, proved), nil
-}
-
-// goals returns a verdict on each of the resource's differences, and a goal for each that has no reason to be left.
-func (r *drifted) goals() (verdicts []Verdict, goals []proof.Goal) {
-	for i, change := range r.Changes {
-		if why := whyCodeIsUnknown(r.Result, i); why != "" {
-			verdict := Verdict{Result: r.Result, Difference: change.Difference, Why: why}
-			if r.Code != nil {
-				verdict.Position = r.Code.Position()
-			}
-			verdicts = append(verdicts, verdict)
-		}
-	}
-	if r.Code == nil {
-		return verdicts, nil
-	}
-	left := map[string]bool{}
-	for _, m := range fixable(r.Code.Mismatches) {
-		verdict := Verdict{Result: r.Result, Difference: m.Difference, Why: r.whyNot(m)}
-		verdict.Position = diverge.OriginOf(r.Code.Instance, m.Difference)
-		verdicts = append(verdicts, verdict)
-		if verdict.Why == "" {
-			goals = append(goals, newKeeping(r, m, left))
-		} else {
-			left[m.Path.String()] = true
-		}
-	}
-	return verdicts, goals
-}
-
-// outcomeOf gives each verdict that is still open the outcome of its goal.
-func outcomeOf(verdicts []Verdict, proved *proof.Result) *Outcome {
-	outcome, ends := &Outcome{Files: proved.Files, Top: proved.Top}, proved.Outcomes
+func outcomeOf(verdicts []*Verdict) *Outcome {
+	outcome := new(Outcome)
 	for _, verdict := range verdicts {
-		if verdict.Why != "" {
-			outcome.Left = append(outcome.Left, verdict)
-			continue
+		if verdict.Why == "" {
+			outcome.Kept = append(outcome.Kept, *verdict)
+		} else {
+			outcome.Left = append(outcome.Left, *verdict)
 		}
-		end := ends[0]
-		verdict.Why, ends = end.Why, ends[1:]
-		if end.Why != "" {
-			outcome.Left = append(outcome.Left, verdict)
-			outcome.IsCutShort = outcome.IsCutShort || end.Why == proof.TooMany
-			continue
-		}
-		verdict.Position, verdict.HasComment = end.Position, hasComment(end.Position.File, end.Line)
-		outcome.Kept = append(outcome.Kept, verdict)
+		outcome.IsCutShort = outcome.IsCutShort || verdict.Why == proof.TooMany
 	}
 	return outcome
 }

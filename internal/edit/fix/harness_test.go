@@ -24,7 +24,11 @@ import (
 type files map[string]string
 
 // deployed is a resource of a test's state. before is its API object as it was applied, and now what differs since.
+// One with only a type for its address is in no state.
 type deployed struct{ address, before, now string }
+
+// deleted is what is now true of a resource that is gone.
+const deleted = `{"name": ""}`
 
 // stack is a model-written root module, with its state and its cloud.
 type stack struct {
@@ -33,6 +37,8 @@ type stack struct {
 	options   run.FixOptions
 	// inState and inExport have a resource that no API object of its own stands for.
 	inState, inExport string
+	// version is that of the Terraform which wrote the state.
+	version string
 	// prepare, if there is one, runs once the files are written.
 	prepare func(folder string) error
 }
@@ -97,15 +103,21 @@ func (s stack) fix(t *testing.T) (*fix.Outcome, files) {
 	var resources, assets []string
 	for _, resource := range s.resources {
 		inState, inExport := resource.entries()
-		resources, assets = append(resources, inState), append(assets, inExport)
+		if strings.Contains(resource.address, ".") {
+			resources = append(resources, inState)
+		}
+		if resource.now != deleted {
+			assets = append(assets, inExport)
+		}
 	}
 	if s.inState != "" {
 		resources, assets = append(resources, s.inState), append(assets, s.inExport)
 	}
 	write(t, s.files)
 	write(t, files{
-		"terraform.tfstate": `{"version": 4, "resources": [` + strings.Join(resources, ",") + `]}`,
-		"cloud.jsonl":       strings.Join(assets, ""),
+		"terraform.tfstate": `{"version": 4, "terraform_version": "` + cmp.Or(s.version, "1.9.0") + `", "resources": [` +
+			strings.Join(resources, ",") + `]}`,
+		"cloud.jsonl": strings.Join(assets, ""),
 	})
 	if s.prepare != nil {
 		if err := s.prepare(folder); err != nil {

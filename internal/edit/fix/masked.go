@@ -17,7 +17,9 @@ func PatchForReport(
 ) (shown string, hidden int) {
 	secrets := new(secrecy.Texts)
 	for _, kept := range outcome.Kept {
-		kept.Result.Secrecy().Collect(secrets, kept.Field, kept.Got)
+		if kept.Action == Keep {
+			kept.Result.Secrecy().Collect(secrets, kept.Field, kept.Got)
+		}
 	}
 	for _, evaluation := range code {
 		evaluation.CollectSecrets(secrets)

@@ -28,6 +28,8 @@ type source struct {
 	text       string
 	syntax     syntax
 	isData     bool
+	// cutsComments is set where the comments in and above what is cut go with it.
+	cutsComments bool
 }
 
 // newSource goes by how the file was read. As for Terraform, a file of variables is HCL unless its name says JSON.
@@ -39,6 +41,11 @@ func newSource(path, text string, at eval.Origin) source {
 	case at.Decoder == "yamldecode":
 		s.syntax = inYAML
 	}
+	return s
+}
+
+func (s source) withComments() source {
+	s.cutsComments = true
 	return s
 }
 
@@ -116,7 +123,7 @@ func indented(text, indent string) string {
 	return strings.Join(lines, "\n")
 }
 
-// cut takes a span out, with its lines if nothing else is on them. The comments in it stay.
+// cut takes a span out, with its lines if nothing else is on them. The comments in it stay, unless cutsComments is set.
 func (s source) cut(at span) proof.Edit {
 	start, after := s.lineStart(at.start), strings.TrimSpace(s.text[at.end:s.lineEnd(at.end)])
 	isAlone := strings.TrimSpace(s.text[start:at.start]) == "" && (after == "" || isComment(after))
@@ -132,8 +139,12 @@ func (s source) cut(at span) proof.Edit {
 	for _, comment := range s.commentsIn(span{at.start, lines.end}) {
 		kept.WriteString(s.indentAt(at.start) + comment + "\n")
 	}
-	if kept.Len() > 0 {
+	isAboutFile := s.aboveComments(start) == 0 && s.syntax == inYAML
+	switch {
+	case !s.cutsComments && kept.Len() > 0:
 		return s.splice(lines, kept.String())
+	case s.cutsComments && !isAboutFile:
+		lines.start = s.aboveComments(start)
 	}
 	lines = s.withSpareBlankLine(lines)
 	// With the line break before them and not the one after, a line can be added after them in the same edit.
@@ -169,13 +180,12 @@ func (s source) commentsIn(at span) []string {
 
 // withSpareBlankLine adds the blank line that would be left beside another, or beside a bracket.
 func (s source) withSpareBlankLine(lines span) span {
-	if lines.start == 0 {
-		return lines
-	}
-	above := span{s.lineStart(lines.start - 1), lines.start}
+	above := span{s.lineStart(max(lines.start-1, 0)), lines.start}
 	below := span{lines.end, s.nextLine(lines.end)}
 	before, after := strings.TrimSpace(s.text[above.start:above.end]), strings.TrimSpace(s.text[below.start:below.end])
 	switch {
+	case lines.start == 0 && after == "":
+		lines.end = below.end
 	case before == "" && (after == "" || after[0] == '}' || after[0] == ']'):
 		lines.start = above.start
 	case after == "" && strings.HasSuffix(before, "{"):
@@ -197,7 +207,7 @@ func elementsOf(holder hclsyntax.Node) []element {
 	case *hclsyntax.ObjectConsExpr:
 		for _, item := range holder.Items {
 			at := spanOf(hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range()))
-			elements = append(elements, element{span: at, value: item.ValueExpr})
+			elements = append(elements, element{at, eval.Constant(item.KeyExpr).Text(), item.ValueExpr})
 		}
 	case *hclsyntax.TupleConsExpr:
 		for _, item := range holder.Exprs {

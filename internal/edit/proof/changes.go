@@ -134,7 +134,7 @@ func changedOpaque(before, after *eval.Evaluation, changes []Change) string {
 	}
 	for _, user := range slices.Sorted(maps.Keys(changed)) {
 		cameOrWent := func(c Change) bool { return len(c.Paths) == 0 && eval.IsWithin(user, c.Address()) }
-		if !slices.ContainsFunc(changes, cameOrWent) {
+		if before.HasModuleOf(user) == after.HasModuleOf(user) && !slices.ContainsFunc(changes, cameOrWent) {
 			return user
 		}
 	}

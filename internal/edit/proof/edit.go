@@ -11,6 +11,8 @@ type Splice struct {
 	Path       string
 	Start, End int
 	Text       string
+	// Key is that of the entry which it adds, or "". A map takes one entry for each key.
+	Key string
 	// IsHCL marks a file that `terraform fmt` would align.
 	IsHCL bool
 	// IsData marks a file that the code reads with a function, so that only evaluating tells who reads it.
@@ -19,7 +21,9 @@ type Splice struct {
 
 // overlaps is false for two insertions at one place, unless they would say the same twice.
 func (s Splice) overlaps(other Splice) bool {
-	return s == other || s.Path == other.Path && s.Start < other.End && other.Start < s.End
+	addsSame := s.Key != "" && s.Key == other.Key && s.Start == other.Start
+	intersects := s.Start < other.End && other.Start < s.End
+	return s == other || s.Path == other.Path && (addsSame || intersects)
 }
 
 // Edit is the splices that stand or fall together. An empty one is a change that cannot be made.

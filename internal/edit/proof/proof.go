@@ -10,8 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-
-	"driftscan/internal/code/eval"
 )
 
 // Goal says what must be true after the edits, such as that an attribute has the live value.
@@ -41,9 +39,9 @@ type Trial struct {
 
 // Task is what is to be proved.
 type Task struct {
-	// Stacks are those that were named. The proof finds the other users of their files.
-	Stacks []eval.Inputs
-	Goals  []Goal
+	// Unedited is where it starts.
+	Unedited *Version
+	Goals    []Goal
 	// Review objects to each change that the trial's goals do not ask for.
 	Review func(Trial) Objection
 	// MostEvaluated bounds the instances that are evaluated, if it is above zero.
@@ -88,11 +86,7 @@ type prover struct {
 
 // Prove works out the edits. It changes no file.
 func Prove(ctx context.Context, task Task) (*Result, error) {
-	if len(task.Goals) == 0 {
-		return new(Result), nil
-	}
-	unedited := &Version{users: newUsers(task.Stacks), edited: map[string][]byte{}}
-	unedited.evaluations = map[int]*eval.Evaluation{}
+	unedited := task.Unedited
 	all := make([]*pursuit, len(task.Goals))
 	var stacks []int
 	for i, goal := range task.Goals {
@@ -113,7 +107,7 @@ func Prove(ctx context.Context, task Task) (*Result, error) {
 		}
 		isHalfDone := func(g *pursuit) bool { return g.isGivenUp && g.mark != nil }
 		if !slices.ContainsFunc(open, isHalfDone) {
-			return p.result(all)
+			return p.result(all), nil
 		}
 		open = slices.DeleteFunc(open, isHalfDone)
 	}

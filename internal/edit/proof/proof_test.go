@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"driftscan/internal/base/textio"
 	"driftscan/internal/code/eval"
 	"driftscan/internal/code/tfconfig"
 	"driftscan/internal/edit/proof"
@@ -55,7 +56,7 @@ func onlyWhatIsAskedFor(trial proof.Trial) proof.Objection {
 }
 
 // prove writes model-written code into a repository, and works in its folder prod.
-func prove(t *testing.T, files map[string]string, mostEvaluated int, goals ...proof.Goal) *proof.Result {
+func prove(t *testing.T, files map[string]string, mostEvaluated int, goals ...proof.Goal) proved {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	files[".git/HEAD"] = ""
@@ -71,12 +72,23 @@ func prove(t *testing.T, files map[string]string, mostEvaluated int, goals ...pr
 		t.Fatal(err)
 	}
 	stacks := []eval.Inputs{{Config: config, Getenv: func(string) string { return "" }}}
-	task := proof.Task{Stacks: stacks, Goals: goals, Review: onlyWhatIsAskedFor, MostEvaluated: mostEvaluated}
+	task := proof.Task{Unedited: proof.Unedited(stacks), Goals: goals, Review: onlyWhatIsAskedFor}
+	task.MostEvaluated = mostEvaluated
 	result, err := proof.Prove(t.Context(), task)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return result
+	written, top, err := result.Files(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return proved{result.Outcomes, written, top}
+}
+
+type proved struct {
+	Outcomes []proof.Outcome
+	Files    []textio.Replacement
+	Top      string
 }
 
 const topics = "resource \"a_b\" \"c\" {\n  for_each = toset([\"old\", \"kept\"])\n  id = uuid()\n}\n"
@@ -96,7 +108,7 @@ func TestInstancesComeAndGoAsTheGoalsSay(t *testing.T) {
 		presence{`a_b.c["kept"]`, false, "main.tf", []string{`"kept"`, `"renamed"`}})
 	want := strings.Replace(topics, `"old", "kept"`, `"kept", "new"`, 1)
 	if len(result.Files) != 1 || string(result.Files[0].After) != want {
-		t.Errorf("the files are %s", result.Files)
+		t.Errorf("the files are %+v", result.Files)
 	}
 	const created = `the value also decides which resources there are: a_b.c["renamed"] would be created`
 	for i, why := range []string{"", "", created} {

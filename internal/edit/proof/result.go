@@ -2,17 +2,10 @@ package proof
 
 import (
 	"bytes"
-	"fmt"
-	"maps"
-	"os"
 	"path/filepath"
-	"slices"
 	"sort"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
-
-	"driftscan/internal/base/textio"
 	"driftscan/internal/code/tfconfig"
 )
 
@@ -20,10 +13,10 @@ import (
 type Result struct {
 	// Outcomes has one for each goal.
 	Outcomes []Outcome
-	// Files are sorted by path. Their names start at Top.
-	Files []textio.Replacement
-	// Top is the working folder if all the files are below it, and else the repository's root, as seen from there.
-	Top string
+	// Edited is the code with all those edits.
+	Edited *Version
+
+	isHCL map[string]bool
 }
 
 // Outcome says how a goal was reached, or why not.
@@ -80,8 +73,8 @@ func (r *round) finish() error {
 	return nil
 }
 
-func (p *prover) result(goals []*pursuit) (*Result, error) {
-	result := &Result{}
+func (p *prover) result(goals []*pursuit) *Result {
+	result := &Result{Edited: p.now, isHCL: p.isHCL}
 	for _, g := range goals {
 		outcome := Outcome{Why: g.why}
 		if g.isReached && g.mark != nil {
@@ -89,28 +82,7 @@ func (p *prover) result(goals []*pursuit) (*Result, error) {
 		}
 		result.Outcomes = append(result.Outcomes, outcome)
 	}
-	paths, working := slices.Sorted(maps.Keys(p.now.edited)), tfconfig.Resolved(".")
-	top := working
-	for _, path := range paths {
-		if !tfconfig.IsInside(path, top) {
-			top = tfconfig.Repository(top)
-		}
-		for !tfconfig.IsInside(path, top) && filepath.Dir(top) != top {
-			top = filepath.Dir(top)
-		}
-	}
-	result.Top, _ = filepath.Rel(working, top) // both are absolute
-	for _, path := range paths {
-		file, err := p.replacement(path)
-		if err != nil {
-			return nil, err
-		}
-		name, _ := filepath.Rel(top, path)
-		if file.Name = filepath.ToSlash(name); !bytes.Equal(file.Before, file.After) {
-			result.Files = append(result.Files, file)
-		}
-	}
-	return result, nil
+	return result
 }
 
 func (p *prover) lineOf(m *mark) (tfconfig.Position, string) {
@@ -125,31 +97,4 @@ func (p *prover) lineOf(m *mark) (tfconfig.Position, string) {
 	}
 	line, _, _ := bytes.Cut(text[bytes.LastIndexByte(text[:m.offset], '\n')+1:], []byte("\n"))
 	return position, string(line)
-}
-
-func fromWorkingFolder(path string) string {
-	relative, _ := filepath.Rel(tfconfig.Resolved("."), path) // both are absolute
-	return relative
-}
-
-// replacement aligns a file that `terraform fmt` had aligned, and puts back the byte-order mark that reading took off.
-func (p *prover) replacement(realPath string) (textio.Replacement, error) {
-	path, edited := fromWorkingFolder(realPath), p.now.edited[realPath]
-	read, err := p.now.users.files.Text(realPath)
-	if err != nil {
-		return textio.Replacement{}, err
-	}
-	saved, err := os.ReadFile(path)
-	if err != nil {
-		return textio.Replacement{}, err
-	}
-	start, isAsRead := bytes.CutSuffix(saved, read)
-	if !isAsRead || len(start) > 0 && string(start) != "\ufeff" {
-		const problem = "%s has changed since it was read, or is not UTF-8: run fix again on UTF-8"
-		return textio.Replacement{}, fmt.Errorf(problem, path)
-	}
-	if p.isHCL[realPath] && bytes.Equal(hclwrite.Format(read), read) {
-		edited = hclwrite.Format(edited)
-	}
-	return textio.Replacement{Path: path, Before: saved, After: slices.Concat(start, edited)}, nil
 }

@@ -2,11 +2,13 @@ package proof
 
 import (
 	"maps"
+	"path/filepath"
 	"runtime"
 	"slices"
 
 	"driftscan/internal/base/parallel"
 	"driftscan/internal/code/eval"
+	"driftscan/internal/code/tfconfig"
 )
 
 // Version is all the code, with some edits made.
@@ -16,6 +18,49 @@ type Version struct {
 	edited map[string][]byte
 	// evaluations has those of the users that have read an edited file. The others' are unedited.
 	evaluations map[int]*eval.Evaluation
+}
+
+// Unedited returns the code of the stacks that were named, as it is. The proof finds the other users of their files.
+func Unedited(stacks []eval.Inputs) *Version {
+	return &Version{users: newUsers(stacks), edited: map[string][]byte{}, evaluations: map[int]*eval.Evaluation{}}
+}
+
+// Sharing returns the code of a stack, and that of the other users of one of its files, which need not exist yet.
+func (v *Version) Sharing(stack int, path string) (own *eval.Evaluation, others []*eval.Evaluation, err error) {
+	u, folder := v.users, tfconfig.Resolved(filepath.Dir(path))
+	u.complete()
+	readers := append([]int{stack}, u.byFile[v.RealPath(path)]...)
+	for i, user := range u.all {
+		config := user.inputs.Config
+		if tfconfig.Resolved(config.Folder) == folder || tfconfig.Resolved(config.Root().Folder) == folder {
+			readers = append(readers, i)
+		}
+	}
+	readers = slices.Compact(slices.Sorted(slices.Values(readers)))
+	if err := u.evaluate(readers); err != nil {
+		return nil, nil, err
+	}
+	for _, i := range readers {
+		if i != stack {
+			others = append(others, v.Stack(i))
+		}
+	}
+	return v.Stack(stack), others, nil
+}
+
+// Trying returns one stack's code with an edit made, unproved. It is nil if that cannot be read.
+func (v *Version) Trying(edit Edit, stack int) *eval.Evaluation {
+	splices, texts := spliceSet{}, map[string][]byte{}
+	splices.add(edit)
+	for path := range splices {
+		text, _ := v.Text(path) // the edit was made of it
+		texts[path], _ = spliced(text, splices[path])
+	}
+	next, err := v.with(texts, []int{stack})
+	if err != nil {
+		return nil
+	}
+	return next.Stack(stack)
 }
 
 // Stack returns the code of one of the stacks that were named.

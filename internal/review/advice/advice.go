@@ -33,15 +33,14 @@ type Advisor struct {
 
 // Steps returns the ways out of a finding. Their values are masked as the report's are.
 func (a Advisor) Steps(r *scan.Result) []findings.Step {
+	if r.IsSettled {
+		return []findings.Step{a.settle(r)}
+	}
 	switch r.Status {
 	case drift.Changed:
 		return a.changed(r)
 	case drift.Missing:
-		return []findings.Step{
-			a.apply(r.StateName(), "To create it again", []string{r.Address()}),
-			a.terraform(findings.Step{Action: "forget", Text: "To let it go, remove it from the code, then:"},
-				r.StateName(), "state", "rm", r.Address()),
-		}
+		return []findings.Step{a.apply(r.StateName(), "To create it again", []string{r.Address()}), a.drop(r)}
 	case drift.Unmanaged:
 		return a.unmanaged(r)
 	default:

@@ -12,10 +12,9 @@ import (
 	"driftscan/internal/review/findings"
 )
 
-// fix returns the command that edits the code to keep a resource's live values.
-func (a Advisor) fix(r *scan.Result) findings.Step {
-	state := r.StateName()
-	args := append([]string{"fix"}, a.stackFlags(a.Stacks.Of(state))...)
+// fixCommand returns the command that edits a stack's code for one finding. how says which, and what to do.
+func (a Advisor) fixCommand(r *scan.Result, own *stack.Stack, how ...string) string {
+	args := append([]string{"fix"}, a.stackFlags(own)...)
 	if r.ReadBy == drift.ByProvider {
 		args = append(args, "--provider-plugin="+a.ProviderPlugin)
 	}
@@ -23,9 +22,50 @@ func (a Advisor) fix(r *scan.Result) findings.Step {
 	if r.ID.Type.HasReader() && needsAll {
 		args = append(args, "--all")
 	}
-	_, hasValues := a.variables(state)
-	args = slices.Concat(args, a.FixFlags, []string{"--only=" + r.Address()})
+	return terminal.CommandLine("driftscan", slices.Concat(args, a.FixFlags, how))
+}
 
+// adopt returns the step that writes an unmanaged resource into the code of the stack that would have it.
+func (a Advisor) adopt(r *scan.Result) findings.Step {
+	step, how := findings.Step{Action: "adopt", Text: "To adopt it:"}, []string{"--adopt", "--only=" + r.ID.String()}
+	if r.Risk != "" {
+		how = append(how, "--keep-risky")
+	}
+	switch why := r.ID.Type.Code.NoImport; {
+	case why != "":
+		step.Text = "It cannot be adopted, since " + why + ": make a new one in code."
+	case r.Adopter != nil && r.ID.Type.HasReader():
+		step.Command = a.fixCommand(r, r.Adopter, how...)
+	default:
+		step.Command = a.generate(r)
+	}
+	return step
+}
+
+// drop returns the step that lets a missing resource go.
+func (a Advisor) drop(r *scan.Result) findings.Step {
+	own := a.Stacks.Of(r.StateName())
+	if own.Written(r.Instance) == nil {
+		step := findings.Step{Action: "forget", Text: "To let it go, remove it from the code, then:"}
+		return a.terraform(step, r.StateName(), "state", "rm", r.Address())
+	}
+	command := a.fixCommand(r, own, "--drop-missing", "--only="+r.Address())
+	return findings.Step{Action: "forget", Text: "To let it go, take it out of the code:", Command: command}
+}
+
+// settle returns the step for what the code has adopted or dropped already.
+func (a Advisor) settle(r *scan.Result) findings.Step {
+	state := r.StateName()
+	if r.Adopter != nil {
+		state = r.Adopter.State.Source
+	}
+	step := findings.Step{Action: "refresh", Text: "To bring the state up to date:"}
+	return a.terraform(step, state, append([]string{"apply"}, a.varFileFlags(state)...)...)
+}
+
+// fix returns the step that edits the code to keep a resource's live values.
+func (a Advisor) fix(r *scan.Result) findings.Step {
+	_, hasValues := a.variables(r.StateName())
 	text := "Or have driftscan show the edit, which --write then makes"
 	isRisky := func(m diverge.Mismatch) bool { return m.Risk != "" }
 	if slices.ContainsFunc(r.Code.Mismatches, isRisky) {
@@ -34,7 +74,8 @@ func (a Advisor) fix(r *scan.Result) findings.Step {
 	if hasValues {
 		text += ". Add your --var flags"
 	}
-	return findings.Step{Action: "keep", Text: text + ":", Command: terminal.CommandLine("driftscan", args)}
+	command := a.fixCommand(r, a.Stacks.Of(r.StateName()), "--only="+r.Address())
+	return findings.Step{Action: "keep", Text: text + ":", Command: command}
 }
 
 // stackFlags returns the flags by which fix pairs a stack's code, state and variables as this run did.
@@ -61,12 +102,24 @@ func (a Advisor) stackFlags(own *stack.Stack) []string {
 	return flags
 }
 
-// AfterFix returns the commands that check a fix of a resource's state, and that bring the state up to date.
-func (a Advisor) AfterFix(r *scan.Result) []string {
-	state := r.StateName()
+// Import is an address, and the id to import there.
+type Import struct{ Address, ID string }
+
+// AfterFix returns the commands that check a fix of a state's code, and that bring the state up to date. A refresh
+// does that, unless resources have come or gone. imports are those that no block makes.
+func (a Advisor) AfterFix(state string, needsApply bool, imports []Import) []string {
+	var commands [][]string
+	files := a.varFileFlags(state)
+	for _, i := range imports {
+		commands = append(commands, slices.Concat([]string{"import"}, files, []string{i.Address, i.ID}))
+	}
+	apply := []string{"apply", "-refresh-only"}
+	if needsApply {
+		apply = apply[:1]
+	}
 	var lines []string
-	for _, args := range [][]string{{"plan"}, {"apply", "-refresh-only"}} {
-		step := a.terraform(findings.Step{}, state, append(args, a.varFileFlags(state)...)...)
+	for _, args := range append(commands, append([]string{"plan"}, files...), append(apply, files...)) {
+		step := a.terraform(findings.Step{}, state, args...)
 		lines = append(lines, strings.TrimSpace(step.Text+step.Command))
 	}
 	return lines

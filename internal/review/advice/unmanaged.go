@@ -9,10 +9,7 @@ import (
 
 // unmanaged puts the way to say no first if the resource is risky.
 func (a Advisor) unmanaged(r *scan.Result) []findings.Step {
-	adopt := findings.Step{Action: "adopt", Text: "To adopt it:", Command: a.generate(r)}
-	if why := r.ID.Type.Code.NoImport; why != "" {
-		adopt = findings.Step{Action: "adopt", Text: "It cannot be adopted, since " + why + ": make a new one in code."}
-	}
+	adopt := a.adopt(r)
 	remove := findings.Step{Action: "remove", Text: "To remove it:", Command: Removal(r)}
 	switch {
 	case remove.Command == "":

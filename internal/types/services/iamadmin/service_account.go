@@ -34,11 +34,11 @@ const customDomain = ".iam.gserviceaccount.com"
 
 // ServiceAccount is an identity for a program.
 var ServiceAccount = catalog.Definition{
-	Name:     "google_service_account",
+	Name: "google_service_account",
 	Identity: catalog.Identity{
 		Path: "projects/{project}/serviceAccounts/{email}", Resolve: resolveAccount, Reads: []string{"account_id"},
 	},
-	Source:   catalog.Listed(accounts, "ServiceAccount"),
+	Source: catalog.Listed(accounts, "ServiceAccount"),
 	Policy: &catalog.Policy{
 		Attribute:   "service_account_id",
 		ByWholeName: true,

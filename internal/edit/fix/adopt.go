@@ -1,0 +1,183 @@
+package fix
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"driftscan/internal/base/value"
+	"driftscan/internal/code/eval"
+	"driftscan/internal/compare/diverge"
+	"driftscan/internal/compare/drift"
+	"driftscan/internal/compare/scan"
+	"driftscan/internal/compare/stray"
+	"driftscan/internal/edit/proof"
+	"driftscan/internal/hclgen"
+	"driftscan/internal/state/tfstate"
+	"driftscan/internal/types/schema"
+)
+
+// adopting is the goal that the code has an instance with a stray's name and live values.
+//
+// Its first edit brings an instance of that name. From then on it keeps the live values, as for any resource.
+type adopting struct {
+	*adoption
+	*stray.Stray
+	stack int
+	// root is its type's schema in the stack's provider, and name is for a block of its own.
+	root *schema.Field
+	name string
+	// isWritten is set if the code had it from the start. That code is taken as it is.
+	isWritten bool
+	// parent must be in the code first. Those that are awaited should be, so that a block can refer to them.
+	parent    *adopting
+	awaited   []*adopting
+	isWaiting bool
+
+	// isBarred has the blocks in which it could not be given its values, and lastTried is the one that it is in now.
+	isBarred  map[string]bool
+	lastTried string
+	whyBarred string
+	// needed has the dotted paths that its entry must set, and lacked those that were added to the entry afterwards.
+	needed, lacked []string
+
+	imported *drift.Result
+	recent   []*drifted
+}
+
+const absent = math.MaxInt
+
+// Stack implements proof.Goal.
+func (g *adopting) Stack() int { return g.stack }
+
+// Address implements proof.Goal.
+func (g *adopting) Address() string { return "" }
+
+func (g *adopting) instanceIn(version *proof.Version) *eval.Instance {
+	if instances := g.in(version, g.stack)[g.Stray]; len(instances) > 0 {
+		return instances[0]
+	}
+	return nil
+}
+
+// against holds an instance against the stray as if that had been imported.
+func (g *adopting) against(instance *eval.Instance, code *eval.Evaluation) *drifted {
+	if i := slices.IndexFunc(g.recent, func(r *drifted) bool { return r.Code.Instance == instance }); i >= 0 {
+		return g.recent[i]
+	}
+	if g.imported == nil {
+		g.imported = g.AsImported(g.root)
+	}
+	imported := *g.imported
+	imported.Block = code.Config.Find(&tfstate.Instance{ID: g.ID, Address: instance.Address})
+	compared := diverge.Compare(&imported, instance, value.Value{})
+	// The first apply adds the provider's default labels, whichever block the resource is in.
+	compared.Mismatches = slices.DeleteFunc(fixable(compared.Mismatches), func(m diverge.Mismatch) bool {
+		return !m.Field.Settable()
+	})
+	r := &drifted{Result: &scan.Result{Result: &imported, Code: compared}, options: Options{KeepRisky: true}}
+	r.stack = g.stack
+	const mostKept = 2
+	g.recent = slices.Insert(g.recent[:min(len(g.recent), mostKept-1)], 0, r)
+	return r
+}
+
+// Remaining implements proof.Goal. An instance with a value that is not known proves nothing.
+func (g *adopting) Remaining(version *proof.Version) int {
+	instance := g.instanceIn(version)
+	switch {
+	case instance == nil:
+		return absent
+	case g.isWritten:
+		return 0
+	}
+	r := g.against(instance, version.Stack(g.stack))
+	chooser := hclgen.Chooser{Type: g.ID.Type, Schema: g.root}
+	if len(r.Code.Unevaluated) > 0 || r.Code.IsRenamed {
+		return absent
+	}
+	return distance(r.Code.Mismatches) + chooser.Faults(instance.Arguments)
+}
+
+// Propose implements proof.Goal.
+func (g *adopting) Propose(version *proof.Version) []proof.Proposal {
+	if g.Remaining(version) < absent {
+		return g.proposeValues(version)
+	}
+	if g.parent != nil && g.parent.Remaining(version) == absent {
+		return []proof.Proposal{{Refusal: "it stays out with " + g.parent.ID.String()}}
+	}
+	p := proposer{t: g.ID.Type, root: g.root, version: version}
+	g.proposeEntries(&p)
+	isAbsent := func(other *adopting) bool { return other.Remaining(version) == absent }
+	if g.isWaiting = slices.ContainsFunc(g.awaited, isAbsent); g.isWaiting {
+		return append(p.proposals, proof.Proposal{Refusal: "what it refers to is not in the code"})
+	}
+	p.proposals = slices.DeleteFunc(p.proposals, func(proposal proof.Proposal) bool { return proposal.Edit == nil })
+	g.proposeBlock(&p)
+	return p.proposals
+}
+
+// proposeValues leaves the first value that differs to the goal that keeps one.
+func (g *adopting) proposeValues(version *proof.Version) []proof.Proposal {
+	instance := g.instanceIn(version)
+	r := g.against(instance, version.Stack(g.stack))
+	g.lastTried = blockOf(instance.Address)
+	if len(r.Code.Mismatches) == 0 {
+		return []proof.Proposal{{Refusal: refusedByProvider}}
+	}
+	for _, m := range r.Code.Mismatches {
+		if path := widen(m).Path.Dotted(); !slices.Contains(g.lacked, path) {
+			g.lacked = append(g.lacked, path)
+		}
+	}
+	return newKeeping(r, r.Code.Mismatches[0], nil).Propose(version)
+}
+
+func blockOf(address string) string { return tfstate.BlockAddress(address) }
+
+// learn bars the block in which it got stuck. Otherwise it writes its entry whole, in its neighbours' order.
+func (g *adopting) learn(edited *proof.Version, why string) bool {
+	tried, lacked := g.lastTried, g.lacked
+	g.lastTried, g.lacked = "", nil
+	if instance := g.instanceIn(edited); instance != nil { // another's edit may have brought it
+		tried = blockOf(instance.Address)
+	}
+	switch {
+	case why != "" && tried != "" && !g.isBarred[tried]:
+		g.isBarred[tried], g.whyBarred, g.needed = true, why, nil
+		return true
+	case why == "" && len(lacked) > 0 && g.needed == nil:
+		g.needed = lacked
+		return true
+	default:
+		return false
+	}
+}
+
+// referredTo returns the goals for the strays of other types that this one's arguments name.
+func (g *adopting) referredTo(byName map[string][]*adopting) []*adopting {
+	var found []*adopting
+	var visit func(field *schema.Field, v value.Value)
+	visit = func(field *schema.Field, v value.Value) {
+		for _, item := range v.Items() {
+			visit(field, item)
+		}
+		for _, inner := range field.Fields {
+			if v.Kind() == value.Object && inner.Settable() {
+				visit(inner, v.Get(inner.Name))
+			}
+		}
+		if v.Kind() != value.String {
+			return
+		}
+		name := v.Text()[strings.LastIndexAny(v.Text(), "/:")+1:]
+		for _, target := range g.ID.Type.Attribute(field.Path).RefersTo {
+			if typeName, _, _ := strings.Cut(target, "."); typeName != g.ID.Type.Name {
+				found = append(found, byName[typeName+" "+name]...)
+			}
+		}
+	}
+	visit(g.root, g.Attributes())
+	return slices.DeleteFunc(found, func(other *adopting) bool { return other.stack != g.stack })
+}

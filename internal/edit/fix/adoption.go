@@ -1,0 +1,176 @@
+package fix
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"driftscan/internal/code/eval"
+	"driftscan/internal/compare/scan"
+	"driftscan/internal/compare/stray"
+	"driftscan/internal/edit/proof"
+	"driftscan/internal/hclgen"
+	"driftscan/internal/types/catalog"
+	"driftscan/internal/types/schema"
+)
+
+// adoption is what the goals that adopt have in common.
+type adoption struct {
+	// finders and providers have one for each stack.
+	finders   []stray.Finder
+	providers []schema.Provider
+	goals     map[*stray.Stray]*adopting
+	// arrivals has the strays that the last few evaluations have, the newest first.
+	arrivals []arrivals
+	// isBroken says of each shape of entry that was tried whether the code refuses it.
+	isBroken map[string]bool
+}
+
+type arrivals struct {
+	code      *eval.Evaluation
+	instances map[*stray.Stray][]*eval.Instance
+}
+
+func (p *planner) addStrays() {
+	if !p.Adopt || p.Strays == nil {
+		return
+	}
+	a := &adoption{goals: map[*stray.Stray]*adopting{}, isBroken: map[string]bool{}}
+	p.adoption = a
+	for _, stack := range p.stacks {
+		finder := stray.Finder{Index: p.Strays}
+		if stack.State != nil {
+			finder = p.Strays.For(stack.State)
+		}
+		provider, err := schema.ParseProvider(stack.Inputs.Config.Versions["google"])
+		if err != nil {
+			provider = schema.Newest()
+		}
+		a.finders, a.providers = append(a.finders, finder), append(a.providers, provider)
+	}
+	for _, result := range p.Unmanaged {
+		if !result.IsSettled && p.choosesStray(result) {
+			p.addStray(result)
+		}
+	}
+	a.linkAndName(p.stacks)
+}
+
+func (o Options) choosesStray(result *scan.Result) bool {
+	return len(o.Only) == 0 || slices.Contains(o.Only, result.ID.String())
+}
+
+// addStray adds the grants that a resource speaks for too, unless that is left.
+func (p *planner) addStray(result *scan.Result) {
+	found := p.Strays.Find(result.Result)
+	isAdopter := func(s Stack) bool { return result.Adopter != nil && s.State == result.Adopter.State }
+	stack := slices.IndexFunc(p.stacks, isAdopter)
+	verdict := Verdict{Result: result, Action: Adopt, Why: p.whyNotAdopted(result, found, stack)}
+	if verdict.Why != "" {
+		p.await(verdict, nil)
+		return
+	}
+	goal := &adopting{adoption: p.adoption, Stray: found, stack: stack, isBarred: map[string]bool{}}
+	goal.isWritten, goal.root = result.Written != nil, p.adoption.providers[stack].Schema(result.ID.Type.Name)
+	p.adoption.goals[found] = goal
+	p.await(verdict, goal)
+	for _, grant := range result.SpokenFor {
+		if !grant.IsSettled {
+			p.addStray(grant)
+		}
+	}
+}
+
+func (p *planner) whyNotAdopted(result *scan.Result, found *stray.Stray, stack int) string {
+	t := result.ID.Type
+	switch {
+	case result.Risk != "" && !p.KeepRisky:
+		return "it is risky (" + result.Risk + "): remove it, or adopt it with --keep-risky"
+	case t.Code.NoImport != "":
+		return t.Code.NoImport
+	case found == nil:
+		return "its settings were not read: `driftscan generate` can ask the provider for them"
+	case result.MayBeInAnotherState && result.Written == nil && len(p.Only) == 0:
+		return "Terraform made it, so a state that was not given may have it: if none has, name it with --only"
+	case stack < 0:
+		return cmp.Or(result.WhyNoAdopter, "its stack was not chosen")
+	case p.adoption.providers[stack].Schema(t.Name) == nil:
+		return "the stack's provider has no " + t.Name
+	default:
+		return ""
+	}
+}
+
+// linkAndName ties each goal to those of its parent and of what it refers to, and names the block that it may get.
+func (a *adoption) linkAndName(stacks []Stack) {
+	byID, byStack := map[catalog.ID]*adopting{}, map[int][]catalog.Object{}
+	byName := map[string][]*adopting{}
+	for _, s := range a.finders[0].All {
+		if goal := a.goals[s]; goal != nil {
+			byID[s.ID], byStack[goal.stack] = goal, append(byStack[goal.stack], *s.Live)
+			byName[s.ID.Type.Name+" "+s.ID.Name] = append(byName[s.ID.Type.Name+" "+s.ID.Name], goal)
+		}
+	}
+	for stack, objects := range byStack {
+		taken := map[string]bool{}
+		for address := range stacks[stack].Inputs.Config.Root().Blocks {
+			taken[address] = true
+		}
+		for address := range stacks[stack].State.Objects {
+			block, _, _ := strings.Cut(address, "[")
+			taken[block] = true
+		}
+		for id, name := range hclgen.Names(objects, taken) {
+			goal := byID[id]
+			goal.name, goal.parent, goal.awaited = name, byID[id.ParentID()], goal.referredTo(byName)
+		}
+	}
+}
+
+// in returns the instances that stand for each stray in a stack's code.
+func (a *adoption) in(version *proof.Version, stack int) map[*stray.Stray][]*eval.Instance {
+	code := version.Stack(stack)
+	if i := slices.IndexFunc(a.arrivals, func(known arrivals) bool { return known.code == code }); i >= 0 {
+		return a.arrivals[i].instances
+	}
+	found := arrivals{code, map[*stray.Stray][]*eval.Instance{}}
+	for _, instance := range code.Instances {
+		if s := a.finders[stack].Of(instance); s != nil {
+			found.instances[s] = append(found.instances[s], instance)
+		}
+	}
+	mostKept := 3 * len(a.finders) // each holds on to a whole evaluation
+	a.arrivals = slices.Insert(a.arrivals[:min(len(a.arrivals), mostKept-1)], 0, found)
+	return found.instances
+}
+
+// welcomes accepts a change that brings an object which is to be adopted, or brings it nearer to what is live.
+func (a *adoption) welcomes(trial proof.Trial, change proof.Change) bool {
+	if a == nil || change.After == nil {
+		return false
+	}
+	if change.After.IsData {
+		return change.Before == nil && !trial.Before.Stack(change.Stack).HasModuleOf(change.Address())
+	}
+	goal := a.goals[a.finders[change.Stack].Of(change.After)]
+	if goal == nil || goal.stack != change.Stack || goal.isWritten || goal.isBarred[blockOf(change.Address())] {
+		return false
+	}
+	isOnlyOne := len(a.in(trial.After, goal.stack)[goal.Stray]) == 1
+	isSame := change.Before == nil || goal.instanceIn(trial.Before) == change.Before
+	return isOnlyOne && isSame && goal.Remaining(trial.After) <= goal.Remaining(trial.Before)
+}
+
+// stopWaiting is for when no goal has learnt anything. It reports whether any was still waiting for a reference.
+func (a *adoption) stopWaiting() bool {
+	if a == nil {
+		return false
+	}
+	wasWaiting := false
+	for _, goal := range a.goals {
+		if goal.isWaiting {
+			goal.awaited, goal.isWaiting, wasWaiting = nil, false, true
+		}
+	}
+	return wasWaiting
+}

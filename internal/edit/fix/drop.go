@@ -1,0 +1,162 @@
+package fix
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"driftscan/internal/code/eval"
+	"driftscan/internal/compare/drift"
+	"driftscan/internal/compare/scan"
+	"driftscan/internal/edit/proof"
+	"driftscan/internal/types/catalog"
+)
+
+// dropping is the goal that the code no longer has a resource which is missing.
+type dropping struct {
+	*planner
+	*scan.Result
+	instanceKey
+	// parent is the goal for the resource that holds it, if that is missing too.
+	parent *dropping
+	// staysFor is why it is to stay in the code, or "".
+	staysFor string
+}
+
+func (p *planner) addMissing() {
+	if !p.DropMissing {
+		return
+	}
+	for i, stack := range p.stacks {
+		byID := map[catalog.ID]*dropping{}
+		for _, result := range stack.Results { // which has parents first
+			if result.Status == drift.Missing && !result.IsSettled {
+				byID[result.ID] = p.addDropping(i, result, byID[result.ID.ParentID()])
+			}
+		}
+	}
+}
+
+func (p *planner) addDropping(stack int, result *scan.Result, parent *dropping) *dropping {
+	goal := &dropping{planner: p, Result: result, instanceKey: instanceKey{stack: stack}, parent: parent}
+	verdict := Verdict{Result: result, Action: Drop, Address: result.Address()}
+	written := p.stacks[stack].Code.Find(result.Address())
+	isChosen := p.Chooses(result.StackName(), result.Address()) || parent != nil && parent.staysFor == ""
+	switch {
+	case !isChosen:
+		goal.staysFor = "--only leaves it out"
+		return goal
+	case written == nil:
+		goal.staysFor = "the instances of its block could not be evaluated"
+	case result.IsShared:
+		goal.staysFor = "several states have it"
+	case result.Risk != "" && !p.KeepRisky:
+		goal.staysFor = "its loss is risky (" + result.Risk + "): an apply makes it again, or drop it with --keep-risky"
+	}
+	if written != nil {
+		goal.address, verdict.Position = written.Address, written.Position()
+		p.dropping[goal.instanceKey] = goal
+	}
+	verdict.Why = goal.staysFor
+	p.await(verdict, goal)
+	return goal
+}
+
+// Stack implements proof.Goal.
+func (d *dropping) Stack() int { return d.stack }
+
+// Address implements proof.Goal.
+func (d *dropping) Address() string { return d.address }
+
+// Remaining implements proof.Goal. An instance that merely cannot be evaluated any more has not gone.
+func (d *dropping) Remaining(version *proof.Version) int {
+	code := version.Stack(d.stack)
+	if code.At(d.address) == nil && !code.MayHave(d.Result.Address()) {
+		return 0
+	}
+	return 1
+}
+
+// Propose implements proof.Goal. It starts with the outermost thing in which all is missing.
+func (d *dropping) Propose(version *proof.Version) []proof.Proposal {
+	if d.staysFor != "" {
+		return []proof.Proposal{{Refusal: d.staysFor}}
+	}
+	code, p := version.Stack(d.stack), proposer{t: d.ID.Type, version: version}
+	why := "no edit was found that takes away only this resource"
+	for _, level := range code.At(d.address).Levels() {
+		switch {
+		case !d.isAllMissing(code, level.Address):
+			continue
+		case level.Renumbers():
+			why = "the instances after it would be renumbered, and so replaced"
+			continue
+		}
+		for _, at := range level.OriginsOfRemoval() {
+			p.dropAt(at)
+		}
+		if d.isAllMissing(code, level.BlockAddress) {
+			if text, ok := p.open(level.AsHolder()); ok {
+				p.offer(text.withComments().removeBlock(level.Block))
+			}
+		}
+	}
+	if p.metInstalled && len(p.proposals) == 0 {
+		why = "an installed module makes it, and has no input that leaves out only this resource"
+	}
+	return append(p.proposals, proof.Proposal{Refusal: why})
+}
+
+func (p *proposer) dropAt(at eval.Origin) {
+	if at.Want.Exists() {
+		p.add(at, nil)
+	} else if text, ok := p.open(at); ok && at.Holder != nil {
+		p.offer(text.withComments().remove(at.Holder, at.Expr))
+	}
+}
+
+func (d *dropping) isAllMissing(code *eval.Evaluation, address string) bool {
+	return !slices.ContainsFunc(code.Instances, func(instance *eval.Instance) bool {
+		return !instance.IsData && eval.IsWithin(instance.Address, address) && !d.isToGo(d.stack, instance)
+	})
+}
+
+func (p *planner) isToGo(stack int, instance *eval.Instance) bool {
+	goal := p.dropping[instanceKey{stack, instance.Address}]
+	return goal != nil && goal.staysFor == ""
+}
+
+// mayGo accepts that a missing resource goes, and with it the data sources of its module.
+func (p *planner) mayGo(trial proof.Trial, change proof.Change) bool {
+	if !p.DropMissing || change.After != nil {
+		return false
+	}
+	wentWithModule := change.Before.IsData && !trial.After.Stack(change.Stack).HasModuleOf(change.Address())
+	return wentWithModule || p.isToGo(change.Stack, change.Before)
+}
+
+// reviewUsers objects if the code would refer to something that it no longer has.
+func (p *planner) reviewUsers(trial proof.Trial) proof.Objection {
+	isChecked := map[int]bool{}
+	for _, change := range trial.Changes {
+		if change.After != nil || isChecked[change.Stack] {
+			continue
+		}
+		isChecked[change.Stack] = true
+		before, after := trial.Before.Stack(change.Stack).BrokenUsers(), trial.After.Stack(change.Stack).BrokenUsers()
+		users := slices.DeleteFunc(slices.Sorted(maps.Keys(after)), func(user string) bool { return before[user] })
+		if len(users) > 0 {
+			return proof.Objection{Why: "it is still used by " + strings.Join(users, " and ")}
+		}
+	}
+	return proof.Objection{}
+}
+
+// learn keeps in the code what went with a parent that stays there.
+func (d *dropping) learn(edited *proof.Version, _ string) bool {
+	if d.staysFor != "" || d.parent == nil || d.parent.address != "" && d.parent.Remaining(edited) == 0 {
+		return false
+	}
+	d.staysFor = "it stays with " + d.parent.Result.Address()
+	return true
+}

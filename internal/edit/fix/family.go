@@ -1,0 +1,210 @@
+package fix
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"driftscan/internal/base/resource"
+	"driftscan/internal/base/value"
+	"driftscan/internal/code/eval"
+	"driftscan/internal/edit/proof"
+	"driftscan/internal/hclgen"
+	"driftscan/internal/types/schema"
+)
+
+// proposeEntries offers an entry in each family whose fixed arguments are the stray's, the shortest entry first.
+func (g *adopting) proposeEntries(p *proposer) {
+	code := p.version.Stack(g.stack)
+	var doubted []proof.Edit
+	for _, family := range code.Families(g.ID.Type.Name) {
+		if g.isBarred[blockOf(family.Supposed.Address)] || len(g.against(family.Supposed, code).Code.Mismatches) > 0 {
+			continue
+		}
+		least, all := g.argumentsForEntry()
+		fuller := family.Solve(all, g.key())
+		for _, growth := range family.Solve(least, g.key()) {
+			for _, entry := range entriesFor(growth, fuller) {
+				edit := g.entryEdit(p, growth, entry)
+				if len(edit) > 0 && g.breaks(p.version, edit, shapeOf(family, growth, entry)) {
+					doubted = append(doubted, edit)
+				} else {
+					p.offer(edit)
+				}
+			}
+		}
+	}
+	for _, edit := range doubted {
+		p.offer(edit)
+	}
+}
+
+// key is for an entry whose key is only a label.
+func (g *adopting) key() string {
+	if g.ID.Type.IsGrant() {
+		return g.name
+	}
+	name, _, _ := strings.Cut(resource.LastSegment(g.ID.Name), "@")
+	return name
+}
+
+// argumentsForEntry returns those that name the stray or were found to be needed, and all that could be set.
+// Neither has a secret.
+func (g *adopting) argumentsForEntry() (least, all value.Value) {
+	t, live := g.ID.Type, g.Attributes()
+	chooser := hclgen.Chooser{Type: t, Schema: g.root}
+	said := chooser.Arguments(g.root, live)
+	least, all = value.NewObject(), value.NewObject()
+	for _, field := range g.root.Fields {
+		v := live.Get(field.Name)
+		if field.IsBlock() || said.Get(field.Name).Exists() {
+			v = said.Get(field.Name)
+		}
+		if !field.Settable() || !v.IsSet() || g.Secrecy().Holds(field, field.Name, v) {
+			continue
+		}
+		all = all.With(field.Name, v)
+		isNaming := t.IsInID(field.Name) || field.Name == t.Code.NamedBy || slices.Contains(t.Identity.Reads, field.Name)
+		if isNaming || field.Required && !field.IsBlock() {
+			least = least.With(field.Name, v)
+		} else if needed := g.onlyNeeded(field, v); needed.Exists() {
+			least = least.With(field.Name, needed)
+		}
+	}
+	return least, all
+}
+
+func (g *adopting) onlyNeeded(field *schema.Field, v value.Value) value.Value {
+	switch {
+	case slices.Contains(g.needed, field.Path):
+		return v
+	case !field.IsBlock() || len(v.Items()) != 1:
+		return value.Value{}
+	}
+	var members []value.Member
+	for _, inner := range field.Fields {
+		if needed := g.onlyNeeded(inner, v.First().Get(inner.Name)); needed.IsSet() {
+			members = append(members, value.Member{Name: inner.Name, Value: needed})
+		}
+	}
+	if len(members) == 0 {
+		return value.Value{}
+	}
+	return value.NewList(value.NewObject(members...))
+}
+
+// entriesFor returns the solved entry as it is, then with the keys that all its neighbours have, then with all.
+func entriesFor(growth eval.Growth, fuller []eval.Growth) []value.Value {
+	least, full := growth.Want, growth.Want
+	isSame := func(other eval.Growth) bool {
+		isAlike := other.Want.Kind() == least.Kind()
+		return isAlike && other.Holder == growth.Holder && other.Key == growth.Key && other.Expr == growth.Expr
+	}
+	if i := slices.IndexFunc(fuller, isSame); i >= 0 {
+		full = fuller[i].Want
+	}
+	neighbours := neighboursOf(growth)
+	isObject := func(neighbour []element) bool { return neighbour != nil }
+	hasObjects := slices.ContainsFunc(neighbours, isObject)
+	switch {
+	case !growth.IsNewElement && growth.Calls == nil:
+		return []value.Value{least, full}
+	case least.Kind() != value.Object && hasObjects, least.Kind() == value.Object && len(neighbours) > 0 && !hasObjects:
+		return nil
+	case least.Kind() != value.Object || len(neighbours) == 0:
+		return []value.Value{least, full}
+	}
+	emptied, copied := least, least
+	for _, e := range neighbours[len(neighbours)-1] {
+		lacksIt := func(neighbour []element) bool { return positionOf(neighbour, e.name) < 0 }
+		if least.Get(e.name).Exists() || slices.ContainsFunc(neighbours, lacksIt) {
+			continue
+		}
+		own := full.Get(e.name)
+		if own.Exists() {
+			emptied, copied = withMember(emptied, e.name, own), withMember(copied, e.name, own)
+		} else {
+			emptied, copied = withMember(emptied, e.name, emptyLike(e.value)), withMember(copied, e.name, asWritten)
+		}
+	}
+	for _, member := range emptied.Members() {
+		if !full.Get(member.Name).Exists() {
+			full = withMember(full, member.Name, member.Value)
+		}
+	}
+	return []value.Value{least, emptied, copied, full}
+}
+
+// asWritten stands in an entry for what its model has under the same key.
+var asWritten = eval.Unevaluated
+
+func withMember(object value.Value, name string, v value.Value) value.Value {
+	return value.NewObject(append(slices.Clone(object.Members()), value.Member{Name: name, Value: v})...)
+}
+
+func emptyLike(written hclsyntax.Expression) value.Value {
+	switch written.(type) {
+	case *hclsyntax.TupleConsExpr:
+		return value.NewList()
+	case *hclsyntax.ObjectConsExpr:
+		return value.NewObject()
+	default:
+		return asWritten
+	}
+}
+
+// neighboursOf returns the attributes of each entry or call beside the new one. An entry that is no object has nil.
+// One that is a reference or a function's result is left out, since it might be either.
+func neighboursOf(growth eval.Growth) [][]element {
+	var neighbours [][]element
+	for _, call := range growth.Calls {
+		isShared := func(e element) bool { return slices.Contains(growth.Shared, e.name) }
+		neighbours = append(neighbours, append([]element{}, slices.DeleteFunc(elementsOf(call.Body), isShared)...))
+	}
+	if growth.Calls != nil {
+		return neighbours
+	}
+	for _, e := range elementsOf(growth.Holder) {
+		if _, isObject := e.value.(*hclsyntax.ObjectConsExpr); isObject {
+			neighbours = append(neighbours, append([]element{}, elementsOf(e.value)...))
+		} else if eval.Constant(e.value).Text() != "" {
+			neighbours = append(neighbours, nil)
+		}
+	}
+	return neighbours
+}
+
+func (g *adopting) entryEdit(p *proposer, growth eval.Growth, entry value.Value) proof.Edit {
+	if !growth.IsNewElement && growth.Calls == nil {
+		growth.Want = entry
+		edits := p.apart(func(aside *proposer) { aside.add(growth.Origin, nil) })
+		return proof.Join(edits[:min(len(edits), 1)]...)
+	}
+	text, ok := p.open(growth.Origin)
+	switch {
+	case !ok:
+		return nil
+	case growth.Calls != nil:
+		return text.addCall(growth, entry, g.key())
+	default:
+		return text.addEntry(growth.Origin, entry)
+	}
+}
+
+// shapeOf is the same for entries that set the same keys in one place.
+func shapeOf(family *eval.Family, growth eval.Growth, entry value.Value) string {
+	return fmt.Sprint(family.Supposed.Address, growth.Range().Filename, entry.Kind(), value.Names(entry))
+}
+
+// breaks tries the first entry of each shape. If the code requires a key that this one lacks, the others are tried
+// last, since finding many broken edits in one proof is slow.
+func (g *adopting) breaks(version *proof.Version, edit proof.Edit, shape string) bool {
+	shape = fmt.Sprint(g.stack, shape)
+	if _, isKnown := g.isBroken[shape]; !isKnown {
+		tried := version.Trying(edit, g.stack)
+		g.isBroken[shape] = tried == nil || len(tried.Problems) > len(version.Stack(g.stack).Problems)
+	}
+	return g.isBroken[shape]
+}

@@ -1,0 +1,64 @@
+package hclgen
+
+import (
+	"cmp"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
+	"driftscan/internal/types/catalog"
+	"driftscan/internal/types/schema"
+)
+
+// Surroundings are what a module offers to a block that joins it.
+type Surroundings struct {
+	Provider schema.Provider
+	// Refer returns the reference to a resource whose attribute has a text, or "". candidate is TYPE.ATTRIBUTE.
+	Refer func(candidate, text string) string
+	// Project is how the module spells the resource's project, or "".
+	Project string
+	// HasProject is set if the provider's project is the resource's, and the module's blocks leave it out.
+	HasProject bool
+	// Count is the condition under which the resource exists, or "".
+	Count string
+}
+
+// Lone returns one resource's block for a module that exists, or else why it can have none.
+func Lone(o catalog.Object, name string, around Surroundings) (code, whyNot string) {
+	g := &generator{taken: map[string]bool{}, around: around, references: newReferences(nil)}
+	g.references.outside = around.Refer
+	if around.Project != "" {
+		g.projects = map[string]string{o.ID.Container: around.Project}
+	}
+	d := newDraft(o, name, around.Provider)
+	if d.Unplannable != "" {
+		return "", "the provider cannot plan it as it is: " + d.Unplannable
+	}
+	code = string(g.resourceCode(d))
+	if len(g.variables) > 0 {
+		return "", "it holds a secret, which `driftscan generate` makes a variable of"
+	}
+	return code, ""
+}
+
+func (g *generator) writeCount(body *hclwrite.Body) {
+	if g.around.Count != "" {
+		body.SetAttributeRaw("count", hclwrite.TokensForIdentifier(g.around.Count+" ? 1 : 0"))
+		body.AppendNewline()
+	}
+}
+
+// outsideReference returns nil unless the module has a resource with that value.
+func (r *references) outsideReference(candidate, text string) hclwrite.Tokens {
+	if r.outside == nil || r.outside(candidate, text) == "" {
+		return nil
+	}
+	return hclwrite.TokensForIdentifier(r.outside(candidate, text))
+}
+
+// ImportID returns the id by which a provider imports a resource.
+func ImportID(id catalog.ID, provider schema.Provider) string {
+	if provider.Major < 7 {
+		return cmp.Or(id.Fill(id.Type.Code.OlderImport), id.ImportID())
+	}
+	return id.ImportID()
+}
