@@ -29,8 +29,11 @@ inputs:
   issue:
     description: Whether to keep one issue open while the scan fails. It takes the permission issues write
     default: "false"
+  history:
+    description: Whether to keep a history in the cache, so that reports say what is new, how old and what was resolved
+    default: "false"
   key:
-    description: Name of this scan's comment or issue. By default the workflow, job, matrix, folder and state tell it
+    description: Name of this scan's comment, issue or history. By default the workflow, job, matrix, folder and state tell it
     default: ""
 
 outputs:
@@ -55,6 +58,12 @@ outputs:
   failing:
     description: Number of findings that neither the baseline nor the plan excuses
     value: ${{ steps.scan.outputs.failing }}
+  new:
+    description: With a history, the number of findings that the last scan did not have
+    value: ${{ steps.scan.outputs.new }}
+  resolved:
+    description: With a history, the number of findings that have gone since the last scan
+    value: ${{ steps.scan.outputs.resolved }}
   reports:
     description: Folder with report.json, report.md, report.sarif, report.html and slack.json
     value: ${{ steps.scan.outputs.reports }}
@@ -89,6 +98,21 @@ runs:
       with:
         key: ${{ steps.source.outputs.key }}
         path: ${{ steps.source.outputs.binary }}
+    - id: history
+      if: inputs.history != 'false' && inputs.history != ''
+      shell: bash
+      env:
+        MATRIX: ${{ toJSON(matrix) }}
+        INPUT_KEY: ${{ inputs.key }}
+        INPUT_STATE: ${{ inputs.state }}
+        INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/history-key.sh"
+    - if: steps.history.outputs.file != ''
+      uses: actions/cache/restore@v4
+      with:
+        key: ${{ steps.history.outputs.key }}
+        restore-keys: ${{ steps.history.outputs.prefix }}
+        path: ${{ steps.history.outputs.file }}
     - id: scan
       shell: bash
       working-directory: ${{ inputs.working-directory }}
@@ -98,7 +122,13 @@ runs:
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_FAIL_ON_DRIFT: ${{ inputs.fail-on-drift }}
         INPUT_BINARY: ${{ inputs.binary || steps.source.outputs.binary }}
+        HISTORY: ${{ steps.history.outputs.file }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action.sh"
+    - if: ${{ !cancelled() && steps.history.outputs.file != '' && steps.scan.outputs.reports != '' }}
+      uses: actions/cache/save@v4
+      with:
+        key: ${{ steps.history.outputs.key }}
+        path: ${{ steps.history.outputs.file }}
     - if: ${{ !cancelled() && inputs.comment != 'false' && inputs.comment != '' }}
       shell: bash
       env:

@@ -57,6 +57,26 @@ func TestTheActionsScan(t *testing.T) {
 	}
 }
 
+func TestTheActionKeepsAHistory(t *testing.T) {
+	j := newJob(t)
+	night := func(passes bool, fresh, resolved, heading string, inputs ...string) {
+		t.Helper()
+		j.use(passes, append(inputs, "history=true", "issue=true")...)
+		slack := readFile(filepath.Join(j.outputs["reports"], "slack.json"))
+		isTold := strings.Contains(j.read("summary"), heading) && strings.Contains(slack, heading)
+		if j.outputs["new"] != fresh || j.outputs["resolved"] != resolved || !isTold {
+			t.Errorf("want %s new, %s resolved and %q in:\n%v\n%s", fresh, resolved, heading, j.outputs, slack)
+		}
+	}
+	night(true, "0", "0", "No drift")
+	j.cloud.Update(slowGallery(5))
+	night(false, "1", "0", "not there in the last scan")
+	night(false, "0", "0", "first seen within the hour")
+	j.cloud.Update(slowGallery(45))
+	night(true, "0", "0", "No drift", "key=another scan")
+	night(true, "0", "1", "Resolved since the last scan")
+}
+
 func TestTheNightlyExamplePostsToAWebhook(t *testing.T) {
 	posted := make(chan string, 1)
 	webhook := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {

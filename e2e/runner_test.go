@@ -35,6 +35,8 @@ type job struct {
 	github *fakeGitHub
 	// cache has the content of a file by its key.
 	cache map[string]string
+	// saved has its keys, oldest first.
+	saved []string
 	// context has the values of expressions.
 	context map[string]string
 	matrix  string
@@ -125,9 +127,16 @@ func (j *job) standIn(step actionStep) {
 	name, _, _ := strings.Cut(step.Uses, "@")
 	j.used = append(j.used, name)
 	key, path := j.expand(step.With["key"]), j.expand(step.With["path"])
+	if prefix := j.expand(step.With["restore-keys"]); prefix != "" && j.cache[key] == "" {
+		for _, earlier := range j.saved {
+			if strings.HasPrefix(earlier, prefix) {
+				key = earlier
+			}
+		}
+	}
 	switch {
-	case name == "actions/cache/save":
-		j.cache[key] = readFile(path)
+	case name == "actions/cache/save" && j.cache[key] == "": // an entry never changes
+		j.cache[key], j.saved = readFile(path), append(j.saved, key)
 	case name == "actions/cache/restore" && j.cache[key] != "":
 		check(os.WriteFile(path, []byte(j.cache[key]), 0o700))
 		j.context["steps."+step.ID+".outputs.cache-hit"] = "true"

@@ -26,6 +26,7 @@ jobs:
         with:
           all: true
           issue: true
+          history: true
           args: |
             --config=.
             --fail-on=changed,missing,unmanaged,diverged
@@ -36,7 +37,9 @@ jobs:
           name: drift-reports
           path: ${{ steps.scan.outputs.reports }}
       - name: Tell Slack
-        if: ${{ !cancelled() && steps.scan.outputs.reports != '' && steps.scan.outputs.result != 'clean' }}
+        if: >-
+          !cancelled() && steps.scan.outputs.reports != '' &&
+          (steps.scan.outputs.result != 'clean' || steps.scan.outputs.resolved != '0')
         env:
           WEBHOOK: ${{ secrets.SLACK_WEBHOOK_URL }}
           REPORTS: ${{ steps.scan.outputs.reports }}

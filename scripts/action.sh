@@ -11,6 +11,7 @@ args=(report "--output=json=$report" "--output=markdown=$reports/report.md"
 # The binary input may name a release without this format.
 [[ $("$INPUT_BINARY" report --help 2>&1) != *slack* ]] || args+=("--output=slack=$reports/slack.json")
 [ -z "${INPUT_ALL:-}" ] || args+=("--all=$INPUT_ALL")
+[ -z "${HISTORY:-}" ] || args+=("--history=$HISTORY")
 while read -r line; do
   [ -z "$line" ] || args+=("--state=$line")
 done <<<"${INPUT_STATE:-}"
@@ -33,7 +34,7 @@ fi
   echo "result=$result"
   if [ -s "$report" ]; then
     echo "reports=$reports"
-    jq -r '.summary | to_entries[] | "\(.key)=\(.value)"' "$report"
+    jq -r '{new: 0, resolved: (.resolved | length)} + .summary | to_entries[] | "\(.key)=\(.value)"' "$report"
   fi
 } >>"$GITHUB_OUTPUT"
 

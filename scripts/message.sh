@@ -16,15 +16,20 @@ outcome() {
   fi
 }
 
-# marker prints the hidden first line by which a later run of the same scan finds its comment or issue.
-marker() {
+# scan_id prints what is the same for every run of one scan.
+scan_id() {
   local key=$INPUT_KEY states
   if [ -z "$key" ]; then
     # Without credentials, which change, and of which a checksum would let anyone test guesses.
     states=$(sed 's,://[^/]*@,://,; s,?.*,,' <<<"$INPUT_STATE")
     key="$GITHUB_WORKFLOW|$GITHUB_JOB|$MATRIX|$INPUT_WORKING_DIRECTORY|$states"
   fi
-  echo "<!-- driftscan $(cksum <<<"$key" | tr -s ' \t' -) -->"
+  cksum <<<"$key" | tr -s ' \t' -
+}
+
+# marker prints the hidden first line by which a later run of the same scan finds its comment or issue.
+marker() {
+  echo "<!-- driftscan $(scan_id) -->"
 }
 
 # scan_name prints what tells this scan from the repository's others, for people.

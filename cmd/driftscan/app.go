@@ -45,7 +45,7 @@ Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan.`,
 		return fmt.Errorf("%w: see `%s --help`", err, command.CommandPath())
 	})
 	root.AddCommand(a.reportCommand(), a.fixCommand(), a.generateCommand(), a.snapshotCommand())
-	root.AddCommand(a.permissionsCommand(), a.demoCommand(), a.versionCommand())
+	root.AddCommand(a.acceptCommand(), a.permissionsCommand(), a.demoCommand(), a.versionCommand())
 	root.SetArgs(args)
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)

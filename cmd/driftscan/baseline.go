@@ -33,6 +33,15 @@ func (a *app) createsBaseline(outputs []output, baseline string) bool {
 	})
 }
 
+// checkExcerpt keeps --only from writing a baseline, which would then lack all the rest.
+func (a *app) checkExcerpt(outputs []output, f *reportFlags) error {
+	isBaseline := func(o output) bool { return a.writesTo(o, f.gate.baseline) }
+	if len(f.only) > 0 && slices.ContainsFunc(outputs, isBaseline) {
+		return errors.New("--only would leave every other finding out of the baseline: write to another file")
+	}
+	return nil
+}
+
 // withoutBaseline returns the outputs that an incomplete scan may write.
 func (a *app) withoutBaseline(outputs []output, baseline string) []output {
 	return slices.DeleteFunc(outputs, func(o output) bool {

@@ -11,6 +11,7 @@ import (
 
 	"driftscan/internal/command/overwrite"
 	"driftscan/internal/command/run"
+	"driftscan/internal/compare/ignore"
 	"driftscan/internal/review/findings"
 	"driftscan/internal/review/gate"
 )
@@ -24,7 +25,8 @@ type reportFlags struct {
 
 	managedOnly, explain, who bool
 	crossCheck                bool
-	source                    string
+	source, history           string
+	only                      []string
 	whoDays                   int
 }
 
@@ -46,10 +48,21 @@ Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan, whatever else
 		Args: cobra.NoArgs,
 		RunE: f.scope.timed(func(ctx context.Context) error { return a.report(ctx, f) }),
 	}
+	f.registerScan(command)
+	f.outputs.register(command)
+	flags := command.Flags()
+	flags.StringVar(&f.history, "history", "",
+		"`file` that remembers findings, to tell their age and what is new or resolved")
+	flags.StringArrayVar(&f.only, "only", nil,
+		"report only the finding with this key, or what this `pattern` would match as an ignore rule; repeats")
+	return command
+}
+
+// registerScan has the flags that accept takes too.
+func (f *reportFlags) registerScan(command *cobra.Command) {
 	f.inputs.register(command)
 	f.inputs.registerStacks(command)
 	f.scope.register(command)
-	f.outputs.register(command)
 	f.gate.register(command)
 	f.scope.registerPlugin(command)
 	flags := command.Flags()
@@ -63,7 +76,6 @@ Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan, whatever else
 	flags.BoolVar(&f.who, "who", false, "add each finding's latest change from Cloud Audit Logs")
 	flags.IntVar(&f.whoDays, "who-days", 90, "how many `days` back --who looks")
 	complete(command, "source", []string{"live", "assets"})
-	return command
 }
 
 func (f *reportFlags) check() error {
@@ -72,6 +84,8 @@ func (f *reportFlags) check() error {
 		return fmt.Errorf("--source: %q is neither live nor assets", f.source)
 	case f.source == "assets" && f.inputs.Snapshot != "":
 		return errors.New("--source=assets and --snapshot are two sources: give one")
+	case slices.ContainsFunc(f.only, func(pattern string) bool { return len(pattern) > ignore.MaxPatternLength }):
+		return fmt.Errorf("--only is longer than the limit of %d bytes", ignore.MaxPatternLength)
 	case f.whoDays < 1:
 		return errors.New("--who-days must be at least 1")
 	default:
@@ -82,10 +96,11 @@ func (f *reportFlags) check() error {
 func (a *app) report(ctx context.Context, f *reportFlags) error {
 	failOn, gateErr := gate.ParseFailOn(f.gate.failOn)
 	outputs, outputsErr := f.outputs.parse(overwrite.Inputs{
-		Baseline: f.gate.baseline,
+		Baseline: f.gate.baseline, History: f.history,
 		Files: slices.Concat([]string{f.inputs.Snapshot, f.inputs.IgnoreFile, f.scope.settingsFile},
 			f.inputs.States, f.gate.plans),
 	})
+	outputsErr = errors.Join(outputsErr, a.checkExcerpt(outputs, f))
 	if err := errors.Join(f.scope.check(), f.check(), f.checkPlugin(), gateErr, outputsErr); err != nil {
 		return err
 	}
@@ -131,6 +146,9 @@ func (f *reportFlags) options(failOn gate.FailOn) run.ReportOptions {
 		Assignments:   f.gate.variables.assignments,
 		Baseline:      f.gate.baseline,
 		Plans:         slices.DeleteFunc(f.gate.plans, func(path string) bool { return path == "" }),
+		Accepted:      f.scope.accepted,
+		History:       f.history,
+		Only:          f.only,
 		Advise:        f.outputs.nextSteps != "never",
 		GenerateFlags: f.forGenerate(),
 		FixFlags:      f.forFix(),

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"driftscan/internal/base/value"
+
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
@@ -30,5 +32,13 @@ func closeObjects(schema any) {
 	}
 	if object["type"] == "object" && object["properties"] != nil {
 		object["additionalProperties"] = false
+	}
+}
+
+// same-report FILE FILE checks that two JSON reports differ only in their time.
+func sameReport(ts *testscript.TestScript, _ bool, args []string) {
+	timeless := func(file string) string { return value.MustParse(ts.ReadFile(file)).Without("scanned_at").String() }
+	if timeless(args[0]) != timeless(args[1]) {
+		ts.Fatalf("%s and %s differ", args[0], args[1])
 	}
 }

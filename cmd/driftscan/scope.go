@@ -33,10 +33,11 @@ type scopeFlags struct {
 	debug       bool
 
 	settingsFile string
-	ignoreRules  []ignore.Rule    // from that file
-	stacks       []settings.Stack // from that file
-	overruled    []string         // the flags of that file that the command line gives too
-	fromFile     []string         // the flags that have their values from that file
+	ignoreRules  []ignore.Rule         // from that file
+	stacks       []settings.Stack      // from that file
+	accepted     []settings.Acceptance // from that file
+	overruled    []string              // the flags of that file that the command line gives too
+	fromFile     []string              // the flags that have their values from that file
 }
 
 func (f *scopeFlags) register(command *cobra.Command) {

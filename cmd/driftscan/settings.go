@@ -24,7 +24,7 @@ func (f *scopeFlags) applySettings(command *cobra.Command) error {
 	} else if err != nil {
 		return err
 	}
-	f.ignoreRules, f.stacks = loaded.Ignore, loaded.Stacks
+	f.ignoreRules, f.stacks, f.accepted = loaded.Ignore, loaded.Stacks, loaded.Accepted
 	given := map[string]bool{"output": command.Name() != "report"} // the file's outputs are reports
 	command.Flags().Visit(func(flag *pflag.Flag) {
 		given[flag.Name] = true

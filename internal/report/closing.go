@@ -72,6 +72,7 @@ func uncheckedDetails(r *findings.Report) []string {
 	for _, reason := range slices.Sorted(maps.Keys(reasons)) {
 		lines = append(lines, fmt.Sprintf("%d ignored: %s", reasons[reason], reason))
 	}
+	lines = append(lines, hiddenChanges(r)...)
 	var needAll, unsupported countList
 	for _, name := range slices.Sorted(maps.Keys(r.Unsupported)) {
 		if slices.Contains(r.TypesWithAll, name) {

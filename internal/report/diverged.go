@@ -9,7 +9,7 @@ import (
 
 // diverged is no status in JSON. The other formats show a resource's divergences as they do its changes,
 // with the code's value in the state's place.
-const diverged drift.Status = "diverged"
+const diverged = findings.Diverged
 
 const notInState = "the code has it, and the state lacks it"
 
@@ -43,7 +43,7 @@ func gatherDivergences(all []findings.Divergence) ([]*findings.Resource, map[fin
 		r := byAddress[d.Managed()]
 		if r == nil {
 			r = &findings.Resource{Status: diverged, Type: d.Type, ID: d.ID, Address: d.Address, State: d.State}
-			r.Stack = d.Stack
+			r.Stack, r.Tracking = d.Stack, d.Tracking
 			r.Code = d.Origin
 			resources, byAddress[d.Managed()] = append(resources, r), r
 		}

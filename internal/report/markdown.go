@@ -47,12 +47,14 @@ func newMarkdown(r *findings.Report, o outline, withSteps bool) *markdownWriter 
 		w.add(w.prose(text) + "\n\n")
 	}
 	w.list(list{"Errors", errorMessages(r)})
+	w.list(resolvedList(r))
 	for _, g := range o.groups {
 		w.group(g, withSteps)
 	}
 	if len(o.known) > 0 {
 		w.add(o.knownLine() + ".\n\n")
 	}
+	w.list(o.knownRisks())
 	w.patch(r)
 	for _, undo := range r.Undo {
 		if steps := w.steps([]findings.Step{undo.Step}); len(steps) < markdownLimit/10 {
@@ -111,7 +113,11 @@ func (w *markdownWriter) resource(h heading, r *findings.Resource, withSteps boo
 		beside = slices.Insert(beside, 0, mark{Text: statusWord(r)})
 	}
 	name := withMarks("**"+w.code(r.Name())+"**", beside)
-	text.WriteString(name + "  \n" + w.code(whereabouts(r, h.State == "")) + "\n\n" + w.changes(r))
+	where := w.code(whereabouts(r, h.State == ""))
+	if r.ShortKey != "" {
+		where += w.prose(withMarks("", trackingMarks(r)))
+	}
+	text.WriteString(name + "  \n" + where + "\n\n" + w.changes(r))
 	lines := remarks(r)
 	for _, hidden := range r.Suppressed {
 		lines = append(lines, remark{"suppressed", hidden.Path.String() + ", by " + hidden.Rule})

@@ -36,11 +36,13 @@ type heading struct {
 }
 
 var (
-	riskyHeading   = heading{Title: "Risky", Meaning: "the live side lets someone in, or takes a protection off"}
-	settledHeading = heading{Title: "Settled", Meaning: "kept by the code, or resolved by the plan"}
-	knownHeading   = heading{Title: "Known", Meaning: "as in the baseline"}
-	quietHeading   = heading{Title: "The rest", Meaning: "in sync or ignored"}
-	notesHeading   = heading{Title: "Notes", Meaning: "in sync, but worth knowing", Status: drift.InSync}
+	newHeading      = heading{Title: "New", Meaning: "not there in the last scan"}
+	acceptedHeading = heading{Title: "Accepted", Meaning: "for a while, and with these values"}
+	riskyHeading    = heading{Title: "Risky", Meaning: "the live side lets someone in, or takes a protection off"}
+	settledHeading  = heading{Title: "Settled", Meaning: "kept by the code, or resolved by the plan"}
+	knownHeading    = heading{Title: "Known", Meaning: "as in the baseline"}
+	quietHeading    = heading{Title: "The rest", Meaning: "in sync or ignored"}
+	notesHeading    = heading{Title: "Notes", Meaning: "in sync, but worth knowing", Status: drift.InSync}
 	// Only --fail-on shared makes a finding of a resource that is in sync.
 	sharedHeading = heading{Title: "Shared", Meaning: "several states manage it", Status: drift.InSync}
 
@@ -79,8 +81,12 @@ func outlineOf(r *findings.Report) outline {
 func headingOf(r *findings.Resource, severalStates bool) heading {
 	tier := r.Tier()
 	switch {
+	case r.IsNews():
+		return newHeading
 	case tier == findings.TierRisky:
 		return riskyHeading
+	case tier == findings.TierSettled && r.IsAccepted():
+		return acceptedHeading
 	case tier == findings.TierSettled:
 		return settledHeading
 	case tier == findings.TierOpen && severalStates && r.State != "":

@@ -52,8 +52,13 @@ func mixedReport() *findings.Report {
 	return r
 }
 
+// formatsWithWords leaves out the one that has only numbers.
+func formatsWithWords() []string {
+	return slices.DeleteFunc(FormatNames(), func(name string) bool { return name == "openmetrics" })
+}
+
 func TestEveryFormatHasWhatMattersFirst(t *testing.T) {
-	for _, name := range FormatNames() {
+	for _, name := range formatsWithWords() {
 		out := render(t, name, mixedReport(), terminal.Screen{})
 		var order string
 		for _, match := range regexp.MustCompile(`n(\d)_`).FindAllStringSubmatch(out, -1) {
@@ -98,8 +103,8 @@ func TestWhatTheBaselineKnowsFoldsIntoOneLine(t *testing.T) {
 		if !strings.Contains(out, "(2): 1 changed, 1 unmanaged, all as in the baseline") {
 			t.Errorf("%s does not count them:\n%s", name, out)
 		}
-		if strings.Contains(out, "known_") || strings.Contains(out, "old_news") {
-			t.Errorf("%s lists them:\n%s", name, out)
+		if !strings.Contains(out, "one: backups are off") || strings.Contains(out, "old_news") {
+			t.Errorf("%s does not name the risk alone:\n%s", name, out)
 		}
 		if !strings.Contains(out, "Risky: 3, and 1 known.") {
 			t.Errorf("%s does not count the known risk:\n%s", name, out)
@@ -111,7 +116,7 @@ func TestAKnownFindingThatFailsTheRunIsNotFolded(t *testing.T) {
 	r := mixedReport()
 	i := slices.IndexFunc(r.Resources, func(r findings.Resource) bool { return r.Address == "known_one" })
 	r.Resources[i].Shared, r.Resources[i].Failing = true, true
-	if out := render(t, "table", r, terminal.Screen{}); !strings.Contains(out, "known_one") {
+	if out := render(t, "table", r, terminal.Screen{}); !strings.Contains(out, "\n  known_one") {
 		t.Error(out)
 	}
 }
@@ -122,7 +127,7 @@ func TestEveryFormatSaysWhatShareWasCompared(t *testing.T) {
 	i := slices.IndexFunc(complete.Resources, func(r findings.Resource) bool { return r.Status == drift.Unknown })
 	complete.Resources[i].Status, complete.Summary = drift.Ignored, findings.Summary{}
 	complete.Tally(nil)
-	for _, name := range FormatNames() {
+	for _, name := range formatsWithWords() {
 		want := "Compared cloud and state for 6 of 9 Google resources (66%)."
 		if name == "json" {
 			want = `"in_states": 9,` + "\n" + `    "in_states_compared": 6,`

@@ -31,7 +31,7 @@ type Format func(out *bufio.Writer, report *findings.Report, options Options) er
 
 var formats = map[string]Format{
 	"table": writeTable, "json": writeJSON, "markdown": writeMarkdown, "sarif": writeSARIF, "junit": writeJUnit,
-	"html": writeHTML, "slack": writeSlack,
+	"html": writeHTML, "slack": writeSlack, "openmetrics": writeOpenMetrics,
 }
 
 // FormatNames lists the formats.

@@ -151,7 +151,7 @@ func writeSARIF(out *bufio.Writer, r *findings.Report, options Options) error {
 			continue
 		}
 		for _, finding := range sarifFindings(resource) {
-			if finding.risk != "" && !finding.Excused() {
+			if finding.risk != "" && !finding.Excused() && !resource.IsAccepted() {
 				run.Results = append(run.Results, newSARIFResult(r, riskRule.ID, resource, finding))
 			}
 			if resource.Status != drift.Ignored && resource.Status != drift.InSync {
@@ -211,7 +211,7 @@ func sarifLevelOf(r *findings.Resource, finding sarifFinding) sarifLevel {
 	switch {
 	case r.Status == drift.Unknown:
 		return sarifWarning
-	case finding.Excused():
+	case finding.Excused(), r.IsAccepted():
 		return sarifNote
 	case r.Failing:
 		return sarifError

@@ -68,6 +68,9 @@ func writeSlack(out *bufio.Writer, r *findings.Report, _ Options) error {
 		closing = append(closing, o.knownLine())
 	}
 	m.add(closing)
+	for _, l := range []list{o.knownRisks(), resolvedList(r)} {
+		m.list(l.Title, l.Items)
+	}
 	m.list("Warnings", r.Warnings)
 	return encodeJSON(out, m)
 }
@@ -110,7 +113,18 @@ func slackFinding(g group, r *findings.Resource) []string {
 	if r.Reason != "" {
 		lines = append(lines, slackCode(r.Reason))
 	}
-	return append([]string{title}, prefixed("      ", firstLines(lines))...)
+	lines = firstLines(lines)
+	var about []string
+	for _, m := range trackingMarks(r) {
+		about = append(about, slackCode(m.Text))
+	}
+	if r.Accepted != nil {
+		about = append(about, slackCode(acceptanceRemark(r.Accepted).String()))
+	}
+	if len(about) > 0 {
+		lines = append(lines, strings.Join(about, " "))
+	}
+	return append([]string{title}, prefixed("      ", lines)...)
 }
 
 // slackDifference gives each value a span of its own, so that a long one cannot push the others out.

@@ -41,6 +41,8 @@ func writeTable(out *bufio.Writer, r *findings.Report, options Options) error {
 		w.line(0, terminal.Dim, upperTitle(o.knownLine()))
 		w.blank()
 	}
+	w.list(o.knownRisks(), terminal.Red)
+	w.list(resolvedList(r), terminal.Green)
 	w.nextSteps(r, o, options.AllSteps)
 	w.group(o.notes())
 	for _, l := range closingLists(r) {
@@ -117,7 +119,7 @@ func (w *tableWriter) resource(g group, r *findings.Resource) {
 	}
 	w.line(2, terminal.Bold, withMarks(r.Name(), beside))
 	if g.heading != notesHeading {
-		w.line(4, terminal.Dim, whereabouts(r, g.spansStates))
+		w.line(4, terminal.Dim, withMarks(whereabouts(r, g.spansStates), trackingMarks(r)))
 	}
 	for _, risk := range riskMarks(r) {
 		w.line(4, terminal.Red, risk.Text)

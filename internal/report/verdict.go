@@ -24,7 +24,7 @@ const (
 )
 
 func moodOf(r *findings.Report, o outline) mood {
-	isOpen := func(g group) bool { return g.heading != settledHeading }
+	isOpen := func(g group) bool { return g.heading != settledHeading && g.heading != acceptedHeading }
 	switch {
 	case !r.Complete:
 		return failed
@@ -37,7 +37,7 @@ func moodOf(r *findings.Report, o outline) mood {
 
 // verdict says what was found.
 func verdict(r *findings.Report, o outline) string {
-	text := statusVerdict(r)
+	text := statusVerdict(r) + news(r)
 	_, shared := countSharedInSync(r)
 	if shared > 0 { // one state that matches the cloud is enough for "in sync"
 		text += fmt.Sprintf(" In several states: %d.", shared)
@@ -121,6 +121,8 @@ func compared(r *findings.Report) string {
 	all := terminal.Plural(s.InStates, "Google resource")
 	var text string
 	switch {
+	case len(r.Only) > 0:
+		text = "Compared " + sides + ". This is only what --only names."
 	case !r.Complete: // a state may be among what could not be read
 		text = fmt.Sprintf("%s at least %s.", start, all)
 	case s.InStates == 0:

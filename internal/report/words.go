@@ -25,6 +25,12 @@ func remarks(r *findings.Resource) []remark {
 	if r.Reason != "" {
 		lines = append(lines, remark{"reason", r.Reason})
 	}
+	if r.Accepted != nil {
+		lines = append(lines, acceptanceRemark(r.Accepted))
+	}
+	for _, argument := range r.Arguments.Members() {
+		lines = append(lines, remark{argument.Name, argument.Value.String()})
+	}
 	if r.LatestChange != nil {
 		lines = append(lines, remark{"latest change to this resource", latestChange(r.LatestChange)})
 	}
@@ -82,7 +88,7 @@ func changeSentence(r *findings.Resource, c findings.Change) string {
 
 // details returns all that there is to say of a resource, but for its changes, as plain lines.
 func details(r *findings.Resource) []string {
-	lines := []string{whereabouts(r, true)}
+	lines := []string{withMarks(whereabouts(r, true), trackingMarks(r))}
 	for _, line := range remarks(r) {
 		lines = append(lines, line.String())
 	}

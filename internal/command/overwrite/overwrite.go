@@ -22,7 +22,9 @@ const (
 type Inputs struct {
 	// Baseline may be renewed by a JSON report.
 	Baseline string
-	Files    []string
+	// History may not exist yet.
+	History string
+	Files   []string
 }
 
 // Check returns why a file of the given format must not be written to path. It is meant for before the scan.
@@ -35,6 +37,8 @@ func Check(path, format string, inputs Inputs) error {
 	switch {
 	case path == "" || exists && info.IsDir():
 		return fmt.Errorf("--output %q is not the name of a file", path)
+	case SamePlace(path, inputs.History):
+		return fmt.Errorf("--output %s is the history too: choose another file", path)
 	case !exists || textio.IsStream(path):
 		return nil
 	}
@@ -65,7 +69,8 @@ var (
 	settingsName = regexp.MustCompile(`^\.drift(ignore|scan\.yaml)$`)
 
 	snapshotStart = regexp.MustCompile(`^\s*\{\s*"driftscan_snapshot"`)
-	reportStart   = regexp.MustCompile(`^\s*\{\s*"(format_version"\s*:\s*"[\d.]+"\s*,\s*")?(baseline|complete)"\s*:`)
+	reportStart   = regexp.MustCompile(`^\s*\{\s*"(format_version"\s*:\s*"[\d.]+"\s*,\s*")?(baseline|complete|scanned_at)"\s*:`)
+	historyStart  = regexp.MustCompile(`^\s*\{\s*"driftscan_history"`)
 	sarifStart    = regexp.MustCompile(`^\s*\{\s*"\$schema"`)
 	jsonStart     = regexp.MustCompile(`^\s*[{\[]`)
 	stateMarks    = regexp.MustCompile(`"(lineage|terraform_version|encrypted_data|serial|instances)"\s*:|` +
@@ -104,6 +109,8 @@ func preciousContent(start []byte, name, format string) string {
 			return ""
 		}
 		return "a snapshot"
+	case historyStart.Match(start):
+		return "a history"
 	case reportStart.Match(start):
 		if format == jsonReport || filepath.Ext(name) != ".json" {
 			return ""

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"time"
 
 	"driftscan/internal/base/parallel"
 	"driftscan/internal/compare/drift"
@@ -20,15 +21,21 @@ import (
 type reporter struct {
 	*session
 	ReportOptions
-	outcome *scan.Outcome
+	// outcome is what --only leaves of the whole.
+	outcome, whole *scan.Outcome
+	// owners are by the stacks' names.
+	owners  map[string][]string
 	gate    gate.Gate
 	advisor advice.Advisor
 }
 
-func (r reporter) assemble(ctx context.Context) *findings.Report {
+func (r reporter) assemble(ctx context.Context, began time.Time) *findings.Report {
 	cores := runtime.GOMAXPROCS(0)
 	report := &findings.Report{
 		FormatVersion: findings.FormatVersion,
+		ScannedAt:     began,
+		Only:          r.Only,
+		IgnoreRules:   r.ignoreRules(),
 		Source:        r.origin,
 		Resources:     parallel.Map(r.outcome.Results, cores, r.resource),
 		Errors:        r.outcome.Errors,
@@ -49,6 +56,9 @@ func (r reporter) assemble(ctx context.Context) *findings.Report {
 		report.CrossCheck, doubts = crossCheck(r.outcome.Opinions)
 		report.Errors = scan.WithoutRepeats(slices.Concat(report.Errors, doubts))
 	}
+	if len(r.Only) > 0 {
+		newSelection(r.Only).keepUnchecked(report)
+	}
 	report.Undo = r.advisor.UndoByState(report)
 	report.Tally(r.outcome.Projects)
 	if r.FailOn.Unchecked {
@@ -61,12 +71,18 @@ func (r reporter) assemble(ctx context.Context) *findings.Report {
 			r.Warn(warning)
 		}
 	}
+	if len(r.Only) > 0 {
+		newSelection(r.Only).trim(report)
+	}
+	if r.History != "" {
+		r.addHistory(ctx, report)
+	}
 	report.PutInOrder()
 
 	if r.WantsPatch && report.Complete {
 		report.Patch, report.HiddenHunks = r.patch(ctx)
 	}
-	r.warnAll(r.ignore.Warnings(subjectsOf(r.outcome)))
+	r.warnAll(r.ignore.Warnings(subjectsOf(r.whole)))
 	report.Warnings = r.warnings
 	return report
 }
@@ -74,6 +90,12 @@ func (r reporter) assemble(ctx context.Context) *findings.Report {
 // resource takes a raw result through the steps that make it a part of the report: mask, gate, advise.
 func (r reporter) resource(result *scan.Result) findings.Resource {
 	resource := r.gate.Assess(result, findings.Of(result.Result))
+	if resource.Status.IsFinding() {
+		resource.Owners = r.ownersOf(result)
+	}
+	if len(r.Only) > 0 {
+		resource.Arguments = findings.ArgumentsOf(result.Result)
+	}
 	if r.Advise && resource.ResolvedByPlan == "" {
 		resource.NextSteps = r.advisor.Steps(result)
 	}
@@ -159,6 +181,9 @@ func (r reporter) addDivergences(report *findings.Report) {
 
 func (r reporter) divergences(result *scan.Result) []findings.Divergence {
 	found := r.gate.Divergences(result)
+	for i := range found {
+		found[i].Owners = r.ownersOf(result)
+	}
 	if r.Advise && len(found) > 0 {
 		found[0].NextSteps = r.advisor.ForDivergences(result)
 	}
@@ -168,6 +193,8 @@ func (r reporter) divergences(result *scan.Result) []findings.Divergence {
 func (r reporter) unapplied(instance scan.Unapplied) findings.Divergence {
 	d := findings.Divergence{Address: instance.Address, State: instance.State, Type: instance.Type}
 	d.Stack = r.outcome.Stacks.Of(instance.State).Name
+	d.Tracking = r.gate.Accepted.TrackUnapplied(d)
+	d.Owners = r.owners[d.Stack]
 	d.Origin = new(findings.CodePlace(instance.Position()))
 	if r.Advise {
 		d.NextSteps = r.advisor.ForUnapplied(instance.State, instance.Instance)

@@ -9,11 +9,14 @@ import (
 	"driftscan/internal/code/eval"
 	"driftscan/internal/code/stack"
 	"driftscan/internal/code/tfconfig"
+	"driftscan/internal/command/settings"
 	"driftscan/internal/compare/scan"
 	"driftscan/internal/live/snapshot"
 	"driftscan/internal/review/advice"
+	"driftscan/internal/review/codeowners"
 	"driftscan/internal/review/findings"
 	"driftscan/internal/review/gate"
+	"driftscan/internal/review/history"
 	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/schema"
 )
@@ -36,7 +39,13 @@ type ReportOptions struct {
 	Assignments []eval.Assignment
 	Baseline    string
 	// Plans has one for each stack.
-	Plans []string
+	Plans    []string
+	Accepted []settings.Acceptance
+
+	// History is the file that remembers findings, if there is one.
+	History string
+	// Only has the keys and patterns of all that is to be reported.
+	Only []string
 
 	// Advise adds next steps. GenerateFlags and FixFlags go into the generate and fix commands among them.
 	Advise                  bool
@@ -49,6 +58,27 @@ type ReportOptions struct {
 
 // Report compares the states with the cloud. A read that fails is an entry of the report, not an error here.
 func Report(ctx context.Context, outside Outside, options ReportOptions) (*findings.Report, error) {
+	began := time.Now().UTC().Truncate(time.Second)
+	r, err := scanForReport(ctx, outside, options)
+	if err != nil {
+		return nil, err
+	}
+	r.whole = r.outcome
+	if len(options.Only) > 0 {
+		if r.outcome, err = newSelection(options.Only).excerpt(r.whole); err != nil {
+			return nil, err
+		}
+	}
+	r.owners = codeowners.ByStack(r.outcome.Stacks.Stacks, r.Warn)
+	report := r.assemble(ctx, began)
+	if len(options.Configs) == 0 && tfconfig.IsInitialized(".", r.Getenv) {
+		report.SuggestedConfig = "."
+	}
+	return report, nil
+}
+
+// scanForReport reads the inputs, and scans.
+func scanForReport(ctx context.Context, outside Outside, options ReportOptions) (*reporter, error) {
 	s := newSession(outside, options.Scope)
 	if options.FromAssets {
 		s.source, s.origin = snapshot.NewInventory(s.live()), findings.Source{Kind: findings.FromAssets}
@@ -68,25 +98,26 @@ func Report(ctx context.Context, outside Outside, options ReportOptions) (*findi
 	if err = cmp.Or(err, g.Plans.Assign(job.Stacks)); err != nil {
 		return nil, err
 	}
-	report, err := s.report(ctx, job, g, options)
-	if err == nil && len(options.Configs) == 0 && tfconfig.IsInitialized(".", s.Getenv) {
-		report.SuggestedConfig = "."
-	}
-	return report, err
+	return s.newReporter(ctx, job, g, options)
 }
 
-// readGate reads the baseline and the plan, and reports both if they are bad.
+// readGate reads the baseline, the plan and the history, and reports all that are bad.
 func readGate(types *catalog.Catalog, options ReportOptions) (gate.Gate, error) {
-	g := gate.Gate{FailOn: options.FailOn}
-	var baselineErr, planErr error
+	g := gate.Gate{FailOn: options.FailOn, Accepted: gate.Acceptances{Entries: options.Accepted, Today: time.Now()}}
+	var baselineErr, planErr, historyErr error
+	if options.History != "" {
+		historyErr = history.Check(options.History)
+	}
 	if options.Baseline != "" {
 		g.Baseline, baselineErr = gate.LoadBaseline(types, options.Baseline)
 	}
 	g.Plans, planErr = gate.LoadPlans(types, options.Plans)
-	return g, errors.Join(baselineErr, planErr)
+	return g, errors.Join(baselineErr, planErr, historyErr)
 }
 
-func (s *session) report(ctx context.Context, job *scan.Scan, g gate.Gate, options ReportOptions) (*findings.Report, error) {
+func (s *session) newReporter(
+	ctx context.Context, job *scan.Scan, g gate.Gate, options ReportOptions,
+) (*reporter, error) {
 	if options.FailOn.Diverged && len(options.Configs) == 0 {
 		s.Warn("--fail-on diverged can find nothing without the code: name its folder with --config")
 	}
@@ -102,8 +133,8 @@ func (s *session) report(ctx context.Context, job *scan.Scan, g gate.Gate, optio
 		return nil, err
 	}
 	g.Plans.UseCode(outcome.Stacks)
-	r := reporter{session: s, ReportOptions: options, outcome: outcome, gate: g, advisor: s.newAdvisor(outcome, options)}
-	return r.assemble(ctx), nil
+	advisor := s.newAdvisor(outcome, options)
+	return &reporter{session: s, ReportOptions: options, outcome: outcome, gate: g, advisor: advisor}, nil
 }
 
 // newAdvisor returns an advisor whose commands work where the report was run.

@@ -27,7 +27,7 @@ const maxFaults = 20
 // flagsByKey has the flag that each key stands for.
 var flagsByKey = map[string]string{
 	"states": "state", "exclude_states": "exclude-state",
-	"config": "config", "baseline": "baseline", "ignore_file": "ignore-file",
+	"config": "config", "baseline": "baseline", "history": "history", "ignore_file": "ignore-file",
 	"var_files": "var-file", "vars": "var",
 	"projects": "project", "folders": "folder", "organization": "organization",
 	"include_projects": "include-project", "exclude_projects": "exclude-project",
@@ -39,9 +39,10 @@ var flagsByKey = map[string]string{
 
 // Settings is the file's content.
 type Settings struct {
-	Flags  []Flag
-	Ignore []ignore.Rule
-	Stacks []Stack
+	Flags    []Flag
+	Ignore   []ignore.Rule
+	Stacks   []Stack
+	Accepted []Acceptance
 }
 
 // Flag is one value for a flag.
@@ -61,16 +62,20 @@ type reader struct {
 // Load reads a file, and names its faults with their lines.
 func Load(path string) (*Settings, error) {
 	content, err := textio.ReadFile(path, maxFileSize)
-	var top *yaml.Node
-	if err == nil {
-		top, err = parseYAML(content)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	return parse(path, content)
+}
+
+func parse(path string, content []byte) (*Settings, error) {
+	top, err := parseYAML(content)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	settings, r := new(Settings), &reader{path: path}
 	if top != nil {
-		keys := append(slices.Sorted(maps.Keys(flagsByKey)), "ignore", "stacks")
+		keys := append(slices.Sorted(maps.Keys(flagsByKey)), acceptedKey, "ignore", "stacks")
 		r.entries(top, keys, func(key string, node *yaml.Node) { r.setting(settings, key, node) })
 	}
 	if r.unlisted > 0 {
@@ -86,6 +91,10 @@ func (r *reader) setting(settings *Settings, key string, node *yaml.Node) {
 	for _, item := range items(node) {
 		if key == "ignore" {
 			settings.Ignore = append(settings.Ignore, r.rule(item))
+			continue
+		}
+		if key == acceptedKey {
+			settings.Accepted = append(settings.Accepted, r.acceptance(item))
 			continue
 		}
 		if key == "stacks" {

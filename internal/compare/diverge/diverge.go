@@ -46,6 +46,8 @@ type Mismatch struct {
 type ChangeInCode struct {
 	// Path is as in a Mismatch.
 	Path value.Path
+	// Value is what the code has there.
+	Value value.Value
 	// IsKept is set if the code has the live value. If IsKnown is not set, nothing tells.
 	IsKept, IsKnown, IsLeftOut bool
 }
@@ -142,7 +144,7 @@ func (in *Comparison) add(r *compared, change drift.Change, configured value.Val
 	}
 	path, found := r.findInCode(change, configured)
 	path = r.spelled(path, in.Instance)
-	said := ChangeInCode{Path: path, IsLeftOut: isLeftToTheCloud(found) && !isMismatched}
+	said := ChangeInCode{Path: path, Value: found, IsLeftOut: isLeftToTheCloud(found) && !isMismatched}
 	isEvaluated := found.Kind() != value.Unknown && !found.Contains(isUnevaluated)
 	said.IsKnown = isMismatched || said.IsLeftOut || isEvaluated
 	said.IsKept = said.IsKnown && !isMismatched && !said.IsLeftOut

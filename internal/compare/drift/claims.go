@@ -133,8 +133,8 @@ func (r *Result) addLostItem(name string, item value.Value, setBy string) {
 	step := value.Step{Name: name, Key: value.NewInt(int64(len(items))), Position: len(items)}
 	c := comparison{Result: r, path: value.Path{step}, within: []normalize.Pair{r.Values}}
 	c.scope = scope{rulesOf: r.ID.Type, resource: r.Values}
-	if c.ignoreRule() != "" {
-		r.IgnoredChanges++
+	if rule := c.ignoreRule(); rule != "" {
+		r.hide(rule)
 		return
 	}
 	change := c.change(r.ID.Type.Schema().Find(name), normalize.Pair{Want: item})

@@ -15,7 +15,7 @@ func (c *comparison) differs(field *schema.Field, values normalize.Pair) {
 	}
 	rule := c.ignoreRule()
 	if rule != "" {
-		c.IgnoredChanges++
+		c.hide(rule)
 		c.excuse("ignore rule "+rule, field, values)
 		return
 	}

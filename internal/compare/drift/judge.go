@@ -3,6 +3,7 @@ package drift
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"driftscan/internal/code/tfconfig"
 	"driftscan/internal/compare/ignore"
@@ -137,7 +138,8 @@ func (r *Result) noteTaintAndIgnored() {
 		r.note("tainted: the next apply replaces it")
 	}
 	if r.IgnoredChanges > 0 {
-		r.note(fmt.Sprintf("ignore rules hide %d of its changes", r.IgnoredChanges))
+		rules := strings.Join(slices.Compact(slices.Sorted(slices.Values(r.HiddenBy))), ", ")
+		r.note(fmt.Sprintf("ignore rules hide %d of its changes: %s", r.IgnoredChanges, rules))
 	}
 }
 

@@ -55,6 +55,8 @@ type Result struct {
 	Live *catalog.Object
 	// Grants are those on an unmanaged resource that it speaks for. Only a scan with code has them.
 	Grants []*Result
+	// Arguments are what code could set of one that is unmanaged, as JSON, which takes little memory.
+	Arguments []byte
 	// MadeByTerraform marks a resource in no state that has the provider's label, or whose parent has.
 	// MayBeInAnotherState is the same, but for one whose parent a state has.
 	MadeByTerraform, MayBeInAnotherState bool
@@ -76,6 +78,8 @@ type Result struct {
 	Excused []value.Path
 	// IgnoredChanges counts those that ignore rules hid.
 	IgnoredChanges int
+	// HiddenBy has the rule for each of them.
+	HiddenBy []string
 	// Updated is when the live resource last changed, where its API says.
 	Updated string
 	// Unfamiliar has the state's attributes that are in no schema of ours.
@@ -220,6 +224,11 @@ func (r *Result) WholeBlock(change Difference) Difference {
 func (r *Result) Around(change Change, steps int) Difference {
 	path := change.Path[:steps]
 	return Difference{Path: path, Field: r.Schema().Find(path.Dotted()), Pair: change.Within[steps-1]}
+}
+
+func (r *Result) hide(rule string) {
+	r.IgnoredChanges++
+	r.HiddenBy = append(r.HiddenBy, rule)
 }
 
 func (r *Result) note(text string) { r.Notes = append(r.Notes, Note{Text: text}) }

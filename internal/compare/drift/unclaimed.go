@@ -55,6 +55,7 @@ func (p *Pairing) judgeUnclaimed(o catalog.Object, options Options) *Result {
 		if options.KeepsLive != nil && options.KeepsLive(o.ID.Type) && o.Unreadable == "" {
 			result.Live = &o
 		}
+		result.Arguments, result.Updated = argumentsOf(o), o.UpdateTime()
 		if o.ID.Type.Removal != nil {
 			result.Removal = o.ID.Type.Removal(o)
 		}
@@ -84,6 +85,15 @@ func whyIgnored(o catalog.Object, options Options) string {
 		return "ignore rule " + rule
 	}
 	return ""
+}
+
+// argumentsOf returns none for a grant, whose id says it all.
+func argumentsOf(o catalog.Object) []byte {
+	t := o.ID.Type
+	if t.IsGrant() || o.Unreadable != "" {
+		return nil
+	}
+	return Settable(t, t.Schema(), flatten.Object(o, flatten.Newest)).AppendJSON(nil)
 }
 
 func riskOf(o catalog.Object) string {

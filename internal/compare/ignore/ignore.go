@@ -3,6 +3,7 @@ package ignore
 
 import (
 	"fmt"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,6 +25,26 @@ type Rule struct {
 	Expires time.Time
 	// Origin is its file and line.
 	Origin string
+}
+
+// LastDay returns "" for a rule that never expires.
+func (r Rule) LastDay() string {
+	if r.Expires.IsZero() {
+		return ""
+	}
+	return r.Expires.Format(time.DateOnly)
+}
+
+// String returns the rule's place, reason and last day.
+func (r Rule) String() string {
+	switch {
+	case r.Reason == "":
+		return r.Origin
+	case r.Expires.IsZero():
+		return r.Origin + " (" + r.Reason + ")"
+	default:
+		return r.Origin + " (" + r.Reason + "; until " + r.LastDay() + ")"
+	}
 }
 
 // Subject is a resource that rules may match.
@@ -65,7 +86,7 @@ var fieldOfAnyResource = regexp.MustCompile(`^\*\.\w+(\.?\*)?$`)
 
 // Add appends a rule, unless it had expired by today.
 func (r *Rules) Add(rule Rule, today time.Time) {
-	lastDay := rule.Expires.Format(time.DateOnly)
+	lastDay := rule.LastDay()
 	if !rule.Expires.IsZero() && today.Format(time.DateOnly) > lastDay {
 		warning := fmt.Sprintf("%s: the ignore rule expired on %s, and no longer applies", rule.Origin, lastDay)
 		r.expired = append(r.expired, warning)
@@ -114,6 +135,17 @@ func (r *Rules) index(pattern string, c *compiled) {
 		r.literal = map[string][]*compiled{}
 	}
 	r.literal[c.prefix] = append(r.literal[c.prefix], c)
+}
+
+// All yields the rules that hold, in order.
+func (r *Rules) All() iter.Seq[Rule] {
+	return func(yield func(Rule) bool) {
+		for _, c := range r.rules {
+			if !yield(c.Rule) {
+				return
+			}
+		}
+	}
 }
 
 // Negates reports whether any rule takes back what another matched.
@@ -219,12 +251,8 @@ func withLabels(matching []*compiled, labels value.Value) []*compiled {
 }
 
 func (c *compiled) verdict() string {
-	switch {
-	case c == nil || c.negated:
+	if c == nil || c.negated {
 		return ""
-	case c.Reason != "":
-		return c.Origin + " (" + c.Reason + ")"
-	default:
-		return c.Origin
 	}
+	return c.String()
 }

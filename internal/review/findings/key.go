@@ -4,6 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"strings"
+
+	"driftscan/internal/base/secret"
+	"driftscan/internal/compare/drift"
 )
 
 // Key says which resource a finding is about, from one scan to the next. It holds no value, and survives a move of
@@ -20,6 +23,15 @@ func (r *Resource) Key() Key { return keyOf(r.Type, r.ID, r.Condition, r.Managed
 
 // Key returns that of the divergence's resource.
 func (d Divergence) Key() Key { return keyOf(d.Type, d.ID, "", d.Managed()) }
+
+// KeyOf returns that of a result, as its finding has it.
+func KeyOf(result *drift.Result) Key {
+	inState := Managed{result.StateName(), result.Address()}
+	return keyOf(result.ID.Type.Name, result.ID.String(), secret.Hide(result.ID.Detail), inState)
+}
+
+// Short returns the key as people see it. Histories and settings store it, so it must never change.
+func (k Key) Short() string { return k.Fingerprint("key", "")[:12] }
 
 func keyOf(typeName, id, condition string, inState Managed) Key {
 	key := Key{Type: typeName, ID: id, Condition: condition}

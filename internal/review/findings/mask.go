@@ -7,6 +7,7 @@ import (
 
 	"driftscan/internal/base/secret"
 	"driftscan/internal/base/value"
+	"driftscan/internal/compare/diverge"
 	"driftscan/internal/compare/drift"
 	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/schema"
@@ -67,6 +68,30 @@ func Show(result *drift.Result, d drift.Difference) Values {
 	}
 	isOrdered := d.Field.Shape == schema.List && !result.ID.Type.IgnoresOrder(d.Field)
 	return Values{Path: hidden.Path, State: state.Clone(), Live: live.Clone(), IsOrdered: isOrdered}
+}
+
+// ShowConfigured masks the code's value at a change. It returns no value if that is unknown or secret.
+func ShowConfigured(result *drift.Result, change drift.Difference, said diverge.ChangeInCode) value.Value {
+	switch {
+	case Show(result, change).Sensitive:
+		return value.Value{}
+	case said.IsLeftOut:
+		return value.NewNull()
+	case !said.IsKnown || !said.Value.IsWhollyKnown():
+		return value.Value{}
+	default:
+		change.Want = said.Value
+		return Show(result, change).State
+	}
+}
+
+// ArgumentsOf masks those of an unmanaged resource. It returns no value for one that was not read whole.
+func ArgumentsOf(result *drift.Result) value.Value {
+	arguments, err := value.Parse(result.Arguments)
+	if err != nil {
+		return value.Value{}
+	}
+	return result.Secrecy().Mask(result.Schema(), "", arguments)
 }
 
 func howOf(d drift.Difference) How {

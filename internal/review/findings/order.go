@@ -18,7 +18,7 @@ const (
 	TierOpen
 	// TierUnread could not be read.
 	TierUnread
-	// TierSettled is kept by the code, or resolved by the plan.
+	// TierSettled is accepted, kept by the code, or resolved by the plan.
 	TierSettled
 	// TierKnown is as the baseline has it.
 	TierKnown
@@ -55,8 +55,15 @@ func (r *Resource) isKnown() bool {
 
 func (c Change) hasNewRisk() bool { return c.Risk != "" && c.Baseline != Known }
 
-// CompareByNeed orders by tier, and findings then by state and status. Those of no state come last in their tier.
+// IsNews reports whether the finding is new to the history, and left to a person.
+func (r *Resource) IsNews() bool { return r.IsNew && r.Tier() <= TierOpen }
+
+// CompareByNeed has the news first. It then orders by tier, and findings by state and status.
+// Those of no state come last in their tier.
 func CompareByNeed(a, b *Resource) int {
+	if a.IsNews() != b.IsNews() {
+		return falseFirst(b.IsNews(), a.IsNews())
+	}
 	tier, otherTier := a.Tier(), b.Tier()
 	if tier != otherTier || tier == TierQuiet {
 		return cmp.Compare(tier, otherTier)
@@ -93,6 +100,7 @@ func (r *Report) PutInOrder() {
 	}
 	slices.SortStableFunc(r.Divergences, func(a, b Divergence) int {
 		return cmp.Or(
+			falseFirst(!a.IsNew, !b.IsNew),
 			falseFirst(!isRisky[a.Managed()], !isRisky[b.Managed()]),
 			cmp.Compare(a.State, b.State),
 			cmp.Compare(a.Address, b.Address),

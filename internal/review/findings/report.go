@@ -22,6 +22,8 @@ type Report struct {
 	FormatVersion string `json:"format_version"`
 	// ScannedAt is when the scan began.
 	ScannedAt time.Time `json:"scanned_at,omitzero"`
+	// Only is there if the report has nothing but what these keys and patterns name.
+	Only []string `json:"only,omitempty"`
 	// Complete is false exactly when there is an error or an unknown resource.
 	Complete bool    `json:"complete"`
 	Summary  Summary `json:"summary"`
@@ -328,8 +330,11 @@ type Managed struct{ State, Address string }
 // Managed returns the resource's name in its state.
 func (r *Resource) Managed() Managed { return Managed{r.State, r.Address} }
 
-// Excused reports whether the baseline, the plan or the code accounts for all of the finding.
+// Excused reports whether the baseline, the plan, the code or an acceptance accounts for all of the finding.
 func (r *Resource) Excused() bool {
+	if r.IsAccepted() {
+		return true
+	}
 	if len(r.Changes) == 0 {
 		return r.Standing.Excused()
 	}

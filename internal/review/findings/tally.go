@@ -34,6 +34,13 @@ func (r *Report) Tally(scanned []scan.ScannedProject) {
 		}
 	}
 	r.tallyDivergences()
+	accepted := map[string]bool{}
+	for tracking := range r.Tracked() {
+		if tracking.IsAccepted() {
+			accepted[tracking.ShortKey] = true
+		}
+	}
+	r.Summary.Accepted = len(accepted)
 	for name, p := range projects {
 		p.Complete = p.Complete && p.Unknown == 0
 		managed := p.InSync + p.Changed

@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"iter"
 	"time"
 
 	"driftscan/internal/compare/drift"
@@ -11,10 +12,11 @@ type Tracking struct {
 	// ShortKey is what `accept` and --only take.
 	ShortKey string `json:"key,omitempty"`
 	// FirstSeen and IsNew are there with a history. IsNew is not set on a history's first scan.
-	FirstSeen time.Time   `json:"first_seen,omitzero"`
-	IsNew     bool        `json:"new,omitzero"`
-	Owners    []string    `json:"owners,omitempty"`
-	Accepted  *Acceptance `json:"accepted,omitempty"`
+	FirstSeen time.Time     `json:"first_seen,omitzero"`
+	IsNew     bool          `json:"new,omitzero"`
+	Age       time.Duration `json:"-"`
+	Owners    []string      `json:"owners,omitempty"`
+	Accepted  *Acceptance   `json:"accepted,omitempty"`
 }
 
 // IsAccepted reports whether an acceptance holds.
@@ -71,4 +73,20 @@ type IgnoreRule struct {
 	Until     string `json:"until,omitempty"`
 	Resources int    `json:"resources"`
 	Changes   int    `json:"changes"`
+}
+
+// Tracked yields the tracking of each finding and each divergence.
+func (r *Report) Tracked() iter.Seq[*Tracking] {
+	return func(yield func(*Tracking) bool) {
+		for i := range r.Resources {
+			if r.Resources[i].ShortKey != "" && !yield(&r.Resources[i].Tracking) {
+				return
+			}
+		}
+		for i := range r.Divergences {
+			if !yield(&r.Divergences[i].Tracking) {
+				return
+			}
+		}
+	}
 }

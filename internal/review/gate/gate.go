@@ -17,6 +17,7 @@ type Gate struct {
 	FailOn   FailOn
 	Baseline *Baseline
 	Plans    Plans
+	Accepted Acceptances
 }
 
 // Assess returns a resource of the report with what the code, the baseline and the plan say of it.
@@ -37,6 +38,9 @@ func (g *Gate) Assess(result *scan.Result, r findings.Resource) findings.Resourc
 	if g.Baseline != nil && r.Status.IsFinding() {
 		g.Baseline.rate(&r)
 	}
+	if r.Status.IsFinding() {
+		r.Tracking = g.Accepted.Track(result)
+	}
 	g.Plans.review(result, &r)
 	r.Failing = g.FailOn.fails(&r)
 	return r
@@ -48,6 +52,7 @@ func addCode(result *scan.Result, r *findings.Resource) {
 	r.KeptByCode = len(r.Changes) > 0
 	for i, said := range result.Code.Changes {
 		change := result.Changes[i]
+		r.Changes[i].Configured = findings.ShowConfigured(result.Result, change.Difference, said)
 		change.Path = said.Path
 		place := new(findings.CodePlace(diverge.OriginOf(result.Code.Instance, change.Difference)))
 		r.Changes[i].Origin, r.Changes[i].Code, r.Changes[i].KeptByCode = place, place, said.IsKept
@@ -61,6 +66,7 @@ func (g *Gate) Divergences(result *scan.Result) []findings.Divergence {
 	for _, mismatch := range result.Code.Divergences() {
 		d := findings.DivergenceOf(result.Result, mismatch)
 		d.Origin = new(findings.CodePlace(diverge.OriginOf(result.Code.Instance, mismatch.Difference)))
+		d.Tracking = g.Accepted.Track(result)
 		found = append(found, g.Rate(d))
 	}
 	return found
@@ -71,7 +77,7 @@ func (g *Gate) Rate(d findings.Divergence) findings.Divergence {
 	if g.Baseline != nil {
 		d.Baseline = g.Baseline.noveltyOf(d)
 	}
-	d.Failing = g.FailOn.Diverged && d.Baseline != findings.Known
+	d.Failing = g.FailOn.Diverged && d.Baseline != findings.Known && !d.IsAccepted()
 	return d
 }
 
