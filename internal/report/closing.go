@@ -22,11 +22,11 @@ type list struct {
 
 // closingLists leaves out those with nothing in them.
 func closingLists(r *findings.Report) []list {
-	var lists []list
+	lists := []list{resolvedList(r)}
 	b := r.Baseline
 	if b != nil {
 		const absorbed = "Absorbed into state: the state took the live value, and the cloud is as it was"
-		lists = []list{{"Mended since the baseline", vanished(b.Mended)}, {absorbed, vanished(b.Absorbed)}}
+		lists = append(lists, list{"Mended since the baseline", vanished(b.Mended)}, list{absorbed, vanished(b.Absorbed)})
 	}
 	lists = append(lists, list{"Stacks", pairings(r)})
 	lists = append(lists, list{"Not checked", uncheckedDetails(r)})

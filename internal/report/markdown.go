@@ -47,7 +47,6 @@ func newMarkdown(r *findings.Report, o outline, withSteps bool) *markdownWriter 
 		w.add(w.prose(text) + "\n\n")
 	}
 	w.list(list{"Errors", errorMessages(r)})
-	w.list(resolvedList(r))
 	for _, g := range o.groups {
 		w.group(g, withSteps)
 	}

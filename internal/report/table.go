@@ -42,7 +42,6 @@ func writeTable(out *bufio.Writer, r *findings.Report, options Options) error {
 		w.blank()
 	}
 	w.list(o.knownRisks(), terminal.Red)
-	w.list(resolvedList(r), terminal.Green)
 	w.nextSteps(r, o, options.AllSteps)
 	w.group(o.notes())
 	for _, l := range closingLists(r) {

@@ -9,8 +9,11 @@ import (
 	"driftscan/internal/review/history"
 )
 
-// ownersOf returns those of a result's stack.
+// ownersOf returns those of a result's stack, or of the one that would adopt it.
 func (r reporter) ownersOf(result *scan.Result) []string {
+	if result.Adopter != nil {
+		return r.owners[result.Adopter.Name]
+	}
 	return r.owners[result.StackName()]
 }
 
