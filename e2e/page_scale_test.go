@@ -6,13 +6,16 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"driftscan/internal/base/value"
 	"driftscan/internal/compare/drift"
 	"driftscan/internal/report"
 	"driftscan/internal/review/findings"
+	"driftscan/internal/testing/fakegcp"
 )
 
 // organizationReport has 10,000 resources of 80 types in 500 projects, with a state for each project.
@@ -22,10 +25,15 @@ func organizationReport() *findings.Report {
 	r.Patch = "--- a/prod.tfvars\n+++ b/prod.tfvars\n@@ -1 +1 @@\n-timeout = 30\n+timeout = 90\n"
 	for i := range 500 {
 		project := fmt.Sprintf("team-%03d", i)
-		r.Projects = append(r.Projects, findings.ProjectSummary{Project: project, Totals: findings.Totals{Complete: true}})
+		totals := findings.Totals{Complete: true}
+		r.Projects = append(r.Projects, findings.ProjectSummary{Project: project, Totals: totals})
 		r.States = append(r.States, "gs://states/"+project+"/default.tfstate")
 	}
 	r.Code.States = r.States
+	for i := range 30 {
+		date := fmt.Sprintf("2026-06-%02d", i+1)
+		r.Trend = append(r.Trend, findings.Day{Date: date, Open: 1580 - 20*i, New: i % 7 * 30})
+	}
 	for i := range 10_000 {
 		resource := findings.Resource{
 			Status: drift.InSync, Type: fmt.Sprintf("google_made_up_type_%d", i%80),
@@ -65,45 +73,115 @@ func addFinding(r *findings.Report, resource *findings.Resource, kind int) {
 	resource.Failing = !resource.Excused()
 }
 
-// choose picks an option as a person would, which also tells the page.
-func (b browser) choose(id, option string) {
-	b.Helper()
-	const script = `(s => (s.value = %q, s.dispatchEvent(new Event("input", {bubbles: true})), s.value))(%s)`
-	b.want(fmt.Sprintf(script, option, `document.getElementById("`+id+`")`), option)
+func (w *world) openReport(r *findings.Report) browser {
+	var page strings.Builder
+	check(must(report.FormatNamed("html")).Write(&page, r, report.Options{}))
+	w.write("report.html", page.String())
+	return w.open("report.html")
 }
 
 func TestThePageOfAWholeOrganization(t *testing.T) {
-	w := newWorld(t, everydayCloud)
-	var page strings.Builder
-	check(must(report.FormatNamed("html")).Write(&page, organizationReport(), report.Options{}))
-	w.write("report.html", page.String())
-	b := w.open("report.html")
-
-	b.want(countText, "700 of 10000")
-	b.want(headings, "Risky (100)")
-	b.want(`document.querySelector(".before").textContent`, `"…/securityPolicies/edge"`)
-	b.want(`document.querySelector(".before").title`, "https://www.googleapis.com/compute/v1/projects/team-000/")
-	b.want(`"[" + document.querySelectorAll(".chart button").length + "]"`, "[24]")
-	b.want(`document.documentElement.scrollWidth <= innerWidth`, "true")
-	b.want(`document.querySelector("#lists .added:not(:nth-child(2))").textContent`, "+timeout = 90")
+	b := newWorld(t, everydayCloud).openReport(organizationReport())
+	b.want(countText, "1000 of 10000")
+	b.want(headings, "Risky (100).")
+	b.want(countOf(".chart button"), "[24]")
+	b.want(countOf(".column"), "[30]")
+	b.want(fitsTheWidth, "true")
+	b.want(textOf("#patch .added"), "+timeout = 90")
 	b.screenshot("organization", "light")
 
-	b.do(chromedp.Click("#risky"))
+	b.click("#known")
+	b.want(headings, "Risky (100),Known (300).")
+	b.click("#risky")
 	b.want(countText, "100 of 10000")
-	b.do(chromedp.Click("#risky"))
+	b.click("#clear")
 
-	b.choose("state", "gs://states/team-005/default.tfstate")
-	b.want(headings, "Risky (1 of 100),State gs://states/team-005/default.tfstate (2)")
-	b.want(`document.querySelector(".resource.diverged").innerText`, "prod.tfvars:1")
-	b.want(`document.getElementById("known").textContent`, "Show 3 that the baseline knows")
+	b.choose("stack", "gs://states/team-005/default.tfstate")
+	b.want(headings, "Risky (1),State gs://states/team-005/default.tfstate (2).")
+	b.want(textOf(".findings h2 span"), "[: 1 changed, 1 diverged]")
+	b.want(textOf(".diverged .changes td"), "[timeout_secat prod.tfvars:1][30][90][90]")
+	b.want(textOf("#known"), "Show 3 that the baseline knows")
+	b.want(textOf(".in-state > code"), `"…/securityPolicies/edge"`)
+	b.do(chromedp.Focus(chromedp.CSS(".whole summary")), chromedp.KeyEvent(kb.Enter))
+	b.want(`document.querySelector(".in-state").innerText`, "https://www.googleapis.com/compute/v1/projects/team-005/")
 	b.screenshot("one-state", "light")
-	b.do(chromedp.Click("button#known"))
-	b.want(headings, ",Known (3 of 300)")
 
-	b.choose("state", "")
+	b.choose("stack", "")
 	b.choose("type", "google_made_up_type_0")
 	b.want(countText, "25 of 10000 resources; 100 more")
-	b.do(chromedp.EmulateViewport(420, 900))
-	b.want(`document.documentElement.scrollWidth <= innerWidth`, "true")
+	b.do(chromedp.EmulateViewport(390, 900))
+	b.want(fitsTheWidth, "true")
 	b.screenshot("narrow", "dark")
+
+	b.choose("type", "")
+	b.choose("search", "team-0")
+	if got := b.print("organization", countOf(".resource[open]")); got != "[200]" {
+		t.Errorf("%s findings are printed, want all 200", got)
+	}
+}
+
+func TestThePageIsGreenOnlyOnFreshAndFullData(t *testing.T) {
+	now := time.Now()
+	snapshot := findings.Source{Kind: findings.FromSnapshot, Time: now.Add(-73 * time.Hour).Format(time.RFC3339)}
+	for name, c := range map[string]struct {
+		report      findings.Report
+		mood, doubt string
+	}{
+		"fresh":         {findings.Report{ScannedAt: now}, "calm", "[]"},
+		"an old page":   {findings.Report{ScannedAt: now.Add(-40 * time.Hour)}, "drifted", "is 40 hours old"},
+		"a snapshot":    {findings.Report{ScannedAt: now, Source: snapshot}, "drifted", "is 3 days old"},
+		"a small share": {findings.Report{Unsupported: map[string]int{"google_other": 9}}, "drifted", "Only 10%"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c.report.Resources = []findings.Resource{{Status: drift.InSync, Address: "google_thing.a"}}
+			c.report.Tally(nil)
+			b := newWorld(t, everydayCloud).openReport(&c.report)
+			b.want("document.title", "No drift")
+			b.want(verdictClass, c.mood)
+			b.want(textOf("#doubts"), c.doubt)
+		})
+	}
+}
+
+func TestThePageAtTenThousandResourcesByKeyboard(t *testing.T) {
+	w := newWorld(t, everydayCloud)
+	w.write("main.tfstate", readFile(savedState))
+	flags := []string{"report", "--state=main.tfstate", "--output=html=report.html", "--project=lantern-prod"}
+	w.cloud.Update(func(c *fakegcp.Cloud) {
+		const markup = `</script><img src=x onerror="document.title='run'">`
+		c.Set("backendServices/gallery", "description", value.NewString(markup))
+		for i := range 9990 {
+			project := fmt.Sprint("team-", i%20)
+			c.Assets = append(c.Assets, fakegcp.Asset{
+				Type: "compute.googleapis.com/Router",
+				Name: fmt.Sprintf("projects/%s/regions/us-east1/routers/r%d-x", project, i),
+				Data: value.MustParse(fmt.Sprintf(`{"name": "r%d-x"}`, i)),
+			})
+			if i < 20 {
+				flags = append(flags, "--project="+project)
+			}
+		}
+	})
+	w.driftscan(2, flags...)
+	b := w.open("report.html")
+	b.want(countText, "9991 of 10000")
+	b.want(countOf(".resource"), "[100]")
+	b.want(`document.title + document.images.length`, "· driftscan0")
+	b.screenshot("large", "dark")
+
+	b.do(chromedp.Focus(chromedp.CSS("#resources .more")), chromedp.KeyEvent(kb.Enter))
+	b.want(countOf(".resource"), "[200]")
+	b.want("document.activeElement.tagName", "SUMMARY")
+
+	// Unlike a keyboard, chromedp also types a key whose default was prevented.
+	b.do(chromedp.KeyEvent("/" + kb.Backspace + "onerror"))
+	b.want(countText, "1 of 10000")
+	b.want(textOf(".in-live"), "</script><img")
+	b.do(chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Enter))
+	b.want(`document.querySelector(".resource").open`, "false")
+
+	clearSearch := kb.End + strings.Repeat(kb.Backspace, len("/onerror"))
+	b.do(chromedp.KeyEvent("/"), chromedp.KeyEvent(clearSearch))
+	b.do(chromedp.Focus(chromedp.CSS("#by-project button")), chromedp.KeyEvent(kb.Enter))
+	b.want(countText, "500 of 10000")
 }

@@ -43,7 +43,7 @@ func gatherDivergences(all []findings.Divergence) ([]*findings.Resource, map[fin
 		r := byAddress[d.Managed()]
 		if r == nil {
 			r = &findings.Resource{Status: diverged, Type: d.Type, ID: d.ID, Address: d.Address, State: d.State}
-			r.Stack, r.Tracking = d.Stack, d.Tracking
+			r.Stack, r.Project, r.Tracking = d.Stack, d.Project, d.Tracking
 			r.Code = d.Origin
 			resources, byAddress[d.Managed()] = append(resources, r), r
 		}

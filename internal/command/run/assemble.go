@@ -195,6 +195,14 @@ func (r reporter) unapplied(instance scan.Unapplied) findings.Divergence {
 	d.Stack = r.outcome.Stacks.Of(instance.State).Name
 	d.Tracking = r.gate.Accepted.TrackUnapplied(d)
 	d.Owners = r.owners[d.Stack]
+	project := instance.Arguments.Get("project")
+	if !project.Exists() {
+		project = instance.Provider().Get("project")
+	}
+	isIt := func(p scan.ScannedProject) bool { return p.Name == project.Text() }
+	if slices.ContainsFunc(r.outcome.Projects, isIt) { // any other name may come from a secret
+		d.Project = project.Text()
+	}
 	d.Origin = new(findings.CodePlace(instance.Position()))
 	if r.Advise {
 		d.NextSteps = r.advisor.ForUnapplied(instance.State, instance.Instance)

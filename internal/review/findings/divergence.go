@@ -14,6 +14,8 @@ type Divergence struct {
 	Stack   string `json:"stack,omitempty"`
 	Type    string `json:"type"`
 	ID      string `json:"id,omitempty"`
+	// Project is that of a resource which the state lacks. It is for the formats that people read.
+	Project string `json:"-"`
 
 	Path       value.Path  `json:"path,omitempty"`
 	Configured value.Value `json:"configured,omitzero"`
