@@ -69,11 +69,12 @@ var (
 	settingsName = regexp.MustCompile(`^\.drift(ignore|scan\.yaml)$`)
 
 	snapshotStart = regexp.MustCompile(`^\s*\{\s*"driftscan_snapshot"`)
-	reportStart   = regexp.MustCompile(`^\s*\{\s*"(format_version"\s*:\s*"[\d.]+"\s*,\s*")?(baseline|complete|scanned_at)"\s*:`)
-	historyStart  = regexp.MustCompile(`^\s*\{\s*"driftscan_history"`)
-	sarifStart    = regexp.MustCompile(`^\s*\{\s*"\$schema"`)
-	jsonStart     = regexp.MustCompile(`^\s*[{\[]`)
-	stateMarks    = regexp.MustCompile(`"(lineage|terraform_version|encrypted_data|serial|instances)"\s*:|` +
+	reportStart   = regexp.MustCompile(`^\s*\{\s*"(format_version"\s*:\s*"[\d.]+"\s*,\s*")?` +
+		`(baseline|complete|scanned_at)"\s*:`)
+	historyStart = regexp.MustCompile(`^\s*\{\s*"driftscan_history"`)
+	sarifStart   = regexp.MustCompile(`^\s*\{\s*"\$schema"`)
+	jsonStart    = regexp.MustCompile(`^\s*[{\[]`)
+	stateMarks   = regexp.MustCompile(`"(lineage|terraform_version|encrypted_data|serial|instances)"\s*:|` +
 		`^\s*\{\s*"version"\s*:\s*\d`)
 	exportMarks = regexp.MustCompile(`"(asset_type|assetType)"\s*:`)
 	keyMarks    = regexp.MustCompile(`"(private_key|refresh_token|credential_source)"\s*:`)

@@ -141,7 +141,8 @@ func (s *session) newReporter(
 func (s *session) newAdvisor(outcome *scan.Outcome, options ReportOptions) advice.Advisor {
 	advisor := advice.Advisor{
 		Stacks: outcome.Stacks, GenerateFlags: options.GenerateFlags, FixFlags: options.FixFlags,
-		Configs: options.Configs, NamesStates: len(options.States) > 0, All: options.All, ProviderPlugin: options.ProviderPlugin,
+		Configs: options.Configs, NamesStates: len(options.States) > 0,
+		All: options.All, ProviderPlugin: options.ProviderPlugin,
 	}
 	folder, isOneStack := outcome.Stacks.OnlyFolder, len(outcome.Stacks.Stacks)+len(outcome.Stacks.Others) == 1
 	if folder != "" && isOneStack && canWriteInto(folder, s.Getenv) {
