@@ -16,7 +16,6 @@ const (
 	gke        = "GKE"
 	dataproc   = "Dataproc"
 	dataflow   = "Dataflow"
-	workbench  = "Vertex AI Workbench"
 	withParent = "Google, which made it with its parent"
 )
 
@@ -50,15 +49,17 @@ var marks = []mark{
 	{machinery, dataproc, "", `dataproc-goog-reserved-.+`},
 	{machinery, dataflow, "", `dataflow-.+-harness(-.+)?`},
 	{machinery, "App Engine", "", `aef-.+-\d{8}t\d{6}.*`},
-	{balancing, gke, "", `k8s(\d|-(ig|um|tp|tps|ssl))-.+|k8s-[0-9a-f]{16}-node|gkegw\d-.+`},
+	{balancing, gke, "", `k8s(\d|-(ig|um|rm|tp|tps|ssl))-.+|k8s-[0-9a-f]{16}-node|gkegw\d-.+|gk3-mt\d-.+`},
 	{balancing, gke, "", `mcrt-[0-9a-f-]{36}|mci-[a-z0-9]{6}-.+`},
 	{balancing, gke, "description", `\{.*"((networking\.gke|kubernetes)\.io/[\w-]+|cluster-uid)" ?:.*`},
+	{balancing, gke, "description", `\{.*"(k8sResource|backend-ref)" ?:.*`},
 	{"compute/Snapshot", "a snapshot schedule", "autoCreated", `true`},
 	{"compute/Snapshot", "a snapshot schedule", "sourceSnapshotSchedulePolicy", `.+`},
 	{"compute/Snapshot", gke, "description", `.*"storage\.gke\.io/created-.*`},
 	{"compute/ResourcePolicy", "Google, as the default snapshot schedule", "", `default-schedule-\d+`},
 	{"compute/NetworkAttachment", gke, "", `gke-[0-9a-f]{20}-.+`},
 
+	{"osconfig/OSPolicyAssignment", "the console, which installs the Ops Agent with it", "", `goog-ops-agent-v\d-.+`},
 	{"logging/LogBucket", catalog.Google, "", `_Default|_Required`},
 	{"logging/LogView", withParent, "", `_AllLogs|_Default`},
 	{"bigtableadmin/AppProfile", withParent, "", `default`},
@@ -69,11 +70,11 @@ var marks = []mark{
 	{"iam/WorkloadIdentityPool", gke, "", `.+\.(svc|hub)\.id\.goog`},
 	{"apikeys/Key", "Firebase", "displayName", `.*\(auto created by (Firebase|Google Service)\)`},
 	{"servicedirectory/Namespace", "Private Service Connect", "", `goog-psc-default`},
+	{"servicedirectory/Service", "Private Service Connect", "name", `.+/namespaces/goog-psc-default/.+`},
 	{"cloudkms/KeyRing", "Cloud KMS Autokey", "", `autokey`},
 	{"cloudkms/CryptoKey", "Cloud KMS Autokey", "name", `.+/keyRings/autokey/.+`},
 	{"dns/ResponsePolicy", gke, "", `gke-.+-[0-9a-f]{8}-rp`},
 	{"dataform/Repository", "BigQuery Studio", "labels.single-file-asset-type", `.+`},
-	{"cloudbuild/BuildTrigger", "Cloud Run", "", `rmgpgab-.+`},
 	{"networkconnectivity/InternalRange", gke, "", `gke-.+-(pods|services)-[0-9a-f]{8}`},
 }
 
@@ -97,20 +98,11 @@ var marksOf = sync.OnceValue(func() map[string][]compiledMark {
 	return index
 })
 
-// machineLabels has the starts of the labels that services put on the Compute resources that they make.
-// The services' own resources have them too, so they say nothing outside Compute.
-var machineLabels = []struct{ start, owner string }{
-	{"goog-gke-", gke}, {"goog-k8s-", gke}, {"goog-dataproc-", dataproc},
-	{"goog-dataflow-", dataflow}, {"dataflow_job_id", dataflow},
-	{"goog-caip-notebook", workbench}, {"notebooks-product", workbench},
-	{"batch-job-id", "Batch"}, {"workstation_id", "Cloud Workstations"},
-}
-
 // Owner names who made an asset and will keep changing it, or returns "".
 func (r *Row) Owner(name string, data value.Value) string {
 	labels := Labels(data)
 	if strings.HasPrefix(r.AssetType, "compute.") {
-		if owner := machineOwner(labels, data.At("properties.labels")); owner != "" {
+		if owner := owners.OfMachine(labels, data.At("properties.labels")); owner != "" {
 			return owner
 		}
 	}
@@ -124,17 +116,6 @@ func (r *Row) Owner(name string, data value.Value) string {
 		}
 	}
 	return owners.OfLabels(labels)
-}
-
-func machineOwner(labelSets ...value.Value) string {
-	for _, name := range value.Names(labelSets...) {
-		for _, label := range machineLabels {
-			if strings.HasPrefix(name, label.start) {
-				return label.owner
-			}
-		}
-	}
-	return ""
 }
 
 func textOf(v value.Value) string {

@@ -170,27 +170,9 @@ func gainsSSHKey(change catalog.Change) bool {
 	return slices.ContainsFunc(strings.Split(change.Got.Text(), "\n"), isNew)
 }
 
-// machineLabels has the starts of the labels that services put on the machines that they run.
-var machineLabels = []struct{ start, owner string }{
-	{"goog-gke-node", "GKE"},
-	{"goog-dataproc-", "Dataproc"},
-	{"dataflow_job_id", "Dataflow"},
-	{"goog-dataflow-", "Dataflow"},
-	{"goog-caip-notebook", "Vertex AI Workbench"},
-	{"goog-caip-managed-notebook", "Vertex AI Workbench"},
-	{"notebooks-product", "Vertex AI Workbench"},
-	{"goog-batch-", "Batch"},
-	{"batch-job-id", "Batch"},
-	{"goog-workstations", "Cloud Workstations"},
-}
-
 func instanceOwner(o catalog.Object) string {
-	for _, label := range o.Labels().Members() {
-		for _, known := range machineLabels {
-			if strings.HasPrefix(label.Name, known.start) {
-				return known.owner
-			}
-		}
+	if owner := owners.OfMachine(o.Labels()); owner != "" {
+		return owner
 	}
 	metadata := metadataEntries(o.Data.Get("metadata"), o.Data)
 	creator := metadata.Get("created-by").Text()
