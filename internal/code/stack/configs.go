@@ -50,6 +50,8 @@ type RootModules struct {
 	homes map[string][]backend.Home
 	// broken has the folders that a search found, and whose code cannot be read.
 	broken []string
+	// ofBrokenFiles stand for the backend files that cannot be read.
+	ofBrokenFiles []*Stack
 }
 
 // Load reads the root modules, and reports all that are bad.
@@ -100,6 +102,7 @@ func (m *RootModules) add(config *tfconfig.Config) error {
 	hasRest := !slices.ContainsFunc(stacks, takesTheRest)
 	homes, err := m.homesOf(config, len(stacks) == 0 || !hasRest)
 	m.homes[config.Folder] = homes
+	m.noteBrokenFiles(config, homes)
 	for _, home := range homes {
 		if home.IsDeclared {
 			config.InBackend = append(config.InBackend, home.Globs()...)
@@ -115,6 +118,25 @@ func (m *RootModules) add(config *tfconfig.Config) error {
 		m.configs = append(m.configs, config)
 	}
 	return err
+}
+
+// noteBrokenFiles keeps an environment from going unseen because of a slip in its backend file.
+func (m *RootModules) noteBrokenFiles(config *tfconfig.Config, homes []backend.Home) {
+	kind, _ := config.Backend()
+	isOnlyCurrent := !config.IsFound && len(m.Chosen) == 0 && tfconfig.IsInitialized(config.Folder, m.Getenv)
+	if kind == "" || m.NamesStates || isOnlyCurrent {
+		return
+	}
+	needsNoFile := slices.ContainsFunc(homes, func(home backend.Home) bool { return home.File == "" })
+	for _, file := range config.BrokenBackendFiles() {
+		if needsNoFile && errors.Is(file.Err, tfconfig.ErrNoArguments) {
+			continue
+		}
+		gap := fmt.Sprintf("the backend file %s is left out: %v", filepath.ToSlash(file.Path), file.Err)
+		m.Warn(gap)
+		cli := tfconfig.CLI{Folder: config.Folder, BackendFile: file.Path}
+		m.ofBrokenFiles = append(m.ofBrokenFiles, &Stack{CLI: cli, Gap: gap})
+	}
 }
 
 // homesOf keeps to the current backend and workspace of a root module that was named by itself, if it has those.

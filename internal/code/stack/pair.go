@@ -124,6 +124,9 @@ func (m RootModules) stateless(states States, stacks []*Stack, hasState map[*tfc
 			add(backend.Home{}, "none of the states that were named is plainly its own: "+toPaste)
 		}
 	}
+	if states.heldIn != nil {
+		found = append(found, m.ofBrokenFiles...)
+	}
 	for _, folder := range m.broken {
 		const why = "its code cannot be read: see the warning"
 		found = append(found, &Stack{CLI: tfconfig.CLI{Folder: folder}, Gap: why})
@@ -152,7 +155,7 @@ func (m RootModules) name(stacks []*Stack) {
 		labels := backendLabels(folder, m.homes[folder])
 		taken := map[string]int{}
 		for _, s := range siblings {
-			s.environment = labels[s.CLI.BackendFile]
+			s.environment = cmp.Or(labels[s.CLI.BackendFile], labelOf(s.CLI.BackendFile))
 			if workspace := s.Workspace(); workspace != tfconfig.DefaultWorkspace || s.environment == "" {
 				s.environment = strings.TrimPrefix(s.environment+":"+workspace, ":")
 			}
@@ -170,13 +173,19 @@ func (m RootModules) name(stacks []*Stack) {
 	}
 }
 
+// labelOf returns a file's name up to the first dot. It is "" for no file.
+func labelOf(file string) string {
+	label, _, _ := strings.Cut(filepath.Base(file), ".")
+	return label
+}
+
 // backendLabels calls each backend file by its name up to the first dot, or if two are then alike, by the words
 // of its path that name an environment.
 func backendLabels(folder string, homes []backend.Home) map[string]string {
 	labels, isTaken, areAlike := map[string]string{}, map[string]bool{}, false
 	for _, home := range homes {
 		if home.File != "" {
-			label, _, _ := strings.Cut(filepath.Base(home.File), ".")
+			label := labelOf(home.File)
 			areAlike = areAlike || isTaken[label]
 			labels[home.File], isTaken[label] = label, true
 		}

@@ -1,6 +1,7 @@
 package tfconfig
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -101,6 +102,35 @@ func (c *Config) BackendFiles(names []string) []BackendFile {
 		isSet := func(name string) bool { return body.Attributes[name] != nil }
 		if slices.ContainsFunc(names, isSet) && !setsVariables {
 			files = append(files, BackendFile{path, literals(body)})
+		}
+	})
+	return files
+}
+
+// BrokenBackendFile is named as a backend file, but says nothing that can be read.
+type BrokenBackendFile struct {
+	Path string
+	Err  error
+}
+
+// ErrNoArguments is the fault of an empty backend file.
+var ErrNoArguments = errors.New("it sets nothing")
+
+// BrokenBackendFiles returns those in and below the root module's folder. Each may stand for an environment.
+func (c *Config) BrokenBackendFiles() []BrokenBackendFile {
+	var files []BrokenBackendFile
+	c.walkOwn(c.Folder, func(path string) {
+		below, _ := filepath.Rel(c.Folder, path) // it was found there
+		mayBeOne := slices.Contains(backendFileEndings, filepath.Ext(path)) && strings.Contains(below, "backend")
+		if !mayBeOne {
+			return
+		}
+		body, err := c.Files.Assignments(path)
+		if err == nil && len(body.Attributes)+len(body.Blocks) == 0 {
+			err = ErrNoArguments
+		}
+		if err != nil {
+			files = append(files, BrokenBackendFile{path, err})
 		}
 	})
 	return files
