@@ -77,6 +77,9 @@ func (l *Loader) hostedPlaces(ctx context.Context, address string, args argument
 		query.Set("page[number]", strconv.Itoa(page))
 		var listed value.Value
 		listed, err = w.get(ctx, query, "organizations", w.organization, "workspaces")
+		if err == nil && listed.Get("data").Kind() != value.List {
+			err = errForeignAnswer
+		}
 		for _, found := range listed.Get("data").Items() {
 			w.name = found.At("attributes.name").Text()
 			if strings.HasPrefix(w.name, prefix) && found.Get("attributes").Get("resource-count").Text() != "0" {
