@@ -39,7 +39,7 @@ func (p *Pairing) JudgeUnclaimed(options Options) []*Result {
 		p.noteGrants(result, options)
 		results = append(results, result)
 	}
-	return results
+	return foldParts(results)
 }
 
 func (p *Pairing) isUnclaimed(o catalog.Object) bool {

@@ -70,6 +70,8 @@ type Definition struct {
 	Owner func(Object) string
 	// AddedByPeople marks a type whose objects do not have their parent's owner.
 	AddedByPeople bool
+	// PartOfParent marks a type whose objects are one finding with their parent, if that is unmanaged too.
+	PartOfParent bool
 	// Implicit reports whether an object comes and goes with its parent. It is never unmanaged, and never generated.
 	Implicit func(Object) bool
 	// WhyNoEffect says why an object has no effect, or returns "".

@@ -57,6 +57,7 @@ var NodePool = catalog.Definition{
 	Rules:            slices.Concat(poolRules, nodeConfigRules),
 	Risks:            []catalog.Risk{catalog.Setting(publicNodes, "network_config.enable_private_nodes")},
 	Implicit:         isMadeByGKE,
+	PartOfParent:     true,
 	Audit: catalog.Audit{
 		LoggedAs:      loggedAs,
 		ParentMethods: []string{".CreateCluster", ".DeleteCluster"},

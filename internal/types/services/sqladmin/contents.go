@@ -53,9 +53,10 @@ var Database = catalog.Definition{
 			"SQLSERVER": {"master", "model", "msdb", "tempdb"},
 		})
 	},
-	Implicit: isReplicated,
-	Audit:    auditOfContents(databaseMethods),
-	Code:     catalog.Code{File: "databases"},
+	Implicit:     isReplicated,
+	PartOfParent: true,
+	Audit:        auditOfContents(databaseMethods),
+	Code:         catalog.Code{File: "databases"},
 }
 
 // withoutUnread is for a state that was written while the instance was stopped, when the provider reads nothing.
@@ -137,9 +138,10 @@ var User = catalog.Definition{
 		normalize.DurationRule("password_policy.password_expiration_duration"),
 		iamNameRule,
 	},
-	Owner:    userOwner,
-	Implicit: isReplicated,
-	Audit:    auditOfContents(userMethods),
+	Owner:        userOwner,
+	Implicit:     isReplicated,
+	PartOfParent: true,
+	Audit:        auditOfContents(userMethods),
 	Code: catalog.Code{
 		File:    "databases",
 		NamedBy: "name",
