@@ -81,7 +81,9 @@ func mayBeRoot(folder string) bool {
 func hasUnitsBelow(start string) (has bool) {
 	_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
 		switch {
-		case err != nil || !entry.IsDir() || path == start:
+		case err != nil:
+			return nil //nolint:nilerr // what cannot be read is no unit
+		case !entry.IsDir() || path == start:
 		case isHidden(entry.Name()):
 			return fs.SkipDir
 		case IsUnit(path):
