@@ -115,7 +115,10 @@ func doubtedTypes(types []*catalog.Type, results []*Result) map[*catalog.Type]bo
 			doubted[result.ID.Type] = true
 		}
 	}
-	for _, t := range types { // a resource and the grants that it speaks for go together
+	for _, t := range types { // a resource goes together with the parts and the grants that it speaks for
+		if t.PartOfParent && doubted[t.Parent] {
+			doubted[t] = true
+		}
 		grants := t.Grants()
 		if grants != nil && (doubted[t] || doubted[grants]) {
 			doubted[t], doubted[grants] = true, true
