@@ -54,6 +54,7 @@ type Result struct {
 	// Live is an unmanaged one's object, if Options.KeepsLive asks for it.
 	Live *catalog.Object
 	// Grants are those on an unmanaged resource that it speaks for. Only a scan with code has them.
+	// Its parts, such as a cluster's pools, are always among them.
 	Grants []*Result
 	// Arguments are what code could set of one that is unmanaged, as JSON, which takes little memory.
 	Arguments []byte

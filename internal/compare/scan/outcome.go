@@ -38,7 +38,9 @@ type Outcome struct {
 	// Strays has the unmanaged objects whose values were kept. It is nil if there is no code, or nothing unmanaged.
 	Strays *stray.Index
 
-	scope    Scope
+	scope Scope
+	// folded has the types and containers of the parts that have no result of their own.
+	folded   map[catalog.ID]bool
 	warnings []string
 }
 
@@ -100,6 +102,20 @@ func (o *Outcome) add(found part) {
 	o.Uncovered = distinct(append(o.Uncovered, found.uncovered...))
 	o.Skipped = append(o.Skipped, found.skipped...)
 	o.Opinions = append(o.Opinions, found.opinions...)
+	for _, whole := range found.results {
+		for _, part := range whole.Grants {
+			if part.ID.Type.PartOfParent {
+				o.noteFolded(part.ID)
+			}
+		}
+	}
+}
+
+func (o *Outcome) noteFolded(part catalog.ID) {
+	if o.folded == nil {
+		o.folded = map[catalog.ID]bool{}
+	}
+	o.folded[catalog.ID{Type: part.Type, Container: part.Container}] = true
 }
 
 func (o *Outcome) addProject(project *Project, isComplete bool) {
@@ -134,6 +150,9 @@ func (o *Outcome) IsComplete() bool {
 func (o *Outcome) LookedFor(place catalog.ID) bool {
 	if !place.Type.HasReader() {
 		return o.scope.asksFor(place)
+	}
+	if o.folded[catalog.ID{Type: place.Type, Container: place.Container}] {
+		return false
 	}
 	i, isListed := o.findProject(place.Container)
 	return isListed && o.Projects[i].SawAll && o.Projects[i].request.Covers(place) && !o.skipped(place)
