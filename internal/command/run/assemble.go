@@ -103,7 +103,8 @@ func (r reporter) resource(result *scan.Result) findings.Resource {
 		switch {
 		case resource.Status.IsFinding() && resource.State == lock.State:
 			resource.Locked = true
-			resource.Notes = append(resource.Notes, "its state is "+lock.String()+", so this may be an apply in progress")
+			note := "its state is " + lock.String() + ", so this may be an apply in progress"
+			resource.Notes = append(resource.Notes, note)
 		case resource.Status == drift.Unmanaged && slices.Contains(lock.Gains, resource.Project):
 			resource.Notes = append(resource.Notes, lock.State+" is "+lock.String()+", so an apply may be creating it")
 		}

@@ -207,5 +207,6 @@ func (d document) extent(item *yaml.Node, indent string) (start, end int) {
 }
 
 func (d document) replaced(start, end int, lines []string) string {
-	return strings.Join(d.lines[:start], "") + strings.Join(lines, d.ending) + d.ending + strings.Join(d.lines[end:], "")
+	before, after := strings.Join(d.lines[:start], ""), strings.Join(d.lines[end:], "")
+	return before + strings.Join(lines, d.ending) + d.ending + after
 }

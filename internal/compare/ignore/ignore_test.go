@@ -55,7 +55,8 @@ func TestPatterns(t *testing.T) {
 
 func TestARuleHoldsThroughItsLastDay(t *testing.T) {
 	expires := time.Date(2030, 5, 1, 0, 0, 0, 0, time.UTC)
-	for late, want := range map[time.Duration]string{23 * time.Hour: "f:1 (why; until 2030-05-01)", 24 * time.Hour: ""} {
+	byDelay := map[time.Duration]string{23 * time.Hour: "f:1 (why; until 2030-05-01)", 24 * time.Hour: ""}
+	for late, want := range byDelay {
 		var rules Rules
 		labels := map[string]string{"env": "dev*"}
 		rules.Add(Rule{Pattern: "*", Labels: labels, Reason: "why", Expires: expires, Origin: "f:1"}, expires.Add(late))

@@ -97,7 +97,8 @@ func parse(content []byte) (*History, error) {
 }
 
 func (h *History) write(out io.Writer) error {
-	err := json.MarshalWrite(out, h, jsontext.WithIndent("  "), json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	err := json.MarshalWrite(out, h,
+		jsontext.WithIndent("  "), json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err == nil {
 		_, err = io.WriteString(out, "\n")
 	}

@@ -162,7 +162,8 @@ func with(paths []string, path string) []string {
 
 func (e *Entry) asResolved(key string) findings.Resolved {
 	return findings.Resolved{
-		ShortKey: key, Was: e.Status, Type: e.Type, ID: e.ID, Address: e.Address, Stack: e.Stack, FirstSeen: e.FirstSeen,
+		ShortKey: key, Was: e.Status, Type: e.Type, ID: e.ID, Address: e.Address, Stack: e.Stack,
+		FirstSeen: e.FirstSeen,
 	}
 }
 

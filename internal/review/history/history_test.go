@@ -67,7 +67,8 @@ func TestRunsAtOnceLoseNothing(t *testing.T) {
 	var all sync.WaitGroup
 	for run := range runs {
 		all.Go(func() {
-			if err := Update(t.Context(), path, func(h *History) { record(h, 0, Unread, strconv.Itoa(run)) }); err != nil {
+			add := func(h *History) { record(h, 0, Unread, strconv.Itoa(run)) }
+			if err := Update(t.Context(), path, add); err != nil {
 				t.Error(err)
 			}
 		})
