@@ -256,11 +256,15 @@ func (f *Family) Solve(arguments value.Value, key string) []Growth {
 		}
 		t.grow(g)
 	}
-	growths := make([]Growth, len(t.origins))
-	for i, origin := range t.origins {
-		growths[i] = Growth{Origin: origin}
+	var joining, others []Growth // a collection that is written out is likelier meant than an input that is left out
+	for _, origin := range t.origins {
+		if origin.IsNewElement && origin.IsDefaultOf == "" {
+			joining = append(joining, Growth{Origin: origin})
+		} else {
+			others = append(others, Growth{Origin: origin})
+		}
 	}
-	return growths
+	return append(joining, others...)
 }
 
 func (g *growth) anotherCall() Growth {

@@ -15,8 +15,9 @@ import (
 type newElement struct {
 	key     string
 	element value.Value
-	// isByKey is set if the element is that of a collection which the key picks from, and may be another one.
-	isByKey bool
+	// pickedFrom is the collection that has the element, if the key picks it from one. That may not be the one
+	// which has the key.
+	pickedFrom *expressionIn
 	// beside has the origins of what the content takes from elsewhere than the element.
 	beside []Origin
 }
@@ -83,7 +84,10 @@ func (t *tracer) followNew(collection hclsyntax.Expression, in *scope, n *newEle
 	path := []Step{{Key: cty.StringVal(n.key), IsNew: true}}
 	if n.element.Exists() {
 		t.follow(collection, nil, query{in, path, n.element})
-		if n.key == "" || !n.isByKey {
+		if n.pickedFrom != nil {
+			t.follow(n.pickedFrom.expression, nil, query{n.pickedFrom.scope, path, n.element})
+		}
+		if n.key == "" || n.pickedFrom == nil {
 			return
 		}
 	}

@@ -14,6 +14,8 @@ type Origin struct {
 	Expr hclsyntax.Expression
 	// Holder is the body, object or tuple that Expr is an element of, or that lacks the element. It may be nil.
 	Holder hclsyntax.Node
+	// Outer is the object in which Holder is an entry's value, or nil.
+	Outer hclsyntax.Node
 	// Key is the name of what is to be added, or "" for the item of a tuple.
 	Key string
 	// Want is the value to put there. It is absent for one that is to go.

@@ -58,7 +58,6 @@ func (l Level) index() int64 {
 func (l Level) OriginsOfRemoval() []Origin {
 	in, count := l.scope.module.top, l.Block.Body.Attributes["count"]
 	return l.scope.trace(func(t *tracer) {
-		t.prunes = true
 		switch {
 		case l.Block.Body.Attributes["for_each"] != nil:
 			t.follow(l.scope.from.collection, nil, query{in: in, path: []Step{l.scope.from.element}})

@@ -27,8 +27,8 @@ type tracer struct {
 
 	// newKey is for a map's new entry whose key nothing decides.
 	newKey string
-	// keepsOrder is set where the items of a list are numbered, and prunes where an emptied list is to go too.
-	keepsOrder, prunes bool
+	// keepsOrder is set where the items of a list are numbered.
+	keepsOrder bool
 }
 
 // query is what is traced: the element at a path of an expression's value, and the value that it should have.
@@ -170,7 +170,13 @@ func (t *tracer) object(e *hclsyntax.ObjectConsExpr, q query) {
 	}
 	switch written := q.in.entriesOf(e)[key]; {
 	case written != nil && !step.IsNew:
+		before := len(t.origins)
 		t.follow(written, e, q.inside())
+		for i := before; i < len(t.origins); i++ {
+			if t.origins[i].Holder == hclsyntax.Node(written) {
+				t.origins[i].Outer = e
+			}
+		}
 	case written == nil && key != "":
 		t.lacks(e, key, q)
 	}

@@ -179,7 +179,7 @@ func (t *tracer) zipped(e *hclsyntax.FunctionCallExpr, q query) {
 	if len(e.Args) != 2 || len(q.path) == 0 {
 		return
 	}
-	if q.path[0].ByValue {
+	if q.path[0].ByValue || q.path[0].IsNew {
 		t.follow(e.Args[1], nil, q)
 		return
 	}

@@ -88,10 +88,6 @@ func (t *tracer) loop(e *hclsyntax.ForExpr, q query) {
 	case q.isRemoval():
 		t.follow(e.CollExpr, nil, query{in: q.in, path: []Step{found.element}})
 	default:
-		made, _ := found.scope.attempt(e.ValExpr)
-		if t.prunes && q.inside().isRemoval() && lengthOf(made) == 1 {
-			t.follow(e.CollExpr, nil, query{in: q.in, path: []Step{found.element}})
-		}
 		t.follow(e.ValExpr, nil, q.inside().within(found.scope))
 	}
 }
@@ -128,6 +124,9 @@ func (t *tracer) newRound(e *hclsyntax.ForExpr, q query) {
 // contradicts reports whether an object that a round makes has a fixed text where another is wanted, as when the
 // round is in the list of another role.
 func (s *scope) contradicts(made hclsyntax.Expression, wanted value.Member) bool {
+	if call, isCall := made.(*hclsyntax.FunctionCallExpr); isCall && call.Name == "merge" && len(call.Args) > 0 {
+		made = call.Args[len(call.Args)-1]
+	}
 	object, _ := s.attempt(made)
 	found, _ := child(object, Named(wanted.Name))
 	if !isSet(found) || unmarked(found).Type() != cty.String || wanted.Value.Kind() != value.String {

@@ -28,7 +28,7 @@ func (t *tracer) pickedByNew(collection, key hclsyntax.Expression, q query) {
 		isOwnKey := bound != nil && (bound.from.isKey || name == "count.index" || name == "each.key")
 		if isOwnKey && bound.from.newElement != nil && (name == "count.index" || !q.in.hasAt(collection, q)) {
 			bound.from.newElement.note(false, q.path, q.want)
-			bound.from.newElement.isByKey = true
+			bound.from.newElement.pickedFrom = &expressionIn{q.in, collection}
 			return
 		}
 	}
