@@ -29,15 +29,17 @@ jobs:
         run: |
           go build -C .driftscan -o "$RUNNER_TEMP/driftscan" ./cmd/driftscan
           # If a root module calls a remote module, run `terraform get` in it first.
-          # Exit code 2 means that some changes are left to a person. The pull request lists them.
-          "$RUNNER_TEMP/driftscan" fix --all --write >/dev/null 2>"$RUNNER_TEMP/said" || [ $? = 2 ] ||
-            { cat "$RUNNER_TEMP/said"; exit 1; }
+          # Exit code 2 means that some findings are left to a person. The pull request lists them.
+          # Without --adopt and --drop-missing, it only keeps changed values.
+          "$RUNNER_TEMP/driftscan" fix --all --adopt --drop-missing --write >/dev/null 2>"$RUNNER_TEMP/said" ||
+            [ $? = 2 ] || { cat "$RUNNER_TEMP/said"; exit 1; }
       - name: Open, update or close the pull request
         env:
           GH_TOKEN: ${{ github.token }}
           BRANCH: driftscan/keep-drift
         run: |
           open=$(gh pr list --head "$BRANCH" --json number --jq '.[0].number // empty')
+          git ls-files -z --others -- '*driftscan_imports.tf' | xargs -0 -r git add --intent-to-add
           if git diff --quiet; then
             [ -z "$open" ] || gh pr close "$open" --delete-branch --comment "There is no drift to keep."
             exit 0

@@ -27,8 +27,8 @@ type fixFlags struct {
 	variables variableFlags
 	fix.Options
 
-	configs []string
-	write   bool
+	configs            []string
+	write, interactive bool
 }
 
 func (a *app) fixCommand() *cobra.Command {
@@ -62,6 +62,7 @@ Exit codes: 0 the edits keep every change, 2 some are left to a person, 1 an err
 	flags.BoolVar(&f.Adopt, "adopt", false, "write unmanaged resources and grants into the code, with import blocks")
 	flags.BoolVar(&f.DropMissing, "drop-missing", false, "take resources that were deleted out of the code")
 	flags.BoolVar(&f.KeepRisky, "keep-risky", false, "also keep changes that let someone in, or take a protection off")
+	flags.BoolVar(&f.interactive, "interactive", false, "ask about each finding on the terminal, and write at the end")
 	flags.BoolVar(&f.write, "write", false, "change the files, all of them or none")
 	return command
 }
@@ -70,20 +71,33 @@ func (a *app) fix(ctx context.Context, f *fixFlags) error {
 	if err := errors.Join(f.scope.check(), f.scope.checkPluginSource(f.inputs.Snapshot)); err != nil {
 		return err
 	}
+	if f.interactive {
+		if err := a.checkTerminal(); err != nil {
+			return err
+		}
+		f.Adopt, f.DropMissing, f.KeepRisky, f.write = true, true, true, true // each is asked about
+	}
+	var fixer *run.Fixer
 	var fixed *run.Fixed
 	err := a.withProgress(ctx, f.scope.debug, func(outside run.Outside) (err error) {
-		fixed, err = run.Fix(ctx, outside, run.FixOptions{
+		fixer, err = run.ScanToFix(ctx, outside, run.FixOptions{
 			Scope: f.scope.scope(), Inputs: f.inputs.Inputs, Options: f.Options,
 			Configs: f.configs, Assignments: f.variables.assignments,
 		})
+		if err == nil && fixer.IsComplete && !f.interactive {
+			outside.Progress("Proving edits")
+			fixed, err = fixer.Plan(ctx, nil)
+		}
 		return err
 	})
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	}
-	if fixed.Outcome == nil {
-		a.printErrors(fixed.Errors)
+	case !fixer.IsComplete:
+		a.printErrors(fixer.Errors)
 		return errors.New("the scan is incomplete, so no edit was made: `driftscan report` shows what was not read")
+	case f.interactive:
+		return a.fixInteractively(ctx, fixer, f)
 	}
 	if err := a.printPatch(fix.Patch(fixed.Files)); err != nil {
 		return err

@@ -14,6 +14,8 @@ type Surroundings struct {
 	Provider schema.Provider
 	// Refer returns the reference to a resource whose attribute has a text, or "". candidate is TYPE.ATTRIBUTE.
 	Refer func(candidate, text string) string
+	// Types are those of the module's resources.
+	Types []string
 	// Project is how the module spells the resource's project, or "".
 	Project string
 	// HasProject is set if the provider's project is the resource's, and the module's blocks leave it out.
@@ -24,12 +26,23 @@ type Surroundings struct {
 
 // Lone returns one resource's block for a module that exists, or else why it can have none.
 func Lone(o catalog.Object, name string, around Surroundings) (code, whyNot string) {
+	return lone(newDraft(o, name, around.Provider), around)
+}
+
+// Lone is the function of that name for a resource whose type has no reader.
+func (i *Imported) Lone(name string, around Surroundings) (code, whyNot string) {
+	return lone(importedDraft(i, name, around.Provider), around)
+}
+
+func lone(d *draft, around Surroundings) (code, whyNot string) {
 	g := &generator{taken: map[string]bool{}, around: around, references: newReferences(nil)}
 	g.references.outside = around.Refer
-	if around.Project != "" {
-		g.projects = map[string]string{o.ID.Container: around.Project}
+	for _, typeName := range around.Types {
+		g.references.byType[typeName] = nil
 	}
-	d := newDraft(o, name, around.Provider)
+	if around.Project != "" {
+		g.projects = map[string]string{d.ID.Container: around.Project}
+	}
 	if d.Unplannable != "" {
 		return "", "the provider cannot plan it as it is: " + d.Unplannable
 	}

@@ -10,7 +10,7 @@ import (
 	"driftscan/internal/testing/fakegcp"
 )
 
-// fixFlag asks for the row of fix alone.
+// fixFlag asks for the rows of fix alone.
 const fixFlag = "-fix"
 
 const (

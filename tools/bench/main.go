@@ -35,6 +35,7 @@ func main() {
 
 	if slices.Contains(os.Args, fixFlag) {
 		b.fixRow()
+		b.adoptRow()
 		return
 	}
 	if slices.Contains(os.Args, discoverFlag) {
@@ -78,6 +79,7 @@ func main() {
 	b.row("`report --all`, 100,000 resources", 3, b.driftscan, append(report, "--all")...)
 	b.discoverRow()
 	b.fixRow()
+	b.adoptRow()
 	b.stackRows(terraform)
 	b.pluginRows(terraform)
 	fmt.Printf("\nOn 1,000 resources, driftscan is %.0f times as fast as Terraform.\n", theirs.Seconds()/ours.Seconds())

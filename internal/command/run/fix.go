@@ -8,10 +8,15 @@ import (
 
 	"driftscan/internal/code/eval"
 	"driftscan/internal/code/stack"
+	"driftscan/internal/command/settings"
+	"driftscan/internal/compare/diverge"
 	"driftscan/internal/compare/drift"
 	"driftscan/internal/compare/scan"
+	"driftscan/internal/compare/stray"
 	"driftscan/internal/edit/fix"
+	"driftscan/internal/hclgen"
 	"driftscan/internal/review/advice"
+	"driftscan/internal/review/findings"
 )
 
 // FixOptions are those of `driftscan fix`.
@@ -26,11 +31,8 @@ type FixOptions struct {
 
 // Fixed is what `driftscan fix` found, and the edits that keep it.
 type Fixed struct {
-	// Errors say what could not be read.
-	Errors []scan.Error
 	// MoreWithAll counts the resources that --all would check too.
 	MoreWithAll int
-	// Outcome is nil if the scan is incomplete.
 	*fix.Outcome
 	// NextCommands are to be run once the edits are written.
 	NextCommands []string
@@ -40,8 +42,18 @@ type Fixed struct {
 	SomeAreMissing bool
 }
 
-// Fix works out the edits that make the code say what is live. It changes no file.
-func Fix(ctx context.Context, outside Outside, options FixOptions) (*Fixed, error) {
+// Fixer is a scan, from which edits can be worked out for any of its findings. It changes no file.
+type Fixer struct {
+	options FixOptions
+	scanned *scan.Outcome
+	stacks  []fix.Stack
+	// Errors say what could not be read. No edit is made unless IsComplete is set.
+	Errors     []scan.Error
+	IsComplete bool
+}
+
+// ScanToFix reads all that an edit needs.
+func ScanToFix(ctx context.Context, outside Outside, options FixOptions) (*Fixer, error) {
 	s := newSession(outside, options.Scope)
 	if err := s.readCode(options.Scope, options.Inputs, options.Configs, options.Assignments); err != nil {
 		return nil, err
@@ -64,20 +76,90 @@ func Fix(ctx context.Context, outside Outside, options FixOptions) (*Fixed, erro
 	if len(scanned.Stacks.Evaluated()) == 0 {
 		return nil, errors.New("none of the code is plainly that of a state: name them with --config FOLDER=GLOB")
 	}
-	fixed := &Fixed{Errors: scanned.Errors, MoreWithAll: scanned.MoreWithAll()}
-	fixed.HasSeveralStacks = len(scanned.Stacks.Stacks) > 1
-	fixed.SomeAreMissing = !options.DropMissing && someAreMissing(scanned, options.Options)
-	if err := checkOnly(scanned, options.Only); err != nil || !scanned.IsComplete() {
-		return fixed, err
+	if err := checkOnly(scanned, options.Only); err != nil {
+		return nil, err
 	}
-	s.Progress("Proving edits")
 	options.Unmanaged, options.Strays = slices.DeleteFunc(slices.Clone(scanned.Results), isManaged), scanned.Strays
-	fixed.Outcome, err = fix.Plan(ctx, stacksToFix(scanned, s.Getenv), options.Options)
+	f := &Fixer{options: options, scanned: scanned, stacks: stacksToFix(scanned, s.Getenv), Errors: scanned.Errors}
+	if scanned.IsComplete() && options.Adopt {
+		s.importToAdopt(ctx, f)
+	}
+	f.IsComplete = scanned.IsComplete() && len(f.Errors) == 0
+	return f, nil
+}
+
+// importToAdopt has the provider find the code for each chosen resource that only the inventory shows.
+func (s *session) importToAdopt(ctx context.Context, f *Fixer) {
+	if f.scanned.Discovery == nil || f.options.Strays == nil {
+		return
+	}
+	isWanted := map[*drift.Result]bool{}
+	for _, result := range f.options.Unmanaged {
+		for _, r := range append([]*drift.Result{result.Result}, result.Grants...) {
+			isWanted[r] = f.options.Wants(result)
+		}
+	}
+	found, results := new(Generated), map[string]*drift.Result{}
+	for _, u := range f.scanned.Discovery.Unclaimed {
+		if isWanted[u.Result] {
+			found.discovered, results[u.ID.Type.Name+u.ID.String()] = append(found.discovered, u), u.Result
+		}
+	}
+	o := &f.options
+	o.Imported, o.WhyNotImported = map[*drift.Result]*hclgen.Imported{}, map[*drift.Result]string{}
+	withProvider := GenerateOptions{Scope: o.Scope, Out: f.scanned.Stacks.Folders()[0]}
+	for _, imported := range s.importDiscovered(ctx, found, withProvider) {
+		result := results[imported.ID.Type.Name+imported.ID.String()]
+		reading := stray.Reading{Schema: imported.Schema, Live: imported.Live, Arguments: imported.Arguments}
+		o.Strays.Describe(o.Strays.Find(result), reading)
+		o.Imported[result] = imported
+	}
+	for _, unwritten := range found.Unwritten {
+		o.WhyNotImported[results[unwritten.Type+unwritten.ID]] = unwritten.Why
+	}
+	f.Errors = append(f.Errors, found.Errors...)
+}
+
+// Plan works out the edits that make the code say what is live. takes, if not nil, picks the findings.
+func (f *Fixer) Plan(ctx context.Context, takes func(*scan.Result) bool) (*Fixed, error) {
+	options := f.options.Options
+	options.Takes = takes
+	outcome, err := fix.Plan(ctx, f.stacks, options)
 	if err != nil {
 		return nil, err
 	}
-	fixed.NextCommands = nextCommands(scanned.Stacks, fixed.Kept)
-	return fixed, nil
+	return &Fixed{
+		Outcome:          outcome,
+		MoreWithAll:      f.scanned.MoreWithAll(),
+		NextCommands:     nextCommands(f.scanned.Stacks, outcome.Kept),
+		HasSeveralStacks: len(f.scanned.Stacks.Stacks) > 1,
+		SomeAreMissing:   !options.DropMissing && someAreMissing(f.scanned, options),
+	}, nil
+}
+
+// Findings returns the results that want a decision.
+func (f *Fixer) Findings() []*scan.Result {
+	return slices.DeleteFunc(slices.Clone(f.scanned.Results), func(r *scan.Result) bool {
+		isOpen := r.Status == drift.Missing || r.Status == drift.Unmanaged || r.Differs()
+		isKept := r.Code != nil && len(r.Code.Mismatches) == 0 &&
+			!slices.ContainsFunc(r.Code.Changes, func(c diverge.ChangeInCode) bool { return !c.IsKept })
+		return !isOpen || isKept || !f.options.Wants(r)
+	})
+}
+
+// Undo returns the steps that make the cloud what the code says, for one finding.
+func (f *Fixer) Undo(result *scan.Result) []findings.Step {
+	advisor := advice.Advisor{Stacks: f.scanned.Stacks}
+	steps := advisor.Steps(result)
+	if len(result.Changes) == 0 && len(result.Code.Divergences()) > 0 {
+		steps = advisor.ForDivergences(result)
+	}
+	return slices.DeleteFunc(steps, func(s findings.Step) bool { return s.Action != "undo" && s.Action != "remove" })
+}
+
+// Acceptance returns that of a finding as it is now, still without reason and last day.
+func (f *Fixer) Acceptance(result *scan.Result) (settings.Acceptance, error) {
+	return AcceptanceOf(f.scanned, findings.KeyOf(result.Result).Short())
 }
 
 func nextCommands(stacks stack.Set, kept []fix.Verdict) []string {

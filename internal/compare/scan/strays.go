@@ -5,6 +5,7 @@ import (
 
 	"driftscan/internal/code/eval"
 	"driftscan/internal/code/stack"
+	"driftscan/internal/compare/discover"
 	"driftscan/internal/compare/drift"
 	"driftscan/internal/compare/stray"
 	"driftscan/internal/types/catalog"
@@ -30,6 +31,16 @@ func (o *Outcome) settleStrays() error {
 	if len(o.Stacks.Evaluated()) == 0 {
 		return nil
 	}
+	var discovered []*discover.Unclaimed
+	if o.Discovery != nil {
+		isNoFinding := func(u *discover.Unclaimed) bool { return u.Status != drift.Unmanaged }
+		discovered = slices.DeleteFunc(slices.Clone(o.Discovery.Unclaimed), isNoFinding)
+	}
+	for _, u := range discovered {
+		if u.Whole != nil {
+			u.Whole.Grants = append(u.Whole.Grants, u.Result)
+		}
+	}
 	var unmanaged []*drift.Result
 	results := map[*drift.Result]*Result{}
 	for _, result := range o.Results {
@@ -44,6 +55,11 @@ func (o *Outcome) settleStrays() error {
 		return nil
 	}
 	o.Strays = stray.NewIndex(unmanaged)
+	for _, u := range discovered {
+		if results[u.Result] != nil {
+			o.Strays.AddDiscovered(u.Result, u.ImportID)
+		}
+	}
 	for _, s := range slices.Concat(o.Stacks.Stacks, o.Stacks.Others) {
 		if err := o.recognizeIn(s, results); err != nil {
 			return err

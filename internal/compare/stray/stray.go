@@ -21,8 +21,9 @@ import (
 // Stray is an unmanaged object whose values were kept.
 type Stray struct {
 	*drift.Result
-	// Attributes returns what a state would have for it after an import.
+	// Attributes returns what a state would have for it after an import. It is nil if nothing has read them.
 	Attributes func() value.Value
+	reading    Reading
 }
 
 // IsMember reports whether code that has it needs no import, since making a grant twice does nothing.
@@ -37,11 +38,14 @@ type Index struct {
 	byName   map[catalog.ID][]*Stray
 	byImport map[string]*Stray
 	types    map[string]*catalog.Type
+	// described has those whose types have no reader, and that the provider has read.
+	described map[*catalog.Type][]*Stray
 }
 
 // NewIndex takes in those of the results that have their live objects.
 func NewIndex(results []*drift.Result) *Index {
 	x := &Index{byName: map[catalog.ID][]*Stray{}, byImport: map[string]*Stray{}, types: map[string]*catalog.Type{}}
+	x.described = map[*catalog.Type][]*Stray{}
 	for _, result := range results {
 		for _, r := range append([]*drift.Result{result}, result.Grants...) {
 			if r.Live != nil {
@@ -140,11 +144,14 @@ func (f Finder) find(typeName string, arguments, provider value.Value) *Stray {
 			return nil
 		}
 	}
-	id := t.Identify(f.withDefaults(t, arguments, provider))
-	found := slices.DeleteFunc(slices.Clone(f.byName[anywhere(id)]), func(s *Stray) bool {
-		isInContainer := id.Container == "" || id.Container == s.ID.Container
-		return !isInContainer || id.Location != "" && !strings.EqualFold(id.Location, s.ID.Location)
-	})
+	found := f.findDescribed(f.described[t], arguments, provider)
+	if t.HasReader() {
+		id := t.Identify(f.withDefaults(t.Schema(), t.LocationArgument(), arguments, provider))
+		found = slices.DeleteFunc(slices.Clone(f.byName[anywhere(id)]), func(s *Stray) bool {
+			isInContainer := id.Container == "" || id.Container == s.ID.Container
+			return !isInContainer || id.Location != "" && !strings.EqualFold(id.Location, s.ID.Location)
+		})
+	}
 	if len(found) != 1 {
 		return nil
 	}
@@ -152,7 +159,7 @@ func (f Finder) find(typeName string, arguments, provider value.Value) *Stray {
 }
 
 // withDefaults adds the project and the place that a resource takes from its provider.
-func (f Finder) withDefaults(t *catalog.Type, arguments, provider value.Value) value.Value {
+func (f Finder) withDefaults(root *schema.Field, place string, arguments, provider value.Value) value.Value {
 	zone := provider.Get("zone").Text()
 	defaults := map[string]string{
 		"project": cmp.Or(provider.Get("project").Text(), f.Project), "zone": zone,
@@ -161,8 +168,8 @@ func (f Finder) withDefaults(t *catalog.Type, arguments, provider value.Value) v
 	if defaults["region"] == "" && zone != "" {
 		defaults["region"] = resource.Region(zone)
 	}
-	for _, name := range []string{"project", t.LocationArgument()} {
-		if defaults[name] != "" && arguments.Get(name).IsEmpty() && t.Schema().Has(name) {
+	for _, name := range []string{"project", place} {
+		if defaults[name] != "" && arguments.Get(name).IsEmpty() && root.Has(name) && root.Find(name).Settable() {
 			arguments = arguments.With(name, value.NewString(defaults[name]))
 		}
 	}

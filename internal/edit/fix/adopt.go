@@ -14,6 +14,7 @@ import (
 	"driftscan/internal/edit/proof"
 	"driftscan/internal/hclgen"
 	"driftscan/internal/state/tfstate"
+	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/schema"
 )
 
@@ -27,6 +28,8 @@ type adopting struct {
 	// root is its type's schema in the stack's provider, and name is for a block of its own.
 	root *schema.Field
 	name string
+	// byProvider is there if its type has no reader. Code then stands for it only once it has all its values.
+	byProvider *hclgen.Imported
 	// isWritten is set if the code had it from the start. That code is taken as it is.
 	isWritten bool
 	// parent must be in the code first. Those that are awaited should be, so that a block can refer to them.
@@ -38,6 +41,8 @@ type adopting struct {
 	isBarred  map[string]bool
 	lastTried string
 	whyBarred string
+	// whyNoBlock is truer than any objection to an entry.
+	whyNoBlock string
 	// needed has the dotted paths that its entry must set, and lacked those that were added to the entry afterwards.
 	needed, lacked []string
 
@@ -52,6 +57,20 @@ func (g *adopting) Stack() int { return g.stack }
 
 // Address implements proof.Goal.
 func (g *adopting) Address() string { return "" }
+
+func (g *adopting) object() catalog.Object {
+	if g.byProvider != nil {
+		return catalog.Object{ID: g.ID, Data: g.byProvider.Live}
+	}
+	return *g.Live
+}
+
+func (g *adopting) importID() string {
+	if g.byProvider != nil {
+		return g.byProvider.ImportID
+	}
+	return hclgen.ImportID(g.ID, g.providers[g.stack])
+}
 
 func (g *adopting) instanceIn(version *proof.Version) *eval.Instance {
 	if instances := g.in(version, g.stack)[g.Stray]; len(instances) > 0 {
@@ -88,7 +107,7 @@ func (g *adopting) Remaining(version *proof.Version) int {
 	switch {
 	case instance == nil:
 		return absent
-	case g.isWritten:
+	case g.isWritten || g.byProvider != nil:
 		return 0
 	}
 	r := g.against(instance, version.Stack(g.stack))
@@ -136,7 +155,8 @@ func (g *adopting) proposeValues(version *proof.Version) []proof.Proposal {
 
 func blockOf(address string) string { return tfstate.BlockAddress(address) }
 
-// learn bars the block in which it got stuck. Otherwise it writes its entry whole, in its neighbours' order.
+// learn first solves for all that its entry lacked, which also puts that in its neighbours' order.
+// If it is still stuck, it bars the block.
 func (g *adopting) learn(edited *proof.Version, why string) bool {
 	tried, lacked := g.lastTried, g.lacked
 	g.lastTried, g.lacked = "", nil
@@ -144,11 +164,11 @@ func (g *adopting) learn(edited *proof.Version, why string) bool {
 		tried = blockOf(instance.Address)
 	}
 	switch {
-	case why != "" && tried != "" && !g.isBarred[tried]:
-		g.isBarred[tried], g.whyBarred, g.needed = true, why, nil
-		return true
-	case why == "" && len(lacked) > 0 && g.needed == nil:
+	case len(lacked) > 0 && g.needed == nil:
 		g.needed = lacked
+		return true
+	case why != "" && tried != "" && !g.isBarred[tried]:
+		g.isBarred[tried], g.whyBarred = true, why
 		return true
 	default:
 		return false
@@ -171,10 +191,12 @@ func (g *adopting) referredTo(byName map[string][]*adopting) []*adopting {
 		if v.Kind() != value.String {
 			return
 		}
-		name := v.Text()[strings.LastIndexAny(v.Text(), "/:")+1:]
-		for _, target := range g.ID.Type.Attribute(field.Path).RefersTo {
-			if typeName, _, _ := strings.Cut(target, "."); typeName != g.ID.Type.Name {
-				found = append(found, byName[typeName+" "+name]...)
+		targets := g.ID.Type.Attribute(field.Path).RefersTo
+		for _, other := range byName[v.Text()[strings.LastIndexAny(v.Text(), "/:")+1:]] {
+			isTarget := func(target string) bool { return strings.HasPrefix(target, other.ID.Type.Name+".") }
+			isLinked := g.byProvider != nil && strings.Contains(v.Text(), "projects/")
+			if other.ID.Type != g.ID.Type && (isLinked || slices.ContainsFunc(targets, isTarget)) {
+				found = append(found, other)
 			}
 		}
 	}

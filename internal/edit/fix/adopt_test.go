@@ -41,6 +41,11 @@ func topics(address string, code files, more ...deployed) stack {
 	return s
 }
 
+func (s stack) retaining(orders, returns string) stack {
+	s.resources[0].before, s.resources[1].before = topicData("orders", orders), topicData("returns", returns)
+	return s
+}
+
 func newTopic(retention string) deployed {
 	return deployed{topicType, topicData("refunds", retention), ""}
 }
@@ -130,6 +135,14 @@ func TestAnObjectJoinsItsFamily(t *testing.T) {
 			topics(byIndex, one(local(`["orders", "returns"]`)+
 				topic("all", "  count = length(local.topics)\n\n  name = element(local.topics, count.index)\n")), newTopic("")),
 			"main.tf", `"returns"`, `"returns", "refunds"`,
+		},
+		"the one of two lists that can say it": {
+			topics(byKey, one(local(`concat(
+    [for t in [{ name = "orders" }] : merge(t, { keep = "600s" })],
+    [for t in [{ name = "returns" }] : merge(t, { keep = "900s" })],
+  )`)+forEach("{ for t in local.topics : t.name => t }", retained)),
+				newTopic("600s")).retaining("600s", "900s"),
+			"main.tf", `"orders" }`, `"orders" }, { name = "refunds" }`,
 		},
 		"a switch": {
 			topics(topicType+".%s", one(local("false")+topic("orders", "  name = \"orders\"\n")+

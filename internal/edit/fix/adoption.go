@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftscan/internal/base/resource"
 	"driftscan/internal/code/eval"
 	"driftscan/internal/compare/scan"
 	"driftscan/internal/compare/stray"
@@ -49,15 +50,11 @@ func (p *planner) addStrays() {
 		a.finders, a.providers = append(a.finders, finder), append(a.providers, provider)
 	}
 	for _, result := range p.Unmanaged {
-		if !result.IsSettled && p.choosesStray(result) {
+		if p.Wants(result) {
 			p.addStray(result)
 		}
 	}
 	a.linkAndName(p.stacks)
-}
-
-func (o Options) choosesStray(result *scan.Result) bool {
-	return len(o.Only) == 0 || slices.Contains(o.Only, result.ID.String())
 }
 
 // addStray adds the grants that a resource speaks for too, unless that is left.
@@ -72,6 +69,9 @@ func (p *planner) addStray(result *scan.Result) {
 	}
 	goal := &adopting{adoption: p.adoption, Stray: found, stack: stack, isBarred: map[string]bool{}}
 	goal.isWritten, goal.root = result.Written != nil, p.adoption.providers[stack].Schema(result.ID.Type.Name)
+	if goal.byProvider = p.Imported[result.Result]; goal.byProvider != nil {
+		goal.root = goal.byProvider.Schema
+	}
 	p.adoption.goals[found] = goal
 	p.await(verdict, goal)
 	for _, grant := range result.SpokenFor {
@@ -88,13 +88,13 @@ func (p *planner) whyNotAdopted(result *scan.Result, found *stray.Stray, stack i
 		return "it is risky (" + result.Risk + "): remove it, or adopt it with --keep-risky"
 	case t.Code.NoImport != "":
 		return t.Code.NoImport
-	case found == nil:
-		return "its settings were not read: `driftscan generate` can ask the provider for them"
-	case result.MayBeInAnotherState && result.Written == nil && len(p.Only) == 0:
+	case found == nil || found.Attributes == nil:
+		return cmp.Or(p.WhyNotImported[result.Result], "its settings could not be read")
+	case result.MayBeInAnotherState && result.Written == nil && len(p.Only) == 0 && p.Takes == nil:
 		return "Terraform made it, so a state that was not given may have it: if none has, name it with --only"
 	case stack < 0:
 		return cmp.Or(result.WhyNoAdopter, "its stack was not chosen")
-	case p.adoption.providers[stack].Schema(t.Name) == nil:
+	case t.HasReader() && p.adoption.providers[stack].Schema(t.Name) == nil:
 		return "the stack's provider has no " + t.Name
 	default:
 		return ""
@@ -107,8 +107,9 @@ func (a *adoption) linkAndName(stacks []Stack) {
 	byName := map[string][]*adopting{}
 	for _, s := range a.finders[0].All {
 		if goal := a.goals[s]; goal != nil {
-			byID[s.ID], byStack[goal.stack] = goal, append(byStack[goal.stack], *s.Live)
-			byName[s.ID.Type.Name+" "+s.ID.Name] = append(byName[s.ID.Type.Name+" "+s.ID.Name], goal)
+			byID[s.ID], byStack[goal.stack] = goal, append(byStack[goal.stack], goal.object())
+			name := resource.LastSegment(s.ID.Name)
+			byName[name] = append(byName[name], goal)
 		}
 	}
 	for stack, objects := range byStack {

@@ -24,6 +24,7 @@ func (g *adopting) proposeBlock(p *proposer) {
 	edit, why := g.blockEdit(p)
 	p.offer(edit)
 	p.refuse(cmp.Or(why, "no code was found that gives exactly its live values"))
+	g.whyNoBlock = why
 }
 
 func (g *adopting) blockEdit(p *proposer) (edit proof.Edit, whyNot string) {
@@ -38,13 +39,21 @@ func (g *adopting) blockEdit(p *proposer) (edit proof.Edit, whyNot string) {
 	at := code.Root(neighbour)
 	text, _ := p.open(at)
 	around := hclgen.Surroundings{Provider: g.providers[g.stack], Refer: g.referrer(at)}
+	for _, block := range code.Config.Root().Declarations().Resources {
+		around.Types = append(around.Types, block.Labels[0])
+	}
 	around.Project = code.Spelling(g.ID.Project(), "project", "project_id")
 	isDefault := g.ID.Project() != "" && code.DefaultProvider().Get("project").Text() == g.ID.Project()
 	around.HasProject = isDefault && neighbour.Body.Attributes["project"] == nil
 	if around.Count, whyNot = onlyHere(p.version, g.stack, text.path); whyNot != "" {
 		return nil, "no family can say it, and " + whyNot
 	}
-	block, whyNot := hclgen.Lone(*g.Live, g.name, around)
+	var block string
+	if g.byProvider != nil {
+		block, whyNot = g.byProvider.Lone(g.name, around)
+	} else {
+		block, whyNot = hclgen.Lone(*g.Live, g.name, around)
+	}
 	if whyNot != "" {
 		return nil, whyNot
 	}

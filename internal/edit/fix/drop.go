@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"driftscan/internal/code/eval"
 	"driftscan/internal/compare/drift"
 	"driftscan/internal/compare/scan"
@@ -41,7 +43,7 @@ func (p *planner) addDropping(stack int, result *scan.Result, parent *dropping) 
 	goal := &dropping{planner: p, Result: result, instanceKey: instanceKey{stack: stack}, parent: parent}
 	verdict := Verdict{Result: result, Action: Drop, Address: result.Address()}
 	written := p.stacks[stack].Code.Find(result.Address())
-	isChosen := p.Chooses(result.StackName(), result.Address()) || parent != nil && parent.staysFor == ""
+	isChosen := p.Wants(result) || parent != nil && parent.staysFor == ""
 	switch {
 	case !isChosen:
 		goal.staysFor = "--only leaves it out"
@@ -93,7 +95,7 @@ func (d *dropping) Propose(version *proof.Version) []proof.Proposal {
 			continue
 		}
 		for _, at := range level.OriginsOfRemoval() {
-			p.dropAt(at)
+			p.dropAt(at, d.leaving(version)[at.Holder])
 		}
 		if d.isAllMissing(code, level.BlockAddress) {
 			if text, ok := p.open(level.AsHolder()); ok {
@@ -107,12 +109,51 @@ func (d *dropping) Propose(version *proof.Version) []proof.Proposal {
 	return append(p.proposals, proof.Proposal{Refusal: why})
 }
 
-func (p *proposer) dropAt(at eval.Origin) {
+// dropAt takes a list's whole entry away if all its items are leaving, as with a role that has lost its members.
+func (p *proposer) dropAt(at eval.Origin, leaving map[hclsyntax.Expression]bool) {
 	if at.Want.Exists() {
 		p.add(at, nil)
-	} else if text, ok := p.open(at); ok && at.Holder != nil {
-		p.offer(text.withComments().remove(at.Holder, at.Expr))
+		return
 	}
+	text, ok := p.open(at)
+	if !ok || at.Holder == nil {
+		return
+	}
+	if list, isList := at.Holder.(*hclsyntax.TupleConsExpr); isList && at.Outer != nil && len(list.Exprs) == len(leaving) {
+		p.offer(text.withComments().remove(at.Outer, list))
+	}
+	p.offer(text.withComments().remove(at.Holder, at.Expr))
+}
+
+// departures has the elements that stand for missing resources in a version, by their holders.
+type departures struct {
+	version  *proof.Version
+	byHolder map[hclsyntax.Node]map[hclsyntax.Expression]bool
+}
+
+func (p *planner) leaving(version *proof.Version) map[hclsyntax.Node]map[hclsyntax.Expression]bool {
+	if p.departures.version == version {
+		return p.departures.byHolder
+	}
+	byHolder := map[hclsyntax.Node]map[hclsyntax.Expression]bool{}
+	for key, goal := range p.dropping {
+		if goal.staysFor != "" {
+			continue
+		}
+		instance := version.Stack(key.stack).At(key.address)
+		if instance == nil {
+			continue
+		}
+		levels := instance.Levels()
+		for _, at := range levels[len(levels)-1].OriginsOfRemoval() {
+			if byHolder[at.Holder] == nil {
+				byHolder[at.Holder] = map[hclsyntax.Expression]bool{}
+			}
+			byHolder[at.Holder][at.Expr] = true
+		}
+	}
+	p.departures = departures{version, byHolder}
+	return byHolder
 }
 
 func (d *dropping) isAllMissing(code *eval.Evaluation, address string) bool {

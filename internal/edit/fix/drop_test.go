@@ -31,6 +31,11 @@ func TestWhatIsMissingLeavesTheCode(t *testing.T) {
 				forEach("toset(var.topics)", plain))).without(0),
 			`"orders", `, "",
 		},
+		"a list that has no item left": {
+			topics(byKey, one(local(`{ a = ["orders"], b = ["returns"] }`)+
+				forEach("toset(flatten([for all in local.topics : all]))", plain))).without(1),
+			`, b = ["returns"]`, "",
+		},
 		"the last block":  {topics(topicType+".%s", one(blocks)).without(1), blocks[strings.Index(blocks, "\n#"):], ""},
 		"the first block": {topics(topicType+".%s", one(blocks)).without(0), blocks[:strings.Index(blocks, "#")], ""},
 		"a switch": {

@@ -20,7 +20,7 @@ func (g *adopting) proposeEntries(p *proposer) {
 	code := p.version.Stack(g.stack)
 	var doubted []proof.Edit
 	for _, family := range code.Families(g.ID.Type.Name) {
-		if g.isBarred[blockOf(family.Supposed.Address)] || len(g.against(family.Supposed, code).Code.Mismatches) > 0 {
+		if g.isBarred[blockOf(family.Supposed.Address)] || !g.mayJoin(family, code) {
 			continue
 		}
 		least, all := g.argumentsForEntry()
@@ -41,6 +41,13 @@ func (g *adopting) proposeEntries(p *proposer) {
 	}
 }
 
+func (g *adopting) mayJoin(family *eval.Family, code *eval.Evaluation) bool {
+	if g.byProvider != nil { // a family has no ignore_changes for one instance
+		return len(g.byProvider.Ignored) == 0
+	}
+	return len(g.against(family.Supposed, code).Code.Mismatches) == 0
+}
+
 // key is for an entry whose key is only a label.
 func (g *adopting) key() string {
 	if g.ID.Type.IsGrant() {
@@ -55,7 +62,12 @@ func (g *adopting) key() string {
 func (g *adopting) argumentsForEntry() (least, all value.Value) {
 	t, live := g.ID.Type, g.Attributes()
 	chooser := hclgen.Chooser{Type: t, Schema: g.root}
-	said := chooser.Arguments(g.root, live)
+	var said value.Value
+	if g.byProvider != nil {
+		said = g.byProvider.Arguments
+	} else {
+		said = chooser.Arguments(g.root, live)
+	}
 	least, all = value.NewObject(), value.NewObject()
 	for _, field := range g.root.Fields {
 		v := live.Get(field.Name)
@@ -67,7 +79,8 @@ func (g *adopting) argumentsForEntry() (least, all value.Value) {
 		}
 		all = all.With(field.Name, v)
 		isNaming := t.IsInID(field.Name) || field.Name == t.Code.NamedBy || slices.Contains(t.Identity.Reads, field.Name)
-		if isNaming || field.Required && !field.IsBlock() {
+		isNeeded := g.byProvider != nil && said.Get(field.Name).Exists() && !field.Computed
+		if isNaming || isNeeded || field.Required && !field.IsBlock() {
 			least = least.With(field.Name, v)
 		} else if needed := g.onlyNeeded(field, v); needed.Exists() {
 			least = least.With(field.Name, needed)
@@ -195,7 +208,10 @@ func (g *adopting) entryEdit(p *proposer, growth eval.Growth, entry value.Value)
 
 // shapeOf is the same for entries that set the same keys in one place.
 func shapeOf(family *eval.Family, growth eval.Growth, entry value.Value) string {
-	return fmt.Sprint(family.Supposed.Address, growth.Range().Filename, entry.Kind(), value.Names(entry))
+	if growth.IsNewElement {
+		growth.Key = ""
+	}
+	return fmt.Sprint(growth.Key, family.Supposed.Address, growth.Position(), entry.Kind(), value.Names(entry))
 }
 
 // breaks tries the first entry of each shape. If the code requires a key that this one lacks, the others are tried

@@ -14,6 +14,7 @@ import (
 	"driftscan/internal/compare/scan"
 	"driftscan/internal/compare/stray"
 	"driftscan/internal/edit/proof"
+	"driftscan/internal/hclgen"
 	"driftscan/internal/state/tfstate"
 )
 
@@ -32,9 +33,14 @@ type Options struct {
 	// resources. With none, all are kept.
 	Only                          []string
 	KeepRisky, Adopt, DropMissing bool
+	// Takes, if set, narrows the findings further.
+	Takes func(*scan.Result) bool
 	// Unmanaged are the results to adopt, and Strays has their values.
 	Unmanaged []*scan.Result
 	Strays    *stray.Index
+	// Imported has the code of those whose types have no reader, and WhyNotImported says why another has none.
+	Imported       map[*drift.Result]*hclgen.Imported
+	WhyNotImported map[*drift.Result]string
 	// MostEvaluated bounds the instances that the proof evaluates, if it is above zero.
 	MostEvaluated int
 }
@@ -43,6 +49,18 @@ type Options struct {
 func (o Options) Chooses(stack, address string) bool {
 	isAround := func(only string) bool { return eval.IsWithin(address, strings.TrimPrefix(only, stack+":")) }
 	return len(o.Only) == 0 || slices.ContainsFunc(o.Only, isAround)
+}
+
+// Wants reports whether a finding is to be edited for. Only names an unmanaged one by its id.
+func (o Options) Wants(result *scan.Result) bool {
+	switch {
+	case result.IsSettled || o.Takes != nil && !o.Takes(result):
+		return false
+	case result.Status == drift.Unmanaged:
+		return len(o.Only) == 0 || slices.Contains(o.Only, result.ID.String())
+	default:
+		return o.Chooses(result.StackName(), result.Address())
+	}
 }
 
 // Outcome is what a run would keep, and what it leaves to a person.

@@ -179,12 +179,13 @@ func (s stack) plan(t *testing.T) *fix.Outcome {
 	options := s.options
 	options.All, options.Snapshot, options.Concurrency = true, "cloud.jsonl", 1
 	options.States, options.Configs = []string{"terraform.tfstate"}, append(options.Configs, ".")
-	fixed, err := run.Fix(t.Context(), run.Sealed(), options)
+	fixer, err := run.ScanToFix(t.Context(), run.Sealed(), options)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if fixed.Outcome == nil {
-		t.Fatalf("the scan is incomplete: %v", fixed.Errors)
+	fixed, err := fixer.Plan(t.Context(), nil)
+	if err != nil || !fixer.IsComplete {
+		t.Fatal(err, fixer.Errors)
 	}
 	return fixed.Outcome
 }

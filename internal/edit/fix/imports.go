@@ -44,7 +44,7 @@ func (p *planner) imports(edited *proof.Version) importFiles {
 			continue
 		}
 		stack := p.stacks[goal.stack]
-		path, id := importsPath(edited, stack), hclgen.ImportID(goal.ID, goal.providers[goal.stack])
+		path, id := importsPath(edited, stack), goal.importID()
 		condition, whyNone := onlyHere(edited, goal.stack, path)
 		if stack.Inputs.Config.Unit != nil { // the file is in the unit's own folder
 			condition, whyNone = "", ""

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -28,9 +29,10 @@ type planner struct {
 	verdicts []*Verdict
 	aims     []aim
 
-	drifted  resources
-	adoption *adoption
-	dropping map[instanceKey]*dropping
+	drifted    resources
+	adoption   *adoption
+	dropping   map[instanceKey]*dropping
+	departures departures
 }
 
 // Plan works out the edits. It changes no file.
@@ -69,7 +71,7 @@ func (p *planner) addChanges() {
 			if result.Code != nil {
 				p.drifted[instanceKey{i, result.Code.Address}] = r
 			}
-			if result.Differs() && p.Chooses(result.StackName(), result.Address()) {
+			if result.Differs() && p.Wants(result) {
 				p.addChangesOf(r)
 			}
 		}
@@ -146,6 +148,9 @@ func (p *planner) review(trial proof.Trial) proof.Objection {
 func (p *planner) conclude(proved *proof.Result) {
 	for i, a := range p.aims {
 		end := proved.Outcomes[i]
+		if goal, adopts := a.goal.(*adopting); adopts && end.Why != "" {
+			end.Why = cmp.Or(goal.whyNoBlock, end.Why)
+		}
 		if a.verdict.Why = end.Why; end.Why != "" {
 			continue
 		}

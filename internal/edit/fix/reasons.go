@@ -25,7 +25,7 @@ func whyCodeIsUnknown(result *scan.Result, change int) string {
 func (r *drifted) whyNot(m diverge.Mismatch) string {
 	result, name := r.Result, m.Path.EntryName()
 	switch {
-	case !r.options.Chooses(result.StackName(), result.Address()):
+	case !r.options.Wants(result):
 		return "--only leaves it out"
 	case result.Code.IsRenamed:
 		return "the code names another resource than the state has"

@@ -70,7 +70,7 @@ func (g *pursuit) giveUp(why string) { g.why, g.isGivenUp = cmp.Or(g.why, why), 
 func (g *pursuit) fail(objection Objection) {
 	g.tried++
 	g.why = cmp.Or(g.why, objection.Why)
-	if objection.IsFinal {
+	if objection.IsFinal && g.Address() != "" { // an instance that is yet to be found may go elsewhere
 		g.why, g.isGivenUp = objection.Why, true
 	}
 }

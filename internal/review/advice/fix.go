@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -34,7 +35,10 @@ func (a Advisor) adopt(r *scan.Result) findings.Step {
 	switch why := r.ID.Type.Code.NoImport; {
 	case why != "":
 		step.Text = "It cannot be adopted, since " + why + ": make a new one in code."
-	case r.Adopter != nil && r.ID.Type.HasReader():
+	case r.Adopter != nil && !r.ID.Type.HasReader():
+		how = append(how, "--discover", "--provider-plugin="+cmp.Or(a.ProviderPlugin, "auto"))
+		step.Command = a.fixCommand(r, r.Adopter, how...)
+	case r.Adopter != nil:
 		step.Command = a.fixCommand(r, r.Adopter, how...)
 	default:
 		step.Command = a.generate(r)

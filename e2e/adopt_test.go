@@ -1,0 +1,117 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"driftscan/internal/base/value"
+	"driftscan/internal/types/schema"
+)
+
+// startEmpty writes a root module with some code, and a state with nothing in it.
+func (w *world) startEmpty(project, code string) {
+	w.write("versions.tf", "terraform {\n  required_providers {\n    google = { source = \"hashicorp/google\" }\n  }\n}\n")
+	w.write("main.tf", "provider \"google\" {\n  project = \""+project+"\"\n}\n\n"+code)
+	w.write("terraform.tfstate", `{"version": 4, "terraform_version": "1.9.0", "serial": 1, "lineage": "e", "resources": []}`)
+}
+
+func TestWhatIsAdoptedPlansCleanAndPassesTheGate(t *testing.T) {
+	for _, core := range []string{"terraform", "tofu"} {
+		t.Run(core, func(t *testing.T) {
+			w := newWorld(t, everydayCloud)
+			terraform := w.terraform(core, schema.Releases[0])
+			w.startEmpty("lantern-prod", "resource \"terraform_data\" \"anchor\" {\n  count = 0\n}\n")
+			terraform("init")
+			flags := []string{"--project=lantern-prod", "--config=."}
+			said := w.run(0, "sh", append([]string{"-c", `"$0" fix --adopt --keep-risky --write "$@" 2>&1 >/dev/null; true`,
+				binary}, flags...)...)
+			secrets := strings.Count(said, "it holds a secret")
+			w.wantImportsOnly(terraform, everydayCount-secrets)
+			report := w.report(0, append(flags, "--fail-on=changed,missing,diverged")...)
+			isOpen := func(r value.Value) bool { return r.Get("status").Text() == "unmanaged" && !r.Get("kept_by_code").True() }
+			if open := report.Get("resources").Filter(isOpen); len(open.Items()) != secrets {
+				t.Errorf("it said:\n%s\nand left %s", said, open)
+			}
+		})
+	}
+}
+
+func TestDiscoveredResourcesAreAdopted(t *testing.T) {
+	w := newWorld(t, otherTypesCloud)
+	w.serveOtherAPIs("/queues/gone")
+	terraform := w.terraform("terraform", schema.Releases[0])
+	w.startEmpty("shop", `resource "google_kms_key_ring" "all" {
+  for_each = {}
+
+  name     = each.key
+  location = each.value.location
+}
+`)
+	terraform("init")
+	flags := []string{"--discover", "--provider-plugin=auto", "--project=shop", "--config=."}
+	t.Log(w.run(0, "sh", append([]string{"-c", `"$0" fix --adopt --keep-risky --write "$@" 2>&1; true`, binary}, flags...)...))
+	if !strings.Contains(w.read("main.tf"), `= google_kms_key_ring.all["main"].id`) {
+		t.Errorf("the key ring is not in its family, or its key does not refer to it")
+	}
+	terraform("fmt", "-check")
+	terraform("plan", "-out=plan")
+	imports := 0
+	for _, planned := range value.MustParse(string(terraform("show", "-json", "plan"))).Get("resource_changes").Items() {
+		before := planned.At("change.before").Without("labels", "terraform_labels")
+		after := planned.At("change.after").Without("labels", "terraform_labels")
+		isMember := strings.HasSuffix(planned.Get("type").Text(), "_iam_member")
+		if planned.At("change.importing").IsSet() && value.Equal(before, after) {
+			imports++
+		} else if !isMember {
+			t.Errorf("%s plans %s\n%s\n%s", planned.Get("address"), planned.At("change.actions"), before, after)
+		}
+	}
+	settled := w.report(0, append(flags, "--fail-on=diverged")...).Get("resources").
+		Filter(func(r value.Value) bool { return r.Get("kept_by_code").True() })
+	if imports < 30 || len(settled.Items()) < imports {
+		t.Errorf("it imports %d, and the report has %d as settled", imports, len(settled.Items()))
+	}
+}
+
+func TestDecidingOnATerminalOfEightyColumns(t *testing.T) {
+	w := newWorld(t, everydayCloud)
+	w.driftscan(0, "demo", "--out=example")
+	socket, tmuxProgram := filepath.Join(t.TempDir(), "tmux"), program("tmux=3.6a", "tmux")
+	tmux := func(args ...string) string { return w.run(0, tmuxProgram, append([]string{"-S", socket}, args...)...) }
+	tmux("new-session", "-d", "-x", "80", "-y", "200", "-c", w.path("example/repository"), "sh")
+	defer tmux("kill-server")
+	answer := func(prompt string, keys ...string) {
+		w.eventually("it shows "+prompt, func() bool {
+			lines := strings.Split(strings.TrimSpace(tmux("capture-pane", "-p")), "\n")
+			return strings.Contains(lines[len(lines)-1], prompt)
+		})
+		t.Log(strings.TrimSpace(tmux("capture-pane", "-p")))
+		tmux("send-keys", "-R")
+		tmux(append([]string{"send-keys"}, keys...)...)
+	}
+	start := "PS1=; " + binary + " fix --all --snapshot live.jsonl --interactive; echo exit $?"
+	code := func() string { return w.run(0, "sh", "-c", "find example -type f | sort | xargs cat") }
+	before := code()
+
+	tmux("send-keys", start, "Enter")
+	answer("[k]eep", "k", "Enter")
+	answer("[q]uit", "C-c")
+	answer("exit 1", start, "Enter")
+	if code() != before {
+		t.Fatal("Ctrl-C wrote something")
+	}
+	answer("[k]eep", "k", "Enter")
+	answer("a[c]cept", "c", "Enter")
+	answer("Why?", "until the migration", "Enter")
+	answer("how long", "Enter")
+	answer("[q]uit", "q", "Enter")
+	answer("exit 2", "")
+	settings, _ := os.ReadFile(w.path("example/repository/.driftscan.yaml"))
+	if code() == before || !strings.Contains(string(settings), "until the migration") {
+		t.Errorf("nothing was kept, or the settings are:\n%s", settings)
+	}
+}
