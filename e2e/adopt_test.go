@@ -32,7 +32,9 @@ func TestWhatIsAdoptedPlansCleanAndPassesTheGate(t *testing.T) {
 			secrets := strings.Count(said, "it holds a secret")
 			w.wantImportsOnly(terraform, everydayCount-secrets)
 			report := w.report(0, append(flags, "--fail-on=changed,missing,diverged")...)
-			isOpen := func(r value.Value) bool { return r.Get("status").Text() == "unmanaged" && !r.Get("kept_by_code").True() }
+			isOpen := func(r value.Value) bool {
+				return r.Get("status").Text() == "unmanaged" && !r.Get("kept_by_code").True()
+			}
 			if open := report.Get("resources").Filter(isOpen); len(open.Items()) != secrets {
 				t.Errorf("it said:\n%s\nand left %s", said, open)
 			}

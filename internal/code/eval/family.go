@@ -22,6 +22,7 @@ type Family struct {
 
 	// growths are what has to gain an element, the outermost first.
 	growths []*growth
+	chosen  map[string][]value.Value
 }
 
 // growth is a block or a call that is supposed to have one more instance.
@@ -68,8 +69,8 @@ func (e *Evaluation) Families(typeName string) []*Family {
 		f.Size = sizes[f.Supposed.block]
 	}
 	slices.SortStableFunc(found, func(a, b *Family) int {
-		if a.cost() != b.cost() {
-			return a.cost() - b.cost()
+		if a.Cost() != b.Cost() {
+			return a.Cost() - b.Cost()
 		}
 		return b.Size - a.Size
 	})
@@ -77,12 +78,30 @@ func (e *Evaluation) Families(typeName string) []*Family {
 	return found
 }
 
-func (f *Family) cost() int {
+// Cost grows with the size of the edit.
+func (f *Family) Cost() int {
 	cost := len(f.growths)
 	if len(f.growths[0].calls) > 0 {
 		cost++
 	}
 	return cost
+}
+
+// ChosenByTheCloud returns what the state has for an argument in the instances that leave it out.
+func (f *Family) ChosenByTheCloud(argument string) []value.Value {
+	e := f.Supposed.scope.module.Evaluation
+	if f.chosen == nil {
+		f.chosen = map[string][]value.Value{}
+	}
+	if _, isKnown := f.chosen[argument]; !isKnown {
+		f.chosen[argument] = nil
+		for _, instance := range e.Instances {
+			if instance.block == f.Supposed.block && instance.StoredAs != "" && !instance.Arguments.Get(argument).IsSet() {
+				f.chosen[argument] = append(f.chosen[argument], e.Objects[instance.StoredAs].Attributes().Get(argument))
+			}
+		}
+	}
+	return f.chosen[argument]
 }
 
 // familiesOf looks in a module that exists only if the outer blocks grow.
@@ -126,7 +145,13 @@ func (m *module) familiesInCall(name, typeName string, outer []*growth) []*Famil
 	if calls := m.callsLike(block); len(calls) > 0 && calls[len(calls)-1] == block {
 		another := &growth{newElement: new(newElement), block: block, in: m, calls: calls}
 		inside := m.top.bind("each", cty.DynamicVal, boundElement{newElement: another.newElement, isPair: true})
-		found = append(found, supposed(another.supposedCall(m.code.Call(name)), inside, []*growth{another})...)
+		anyInput := func(string) bool { return true }
+		wide := supposed(another.supposedCall(m.code.Call(name), anyInput), inside, []*growth{another})
+		narrow := supposed(another.supposedCall(m.code.Call(name), another.isPassed), inside, []*growth{another})
+		for i := range narrow { // with fewer unknowns a name is easier to solve, and the rest can follow
+			narrow[i].Supposed.Arguments = wide[i].Supposed.Arguments
+		}
+		found = slices.Concat(found, wide, narrow)
 	}
 	return found
 }
@@ -224,12 +249,16 @@ func (g *growth) shares(name string) bool {
 	return (len(g.calls) > 1 || isReference) && !slices.ContainsFunc(g.calls, differs)
 }
 
-// supposedCall returns a call that takes each input which is not shared from the new element.
-func (g *growth) supposedCall(code *tfconfig.Called) *hclsyntax.Block {
+func (g *growth) isPassed(name string) bool {
+	return slices.ContainsFunc(g.calls, func(call *hclsyntax.Block) bool { return call.Body.Attributes[name] != nil })
+}
+
+// supposedCall returns a call that takes some of the inputs which are not shared from the new element.
+func (g *growth) supposedCall(code *tfconfig.Called, varies func(name string) bool) *hclsyntax.Block {
 	call, body := *g.block, *g.block.Body
 	call.Body, body.Attributes = &body, maps.Clone(body.Attributes)
 	for name := range code.Declarations().Variables {
-		if !g.shares(name) {
+		if varies(name) && !g.shares(name) {
 			path := hcl.Traversal{
 				hcl.TraverseRoot{Name: "each"}, hcl.TraverseAttr{Name: "value"}, hcl.TraverseAttr{Name: name},
 			}

@@ -205,7 +205,9 @@ func (t *tracer) tuple(e *hclsyntax.TupleConsExpr, q query) {
 		}
 		return
 	}
-	if q.path[0].IsNew {
+	isBound := func(reference hcl.Traversal) bool { return q.in.binding(reference.RootName()) != nil }
+	isOfLoop := t.newKey != "" && slices.ContainsFunc(e.Variables(), isBound) // no place for one object's entry
+	if q.path[0].IsNew && !isOfLoop {
 		t.lacks(e, "", q)
 	}
 	if i, err := strconv.Atoi(q.path[0].name()); err == nil && !q.path[0].ByValue && !q.path[0].IsNew {

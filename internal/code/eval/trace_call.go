@@ -20,6 +20,10 @@ func (t *tracer) call(e *hclsyntax.FunctionCallExpr, q query) {
 		if found, _ := q.in.attempt(first); !found.IsKnown() {
 			t.follow(first, nil, q)
 		}
+	case "split":
+		if len(e.Args) == 2 && len(q.path) == 1 && q.path[0].name() == "0" {
+			t.followExcept(e.Args[1], q.inside(), func(Origin) bool { return true }) // only a new element takes note
+		}
 	case "keys":
 		t.newKeyOf(first, q)
 	case "setproduct":
@@ -204,6 +208,8 @@ func (t *tracer) lookedUp(e *hclsyntax.FunctionCallExpr, q query) {
 	if !isSet(key) {
 		if len(e.Args) == 2 {
 			t.pickedByNew(e.Args[0], e.Args[1], q)
+		} else { // as in lookup(var.aliases, name, name)
+			t.followExcept(e.Args[2], q, func(Origin) bool { return true })
 		}
 		return
 	}

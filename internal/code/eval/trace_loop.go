@@ -85,7 +85,7 @@ func (t *tracer) loop(e *hclsyntax.ForExpr, q query) {
 	found, has := q.in.roundFor(e, q.path[0])
 	switch {
 	case !has:
-	case q.isRemoval():
+	case q.isRemoval(), onlyItemOf(e.ValExpr) != nil && q.inside().isRemoval():
 		t.follow(e.CollExpr, nil, query{in: q.in, path: []Step{found.element}})
 	default:
 		t.follow(e.ValExpr, nil, q.inside().within(found.scope))
@@ -98,17 +98,21 @@ func (t *tracer) newRound(e *hclsyntax.ForExpr, q query) {
 	round := q.in.bind(e.ValVar, cty.DynamicVal, boundElement{newElement: n})
 	round = round.bind(e.KeyVar, cty.DynamicVal, boundElement{newElement: n, isKey: true})
 	aside, inside := tracer{Evaluation: t.Evaluation, newKey: t.newKey}, q.inside().within(round)
+	made := e.ValExpr
+	if item := onlyItemOf(made); item != nil && len(inside.path) == 0 && q.want.Kind() != value.List {
+		made = item // which is about to be flattened
+	}
 	if len(inside.path) > 0 || len(q.want.Members()) == 0 {
-		aside.follow(e.ValExpr, nil, inside)
+		aside.follow(made, nil, inside)
 	}
 	for _, member := range q.want.Members() {
 		if len(inside.path) > 0 {
 			break
 		}
-		if round.contradicts(e.ValExpr, member) {
+		if round.contradicts(made, member) {
 			return
 		}
-		aside.follow(e.ValExpr, nil, query{round, []Step{Named(member.Name)}, member.Value})
+		aside.follow(made, nil, query{round, []Step{Named(member.Name)}, member.Value})
 	}
 	key := q.path[0].name()
 	switch {
@@ -119,6 +123,14 @@ func (t *tracer) newRound(e *hclsyntax.ForExpr, q query) {
 		return
 	}
 	t.followNew(e.CollExpr, q.in, n)
+}
+
+// onlyItemOf returns the item of a list that is written out with one, or nil.
+func onlyItemOf(list hclsyntax.Expression) hclsyntax.Expression {
+	if tuple, isTuple := list.(*hclsyntax.TupleConsExpr); isTuple && len(tuple.Exprs) == 1 {
+		return tuple.Exprs[0]
+	}
+	return nil
 }
 
 // contradicts reports whether an object that a round makes has a fixed text where another is wanted, as when the

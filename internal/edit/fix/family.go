@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,11 +20,8 @@ import (
 func (g *adopting) proposeEntries(p *proposer) {
 	code := p.version.Stack(g.stack)
 	var doubted []proof.Edit
-	for _, family := range code.Families(g.ID.Type.Name) {
-		if g.isBarred[blockOf(family.Supposed.Address)] || !g.mayJoin(family, code) {
-			continue
-		}
-		least, all := g.argumentsForEntry()
+	for _, family := range g.familiesIn(code) {
+		least, all := g.argumentsForEntry(family)
 		fuller := family.Solve(all, g.key())
 		for _, growth := range family.Solve(least, g.key()) {
 			for _, entry := range entriesFor(growth, fuller) {
@@ -41,11 +39,33 @@ func (g *adopting) proposeEntries(p *proposer) {
 	}
 }
 
-func (g *adopting) mayJoin(family *eval.Family, code *eval.Evaluation) bool {
-	if g.byProvider != nil { // a family has no ignore_changes for one instance
-		return len(g.byProvider.Ignored) == 0
+// familiesIn returns those that the stray may join. Of two with the same cost, the one that is more its own comes
+// first, as with the roles of one member against the grants of all.
+func (g *adopting) familiesIn(code *eval.Evaluation) []*eval.Family {
+	var families []*eval.Family
+	fixed := map[*eval.Family]int{}
+	for _, family := range code.Families(g.ID.Type.Name) {
+		fits := g.byProvider != nil && len(g.byProvider.Ignored) == 0 // one instance can have no ignore_changes
+		if g.byProvider == nil {
+			compared := g.against(family.Supposed, code).Code
+			fits, fixed[family] = len(compared.Mismatches) == 0, compared.Known
+		}
+		if fits && !g.isBarred[blockOf(family.Supposed.Address)] {
+			families = append(families, family)
+		}
 	}
-	return len(g.against(family.Supposed, code).Code.Mismatches) == 0
+	slices.SortStableFunc(families, func(a, b *eval.Family) int { return cmp.Or(a.Cost()-b.Cost(), fixed[b]-fixed[a]) })
+	return families
+}
+
+// isOwnChoice reports whether a value that the cloud could have chosen is not what it chose for all the others.
+func isOwnChoice(family *eval.Family, field *schema.Field, v value.Value) bool {
+	if !field.Computed || field.Shape != schema.Scalar || field.IsBlock() {
+		return false
+	}
+	chosen := family.ChosenByTheCloud(field.Name)
+	isOther := func(other value.Value) bool { return !value.Equal(other, chosen[0]) }
+	return len(chosen) > 0 && isOther(v) && !slices.ContainsFunc(chosen, isOther)
 }
 
 // key is for an entry whose key is only a label.
@@ -59,7 +79,7 @@ func (g *adopting) key() string {
 
 // argumentsForEntry returns those that name the stray or were found to be needed, and all that could be set.
 // Neither has a secret.
-func (g *adopting) argumentsForEntry() (least, all value.Value) {
+func (g *adopting) argumentsForEntry(family *eval.Family) (least, all value.Value) {
 	t, live := g.ID.Type, g.Attributes()
 	chooser := hclgen.Chooser{Type: t, Schema: g.root}
 	var said value.Value
@@ -79,7 +99,9 @@ func (g *adopting) argumentsForEntry() (least, all value.Value) {
 		}
 		all = all.With(field.Name, v)
 		isNaming := t.IsInID(field.Name) || field.Name == t.Code.NamedBy || slices.Contains(t.Identity.Reads, field.Name)
-		isNeeded := g.byProvider != nil && said.Get(field.Name).Exists() && !field.Computed
+		providerNeedsIt := g.byProvider != nil && !field.Computed
+		isNeeded := providerNeedsIt || isOwnChoice(family, field, v)
+		isNeeded = isNeeded && said.Get(field.Name).Exists()
 		if isNaming || isNeeded || field.Required && !field.IsBlock() {
 			least = least.With(field.Name, v)
 		} else if needed := g.onlyNeeded(field, v); needed.Exists() {
@@ -129,7 +151,7 @@ func entriesFor(growth eval.Growth, fuller []eval.Growth) []value.Value {
 	case least.Kind() != value.Object || len(neighbours) == 0:
 		return []value.Value{least, full}
 	}
-	emptied, copied := least, least
+	solved, emptied, copied := least, least, least
 	for _, e := range neighbours[len(neighbours)-1] {
 		lacksIt := func(neighbour []element) bool { return positionOf(neighbour, e.name) < 0 }
 		if least.Get(e.name).Exists() || slices.ContainsFunc(neighbours, lacksIt) {
@@ -137,6 +159,7 @@ func entriesFor(growth eval.Growth, fuller []eval.Growth) []value.Value {
 		}
 		own := full.Get(e.name)
 		if own.Exists() {
+			solved = withMember(solved, e.name, own)
 			emptied, copied = withMember(emptied, e.name, own), withMember(copied, e.name, own)
 		} else {
 			emptied, copied = withMember(emptied, e.name, emptyLike(e.value)), withMember(copied, e.name, asWritten)
@@ -147,7 +170,7 @@ func entriesFor(growth eval.Growth, fuller []eval.Growth) []value.Value {
 			full = withMember(full, member.Name, member.Value)
 		}
 	}
-	return []value.Value{least, emptied, copied, full}
+	return []value.Value{least, solved, emptied, copied, full}
 }
 
 // asWritten stands in an entry for what its model has under the same key.
