@@ -14,9 +14,17 @@ import (
 
 // startEmpty writes a root module with some code, and a state with nothing in it.
 func (w *world) startEmpty(project, code string) {
-	w.write("versions.tf", "terraform {\n  required_providers {\n    google = { source = \"hashicorp/google\" }\n  }\n}\n")
+	w.write("versions.tf",
+		"terraform {\n  required_providers {\n    google = { source = \"hashicorp/google\" }\n  }\n}\n")
 	w.write("main.tf", "provider \"google\" {\n  project = \""+project+"\"\n}\n\n"+code)
-	w.write("terraform.tfstate", `{"version": 4, "terraform_version": "1.9.0", "serial": 1, "lineage": "e", "resources": []}`)
+	w.write("terraform.tfstate",
+		`{"version": 4, "terraform_version": "1.9.0", "serial": 1, "lineage": "e", "resources": []}`)
+}
+
+// adoptAll returns what fix says, whether or not it leaves something.
+func (w *world) adoptAll(flags []string) string {
+	const script = `"$0" fix --adopt --keep-risky --write "$@" 2>&1 >/dev/null || [ $? = 2 ]`
+	return w.run(0, "sh", append([]string{"-c", script, binary}, flags...)...)
 }
 
 func TestWhatIsAdoptedPlansCleanAndPassesTheGate(t *testing.T) {
@@ -27,8 +35,7 @@ func TestWhatIsAdoptedPlansCleanAndPassesTheGate(t *testing.T) {
 			w.startEmpty("lantern-prod", "resource \"terraform_data\" \"anchor\" {\n  count = 0\n}\n")
 			terraform("init")
 			flags := []string{"--project=lantern-prod", "--config=."}
-			said := w.run(0, "sh", append([]string{"-c", `"$0" fix --adopt --keep-risky --write "$@" 2>&1 >/dev/null; true`,
-				binary}, flags...)...)
+			said := w.adoptAll(flags)
 			secrets := strings.Count(said, "it holds a secret")
 			w.wantImportsOnly(terraform, everydayCount-secrets)
 			report := w.report(0, append(flags, "--fail-on=changed,missing,diverged")...)
@@ -55,14 +62,15 @@ func TestDiscoveredResourcesAreAdopted(t *testing.T) {
 `)
 	terraform("init")
 	flags := []string{"--discover", "--provider-plugin=auto", "--project=shop", "--config=."}
-	t.Log(w.run(0, "sh", append([]string{"-c", `"$0" fix --adopt --keep-risky --write "$@" 2>&1; true`, binary}, flags...)...))
+	t.Log(w.adoptAll(flags))
 	if !strings.Contains(w.read("main.tf"), `= google_kms_key_ring.all["main"].id`) {
 		t.Errorf("the key ring is not in its family, or its key does not refer to it")
 	}
 	terraform("fmt", "-check")
 	terraform("plan", "-out=plan")
 	imports := 0
-	for _, planned := range value.MustParse(string(terraform("show", "-json", "plan"))).Get("resource_changes").Items() {
+	plan := value.MustParse(string(terraform("show", "-json", "plan")))
+	for _, planned := range plan.Get("resource_changes").Items() {
 		before := planned.At("change.before").Without("labels", "terraform_labels")
 		after := planned.At("change.after").Without("labels", "terraform_labels")
 		isMember := strings.HasSuffix(planned.Get("type").Text(), "_iam_member")

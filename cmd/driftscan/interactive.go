@@ -32,7 +32,8 @@ func (a *app) checkTerminal() error {
 
 // fixInteractively writes nothing until the last answer.
 func (a *app) fixInteractively(ctx context.Context, fixer *run.Fixer, f *fixFlags) error {
-	decided, err := decide.Run(ctx, fixer, &prompter{a, bufio.NewReader(a.stdin), terminal.ScreenOf(a.stdout, a.getenv)})
+	asker := &prompter{a, bufio.NewReader(a.stdin), terminal.ScreenOf(a.stdout, a.getenv)}
+	decided, err := decide.Run(ctx, fixer, asker)
 	a.say("")
 	if err != nil {
 		return fmt.Errorf("nothing was written: %w", err)

@@ -79,8 +79,12 @@ func (b *Block) OriginsOfAddition(dynamic *hclsyntax.Block, key string, item val
 		added := &newElement{key: key}
 		inside := b.scope.bind(iteratorOf(dynamic), cty.DynamicVal, boundElement{newElement: added, isPair: true})
 		added.fill(inside, content[0].Body, item)
+		current, _ := b.scope.attempt(forEach.Expr)
+		if isSet(current) && !isMapping(current) && added.element.Exists() { // what is made from nothing is a list too
+			t.followNew(forEach.Expr, b.scope, &newElement{element: added.element})
+		}
 		t.followNew(forEach.Expr, b.scope, added)
-		if current, _ := b.scope.attempt(forEach.Expr); lengthOf(current) == 0 { // a null may be what turns it off
+		if lengthOf(current) == 0 { // a null may be what turns it off
 			t.origins = append(t.origins, added.beside...)
 		}
 	})

@@ -96,7 +96,8 @@ func (f *Family) ChosenByTheCloud(argument string) []value.Value {
 	if _, isKnown := f.chosen[argument]; !isKnown {
 		f.chosen[argument] = nil
 		for _, instance := range e.Instances {
-			if instance.block == f.Supposed.block && instance.StoredAs != "" && !instance.Arguments.Get(argument).IsSet() {
+			isDeployed := instance.block == f.Supposed.block && instance.StoredAs != ""
+			if isDeployed && !instance.Arguments.Get(argument).IsSet() {
 				f.chosen[argument] = append(f.chosen[argument], e.Objects[instance.StoredAs].Attributes().Get(argument))
 			}
 		}
@@ -262,7 +263,8 @@ func (g *growth) supposedCall(code *tfconfig.Called, varies func(name string) bo
 			path := hcl.Traversal{
 				hcl.TraverseRoot{Name: "each"}, hcl.TraverseAttr{Name: "value"}, hcl.TraverseAttr{Name: name},
 			}
-			body.Attributes[name] = &hclsyntax.Attribute{Name: name, Expr: &hclsyntax.ScopeTraversalExpr{Traversal: path}}
+			reference := &hclsyntax.ScopeTraversalExpr{Traversal: path}
+			body.Attributes[name] = &hclsyntax.Attribute{Name: name, Expr: reference}
 		}
 	}
 	return &call

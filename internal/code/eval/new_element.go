@@ -27,7 +27,8 @@ func (n *newElement) note(isKey bool, path []Step, want value.Value) {
 		n.key = want.Text()
 		return
 	}
-	if len(path) > 0 && path[0].Key != cty.NilVal && path[0].Key.Type() == cty.Number { // of a pair, as newFactor reads it
+	isInPair := len(path) > 0 && path[0].Key != cty.NilVal && path[0].Key.Type() == cty.Number
+	if isInPair { // as newFactor reads it
 		path = slices.Concat([]Step{Named(path[0].name())}, path[1:])
 	}
 	changed := withAt(n.element, path, want)

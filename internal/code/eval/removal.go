@@ -65,8 +65,10 @@ func (l Level) OriginsOfRemoval() []Origin {
 		case lengthIn(count.Expr) != nil:
 			t.follow(lengthIn(count.Expr), nil, query{in: in, path: []Step{{Key: cty.NumberIntVal(l.index())}}})
 		default:
-			isOff := func(origin Origin) bool { return isComputed(origin) || origin.Expr == count.Expr && l.index() == 0 }
-			t.followExcept(count.Expr, query{in: in, want: value.NewInt(l.index())}, isOff)
+			t.followExcept(count.Expr, query{in: in, want: value.NewInt(l.index())}, func(origin Origin) bool {
+				wouldLeaveDeadBlock := origin.Expr == count.Expr && l.index() == 0
+				return isComputed(origin) || wouldLeaveDeadBlock
+			})
 		}
 	})
 }

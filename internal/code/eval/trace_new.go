@@ -48,11 +48,13 @@ func (s *scope) elementWith(collection hclsyntax.Expression, q query) (Step, boo
 	whole, _ := s.attempt(collection)
 	elements, _ := elementsOf(whole)
 	i := slices.IndexFunc(elements, func(element Step) bool {
-		found, has := element.Value, true
+		found := element.Value
 		for _, step := range q.path {
-			if found, has = child(found, step); !has {
+			inner, has := child(found, step)
+			if !has {
 				return false
 			}
+			found = inner
 		}
 		return q.want.Text() != "" && namesSame(textOf(found), q.want.Text())
 	})

@@ -102,6 +102,9 @@ func (t *tracer) variable(m *module, name string, q query) {
 	if found.body != nil && len(q.path) > 0 {
 		t.wholeDefault(found.body, name, fallback.Expr, atCaller)
 	}
+	if m.caller != nil && t.newKey != "" { // a new instance is its caller's, and no default
+		return
+	}
 	t.isConstant = true
 	if m.caller == nil {
 		t.defaultOf = name

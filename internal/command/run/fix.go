@@ -95,7 +95,7 @@ func (s *session) importToAdopt(ctx context.Context, f *Fixer) {
 	}
 	isWanted := map[*drift.Result]bool{}
 	for _, result := range f.options.Unmanaged {
-		for _, r := range append([]*drift.Result{result.Result}, result.Grants...) {
+		for _, r := range append([]*drift.Result{result.Result}, result.Parts...) {
 			isWanted[r] = f.options.Wants(result)
 		}
 	}

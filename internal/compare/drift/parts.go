@@ -25,7 +25,7 @@ func foldParts(results []*Result) []*Result {
 		whole := unmanaged[part.ID.ParentID()]
 		if whole != nil {
 			counts[whole]++
-			whole.Risk, whole.Grants = cmp.Or(whole.Risk, part.Risk), append(whole.Grants, part)
+			whole.Risk, whole.Parts = cmp.Or(whole.Risk, part.Risk), append(whole.Parts, part)
 		}
 		return whole != nil
 	})

@@ -53,9 +53,8 @@ type Result struct {
 	Removal []string
 	// Live is an unmanaged one's object, if Options.KeepsLive asks for it.
 	Live *catalog.Object
-	// Grants are those on an unmanaged resource that it speaks for. Only a scan with code has them.
-	// Its parts, such as a cluster's pools, are always among them.
-	Grants []*Result
+	// Parts are what an unmanaged resource speaks for, such as a cluster's pools. With Live, so are its grants.
+	Parts []*Result
 	// Arguments are what code could set of one that is unmanaged, as JSON, which takes little memory.
 	Arguments []byte
 	// MadeByTerraform marks a resource in no state that has the provider's label, or whose parent has.

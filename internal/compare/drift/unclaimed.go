@@ -135,7 +135,7 @@ func (p *Pairing) noteGrants(holder *Result, options Options) {
 		if isFinding && !p.opensWhatAServiceMade(grant, options) {
 			count++
 			if holder.Live != nil {
-				holder.Grants = append(holder.Grants, p.judgeUnclaimed(grant, options))
+				holder.Parts = append(holder.Parts, p.judgeUnclaimed(grant, options))
 			}
 			holder.Risk = cmp.Or(holder.Risk, riskOf(grant))
 		}

@@ -61,7 +61,7 @@ type Result struct {
 	WhyNoAdopter string
 	// Written is the instance that stands for an unmanaged resource, or nil.
 	Written *eval.Instance
-	// SpokenFor has a result for each of its Grants.
+	// SpokenFor has a result for each of its Parts.
 	SpokenFor []*Result
 }
 
@@ -103,7 +103,7 @@ func (o *Outcome) add(found part) {
 	o.Skipped = append(o.Skipped, found.skipped...)
 	o.Opinions = append(o.Opinions, found.opinions...)
 	for _, whole := range found.results {
-		for _, part := range whole.Grants {
+		for _, part := range whole.Parts {
 			if part.ID.Type.PartOfParent {
 				o.noteFolded(part.ID)
 			}

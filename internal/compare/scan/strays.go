@@ -38,7 +38,7 @@ func (o *Outcome) settleStrays() error {
 	}
 	for _, u := range discovered {
 		if u.Whole != nil {
-			u.Whole.Grants = append(u.Whole.Grants, u.Result)
+			u.Whole.Parts = append(u.Whole.Parts, u.Result)
 		}
 	}
 	var unmanaged []*drift.Result
@@ -47,8 +47,8 @@ func (o *Outcome) settleStrays() error {
 		if result.Status == drift.Unmanaged {
 			unmanaged, results[result.Result] = append(unmanaged, result.Result), result
 		}
-		for _, grant := range result.Grants {
-			results[grant] = &Result{Result: grant}
+		for _, part := range result.Parts {
+			results[part] = &Result{Result: part}
 		}
 	}
 	if len(unmanaged) == 0 {
@@ -71,8 +71,8 @@ func (o *Outcome) settleStrays() error {
 			result.Adopter, result.WhyNoAdopter = adopters.Of(result.ID)
 		}
 	}
-	for _, holder := range unmanaged {
-		o.addGrantsOf(results[holder], results)
+	for _, whole := range unmanaged {
+		o.addPartsOf(results[whole], results)
 	}
 	return nil
 }
@@ -110,13 +110,13 @@ func (o *Outcome) recognizeIn(s *stack.Stack, results map[*drift.Result]*Result)
 	return nil
 }
 
-// addGrantsOf makes findings of the grants on a resource that is settled, and so no longer speaks for them.
-func (o *Outcome) addGrantsOf(holder *Result, results map[*drift.Result]*Result) {
-	for _, grant := range holder.Grants {
-		if holder.IsSettled {
-			o.Results = append(o.Results, results[grant])
+// addPartsOf makes findings of the parts of a resource that is settled, and so no longer speaks for them.
+func (o *Outcome) addPartsOf(whole *Result, results map[*drift.Result]*Result) {
+	for _, part := range whole.Parts {
+		if whole.IsSettled {
+			o.Results = append(o.Results, results[part])
 		} else {
-			holder.SpokenFor = append(holder.SpokenFor, results[grant])
+			whole.SpokenFor = append(whole.SpokenFor, results[part])
 		}
 	}
 }

@@ -33,7 +33,7 @@ func (s *Stray) IsMember() bool {
 
 // Index finds strays by what code says of them.
 type Index struct {
-	// All has each resource before the grants that it speaks for.
+	// All has each resource before the parts that it speaks for.
 	All      []*Stray
 	byName   map[catalog.ID][]*Stray
 	byImport map[string]*Stray
@@ -47,7 +47,7 @@ func NewIndex(results []*drift.Result) *Index {
 	x := &Index{byName: map[catalog.ID][]*Stray{}, byImport: map[string]*Stray{}, types: map[string]*catalog.Type{}}
 	x.described = map[*catalog.Type][]*Stray{}
 	for _, result := range results {
-		for _, r := range append([]*drift.Result{result}, result.Grants...) {
+		for _, r := range append([]*drift.Result{result}, result.Parts...) {
 			if r.Live != nil {
 				x.add(r)
 			}

@@ -57,7 +57,8 @@ const (
 	inCalls   = `module.%s_topic.` + topicType + ".this"
 
 	retained = "  name                       = each.key\n  message_retention_duration = try(each.value.keep, null)\n"
-	ownTopic = "variable \"name\" {}\n\nvariable \"keep\" {\n  default = null\n}\n\nresource \"google_pubsub_topic\" \"this\" {\n" +
+	ownTopic = "variable \"name\" {}\n\nvariable \"keep\" {\n  default = null\n}\n\n" +
+		"resource \"google_pubsub_topic\" \"this\" {\n" +
 		"  name                       = var.name\n  message_retention_duration = var.keep\n}\n"
 )
 
@@ -102,7 +103,8 @@ func TestAnObjectJoinsItsFamily(t *testing.T) {
 			"main.tf", "    # Rare.", "    \"refunds\",\n    # Rare.",
 		},
 		"a map, without what has its default": {
-			topics(byKey, one(local("{\n    orders  = {}\n    returns = {}\n  }")+forEach("local.topics", retained)), newTopic("")),
+			topics(byKey, one(local("{\n    orders  = {}\n    returns = {}\n  }")+forEach("local.topics", retained)),
+				newTopic("")),
 			"main.tf", "    returns", "    refunds = {}\n    returns",
 		},
 		"a map, with what differs": {
@@ -111,9 +113,10 @@ func TestAnObjectJoinsItsFamily(t *testing.T) {
 			"main.tf", "    returns", "    refunds = { keep = \"600s\" }\n    returns",
 		},
 		"a map of spread objects, in their order": {
-			topics(topicType+`.all["%s"]`, one(local("{\n    returns = {\n      keep = null\n      id   = \"returns\"\n    }\n\n"+
-				"    orders = {\n      id = \"orders\"\n    }\n  }")+
-				forEach("local.topics", strings.Replace(retained, "each.key", "each.value.id", 1))), newTopic("600s")),
+			topics(topicType+`.all["%s"]`,
+				one(local("{\n    returns = {\n      keep = null\n      id   = \"returns\"\n    }\n\n"+
+					"    orders = {\n      id = \"orders\"\n    }\n  }")+
+					forEach("local.topics", strings.Replace(retained, "each.key", "each.value.id", 1))), newTopic("600s")),
 			"main.tf", "\"orders\"\n    }\n",
 			"\"orders\"\n    }\n\n    refunds = {\n      keep = \"600s\"\n      id   = \"refunds\"\n    }\n",
 		},
@@ -123,7 +126,8 @@ func TestAnObjectJoinsItsFamily(t *testing.T) {
 			"main.tf", "    returns", "    refunds = { tags = {} }\n    returns",
 		},
 		"the keys of a map": {
-			topics(byKey, one(local("{ orders = {}, returns = {} }")+forEach("toset(keys(local.topics))", plain)), newTopic("")),
+			topics(byKey, one(local("{ orders = {}, returns = {} }")+forEach("toset(keys(local.topics))", plain)),
+				newTopic("")),
 			"main.tf", "returns = {}", "refunds = {}, returns = {}",
 		},
 		"a name with a fixed part": {
@@ -133,7 +137,8 @@ func TestAnObjectJoinsItsFamily(t *testing.T) {
 		},
 		"the end of a counted list": {
 			topics(byIndex, one(local(`["orders", "returns"]`)+
-				topic("all", "  count = length(local.topics)\n\n  name = element(local.topics, count.index)\n")), newTopic("")),
+				topic("all", "  count = length(local.topics)\n\n  name = element(local.topics, count.index)\n")),
+				newTopic("")),
 			"main.tf", `"returns"`, `"returns", "refunds"`,
 		},
 		"the one of two lists that can say it": {
@@ -151,12 +156,14 @@ func TestAnObjectJoinsItsFamily(t *testing.T) {
 			"main.tf", "false", "true",
 		},
 		"JSON": {
-			topics(byKey, decoded("jsondecode", "t.json", "{\n  \"returns\": {},\n  \"orders\": {\n    \"keep\": null\n  }\n}\n"),
+			topics(byKey, decoded("jsondecode", "t.json",
+				"{\n  \"returns\": {},\n  \"orders\": {\n    \"keep\": null\n  }\n}\n"),
 				newTopic("600s")),
 			"t.json", "null\n  }", "null\n  },\n  \"refunds\": {\n    \"keep\": \"600s\"\n  }",
 		},
 		"a map in YAML": {
-			topics(byKey, decoded("yamldecode", "t.yaml", "# Topics.\norders:\n  note: a\nreturns:\n  note: b\n"), newTopic("600s")),
+			topics(byKey, decoded("yamldecode", "t.yaml", "# Topics.\norders:\n  note: a\nreturns:\n  note: b\n"),
+				newTopic("600s")),
 			"t.yaml", "returns:", "refunds:\n  keep: 600s\nreturns:",
 		},
 		"a list in YAML": {
@@ -180,7 +187,8 @@ func TestAnObjectJoinsItsFamily(t *testing.T) {
 		},
 		"a block of its own, where no family can say it": {
 			topics(byKey, one(forEach(`toset(["orders", "returns"])`, plain)), newTopic("600s")),
-			"main.tf", "key\n}\n", "key\n}\n\n" + topic("refunds", "  name = \"refunds\"\n\n  message_retention_duration = \"600s\"\n"),
+			"main.tf", "key\n}\n",
+			"key\n}\n\n" + topic("refunds", "  name = \"refunds\"\n\n  message_retention_duration = \"600s\"\n"),
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -199,13 +207,15 @@ func importsWritten() string {
 
 // grants is a stack whose project has a grant of the viewer's role to ada in its state, and one more that is live.
 func grants(code, key, role, member string) stack {
-	const inState = `{"mode": "managed", "type": "google_project_iam_member", "name": "all", "instances": [{"index_key": %q,
+	const inState = `{"mode": "managed", "type": "google_project_iam_member", "name": "all",
+		"instances": [{"index_key": %q,
 		"attributes": {"id": "shop-prod/roles/viewer/user:ada@example.com", "project": "shop-prod",
 		"role": "roles/viewer", "member": "user:ada@example.com", "condition": []}}]}`
 	const inExport = `{"name": "//cloudresourcemanager.googleapis.com/projects/shop-prod",` +
 		` "asset_type": "cloudresourcemanager.googleapis.com/Project", "iam_policy": {"bindings": [` +
 		`{"role": "roles/viewer", "members": ["user:ada@example.com"]}, {"role": %q, "members": [%q]}]}}` + "\n"
-	s := topics(byKey, files{"grants.tf": code, "main.tf": forEach(`toset(["orders", "returns"])`, "  name = each.key\n")})
+	s := topics(byKey, files{"grants.tf": code,
+		"main.tf": forEach(`toset(["orders", "returns"])`, "  name = each.key\n")})
 	s.inState, s.inExport = fmt.Sprintf(inState, key), fmt.Sprintf(inExport, role, member)
 	return s
 }
@@ -232,7 +242,8 @@ func TestAGrantJoinsItsFamily(t *testing.T) {
 		},
 		"a product of roles and members": {grants(pairs, key, "roles/viewer", bob), ada, ada + `, "` + bob + `"`},
 		"the roles of one member": {
-			grants(members(`toset(["viewer"])`, `"roles/${each.key}"`, ada), "viewer", "roles/run.viewer", ada[1:len(ada)-1]),
+			grants(members(`toset(["viewer"])`, `"roles/${each.key}"`, ada),
+				"viewer", "roles/run.viewer", ada[1:len(ada)-1]),
 			`"viewer"`, `"viewer", "run.viewer"`,
 		},
 		"a product that would grant more": {
@@ -253,7 +264,8 @@ func TestAGrantJoinsItsFamily(t *testing.T) {
 
 func environments(more ...deployed) stack {
 	code := files{
-		"main.tf":     "variable \"env\" {}\nvariable \"topics\" {}\n" + forEach("toset(var.topics)", "  name = each.key\n"),
+		"main.tf": "variable \"env\" {}\nvariable \"topics\" {}\n" +
+			forEach("toset(var.topics)", "  name = each.key\n"),
 		"prod.tfvars": "env    = \"prod\"\ntopics = [\"orders\", \"returns\"]\n",
 		"dev.tfvars":  "env    = \"dev\"\ntopics = [\"orders\"]\n",
 	}
@@ -287,7 +299,8 @@ func TestWhatIsAdoptedIsKeptToItsEnvironment(t *testing.T) {
 }
 
 func TestAnImportGoesOnceItIsApplied(t *testing.T) {
-	s := topics(byKey, files{"main.tf": forEach(`toset(["orders", "refunds", "returns"])`, "  name = each.key\n")}, newTopic(""))
+	s := topics(byKey, files{"main.tf": forEach(`toset(["orders", "refunds", "returns"])`, "  name = each.key\n")},
+		newTopic(""))
 	if outcome, _ := s.fix(t); len(outcome.Files) != 1 || !outcome.Files[0].IsNew {
 		t.Fatalf("the patch is:\n%s", fix.Patch(outcome.Files))
 	}

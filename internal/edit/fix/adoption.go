@@ -57,7 +57,7 @@ func (p *planner) addStrays() {
 	a.linkAndName(p.stacks)
 }
 
-// addStray adds the grants that a resource speaks for too, unless that is left.
+// addStray adds the parts that a resource speaks for too, unless that is left.
 func (p *planner) addStray(result *scan.Result) {
 	found := p.Strays.Find(result.Result)
 	isAdopter := func(s Stack) bool { return result.Adopter != nil && s.State == result.Adopter.State }
@@ -74,9 +74,9 @@ func (p *planner) addStray(result *scan.Result) {
 	}
 	p.adoption.goals[found] = goal
 	p.await(verdict, goal)
-	for _, grant := range result.SpokenFor {
-		if !grant.IsSettled {
-			p.addStray(grant)
+	for _, part := range result.SpokenFor {
+		if !part.IsSettled {
+			p.addStray(part)
 		}
 	}
 }

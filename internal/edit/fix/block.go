@@ -81,7 +81,8 @@ func (g *adopting) neighbourIn(code *eval.Evaluation) *hclsyntax.Block {
 	declared, t := code.Config.Root().Declarations(), g.ID.Type
 	parent := ""
 	if t.Parent != nil {
-		parent = g.referrer(code.Root(&hclsyntax.Block{Body: new(hclsyntax.Body)}))(t.Parent.Name+".id", g.ID.ParentID().Path())
+		refer := g.referrer(code.Root(&hclsyntax.Block{Body: new(hclsyntax.Body)}))
+		parent = refer(t.Parent.Name+".id", g.ID.ParentID().Path())
 	}
 	kinship := func(block *hclsyntax.Block) int {
 		service := func(typeName string) string { return strings.Split(typeName+"__", "_")[1] }
@@ -91,7 +92,7 @@ func (g *adopting) neighbourIn(code *eval.Evaluation) *hclsyntax.Block {
 			block.Type == "resource" && block.Labels[0] == t.Name,
 			block.Type == "resource" && eval.IsWithin(parent, strings.Join(block.Labels, ".")))
 	}
-	blocks := slices.Concat(slices.Collect(maps.Values(declared.Resources)), slices.Collect(maps.Values(declared.Calls)))
+	blocks := slices.AppendSeq(slices.Collect(maps.Values(declared.Resources)), maps.Values(declared.Calls))
 	blocks = slices.DeleteFunc(blocks, func(block *hclsyntax.Block) bool {
 		file := block.DefRange().Filename
 		return code.Config.IsInstalled(file) || strings.HasSuffix(file, ".json")

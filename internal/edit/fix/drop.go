@@ -119,7 +119,8 @@ func (p *proposer) dropAt(at eval.Origin, leaving map[hclsyntax.Expression]bool)
 	if !ok || at.Holder == nil {
 		return
 	}
-	if list, isList := at.Holder.(*hclsyntax.TupleConsExpr); isList && at.Outer != nil && len(list.Exprs) == len(leaving) {
+	list, isList := at.Holder.(*hclsyntax.TupleConsExpr)
+	if isList && at.Outer != nil && len(list.Exprs) == len(leaving) {
 		p.offer(text.withComments().remove(at.Outer, list))
 	}
 	p.offer(text.withComments().remove(at.Holder, at.Expr))

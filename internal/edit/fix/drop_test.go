@@ -14,7 +14,8 @@ func (s stack) without(i int) stack {
 func TestWhatIsMissingLeavesTheCode(t *testing.T) {
 	const plain = "  name = each.key\n"
 	one := func(code string) files { return files{"main.tf": code} }
-	blocks := topic("orders", "  name = \"orders\"\n") + "\n# Rare.\n" + topic("returns", "  name = \"returns\" # so\n")
+	first, last := topic("orders", "  name = \"orders\"\n"), "# Rare.\n"+topic("returns", "  name = \"returns\" # so\n")
+	blocks := first + "\n" + last
 	switched := local("true") + topic("orders", "  name = \"orders\"\n") +
 		topic("returns", "  count = local.topics ? 1 : 0\n  name  = \"returns\"\n")
 	for name, test := range map[string]struct {
@@ -36,8 +37,8 @@ func TestWhatIsMissingLeavesTheCode(t *testing.T) {
 				forEach("toset(flatten([for all in local.topics : all]))", plain))).without(1),
 			`, b = ["returns"]`, "",
 		},
-		"the last block":  {topics(topicType+".%s", one(blocks)).without(1), blocks[strings.Index(blocks, "\n#"):], ""},
-		"the first block": {topics(topicType+".%s", one(blocks)).without(0), blocks[:strings.Index(blocks, "#")], ""},
+		"the last block":  {topics(topicType+".%s", one(blocks)).without(1), "\n" + last, ""},
+		"the first block": {topics(topicType+".%s", one(blocks)).without(0), first + "\n", ""},
 		"a switch": {
 			stack{files: one(switched), options: reconciling, resources: []deployed{
 				{topicType + ".orders", topicData("orders", ""), ""},

@@ -96,15 +96,15 @@ func (s source) insertBefore(next element, holder hclsyntax.Node, text, gap stri
 	}
 	_, isTuple := holder.(*hclsyntax.TupleConsExpr)
 	isInBrackets := strings.ContainsRune("[{", rune(s.text[holder.Range().Start.Byte]))
-	if strings.HasPrefix(strings.TrimLeft(s.text[next.end:], " "), ",") || isInBrackets && (isTuple || s.syntax != inHCL) {
+	needsComma := isInBrackets && (isTuple || s.syntax != inHCL)
+	if needsComma || strings.HasPrefix(strings.TrimLeft(s.text[next.end:], " "), ",") {
 		text += ","
 	}
 	at := s.aboveComments(next.start)
 	if at == 0 { // such a comment is about the whole file
 		at = s.lineStart(next.start)
 	}
-	return s.insert(at, lead+indented(text, strings.Repeat(" ", len(lead)-len(s.indentAt(next.start)))+
-		s.indentAt(next.start))+"\n"+gap)
+	return s.insert(at, lead+indented(text, strings.ReplaceAll(lead, "-", " "))+"\n"+gap)
 }
 
 // entryLike quotes a key, and parts it from its value, as a model does.
@@ -171,7 +171,8 @@ func (s source) joinLike(parts []string, isList bool, model element, at span) st
 	}
 	switch {
 	case s.syntax == inYAML && len(inner) > 0 && !strings.ContainsRune("[{", rune(s.text[at.start])):
-		return joinYAML(parts, isList, model.name != "", strings.Repeat(" ", max(s.column(at.start)-s.column(model.start), 0)))
+		indent := strings.Repeat(" ", max(s.column(at.start)-s.column(model.start), 0))
+		return joinYAML(parts, isList, model.name != "", indent)
 	case s.isOneLine(at) && !strings.Contains(strings.Join(parts, ""), "\n"):
 		return opening + padding + strings.Join(parts, ", ") + padding + closing
 	}

@@ -39,8 +39,8 @@ func (g *adopting) proposeEntries(p *proposer) {
 	}
 }
 
-// familiesIn returns those that the stray may join. Of two with the same cost, the one that is more its own comes
-// first, as with the roles of one member against the grants of all.
+// familiesIn returns those that the stray may join. Of two with the same cost, one that is in use comes first, and
+// then the one that is more its own, as with the roles of one member against the grants of all.
 func (g *adopting) familiesIn(code *eval.Evaluation) []*eval.Family {
 	var families []*eval.Family
 	fixed := map[*eval.Family]int{}
@@ -54,7 +54,9 @@ func (g *adopting) familiesIn(code *eval.Evaluation) []*eval.Family {
 			families = append(families, family)
 		}
 	}
-	slices.SortStableFunc(families, func(a, b *eval.Family) int { return cmp.Or(a.Cost()-b.Cost(), fixed[b]-fixed[a]) })
+	slices.SortStableFunc(families, func(a, b *eval.Family) int {
+		return cmp.Or(a.Cost()-b.Cost(), min(b.Size, 1)-min(a.Size, 1), fixed[b]-fixed[a])
+	})
 	return families
 }
 
@@ -98,11 +100,12 @@ func (g *adopting) argumentsForEntry(family *eval.Family) (least, all value.Valu
 			continue
 		}
 		all = all.With(field.Name, v)
-		isNaming := t.IsInID(field.Name) || field.Name == t.Code.NamedBy || slices.Contains(t.Identity.Reads, field.Name)
+		isNaming := t.IsInID(field.Name) || slices.Contains(t.Identity.Reads, field.Name)
 		providerNeedsIt := g.byProvider != nil && !field.Computed
 		isNeeded := providerNeedsIt || isOwnChoice(family, field, v)
 		isNeeded = isNeeded && said.Get(field.Name).Exists()
-		if isNaming || isNeeded || field.Required && !field.IsBlock() {
+		isRequired := field.Required && !field.IsBlock()
+		if isNaming || isNeeded || isRequired {
 			least = least.With(field.Name, v)
 		} else if needed := g.onlyNeeded(field, v); needed.Exists() {
 			least = least.With(field.Name, needed)

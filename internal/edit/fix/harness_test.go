@@ -114,10 +114,10 @@ func (s stack) fix(t *testing.T) (*fix.Outcome, files) {
 		resources, assets = append(resources, s.inState), append(assets, s.inExport)
 	}
 	write(t, s.files)
+	const state = `{"version": 4, "terraform_version": %q, "resources": [%s]}`
 	write(t, files{
-		"terraform.tfstate": `{"version": 4, "terraform_version": "` + cmp.Or(s.version, "1.9.0") + `", "resources": [` +
-			strings.Join(resources, ",") + `]}`,
-		"cloud.jsonl": strings.Join(assets, ""),
+		"terraform.tfstate": fmt.Sprintf(state, cmp.Or(s.version, "1.9.0"), strings.Join(resources, ",")),
+		"cloud.jsonl":       strings.Join(assets, ""),
 	})
 	if s.prepare != nil {
 		if err := s.prepare(folder); err != nil {

@@ -61,7 +61,7 @@ func TestAUnitCountsThoughNobodyNamedIt(t *testing.T) {
 		"the code in qa may use the value too": fromSite + "inputs = {",
 	} {
 		t.Run(reason, func(t *testing.T) {
-			inModule("", literal, slower).with(files{"qa/terragrunt.hcl": unit}, run.FixOptions{}).wantLeft(t, reason)
+			inModule(literal, slower).with(files{"qa/terragrunt.hcl": unit}, run.FixOptions{}).wantLeft(t, reason)
 		})
 	}
 }

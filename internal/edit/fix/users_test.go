@@ -10,8 +10,8 @@ import (
 )
 
 // inModule is a stack that calls the module in site, where a service has a body.
-func inModule(above, body, now string) stack {
-	s := one(above, body, "", now)
+func inModule(body, now string) stack {
+	s := one("", body, "", now)
 	s.files = files{"main.tf": `module "shop" { source = "./site" }`, "site/main.tf": s.files["main.tf"]}
 	s.resources[0].address = "module.shop." + s.resources[0].address
 	return s
@@ -41,7 +41,7 @@ func TestAnotherRootModuleCountsThoughNobodyNamedIt(t *testing.T) {
 		"the code in staging may use the value too": {"staging/main.tf": callsSite},
 	} {
 		t.Run(reason, func(t *testing.T) {
-			inModule("", literal, slower).with(other, run.FixOptions{}).wantLeft(t, reason)
+			inModule(literal, slower).with(other, run.FixOptions{}).wantLeft(t, reason)
 		})
 	}
 	for name, other := range map[string]files{
@@ -51,7 +51,7 @@ func TestAnotherRootModuleCountsThoughNobodyNamedIt(t *testing.T) {
 		"broken code that is unrelated": {"staging/main.tf": "module {"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			inModule("", literal, slower).with(other, run.FixOptions{}).wantEdit(t, "site/main.tf", "60", "90")
+			inModule(literal, slower).with(other, run.FixOptions{}).wantEdit(t, "site/main.tf", "60", "90")
 		})
 	}
 }
@@ -60,7 +60,7 @@ func TestAReferenceThatOnlyAStateCouldResolveIsStillAChange(t *testing.T) {
 	const api = `{"name": "NAME", "checkIntervalSec": 5, "timeoutSec": 5,
 		"healthyThreshold": 2, "unhealthyThreshold": 2}`
 	const link = `"healthChecks": ["projects/shop-prod/global/healthChecks/`
-	s := inModule("", "\n  health_checks = [google_compute_health_check.a.id]\n", "{"+link+`b"]}`)
+	s := inModule("\n  health_checks = [google_compute_health_check.a.id]\n", "{"+link+`b"]}`)
 	s.resources[0].before = applied("shop", link+`a"]`)
 	for _, name := range []string{"a", "b"} {
 		s.files["site/"+name+".tf"] = `resource "google_compute_health_check" "` + name + `" { name = "` + name + `" }`
