@@ -109,10 +109,18 @@ func (d difference) sides() (before, after []string) {
 	case d.masked != "":
 		return []string{secret.Mask}, d.lines()
 	case d.isOfItems:
-		return prefixed("- ", d.gone), append(prefixed("+ ", d.came), d.keptNote...)
+		return d.side("- ", d.gone), d.side("+ ", d.came)
 	default:
 		return []string{orNone(d.gone)}, []string{orNone(d.came)}
 	}
+}
+
+// side has what one list alone has, and the note on what both have. It is never blank.
+func (d difference) side(prefix string, own []string) []string {
+	if len(own)+len(d.keptNote) == 0 {
+		return []string{noValue}
+	}
+	return append(prefixed(prefix, own), d.keptNote...)
 }
 
 func orNone(values []string) string { return cmp.Or(strings.Join(values, ", "), noValue) }

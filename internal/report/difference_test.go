@@ -109,3 +109,17 @@ func TestACommandFoldsOnlyBetweenItsWords(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestNeitherSideOfAListIsBlank(t *testing.T) {
+	for _, c := range []struct{ state, live, before, after string }{
+		{`["a"]`, `["a", "b"]`, `(1 kept)`, `+ "b"|(1 kept)`},
+		{`[]`, `["b"]`, noValue, `+ "b"`},
+		{`["a"]`, `[]`, `- "a"`, noValue},
+	} {
+		values := findings.Values{State: value.MustParse(c.state), Live: value.MustParse(c.live)}
+		before, after := differenceOf(new(findings.Resource), values).sides()
+		if strings.Join(before, "|") != c.before || strings.Join(after, "|") != c.after {
+			t.Errorf("%s to %s is shown as %q and %q", c.state, c.live, before, after)
+		}
+	}
+}

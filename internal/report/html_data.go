@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"driftscan/internal/base/terminal"
-	"driftscan/internal/compare/drift"
 	"driftscan/internal/review/findings"
 )
 
@@ -54,7 +53,7 @@ type pagePlace struct{ Name, Managed string }
 func newPageData(r *findings.Report, version string) pageData {
 	o := outlineOf(r)
 	data := pageData{
-		Verdict: verdict(countedOnce(r), o), Coverage: strings.TrimSpace(coverage(r) + " " + origin(r)),
+		Verdict: verdict(r, o), Coverage: strings.TrimSpace(coverage(r) + " " + origin(r)),
 		Version: version, Mood: moodOf(r, o), Doubts: doubts(r), Errors: errorMessages(r),
 		KnowsWhatIsNew: r.Baseline != nil || followsAScan(r),
 		Groups:         pageGroups(r, o), Trend: r.Trend, Patch: newPagePatch(r), UndoCaveat: targetCaveat,
@@ -84,26 +83,6 @@ func newPageData(r *findings.Report, version string) pageData {
 func newPagePlace(name string, totals findings.Totals) pagePlace {
 	row := totalsRow(name, totals)
 	return pagePlace{name, row[len(row)-1]}
-}
-
-// countedOnce returns the report with the counts of the page's rows: a resource that has diverged is not also in
-// sync, and one that has changed too counts as changed.
-func countedOnce(r *findings.Report) *findings.Report {
-	hasDiverged := map[findings.Managed]bool{}
-	for _, d := range r.Divergences {
-		hasDiverged[d.Managed()] = true
-	}
-	once := *r
-	for i := range r.Resources {
-		switch resource := &r.Resources[i]; {
-		case !hasDiverged[resource.Managed()]:
-		case resource.Status == drift.InSync:
-			once.Summary.InSync--
-		default:
-			once.Summary.Diverged--
-		}
-	}
-	return &once
 }
 
 func doubts(r *findings.Report) []string {

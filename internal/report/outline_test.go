@@ -163,7 +163,7 @@ func TestAResourceThatChangedAndDivergedCountsOnce(t *testing.T) {
 		Divergences: []findings.Divergence{{Address: "a", State: "s", Failing: true}},
 	}
 	r.Tally(nil)
-	if got := statusVerdict(r); got != "Drift: 1 changed, 1 diverged; 0 in sync." {
+	if got := statusVerdict(r); got != "Drift: 1 changed; 0 in sync." {
 		t.Error(got)
 	}
 }

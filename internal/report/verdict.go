@@ -69,32 +69,37 @@ func countSharedInSync(r *findings.Report) (failing, passing int) {
 	return failing, passing
 }
 
-// countFindings counts a resource once, even if it has both changed and diverged.
-func countFindings(r *findings.Report) int {
+// countedOnce returns the summary with each resource in one count, and the number of findings. A resource that has
+// diverged is not also in sync, and one that has changed too counts as changed.
+func countedOnce(r *findings.Report) (once findings.Summary, total int) {
 	hasDiverged := map[findings.Managed]bool{}
 	for _, d := range r.Divergences {
 		hasDiverged[d.Managed()] = true
 	}
-	total := len(hasDiverged)
+	once, total = r.Summary, len(hasDiverged)
 	for i := range r.Resources {
 		resource := &r.Resources[i]
-		needsAttention := resource.Status.IsFinding() || resource.Failing
-		if needsAttention && !hasDiverged[resource.Managed()] {
+		switch diverged := hasDiverged[resource.Managed()]; {
+		case diverged && resource.Status == drift.InSync:
+			once.InSync--
+		case diverged && resource.Status.IsFinding():
+			once.Diverged--
+		case !diverged && (resource.Status.IsFinding() || resource.Failing):
 			total++
 		}
 	}
-	return total
+	return once, total
 }
 
 func statusVerdict(r *findings.Report) string {
-	s := r.Summary
+	s, total := countedOnce(r)
 	shared, _ := countSharedInSync(r)
 	found := countList{
 		{s.Changed, "changed"}, {s.Missing, "missing"}, {s.Unmanaged, "unmanaged"}, {s.Diverged, "diverged"},
 		{shared, "shared"},
 	}.String()
 	inSync := fmt.Sprintf("%d in sync", s.InSync)
-	total, failing := countFindings(r), s.Failing-s.FailingUnchecked
+	failing := s.Failing - s.FailingUnchecked
 	switch {
 	case !r.Complete:
 		counts := strings.TrimPrefix(found+", "+inSync, ", ")
