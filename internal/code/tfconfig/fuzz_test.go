@@ -1,6 +1,7 @@
 package tfconfig
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -135,5 +136,22 @@ func FuzzYAMLPlaces(f *testing.F) {
 			}
 			return nil
 		})
+	})
+}
+
+func FuzzBackendFile(f *testing.F) {
+	f.Add("bucket = \"states\"\nprefix = \"prod/${var.a}\"\nassume_role = { role_arn = \"a\", tags = [1, null] }\n")
+	f.Add("bucket = \nterraform {\n}\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		config := mustLoad(t, map[string]string{"main.tf": router("a", ""), "env/prod.tfbackend": text})
+		read, broken := config.BackendFiles([]string{"bucket", "prefix"}), config.BrokenBackendFiles()
+		if len(read)+len(broken) > 1 {
+			t.Fatalf("the file is both read and broken: %v", broken)
+		}
+		for _, file := range broken {
+			if !errors.Is(file.Err, ErrNoArguments) {
+				wantNamed(t, file.Err, "prod.tfbackend")
+			}
+		}
 	})
 }

@@ -86,8 +86,10 @@ func parse(content string) (rules codeowners.Ruleset, skipped []int) {
 	matchers := codeowners.WithOwnerMatchers([]codeowners.OwnerMatcher{anyOwner})
 	for i, line := range strings.Split(content, "\n") {
 		rule, err := codeowners.ParseFile(strings.NewReader(line), matchers)
-		if err != nil {
+		isBareSlash := len(rule) == 1 && rule[0].RawPattern() == "/" // it names no file, and the library panics on it
+		if err != nil || isBareSlash {
 			skipped = append(skipped, i+1)
+			continue
 		}
 		rules = append(rules, rule...)
 	}

@@ -1,0 +1,22 @@
+package codeowners
+
+import (
+	"strings"
+	"testing"
+)
+
+func FuzzOwners(f *testing.F) {
+	f.Add("# Ours\n* @shop/all\n/stacks/**/prod/ @shop/web/oncall ada@example.com # why\n", "stacks/a/prod/main.tf")
+	f.Add("[Section]\r\nmy\\ folder/*.tf @ada\r\n*** @bob\r\n/ @eve\r\n", "my folder/main.tf")
+	f.Fuzz(func(t *testing.T, content, file string) {
+		rules, skipped := parse(content)
+		if lines := strings.Count(content, "\n") + 1; len(rules)+len(skipped) > lines {
+			t.Errorf("%d lines gave %d rules, and %d were skipped", lines, len(rules), len(skipped))
+		}
+		for _, owner := range ownersOf(rules, file) {
+			if !strings.Contains(owner, "@") {
+				t.Errorf("%q is no owner", owner)
+			}
+		}
+	})
+}
