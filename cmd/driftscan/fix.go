@@ -82,7 +82,7 @@ func (a *app) fix(ctx context.Context, f *fixFlags) error {
 	err := a.withProgress(ctx, f.scope.debug, func(outside run.Outside) (err error) {
 		fixer, err = run.ScanToFix(ctx, outside, run.FixOptions{
 			Scope: f.scope.scope(), Inputs: f.inputs.Inputs, Options: f.Options,
-			Configs: f.configs, Assignments: f.variables.assignments,
+			Configs: f.configs, Assignments: f.variables.assignments, Accepted: f.scope.accepted,
 		})
 		if err == nil && fixer.IsComplete && !f.interactive {
 			outside.Progress("Proving edits")
@@ -150,6 +150,9 @@ func (a *app) explainFix(fixed *run.Fixed, f *fixFlags) {
 	a.listVerdicts("Left to you", fixed.Left, fixed.HasSeveralStacks)
 	if fixed.AppliedImports > 0 {
 		a.tell("Removed %s that had been applied.", terminal.Plural(fixed.AppliedImports, "import block"))
+	}
+	if fixed.Accepted > 0 {
+		a.tell("Left out %s. To edit for one, name it with --only.", terminal.Plural(fixed.Accepted, "accepted finding"))
 	}
 	if fixed.SomeAreMissing {
 		a.tell("Some resources are missing. `terraform apply` creates them, and `driftscan report` names them.")

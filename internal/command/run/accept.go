@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"driftscan/internal/command/settings"
 	"driftscan/internal/compare/scan"
@@ -62,6 +63,20 @@ func AcceptanceOf(outcome *scan.Outcome, key string) (settings.Acceptance, error
 		const problem = "no finding has the key %q: take one from `driftscan report`, and give the same flags"
 		return acceptance, fmt.Errorf(problem, key)
 	}
+}
+
+// acceptedIn returns the results whose acceptance holds today.
+func acceptedIn(outcome *scan.Outcome, entries []settings.Acceptance) map[*scan.Result]bool {
+	if len(entries) == 0 {
+		return nil
+	}
+	acceptances, accepted := gate.Acceptances{Entries: entries, Today: time.Now()}, map[*scan.Result]bool{}
+	for _, result := range outcome.Results {
+		if acceptances.Track(result).IsAccepted() {
+			accepted[result] = true
+		}
+	}
+	return accepted
 }
 
 func keyOfUnapplied(instance scan.Unapplied) string {

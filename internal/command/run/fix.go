@@ -27,6 +27,8 @@ type FixOptions struct {
 	// Configs are as for a report. Without States, each one's state is that of its backend.
 	Configs     []string
 	Assignments []eval.Assignment
+	// Accepted are left as they are while they hold, unless Only names them.
+	Accepted []settings.Acceptance
 }
 
 // Fixed is what `driftscan fix` found, and the edits that keep it.
@@ -40,6 +42,8 @@ type Fixed struct {
 	HasSeveralStacks bool
 	// SomeAreMissing is set if a chosen resource is in the code or the state, but not in the cloud. No edit keeps that.
 	SomeAreMissing bool
+	// Accepted counts the findings that are left out because they are accepted.
+	Accepted int
 }
 
 // Fixer is a scan, from which edits can be worked out for any of its findings. It changes no file.
@@ -47,6 +51,8 @@ type Fixer struct {
 	options FixOptions
 	scanned *scan.Outcome
 	stacks  []fix.Stack
+	// accepted has the findings that are left out for that reason.
+	accepted map[*scan.Result]bool
 	// Errors say what could not be read. No edit is made unless IsComplete is set.
 	Errors     []scan.Error
 	IsComplete bool
@@ -81,6 +87,10 @@ func ScanToFix(ctx context.Context, outside Outside, options FixOptions) (*Fixer
 	}
 	options.Unmanaged, options.Strays = slices.DeleteFunc(slices.Clone(scanned.Results), isManaged), scanned.Strays
 	f := &Fixer{options: options, scanned: scanned, stacks: stacksToFix(scanned, s.Getenv), Errors: scanned.Errors}
+	if len(options.Only) == 0 {
+		f.accepted = acceptedIn(scanned, options.Accepted)
+	}
+	f.options.Takes = func(r *scan.Result) bool { return !f.accepted[r] }
 	if scanned.IsComplete() && options.Adopt {
 		s.importToAdopt(ctx, f)
 	}
@@ -120,10 +130,12 @@ func (s *session) importToAdopt(ctx context.Context, f *Fixer) {
 	f.Errors = append(f.Errors, found.Errors...)
 }
 
-// Plan works out the edits that make the code say what is live. takes, if not nil, picks the findings.
+// Plan works out the edits that make the code say what is live. takes, if not nil, picks among Findings.
 func (f *Fixer) Plan(ctx context.Context, takes func(*scan.Result) bool) (*Fixed, error) {
 	options := f.options.Options
-	options.Takes = takes
+	if takes != nil {
+		options.Takes = takes
+	}
 	outcome, err := fix.Plan(ctx, f.stacks, options)
 	if err != nil {
 		return nil, err
@@ -133,7 +145,8 @@ func (f *Fixer) Plan(ctx context.Context, takes func(*scan.Result) bool) (*Fixed
 		MoreWithAll:      f.scanned.MoreWithAll(),
 		NextCommands:     nextCommands(f.scanned.Stacks, outcome.Kept),
 		HasSeveralStacks: len(f.scanned.Stacks.Stacks) > 1,
-		SomeAreMissing:   !options.DropMissing && someAreMissing(f.scanned, options),
+		SomeAreMissing:   !options.DropMissing && f.someAreMissing(),
+		Accepted:         len(f.accepted),
 	}, nil
 }
 
@@ -185,10 +198,9 @@ func nextCommands(stacks stack.Set, kept []fix.Verdict) []string {
 
 func isManaged(r *scan.Result) bool { return r.Status != drift.Unmanaged }
 
-func someAreMissing(scanned *scan.Outcome, options fix.Options) bool {
-	isGone := func(r *scan.Result) bool {
-		return r.Status == drift.Missing && !r.IsSettled && options.Chooses(r.StackName(), r.Address())
-	}
+func (f *Fixer) someAreMissing() bool {
+	scanned, options := f.scanned, f.options
+	isGone := func(r *scan.Result) bool { return r.Status == drift.Missing && options.Wants(r) }
 	wasNeverMade := func(instance scan.Unapplied) bool {
 		return options.Chooses(scanned.Stacks.Of(instance.State).Name, instance.Address)
 	}
@@ -254,7 +266,11 @@ func (r reporter) patch(ctx context.Context) (shown string, hiddenHunks int) {
 		instances += len(code.Instances)
 	}
 	const least, eachInstance = 20_000, 50 // a few rounds are enough, unless many edits fail
-	options := fix.Options{MostEvaluated: max(least, eachInstance*instances)}
+	accepted := acceptedIn(r.outcome, r.Accepted)
+	options := fix.Options{
+		MostEvaluated: max(least, eachInstance*instances),
+		Takes:         func(result *scan.Result) bool { return !accepted[result] },
+	}
 	outcome, err := fix.Plan(ctx, stacksToFix(r.outcome, r.Getenv), options)
 	if err != nil {
 		r.Warn("the report has no patch: " + err.Error())
