@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"driftscan/internal/base/textio"
 	"driftscan/internal/command/run"
@@ -65,7 +66,8 @@ func Report(ctx context.Context, withSteps bool) (*findings.Report, error) {
 		Advise:  withSteps, WantsPatch: withSteps,
 	})
 	if report != nil {
-		report.Warnings = nil // the snapshot is as old as the release
+		// The snapshot is as old as the release, but stands for the cloud as it is now.
+		report.Warnings, report.Source.Time = nil, report.ScannedAt.UTC().Format(time.RFC3339)
 	}
 	return report, errors.Join(err, os.Chdir(working))
 }
