@@ -23,3 +23,11 @@ pool=(--snapshot live.jsonl --type google_container_node_pool --config .)
 exits 2 report "${pool[@]}"
 exits 0 fix "${pool[@]}" --write
 exits 0 report "${pool[@]}" # the code now keeps the change
+
+cd repository
+whole=(--snapshot live.jsonl --all --config .)
+exits 2 report "${whole[@]}"
+exits 2 fix "${whole[@]}" --adopt --drop-missing --write # it leaves the two risky findings
+grep -q refunds shop/driftscan_imports.tf
+exits 0 fix "${whole[@]}" --adopt --drop-missing --keep-risky --write
+exits 0 report "${whole[@]}"
