@@ -96,11 +96,11 @@ func (o *Outcome) recognizeIn(s *stack.Stack, results map[*drift.Result]*Result)
 			continue
 		}
 		result := results[found.Result]
-		result.Adopter, result.Written, result.IsSettled = s, instance, instance.IsImported || found.IsMember()
+		result.Adopter, result.Written, result.IsSettled = s, instance, found.IsAdoptedBy(instance)
 		isAdopted[instance.Address] = result.IsSettled
 		note := "the code has it as " + instance.Address + ", so the next apply adopts it"
 		if !result.IsSettled {
-			note = "the code has it as " + instance.Address + ", but with no import block, so an apply would fail"
+			note = "the code has it as " + instance.Address + ", but no import block is for it, so an apply would fail"
 		}
 		result.Notes = append(result.Notes, drift.Note{Text: note})
 	}

@@ -31,6 +31,14 @@ func (s *Stray) IsMember() bool {
 	return s.ID.Type.Parent != nil && s.ID.Type == s.ID.Type.Parent.Grants()
 }
 
+// IsAdoptedBy reports whether the next apply would put it into the state, given an instance that stands for it.
+// An import id has many forms, but each has the name.
+func (s *Stray) IsAdoptedBy(instance *eval.Instance) bool {
+	name, _, _ := strings.Cut(strings.ToLower(resource.LastSegment(s.ID.Name)), " ")
+	isItsID := instance.ImportID == "" || strings.Contains(strings.ToLower(instance.ImportID), name)
+	return s.IsMember() || instance.IsImported && isItsID
+}
+
 // Index finds strays by what code says of them.
 type Index struct {
 	// All has each resource before the parts that it speaks for.

@@ -312,3 +312,9 @@ func TestAnImportGoesOnceItIsApplied(t *testing.T) {
 		t.Errorf("%d were removed, and these are left:\n%s", outcome.AppliedImports, importsWritten())
 	}
 }
+
+func TestAnImportOfAnotherObjectSettlesNothing(t *testing.T) {
+	code := forEach(`toset(["orders", "refunds", "returns"])`, "  name = each.key\n") +
+		"import {\n  to = google_pubsub_topic.all[\"refunds\"]\n  id = \"shop-prod/other\"\n}\n"
+	topics(byKey, files{"main.tf": code}, newTopic("")).wantLeft(t, "names another object")
+}

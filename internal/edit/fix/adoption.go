@@ -86,6 +86,8 @@ func (p *planner) whyNotAdopted(result *scan.Result, found *stray.Stray, stack i
 	switch {
 	case result.Risk != "" && !p.KeepRisky:
 		return "it is risky (" + result.Risk + "): remove it, or adopt it with --keep-risky"
+	case result.Written != nil && result.Written.IsImported:
+		return "the code has it as " + result.Written.Address + ", whose import block names another object"
 	case t.Code.NoImport != "":
 		return t.Code.NoImport
 	case found == nil || found.Attributes == nil:
