@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftscan/internal/compare/drift"
 	"driftscan/internal/review/findings"
 )
 
@@ -33,8 +34,17 @@ func resourceMarks(r *findings.Resource) []mark {
 	if r.Shared {
 		all = append(all, mark{Text: "in several states", Warns: r.Failing})
 	}
-	if len(r.Changes) == 0 {
-		all = append(all, marksOfStanding(r.Standing)...)
+	if len(r.Changes) > 0 {
+		return all
+	}
+	standing := r.Standing
+	standing.KeptByCode = false // a whole resource has a word of its own for that
+	all = append(all, marksOfStanding(standing)...)
+	switch {
+	case r.KeptByCode && r.Status == drift.Missing:
+		all = append(all, mark{Text: "dropped from the code"})
+	case r.KeptByCode:
+		all = append(all, mark{Text: "adopted by the code"})
 	}
 	return all
 }
