@@ -27,8 +27,9 @@ func (a *app) acceptCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "accept KEY...",
 		Short: "Live with findings for a while, as they are now",
-		Long: `Scan, and add findings to "accepted" in .driftscan.yaml. They then do not fail the run, until their last
-day is past or their values change. A report shows each finding's key: give this command the same flags.`,
+		Long: `Scan, and add findings to "accepted" in .driftscan.yaml. They then do not fail the run, until
+their last day is past or their values change. A report shows each finding's key: give this
+command the same flags.`,
 		Example: `  driftscan accept 3f9c1a7be204 --for 14d --reason "OPS-12: until the migration"`,
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, keys []string) error {

@@ -30,8 +30,9 @@ func (a *app) run(ctx context.Context, args []string) error {
 	root := &cobra.Command{
 		Use:   "driftscan",
 		Short: "Find drift between Terraform state and Google Cloud",
-		Long: `driftscan compares Terraform or OpenTofu state and code with live Google Cloud resources, attribute by
-attribute. It can write drift back into the code, and write code for what no state has. It never changes the cloud.
+		Long: `driftscan compares Terraform or OpenTofu state and code with live Google Cloud resources,
+attribute by attribute. It can write drift back into the code, and write code for what no state
+has. It never changes the cloud.
 
 Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan.`,
 		Example: `  driftscan demo
@@ -46,6 +47,7 @@ Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan.`,
 	})
 	root.AddCommand(a.reportCommand(), a.fixCommand(), a.generateCommand(), a.snapshotCommand())
 	root.AddCommand(a.acceptCommand(), a.permissionsCommand(), a.demoCommand(), a.versionCommand())
+	groupFlagsInHelp(root)
 	root.SetArgs(args)
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)

@@ -41,11 +41,12 @@ func (a *app) fixCommand() *cobra.Command {
 Each edit is proved: the edited code has the live value, and no other value changes.
 Files change only with --write.
 
-Exit codes: 0 the edits keep every change, 2 some are left to a person, 1 an error or an incomplete scan.`,
+Exit codes: 0 the edits keep every change, 2 some are left to a person, 1 an error or an
+incomplete scan.`,
 		Example: `  driftscan fix --all
   driftscan fix --all --adopt --drop-missing --write
   driftscan fix --all --var-file env/prod.tfvars --write
-  driftscan fix --config infra --only 'module.lb.google_compute_backend_service.default["web"]' | git apply`,
+  driftscan fix --config infra --only 'module.shop.google_pubsub_topic.this["orders"]' | git apply`,
 		Args: cobra.NoArgs,
 		RunE: f.scope.timed(func(ctx context.Context) error { return a.fix(ctx, f) }),
 	}

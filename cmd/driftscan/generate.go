@@ -31,12 +31,12 @@ func (a *app) generateCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "generate --out DIR",
 		Short: "Write Terraform code and import blocks for live resources",
-		Long: `Write a root module that imports live resources and changes none of them. With --state, write only what
-no state has, under names that collide with nothing in the states or in --out.
+		Long: `Write a root module that imports live resources and changes none of them. With --state, write only
+what no state has, under names that collide with nothing in the states or in --out.
 
 Nothing is written unless everything could be read, and no file is ever overwritten.`,
 		Example: `  driftscan generate --all --project shop-prod --out imported
-  driftscan generate --project shop-prod --provider-version 6 --type google_compute_router_nat --out nat
+  driftscan generate --project shop --provider-version 6 --type google_pubsub_topic --out topics
   terraform state pull | driftscan generate --state - --out .`,
 		Args: cobra.NoArgs,
 		RunE: f.scope.timed(func(ctx context.Context) error { return a.generate(ctx, f) }),

@@ -15,9 +15,9 @@ func (a *app) permissionsCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "permissions",
 		Short: "Print the APIs and permissions that a scan needs",
-		Long: `Print the APIs that a scan of the chosen types calls, and the permissions that it needs in each project.
-Those of folders and organizations are needed there instead, for their grants.
-It makes no request. Reading states, --who, --source=assets and --folder need more: see docs/ci.md.`,
+		Long: `Print the APIs that a scan of the chosen types calls, and the permissions that it needs in each
+project. Those of folders and organizations are needed there instead, for their grants. It makes
+no request. Reading states, --who, --source=assets and --folder need more: see docs/ci.md.`,
 		Example: `  driftscan permissions --all
   driftscan permissions --type google_storage_bucket --type google_storage_bucket_iam_member
   driftscan permissions --all | awk 'NR > 1 { print $2 }'`,

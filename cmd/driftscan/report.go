@@ -35,11 +35,11 @@ func (a *app) reportCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "report",
 		Short: "Report drift between states and the cloud",
-		Long: `Report the attributes that have changed, the resources that are missing, and those that no state has.
-Without --state, use the backend and workspace of the Terraform folder that you are in.
+		Long: `Report the attributes that have changed, the resources that are missing, and those that no state
+has. Without --state, use the backend and workspace of the Terraform folder that you are in.
 
 Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan, whatever else was found.`,
-		Example: `  driftscan report --all
+		Example: `  driftscan report --all --config .
   driftscan report --state gs://shop-states/prod/
   terraform state pull | driftscan report --state - --managed-only
   driftscan report --state 'infra/**/*.tfstate' --output sarif=drift.sarif --output html=drift.html

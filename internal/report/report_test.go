@@ -122,7 +122,7 @@ func TestTheTableFitsATerminalAndIsWholeOffOne(t *testing.T) {
 }
 
 func TestTheTableHasNextStepsOnlyForAFewFindings(t *testing.T) {
-	for count, want := range map[int]string{2: "WHAT TO DO", 3: "add --next-steps=always"} {
+	for count, want := range map[int]string{2: "\n    > ", 3: "add --next-steps=always"} {
 		if out := render(t, "table", reportOf(count, "a"), terminal.Screen{}); !strings.Contains(out, want) {
 			t.Error(out)
 		}
@@ -172,5 +172,19 @@ func TestSARIFFingerprintsSurviveANewValueAndAddress(t *testing.T) {
 	r.Resources[0].Address, r.Resources[0].Changes[0].Live = "moved", value.NewString("other")
 	if after := fingerprints(r); before[0] != after[0] || before[0] == before[1] {
 		t.Errorf("%q, then %q", before, after)
+	}
+}
+
+func TestStepsStandWithTheirFindingAndExplainOnce(t *testing.T) {
+	r := reportOf(2, "a")
+	for i := range r.Resources {
+		step := findings.Step{Action: "keep", Text: "A long story:", Brief: "Or:", Command: fmt.Sprint("mend ", i)}
+		r.Resources[i].NextSteps = []findings.Step{step}
+	}
+	out := render(t, "table", r, terminal.Screen{})
+	first, second, _ := strings.Cut(out, "    > A long story: mend 0\n")
+	isInOrder := strings.Contains(first, r.Resources[0].ID) && strings.Contains(second, r.Resources[1].ID)
+	if !isInOrder || !strings.Contains(second, "    > Or: mend 1\n") {
+		t.Error(out)
 	}
 }

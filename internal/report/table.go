@@ -29,11 +29,12 @@ var statusStyles = map[drift.Status]terminal.Style{
 type tableWriter struct {
 	out *bufio.Writer
 	terminal.Screen
+	steps tableSteps
 }
 
 func writeTable(out *bufio.Writer, r *findings.Report, options Options) error {
-	w := &tableWriter{out: out, Screen: options.Screen}
 	o := outlineOf(r)
+	w := &tableWriter{out: out, Screen: options.Screen, steps: tableStepsOf(o, options.AllSteps)}
 	for _, g := range o.groups {
 		w.group(g)
 	}
@@ -42,7 +43,7 @@ func writeTable(out *bufio.Writer, r *findings.Report, options Options) error {
 		w.blank()
 	}
 	w.list(o.knownRisks(), terminal.Red)
-	w.nextSteps(r, o, options.AllSteps)
+	w.afterSteps(r)
 	w.group(o.notes())
 	for _, l := range closingLists(r) {
 		w.list(l, terminal.Bold)
@@ -75,7 +76,7 @@ func (w *tableWriter) group(g group) {
 	w.line(0, style, fmt.Sprintf("%s (%d): %s", title, len(g.resources), explanation))
 	shown, folded := foldByType(g)
 	for i, r := range shown {
-		if i == 0 || len(shown[i-1].Changes)+len(r.Changes) > 0 {
+		if i == 0 || w.steps.areShown || len(shown[i-1].Changes)+len(r.Changes) > 0 {
 			w.blank()
 		}
 		w.resource(g, r)
@@ -136,6 +137,9 @@ func (w *tableWriter) resource(g group, r *findings.Resource) {
 	}
 	for _, line := range remarks(r) {
 		w.line(4, terminal.Plain, line.String())
+	}
+	if w.steps.areShown && g.heading != notesHeading {
+		w.nextSteps(r.NextSteps)
 	}
 }
 

@@ -97,7 +97,8 @@ func (e *edits) restoration() []findings.Step {
 	if strings.HasPrefix(address, "module.") || strings.HasSuffix(address, "]") {
 		how = " To undo it, first give this instance alone these values:"
 	}
-	return []findings.Step{{Action: "restore", Text: why + how, HCL: e.snippet(e.restore)}}
+	brief := strings.TrimSpace(how)
+	return []findings.Step{{Action: "restore", Text: why + how, Brief: brief, HCL: e.snippet(e.restore)}}
 }
 
 // leftToTheCloud reports whether Terraform takes whatever is live at a path, because the code

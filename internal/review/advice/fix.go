@@ -79,7 +79,7 @@ func (a Advisor) fix(r *scan.Result) findings.Step {
 		text += ". Add your --var flags"
 	}
 	command := a.fixCommand(r, a.Stacks.Of(r.StateName()), "--only="+r.Address())
-	return findings.Step{Action: "keep", Text: text + ":", Command: command}
+	return findings.Step{Action: "keep", Text: text + ":", Brief: "Or:", Command: command}
 }
 
 // stackFlags returns the flags by which fix pairs a stack's code, state and variables as this run did.

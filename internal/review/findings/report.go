@@ -145,6 +145,8 @@ type Step struct {
 	Command string `json:"command,omitempty"`
 	// Destructive marks a step that destroys the resource and creates it again.
 	Destructive bool `json:"destructive,omitzero"`
+	// Brief stands for Text where that has been said already. It is empty if Text is always needed.
+	Brief string `json:"-"`
 	// Targets are those of an apply that needs no warning and no edit first, and so can be joined with others.
 	Targets []string `json:"-"`
 }
