@@ -21,16 +21,11 @@ func TestGeneratedPartsAreCurrent(t *testing.T) {
 		{"types.md", "grants", grantIndex()},
 		{"types.md", "never-compared", neverComparedTable()},
 		{"types.md", "risks", riskTable()},
-		{"types.md", "rules", ruleTable()},
+		{"types.md", "rules", ruleList()},
 		{"discover.md", "discover-coverage", discoverCoverage()},
-		{"ci.md", "permissions", permissionTable()},
+		{"ci.md", "required-apis", requiredAPIs()},
 		{"../examples/iam/main.tf", "permissions", roleLists()},
 		{"scanning.md", "attached-regions", attachedRegions()},
-		{"ci.md", "pull-request", example(t, "pull-request.yml")},
-		{"ci.md", "nightly", example(t, "nightly.yml")},
-		{"ci.md", "gitlab", example(t, "gitlab-ci.yml")},
-		{"ci.md", "cloud-build", example(t, "cloudbuild.yaml")},
-		{"architecture.md", "definition", codeBlock(t, "go", "../internal/types/services/pubsub/topic.go")},
 	} {
 		content, err := os.ReadFile(part.file)
 		opening, closing := "<!-- generated: "+part.name+" -->\n", "<!-- end -->"
@@ -50,18 +45,6 @@ func TestGeneratedPartsAreCurrent(t *testing.T) {
 			t.Errorf("%s in %s is out of date: run make docs", part.name, part.file)
 		}
 	}
-}
-
-func example(t *testing.T, name string) string {
-	return codeBlock(t, "yaml", filepath.Join("../examples", name))
-}
-
-func codeBlock(t *testing.T, language, path string) string {
-	content, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return "```" + language + "\n" + string(content) + "```\n"
 }
 
 func attachedRegions() string {

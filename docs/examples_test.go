@@ -18,6 +18,7 @@ import (
 
 // An example is a console block after "<!-- example -->". Its "$ " lines run in the folder that `demo --out` writes,
 // and its other lines are what they print. "<!-- example: PATTERN -->" keeps only an excerpt of that.
+// A "$ cd FOLDER" holds for the rest of its block.
 var exampleBlock = regexp.MustCompile("(?ms)^(<!-- example(?:: ([^\n]+))? -->\n```console\n)(.*?)^```$")
 
 // Whether the demo's snapshot gets this warning depends on the clock.
@@ -76,7 +77,10 @@ func runExample(t *testing.T, environment []string, block, pattern string) strin
 	var transcript, lastOutput string
 	for line := range strings.Lines(block) {
 		script, isCommand := strings.CutPrefix(line, "$ ")
-		if isCommand {
+		if below, isMove := strings.CutPrefix(line, "$ cd "); isMove {
+			folder = filepath.Join(folder, strings.TrimSpace(below))
+			transcript += line
+		} else if isCommand {
 			lastOutput = excerpt(runCommand(t, environment, folder, script), regexp.MustCompile(pattern))
 			transcript += line + lastOutput
 		}

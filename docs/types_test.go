@@ -92,20 +92,24 @@ func neverReadInAny() []string {
 
 func neverComparedTable() string {
 	everywhere := neverReadInAny()
-	table := header("Type", "Attributes", "Why")
-	table += row("Every type", code(append([]string{"timeouts"}, everywhere...)...), "It only steers the provider")
+	const steers = "It only steers the provider"
+	reasons := []string{steers}
+	places := map[string][]string{steers: {"every type's " + code(append([]string{"timeouts"}, everywhere...)...)}}
 	for _, t := range ownTypes() {
 		byReason := map[string][]string{}
 		for path, reason := range flatten.NeverRead(t) {
 			if !slices.Contains(everywhere, path) {
-				byReason[reason] = append(byReason[reason], path)
+				byReason[sentence(reason)] = append(byReason[sentence(reason)], path)
 			}
 		}
-		typeCell := code(t.Name)
 		for _, reason := range slices.Sorted(maps.Keys(byReason)) {
-			table += row(typeCell, code(abbreviated(t, byReason[reason])...), sentence(reason))
-			typeCell = ""
+			reasons = append(reasons, without([]string{reason}, reasons)...)
+			places[reason] = append(places[reason], code(t.Name)+": "+code(abbreviated(t, byReason[reason])...))
 		}
+	}
+	table := header("Why", "Attributes")
+	for _, reason := range reasons {
+		table += row(reason, strings.Join(places[reason], "; "))
 	}
 	return table
 }
@@ -133,7 +137,7 @@ func abbreviated(t *catalog.Type, paths []string) []string {
 
 var lastTwoSteps = regexp.MustCompile(`\.\w+\.\w+$`)
 
-// entry is a risk or a rule, with every type that has it.
+// entry is a risk, with every type that has it.
 type entry struct {
 	// cells say what it is. Types share an entry if these are equal.
 	cells        []string
@@ -196,14 +200,19 @@ func riskTable() string {
 	return header("Types", "Risk", "At") + risks.rows()
 }
 
-func ruleTable() string {
-	var rules entries
+// ruleList has each rule once, by the name that --explain gives it.
+func ruleList() string {
+	reasons := map[string][]string{}
 	for _, t := range ownTypes() {
 		for _, rule := range slices.Concat(normalize.Common, t.Rules) {
-			rules.add(t, rule.Paths, code(rule.Name), rule.Why)
+			reasons[rule.Name] = append(reasons[rule.Name], without([]string{rule.Why}, reasons[rule.Name])...)
 		}
 	}
-	return header("Types", "Rule", "Why", "At") + rules.rows()
+	var list string
+	for _, name := range slices.Sorted(maps.Keys(reasons)) {
+		list += "- " + code(name) + ": " + strings.Join(reasons[name], " ") + "\n"
+	}
+	return list
 }
 
 func defaultAccess() []permissions.API { return permissions.For(services.All().Defaults().Types()) }
@@ -214,13 +223,8 @@ func without(names, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
 }
 
-func permissionTable() string {
-	table := header("API", "Every scan", "Also with `--all`")
-	for _, api := range fullAccess() {
-		added := without(api.Permissions, permissions.Names(defaultAccess()))
-		table += row(code(api.Name), code(without(api.Permissions, added)...), code(added...))
-	}
-	return table + "\nWith `--all`, these must be enabled: " + code(permissions.MustBeEnabled(fullAccess())...) + ".\n"
+func requiredAPIs() string {
+	return "With `--all`, these APIs must be enabled: " + code(permissions.MustBeEnabled(fullAccess())...) + ".\n"
 }
 
 // roleLists returns the local values of the example role.
