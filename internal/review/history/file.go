@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -16,6 +17,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"driftscan/internal/base/textio"
+	"driftscan/internal/compare/drift"
+	"driftscan/internal/review/findings"
 )
 
 const (
@@ -27,6 +30,11 @@ const (
 
 var errNoHistory = errors.New("it is not a whole history of driftscan's, so it is left alone: " +
 	"name another file, or delete it to start again")
+
+// statuses are those that a report's entry can have. Any other would make its finding new again.
+var statuses = []drift.Status{
+	drift.Changed, drift.Missing, drift.Unmanaged, findings.Diverged, drift.InSync, drift.Unknown, drift.Ignored,
+}
 
 // Check returns why a history cannot be kept at path. It is meant for before the scan.
 func Check(path string) error {
@@ -89,7 +97,12 @@ func parse(content []byte) (*History, error) {
 		return nil, errNoHistory
 	}
 	for _, entry := range h.Entries {
-		if entry == nil || entry.FirstSeen.IsZero() {
+		if entry == nil || entry.FirstSeen.IsZero() || !slices.Contains(statuses, entry.Status) {
+			return nil, errNoHistory
+		}
+	}
+	for _, counts := range h.Trend {
+		if _, err := time.Parse(time.DateOnly, counts.Date); err != nil {
 			return nil, errNoHistory
 		}
 	}

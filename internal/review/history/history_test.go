@@ -2,6 +2,7 @@ package history
 
 import (
 	"bytes"
+	"errors"
 	"path/filepath"
 	"strconv"
 	"sync"
@@ -76,6 +77,17 @@ func TestRunsAtOnceLoseNothing(t *testing.T) {
 	all.Wait()
 	if h, err := load(path); err != nil || len(h.Entries) != runs {
 		t.Errorf("got %+v, %v", h, err)
+	}
+}
+
+func TestAnAlteredHistoryIsRefused(t *testing.T) {
+	for _, content := range []string{
+		`{"driftscan_history": 1, "findings": {"a": {"status": "CHANGED", "first_seen": "2026-01-02T03:04:05Z"}}}`,
+		`{"driftscan_history": 1, "trend": [{"date": "01/02/2026"}]}`,
+	} {
+		if _, err := parse([]byte(content)); !errors.Is(err, errNoHistory) {
+			t.Errorf("%s gave %v", content, err)
+		}
 	}
 }
 
