@@ -188,3 +188,22 @@ func TestStepsStandWithTheirFindingAndExplainOnce(t *testing.T) {
 		t.Error(out)
 	}
 }
+
+func TestAmongManyFindingsACommandStandsForTheBlockThatItWrites(t *testing.T) {
+	const plain, withComment = "limits {\n}", "# declare a variable\nlimits {\n}"
+	for _, c := range []struct {
+		count   int
+		block   string
+		isShown bool
+	}{{1, plain, true}, {3, plain, false}, {3, withComment, true}} {
+		r := reportOf(c.count, "a")
+		r.Resources[0].NextSteps = []findings.Step{{Action: "keep", HCL: c.block}, {Action: "keep", Command: "mend"}}
+		var out strings.Builder
+		if err := formats["table"].Write(&out, r, Options{AllSteps: true}); err != nil {
+			t.Fatal(err)
+		}
+		if strings.Contains(out.String(), "limits {") != c.isShown || !strings.Contains(out.String(), "mend") {
+			t.Errorf("%+v:\n%s", c, &out)
+		}
+	}
+}

@@ -15,7 +15,8 @@ type tableSteps struct {
 	areShown, areWithheld bool
 	areMany               bool
 	needCaveat            bool
-	said                  map[string]bool
+	// explained has the texts that have a brief form, and were given in full.
+	explained []string
 }
 
 func tableStepsOf(o outline, all bool) tableSteps {
@@ -23,10 +24,7 @@ func tableStepsOf(o outline, all bool) tableSteps {
 	advised := slices.DeleteFunc(o.shown(), func(r *findings.Resource) bool { return len(r.NextSteps) == 0 })
 	areMany := len(advised) > fitOnAScreen
 	areWithheld := areMany && !all
-	return tableSteps{
-		areShown: len(advised) > 0 && !areWithheld, areWithheld: areWithheld, areMany: areMany,
-		said: map[string]bool{},
-	}
+	return tableSteps{areShown: len(advised) > 0 && !areWithheld, areWithheld: areWithheld, areMany: areMany}
 }
 
 // nextSteps stands under a finding. Among many, it leaves out a block of code that the next command would write.
@@ -36,12 +34,22 @@ func (w *tableWriter) nextSteps(steps []findings.Step) {
 		if w.steps.areMany && i+1 < len(steps) && writesBlockOf(steps[i+1], step) {
 			step.Text, step.HCL = "To keep it, write the live values into the code.", ""
 		}
-		if w.steps.said[step.Text] {
-			step.Text = cmp.Or(step.Brief, step.Text)
-		}
-		w.steps.said[step.Text] = true
+		step.Text = w.steps.wording(step)
 		w.step(step)
 	}
+}
+
+// wording is a step's brief form, if an earlier step has said all that it says.
+func (s *tableSteps) wording(step findings.Step) string {
+	if step.Brief == "" {
+		return step.Text
+	}
+	saysAsMuch := func(earlier string) bool { return strings.HasPrefix(earlier, strings.TrimSuffix(step.Text, ":")) }
+	if slices.ContainsFunc(s.explained, saysAsMuch) {
+		return step.Brief
+	}
+	s.explained = append(s.explained, step.Text)
+	return step.Text
 }
 
 // writesBlockOf is false for code with a comment, which says what only a person can do.
