@@ -1,41 +1,35 @@
 package docs
 
 import (
-	"io/fs"
 	"os"
-	"path"
-	"regexp"
+	"os/exec"
 	"strings"
 	"testing"
 )
 
-var packageRow = regexp.MustCompile("(?m)^\\|[^|`]*\\| `([a-z0-9/]+)` \\|")
-
-func TestTheArchitectureListsEachPackage(t *testing.T) {
+func TestTheArchitectureListsEachFolder(t *testing.T) {
 	page, err := os.ReadFile("architecture.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	var listed []string
-	for _, match := range packageRow.FindAllStringSubmatch(string(page), -1) {
-		listed = append(listed, match[1])
-	}
-	var present []string
-	err = fs.WalkDir(os.DirFS("../internal"), ".", func(file string, _ fs.DirEntry, err error) error {
-		folder := path.Dir(file)
-		isOfAService := strings.HasPrefix(folder, "types/services/") // one row stands for them all
-		if path.Ext(file) == ".go" && !isOfAService {
-			present = append(present, without([]string{folder}, present)...)
-		}
-		return err
-	})
+	folders, err := os.ReadDir("../internal")
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range without(present, listed) {
-		t.Errorf("architecture.md has no row for internal/%s", name)
+	_, table, _ := strings.Cut(string(page), "| Folder |")
+	table, _, _ = strings.Cut(table, "\n\n")
+	for _, folder := range folders {
+		if !strings.Contains(table, code(folder.Name())) {
+			t.Errorf("architecture.md has no row for internal/%s", folder.Name())
+		}
 	}
-	for _, name := range without(listed, present) {
-		t.Errorf("architecture.md has a row for internal/%s, which is gone", name)
+}
+
+// The architecture leaves each package's job to its comment.
+func TestEachPackageSaysItsJob(t *testing.T) {
+	const uncommented = "{{if and .GoFiles (not .Doc)}}{{.ImportPath}}{{end}}"
+	output, err := exec.CommandContext(t.Context(), "go", "list", "-f", uncommented, "../internal/...").Output()
+	if err != nil || len(output) > 0 {
+		t.Errorf("packages with no comment: %s %v", output, err)
 	}
 }

@@ -52,29 +52,23 @@ func header(titles ...string) string {
 	return row(titles...) + strings.Repeat("|---", len(titles)) + "|\n"
 }
 
-// permissionsBeyond returns what a read of a type needs, besides what any scan and the other types need.
-func permissionsBeyond(t *catalog.Type, others ...*catalog.Type) []string {
-	needed := permissions.Names(permissions.For([]*catalog.Type{t}))
-	return without(needed, permissions.Names(permissions.For(others)))
-}
-
 func typeIndex(isDefault bool) string {
-	table := header("Type", "Permissions", "Id")
+	table := header("Type", "Id")
 	for _, t := range ownTypes() {
 		if t.Default == isDefault {
-			table += row(code(t.Name), code(permissionsBeyond(t)...), code(idForm(t)))
+			table += row(code(t.Name), code(idForm(t)))
 		}
 	}
 	return table
 }
 
 func grantIndex() string {
-	table := header("Types", "Permission", "RESOURCE")
+	table := header("Types", "RESOURCE")
 	for _, t := range services.All().Types() {
 		stem, isMember := strings.CutSuffix(t.Name, "_iam_member")
 		if isMember {
 			holder := strings.TrimSuffix(idForm(t), " *")
-			table += row(code(stem+"_iam_*"), code(permissionsBeyond(t, t.Parent)...), code(holder))
+			table += row(code(stem+"_iam_*"), code(holder))
 		}
 	}
 	return table
