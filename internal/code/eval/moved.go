@@ -93,6 +93,17 @@ func (e *Evaluation) IsRemoved(stateAddress string) bool {
 	return false
 }
 
+// Vacated returns the addresses that the root module's moved and removed blocks say are no longer in use.
+func (e *Evaluation) Vacated() []string {
+	var addresses []string
+	for _, block := range slices.Concat(e.root.declared.Moved, e.root.declared.Removed) {
+		if from := block.Body.Attributes["from"]; from != nil {
+			addresses = append(addresses, addressIn(from.Expr))
+		}
+	}
+	return addresses
+}
+
 func (e *Evaluation) pendingMoves() []string {
 	var addresses []string
 	for from, to := range e.moved {

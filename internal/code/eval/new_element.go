@@ -48,8 +48,25 @@ func (n *newElement) fill(in *scope, content *hclsyntax.Body, item value.Value) 
 		for _, block := range tfconfig.BlocksNamed(content, member.Name) {
 			if block.Type != "dynamic" {
 				n.fill(in, block.Body, member.Value.First())
+				continue
+			}
+			for _, inner := range member.Value.Items() {
+				in.supposeItem(block, inner)
 			}
 		}
+	}
+}
+
+// supposeItem lets the new element that a dynamic block goes through take note of one more item.
+func (s *scope) supposeItem(dynamic *hclsyntax.Block, item value.Value) {
+	forEach, content := dynamic.Body.Attributes["for_each"], tfconfig.BlocksNamed(dynamic.Body, "content")
+	if forEach == nil || len(content) == 0 {
+		return
+	}
+	added, aside := new(newElement), tracer{Evaluation: s.module.Evaluation}
+	inside := s.bind(iteratorOf(dynamic), cty.DynamicVal, boundElement{newElement: added, isPair: true})
+	if added.fill(inside, content[0].Body, item); added.key != "" || added.element.Exists() {
+		aside.followNew(forEach.Expr, s, added)
 	}
 }
 

@@ -112,9 +112,20 @@ func (m *module) noteBrokenUsers() {
 			note(prefix+name, block, func() {})
 		}
 	}
+	for _, block := range slices.Concat(d.Checks, d.Others) {
+		note(block.Type+"."+strings.Join(block.Labels, "."), block, func() { m.evaluateAssertions(block) })
+	}
 	for _, name := range slices.Sorted(maps.Keys(d.Calls)) {
 		for _, child := range m.call(name).modules {
 			child.noteBrokenUsers()
+		}
+	}
+}
+
+func (m *module) evaluateAssertions(check *hclsyntax.Block) {
+	for _, assertion := range check.Body.Blocks {
+		if condition := assertion.Body.Attributes["condition"]; condition != nil {
+			m.top.evaluate(condition.Expr)
 		}
 	}
 }

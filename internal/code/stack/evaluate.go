@@ -98,10 +98,16 @@ func (s *Stack) countMisfits(code *eval.Evaluation) int {
 			misfits++
 		}
 	}
+	hasInstance := map[string]bool{} // an empty default is more likely a placeholder than all that is left
+	for _, instance := range code.Instances {
+		if len(s.isGone) > 0 {
+			hasInstance[tfstate.BlockAddress(instance.StoredAs)] = true
+		}
+	}
 	for address, object := range state.Objects {
 		written := code.Find(address)
 		switch {
-		case object.IsData, written == nil && s.isGone[address]:
+		case object.IsData, written == nil && s.isGone[address] && hasInstance[tfstate.BlockAddress(address)]:
 		case written == nil && code.HasBlockOf(address) && !code.MayHave(address):
 			misfits++
 		case written != nil && !isRead[address] && hasOtherName(object, written):
@@ -136,6 +142,10 @@ func codeWarnings(s *Stack) []string {
 	case unset != "":
 		const text = "the code in %s has no value for %s, so what depends on that is not compared"
 		warnings = append(warnings, fmt.Sprintf(text, folder, unset))
+	}
+	if len(s.isGone) > 0 && !code.DoubtsDefaults {
+		const text = "a variable's default in %s lacks what is missing, so that counts as dropped. If not, " + advice
+		warnings = append(warnings, fmt.Sprintf(text, folder))
 	}
 	const mostListed = 5
 	for _, problem := range code.Problems[:min(len(code.Problems), mostListed)] {

@@ -12,10 +12,10 @@ import (
 // Declarations is a module's code with its override files merged in. Code in JSON has the native syntax's form.
 type Declarations struct {
 	// Resources has resources as TYPE.NAME and data sources as data.TYPE.NAME. Providers are NAME or NAME.ALIAS.
-	Resources, Providers      map[string]*hclsyntax.Block
-	Variables, Outputs, Calls map[string]*hclsyntax.Block
-	Locals                    map[string]*hclsyntax.Attribute
-	Moved, Removed, Imports   []*hclsyntax.Block
+	Resources, Providers            map[string]*hclsyntax.Block
+	Variables, Outputs, Calls       map[string]*hclsyntax.Block
+	Locals                          map[string]*hclsyntax.Attribute
+	Moved, Removed, Imports, Checks []*hclsyntax.Block
 	// Others has the blocks that take values and leave nothing in a state: ephemeral resources and actions.
 	Others []*hclsyntax.Block
 	// Backend is the backend block or the cloud block, or nil.
@@ -66,6 +66,8 @@ func (d *Declarations) add(block *hclsyntax.Block) {
 		maps.Copy(d.Locals, block.Body.Attributes)
 	case "moved":
 		d.Moved = append(d.Moved, block)
+	case "check":
+		d.Checks = append(d.Checks, block)
 	case "removed":
 		d.Removed = append(d.Removed, block)
 	case "import":

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"slices"
+	"strings"
 
 	"driftscan/internal/code/eval"
 	"driftscan/internal/code/stack"
@@ -96,18 +97,38 @@ func (o *Outcome) recognizeIn(s *stack.Stack, results map[*drift.Result]*Result)
 			continue
 		}
 		result := results[found.Result]
-		result.Adopter, result.Written, result.IsSettled = s, instance, found.IsAdoptedBy(instance)
+		result.Adopter = s
+		result.recognize(found, instance, code)
 		isAdopted[instance.Address] = result.IsSettled
-		note := "the code has it as " + instance.Address + ", so the next apply adopts it"
-		if !result.IsSettled {
-			note = "the code has it as " + instance.Address + ", but no import block is for it, so an apply would fail"
-		}
-		result.Notes = append(result.Notes, drift.Note{Text: note})
 	}
 	o.Unapplied = slices.DeleteFunc(o.Unapplied, func(u Unapplied) bool {
 		return u.State == s.State.Source && isAdopted[u.Address]
 	})
 	return nil
+}
+
+// recognize settles a result unless the apply would fail, or the live object has a risk that the code lacks.
+func (r *Result) recognize(found *stray.Stray, instance *eval.Instance, code *eval.Evaluation) {
+	r.Written, r.IsSettled = instance, found.IsAdoptedBy(instance)
+	note := "the code has it as " + instance.Address + ", so the next apply adopts it"
+	if !r.IsSettled {
+		note = "the code has it as " + instance.Address + ", but no import block is for it, so an apply would fail"
+	}
+	r.Notes = append(r.Notes, drift.Note{Text: note})
+	root := stray.ProviderOf(code.Inputs).Schema(instance.Type)
+	if found.Live == nil || root == nil {
+		return
+	}
+	var differing []string
+	_, compared := found.Against(instance, code, root)
+	for _, mismatch := range compared.Mismatches {
+		differing = append(differing, mismatch.Path[0].Name)
+		r.IsSettled = r.IsSettled && mismatch.Risk == ""
+	}
+	if len(differing) > 0 {
+		note = "that code differs from the cloud in " + strings.Join(slices.Compact(differing), ", ")
+		r.Notes = append(r.Notes, drift.Note{Text: note})
+	}
 }
 
 // addPartsOf makes findings of the parts of a resource that is settled, and so no longer speaks for them.

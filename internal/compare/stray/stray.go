@@ -24,6 +24,7 @@ type Stray struct {
 	// Attributes returns what a state would have for it after an import. It is nil if nothing has read them.
 	Attributes func() value.Value
 	reading    Reading
+	imported   *drift.Result
 }
 
 // IsMember reports whether code that has it needs no import, since making a grant twice does nothing.
@@ -139,6 +140,10 @@ func (f Finder) Of(instance *eval.Instance) *Stray {
 		return nil
 	}
 	imported := f.byImport[instance.Type+" "+instance.ImportID]
+	hasValues := imported != nil && imported.Live != nil
+	if hasValues && imported.ID.Type.RenamedBy(imported.Attributes(), instance.Arguments) != "" {
+		imported = nil // the apply would replace it
+	}
 	return cmp.Or(imported, f.find(instance.Type, instance.Arguments, instance.Provider()))
 }
 
@@ -147,8 +152,8 @@ func (f Finder) find(typeName string, arguments, provider value.Value) *Stray {
 	if t == nil {
 		return nil
 	}
-	for _, name := range []string{"project", "folder", "org_id", t.LocationArgument()} {
-		if arguments.Get(name).Kind() == value.Unknown {
+	for _, name := range append([]string{"project", "folder", "org_id", t.LocationArgument()}, t.Identity.Reads...) {
+		if !arguments.Get(name).IsWhollyKnown() {
 			return nil
 		}
 	}
@@ -182,15 +187,4 @@ func (f Finder) withDefaults(root *schema.Field, place string, arguments, provid
 		}
 	}
 	return arguments
-}
-
-// AsImported returns the result that the stray would have if a state had it, under a provider's schema.
-func (s *Stray) AsImported(root *schema.Field) *drift.Result {
-	values := flatten.Object(*s.Live, root.Has)
-	for _, member := range s.Attributes().Members() {
-		if root.Has(member.Name) && !values.Get(member.Name).Exists() {
-			values = values.With(member.Name, member.Value)
-		}
-	}
-	return s.Imported(values, root)
 }

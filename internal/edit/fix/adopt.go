@@ -7,8 +7,6 @@ import (
 
 	"driftscan/internal/base/value"
 	"driftscan/internal/code/eval"
-	"driftscan/internal/compare/diverge"
-	"driftscan/internal/compare/drift"
 	"driftscan/internal/compare/scan"
 	"driftscan/internal/compare/stray"
 	"driftscan/internal/edit/proof"
@@ -30,8 +28,8 @@ type adopting struct {
 	name string
 	// byProvider is there if its type has no reader. Code then stands for it only once it has all its values.
 	byProvider *hclgen.Imported
-	// isWritten is set if the code had it from the start. That code is taken as it is.
-	isWritten bool
+	// isWritten is set if the code had it from the start, so that it can go nowhere else.
+	isWritten, keepsRisky bool
 	// parent must be in the code first. Those that are awaited should be, so that a block can refer to them.
 	parent    *adopting
 	awaited   []*adopting
@@ -46,8 +44,7 @@ type adopting struct {
 	// needed has the dotted paths that its entry must set, and lacked those that were added to the entry afterwards.
 	needed, lacked []string
 
-	imported *drift.Result
-	recent   []*drifted
+	recent []*drifted
 }
 
 const absent = math.MaxInt
@@ -84,17 +81,11 @@ func (g *adopting) against(instance *eval.Instance, code *eval.Evaluation) *drif
 	if i := slices.IndexFunc(g.recent, func(r *drifted) bool { return r.Code.Instance == instance }); i >= 0 {
 		return g.recent[i]
 	}
-	if g.imported == nil {
-		g.imported = g.AsImported(g.root)
-	}
-	imported := *g.imported
-	imported.Block = code.Config.Find(&tfstate.Instance{ID: g.ID, Address: instance.Address})
-	compared := diverge.Compare(&imported, instance, value.Value{})
-	// The first apply adds the provider's default labels, whichever block the resource is in.
-	compared.Mismatches = slices.DeleteFunc(fixable(compared.Mismatches), func(m diverge.Mismatch) bool {
-		return !m.Field.Settable()
-	})
-	r := &drifted{Result: &scan.Result{Result: &imported, Code: compared}, options: Options{KeepRisky: true}}
+	imported, compared := g.Against(instance, code, g.root)
+	compared.Mismatches = fixable(compared.Mismatches)
+	// What the object risks has been asked about, but not what it risks beyond code that was there.
+	options := Options{KeepRisky: !g.isWritten || g.keepsRisky}
+	r := &drifted{Result: &scan.Result{Result: imported, Code: compared}, options: options}
 	r.stack = g.stack
 	const mostKept = 2
 	g.recent = slices.Insert(g.recent[:min(len(g.recent), mostKept-1)], 0, r)
@@ -107,15 +98,28 @@ func (g *adopting) Remaining(version *proof.Version) int {
 	switch {
 	case instance == nil:
 		return absent
-	case g.isWritten || g.byProvider != nil:
+	case g.byProvider != nil:
 		return 0
 	}
 	r := g.against(instance, version.Stack(g.stack))
 	chooser := hclgen.Chooser{Type: g.ID.Type, Schema: g.root}
-	if len(r.Code.Unevaluated) > 0 || r.Code.IsRenamed {
+	switch {
+	case g.isWritten:
+		return distance(r.Code.Mismatches)
+	case len(r.Code.Unevaluated) > 0 || r.Code.IsRenamed || g.wouldResetSecret(instance):
 		return absent
+	default:
+		return distance(r.Code.Mismatches) + chooser.Faults(instance.Arguments)
 	}
-	return distance(r.Code.Mismatches) + chooser.Faults(instance.Arguments)
+}
+
+// wouldResetSecret reports whether an instance sets a secret that cannot be read back, such as a user's password.
+func (g *adopting) wouldResetSecret(instance *eval.Instance) bool {
+	return slices.ContainsFunc(instance.Arguments.Members(), func(argument value.Member) bool {
+		field := g.root.Find(strings.TrimSuffix(argument.Name, "_wo"))
+		isSaid := !argument.Value.IsEmpty() || argument.Value.Kind() == value.Unknown
+		return field != nil && field.Sensitive && isSaid && g.Attributes().Get(field.Name).IsEmpty()
+	})
 }
 
 // Propose implements proof.Goal.

@@ -125,6 +125,10 @@ func TestAnObjectJoinsItsFamily(t *testing.T) {
 				forEach("local.topics", "  name   = each.key\n  labels = each.value.tags\n")), newTopic("")),
 			"main.tf", "    returns", "    refunds = { tags = {} }\n    returns",
 		},
+		"a map of lists": {
+			topics(byKey, one(local("{ orders = [], returns = [] }")+forEach("local.topics", plain)), newTopic("")),
+			"main.tf", "returns = []", "refunds = [], returns = []",
+		},
 		"the keys of a map": {
 			topics(byKey, one(local("{ orders = {}, returns = {} }")+forEach("toset(keys(local.topics))", plain)),
 				newTopic("")),
@@ -317,4 +321,38 @@ func TestAnImportOfAnotherObjectSettlesNothing(t *testing.T) {
 	code := forEach(`toset(["orders", "refunds", "returns"])`, "  name = each.key\n") +
 		"import {\n  to = google_pubsub_topic.all[\"refunds\"]\n  id = \"shop-prod/other\"\n}\n"
 	topics(byKey, files{"main.tf": code}, newTopic("")).wantLeft(t, "names another object")
+}
+
+func TestCodeThatHasTheResourceGetsItsLiveValuesToo(t *testing.T) {
+	code := forEach(`toset(["orders", "returns"])`, "  name = each.key\n") + topic("refunds", "  name = \"refunds\"\n")
+	topics(byKey, files{"main.tf": code}, newTopic("600s")).wantEdit(t, "main.tf", "name = \"refunds\"\n",
+		"name                       = \"refunds\"\n  message_retention_duration = \"600s\"\n")
+}
+
+func TestABlockTakesNoNameThatWasVacated(t *testing.T) {
+	code := forEach(`toset(["orders", "returns"])`, "  name = each.key\n") +
+		"removed {\n  from = google_pubsub_topic.refunds\n}\n"
+	outcome, _ := topics(byKey, files{"main.tf": code}, newTopic("600s")).fix(t)
+	if address := outcome.Kept[0].Address; address != topicType+".refunds_shop_prod" {
+		t.Errorf("it is adopted as %s", address)
+	}
+}
+
+func TestAGrantIsNotTakenForWhatMayBeAnother(t *testing.T) {
+	const bob = "user:bob@example.com"
+	block := func(kind, label, body string) string {
+		return "resource \"google_project_iam_" + kind + "\" \"" + label + "\" {\n" +
+			"  project = \"shop-prod\"\n" + body + "}\n"
+	}
+	ada := block("member", "all",
+		"  for_each = { ada = 1 }\n  role = \"roles/viewer\"\n  member = \"user:ada@example.com\"\n")
+	t.Run("one whose condition is not known", func(t *testing.T) {
+		code := block("member", "bob", "  role = \"roles/owner\"\n  member = \""+bob+"\"\n"+
+			"  condition {\n    title = timestamp()\n    expression = timestamp()\n  }\n")
+		grants(ada+code, "ada", "roles/owner", bob).wantLeft(t, "it is risky")
+	})
+	t.Run("one that a binding would take away", func(t *testing.T) {
+		code := block("binding", "run", "  role = \"roles/run.viewer\"\n  members = []\n")
+		grants(ada+code, "ada", "roles/run.viewer", bob).wantLeft(t, "decides who has that role")
+	})
 }

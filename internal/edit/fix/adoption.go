@@ -2,10 +2,12 @@ package fix
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"driftscan/internal/base/resource"
+	"driftscan/internal/base/value"
 	"driftscan/internal/code/eval"
 	"driftscan/internal/compare/scan"
 	"driftscan/internal/compare/stray"
@@ -43,10 +45,7 @@ func (p *planner) addStrays() {
 		if stack.State != nil {
 			finder = p.Strays.For(stack.State)
 		}
-		provider, err := schema.ParseProvider(stack.Inputs.Config.Versions["google"])
-		if err != nil {
-			provider = schema.Newest()
-		}
+		provider := stray.ProviderOf(stack.Inputs)
 		a.finders, a.providers = append(a.finders, finder), append(a.providers, provider)
 	}
 	for _, result := range p.Unmanaged {
@@ -69,6 +68,7 @@ func (p *planner) addStray(result *scan.Result) {
 	}
 	goal := &adopting{adoption: p.adoption, Stray: found, stack: stack, isBarred: map[string]bool{}}
 	goal.isWritten, goal.root = result.Written != nil, p.adoption.providers[stack].Schema(result.ID.Type.Name)
+	goal.keepsRisky = p.KeepRisky
 	if goal.byProvider = p.Imported[result.Result]; goal.byProvider != nil {
 		goal.root = goal.byProvider.Schema
 	}
@@ -86,7 +86,7 @@ func (p *planner) whyNotAdopted(result *scan.Result, found *stray.Stray, stack i
 	switch {
 	case result.Risk != "" && !p.KeepRisky:
 		return "it is risky (" + result.Risk + "): remove it, or adopt it with --keep-risky"
-	case result.Written != nil && result.Written.IsImported:
+	case result.Written != nil && result.Written.IsImported && found != nil && !found.IsAdoptedBy(result.Written):
 		return "the code has it as " + result.Written.Address + ", whose import block names another object"
 	case t.Code.NoImport != "":
 		return t.Code.NoImport
@@ -99,8 +99,30 @@ func (p *planner) whyNotAdopted(result *scan.Result, found *stray.Stray, stack i
 	case t.HasReader() && p.adoption.providers[stack].Schema(t.Name) == nil:
 		return "the stack's provider has no " + t.Name
 	default:
+		return p.whyRevoked(found, stack)
+	}
+}
+
+// whyRevoked is for a grant that an authoritative resource, which is yet to be applied, would take away.
+func (p *planner) whyRevoked(grant *stray.Stray, stack int) string {
+	if !grant.IsMember() {
 		return ""
 	}
+	stem, live := strings.TrimSuffix(grant.ID.Type.Name, "member"), grant.Attributes()
+	for _, instance := range p.stacks[stack].Code.Instances {
+		kind, _ := strings.CutPrefix(instance.Type, stem)
+		if instance.StoredAs != "" || instance.IsData || kind != "binding" && kind != "policy" {
+			continue
+		}
+		asMember := instance.Arguments.With("member", live.Get("member"))
+		if kind == "policy" {
+			asMember = asMember.With("role", live.Get("role")).With("condition", live.Get("condition"))
+		}
+		if value.Equal(p.adoption.finders[stack].Recognize(grant.ID.Type.Name, asMember, instance.Provider()), live) {
+			return instance.Address + " decides who has that role, and is yet to be applied"
+		}
+	}
+	return ""
 }
 
 // linkAndName ties each goal to those of its parent and of what it refers to, and names the block that it may get.
@@ -119,7 +141,7 @@ func (a *adoption) linkAndName(stacks []Stack) {
 		for address := range stacks[stack].Inputs.Config.Root().Blocks {
 			taken[address] = true
 		}
-		for address := range stacks[stack].State.Objects {
+		for _, address := range slices.AppendSeq(stacks[stack].Code.Vacated(), maps.Keys(stacks[stack].State.Objects)) {
 			block, _, _ := strings.Cut(address, "[")
 			taken[block] = true
 		}
@@ -156,7 +178,7 @@ func (a *adoption) welcomes(trial proof.Trial, change proof.Change) bool {
 		return change.Before == nil && !trial.Before.Stack(change.Stack).HasModuleOf(change.Address())
 	}
 	goal := a.goals[a.finders[change.Stack].Of(change.After)]
-	if goal == nil || goal.stack != change.Stack || goal.isWritten || goal.isBarred[blockOf(change.Address())] {
+	if goal == nil || goal.stack != change.Stack || goal.isBarred[blockOf(change.Address())] {
 		return false
 	}
 	isOnlyOne := len(a.in(trial.After, goal.stack)[goal.Stray]) == 1

@@ -74,6 +74,11 @@ func TestWhatMustStayIsNotDropped(t *testing.T) {
 			"main.tf": calls("orders") +
 				strings.Replace(calls("returns"), "\n}", "\n  depends_on = [module.orders_topic]\n}", 1),
 		}).without(0),
+		"still used by check.c": topics(byKey, files{
+			"main.tf": set +
+				"check \"c\" {\n  assert {\n    condition = google_pubsub_topic.all[\"orders\"].name != \"\"\n" +
+				"    error_message = \"no\"\n  }\n}\n",
+		}).without(0),
 		"shared with the environment of dev.tfvars": shared,
 	} {
 		t.Run(reason, func(t *testing.T) { s.wantLeft(t, reason) })

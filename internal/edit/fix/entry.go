@@ -131,6 +131,13 @@ func (s source) spellLike(v value.Value, models []element) string {
 	}
 	model := models[len(models)-1]
 	at := spanOf(model.value.Range())
+	if _, isList := model.value.(*hclsyntax.TupleConsExpr); isList && v.Kind() == value.Object {
+		var items []value.Value // whose keys were only labels
+		for _, member := range v.Members() {
+			items = append(items, member.Value)
+		}
+		v = value.NewList(items...)
+	}
 	switch {
 	case v.Kind() == value.Unknown:
 		return strings.ReplaceAll(s.text[at.start:at.end], "\n"+s.indentAt(model.start), "\n")

@@ -60,14 +60,18 @@ func (g *adopting) familiesIn(code *eval.Evaluation) []*eval.Family {
 	return families
 }
 
-// isOwnChoice reports whether a value that the cloud could have chosen is not what it chose for all the others.
+// isOwnChoice reports whether a value that the cloud could have chosen is not what it chose for all the others
+// that left it the choice.
 func isOwnChoice(family *eval.Family, field *schema.Field, v value.Value) bool {
-	if !field.Computed || field.Shape != schema.Scalar || field.IsBlock() {
+	if !field.Computed || family.Size == 0 {
 		return false
 	}
 	chosen := family.ChosenByTheCloud(field.Name)
+	if field.IsBlock() {
+		return !slices.ContainsFunc(chosen, func(other value.Value) bool { return !other.IsEmpty() })
+	}
 	isOther := func(other value.Value) bool { return !value.Equal(other, chosen[0]) }
-	return len(chosen) > 0 && isOther(v) && !slices.ContainsFunc(chosen, isOther)
+	return len(chosen) == 0 || isOther(v) && !slices.ContainsFunc(chosen, isOther)
 }
 
 // key is for an entry whose key is only a label.
@@ -149,6 +153,8 @@ func entriesFor(growth eval.Growth, fuller []eval.Growth) []value.Value {
 	switch {
 	case !growth.IsNewElement && growth.Calls == nil:
 		return []value.Value{least, full}
+	case least.Kind() == value.String && isAmongLists(growth):
+		return nil
 	case least.Kind() != value.Object && hasObjects, least.Kind() == value.Object && len(neighbours) > 0 && !hasObjects:
 		return nil
 	case least.Kind() != value.Object || len(neighbours) == 0:
@@ -174,6 +180,13 @@ func entriesFor(growth eval.Growth, fuller []eval.Growth) []value.Value {
 		}
 	}
 	return []value.Value{least, solved, emptied, copied, full}
+}
+
+func isAmongLists(growth eval.Growth) bool {
+	return slices.ContainsFunc(elementsOf(growth.Holder), func(e element) bool {
+		_, isList := e.value.(*hclsyntax.TupleConsExpr)
+		return isList
+	})
 }
 
 // asWritten stands in an entry for what its model has under the same key.

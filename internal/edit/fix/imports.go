@@ -40,7 +40,7 @@ func (p *planner) imports(edited *proof.Version) importFiles {
 	}
 	for _, a := range p.aims {
 		goal, isAdoption := a.goal.(*adopting)
-		if !isAdoption || a.verdict.Why != "" || goal.IsMember() {
+		if !isAdoption || a.verdict.Why != "" || goal.IsAdoptedBy(goal.instanceIn(edited)) {
 			continue
 		}
 		stack := p.stacks[goal.stack]
@@ -92,7 +92,8 @@ func (f *importFiles) add(version *proof.Version, path string, block []byte) {
 	if len(text) == 0 {
 		text = []byte(importsHeading)
 	}
-	f.files[path] = slices.Concat(text, []byte("\n"), block)
+	added := source{text: string(text)}.insert(len(text), "\n"+string(block)) // with the file's line ends
+	f.files[path] = slices.Concat(text, []byte(added[0].Text))
 }
 
 // takeOutApplied removes the blocks whose targets the states have, and the file once it has no other.
