@@ -153,7 +153,7 @@ func (a *app) explainFix(fixed *run.Fixed, f *fixFlags) {
 		a.tell("Removed %s that had been applied.", terminal.Plural(fixed.AppliedImports, "import block"))
 	}
 	if fixed.Accepted > 0 {
-		a.tell("Left out %s. To edit for one, name it with --only.", terminal.Plural(fixed.Accepted, "accepted finding"))
+		a.tell("Left out %s: --only would take one in.", terminal.Plural(fixed.Accepted, "accepted finding"))
 	}
 	if fixed.SomeAreMissing {
 		a.tell("Some resources are missing. `terraform apply` creates them, and `driftscan report` names them.")
