@@ -46,7 +46,7 @@ func (p *planner) addDropping(stack int, result *scan.Result, parent *dropping) 
 	isChosen := p.Wants(result) || parent != nil && parent.staysFor == ""
 	switch {
 	case !isChosen:
-		goal.staysFor = "--only leaves it out"
+		goal.staysFor = "it was not chosen, or is accepted"
 		return goal
 	case written == nil:
 		goal.staysFor = "the instances of its block could not be evaluated"

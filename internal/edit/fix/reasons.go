@@ -26,7 +26,7 @@ func (r *drifted) whyNot(m diverge.Mismatch) string {
 	result, name := r.Result, m.Path.EntryName()
 	switch {
 	case !r.options.Wants(result):
-		return "--only leaves it out"
+		return "it was not chosen, or is accepted"
 	case result.Code.IsRenamed:
 		return "the code names another resource than the state has"
 	case result.Secrecy().Holds(m.Field, name, m.Got) || result.Secrecy().Holds(m.Field, name, m.Want):
