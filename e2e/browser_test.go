@@ -23,7 +23,7 @@ type browser struct {
 	ctx context.Context
 }
 
-func (w *world) open(name string) browser {
+func (w *world) openPage() browser {
 	chromium, err := exec.LookPath("chromium")
 	if err != nil {
 		w.Fatal("make e2e needs chromium on PATH: on Debian, apt-get install chromium")
@@ -43,7 +43,7 @@ func (w *world) open(name string) browser {
 	ctx, closePage := chromedp.NewContext(ctx)
 	w.Cleanup(func() { closePage(); stopBrowser(); stopWaiting() })
 	b := browser{w, ctx}
-	b.do(chromedp.Navigate("file://" + w.path(name)))
+	b.do(chromedp.Navigate("file://" + w.path("report.html")))
 	return b
 }
 

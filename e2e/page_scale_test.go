@@ -77,7 +77,7 @@ func (w *world) openReport(r *findings.Report) browser {
 	var page strings.Builder
 	check(must(report.FormatNamed("html")).Write(&page, r, report.Options{}))
 	w.write("report.html", page.String())
-	return w.open("report.html")
+	return w.openPage()
 }
 
 func TestThePageOfAWholeOrganization(t *testing.T) {
@@ -163,7 +163,7 @@ func TestThePageAtTenThousandResourcesByKeyboard(t *testing.T) {
 		}
 	})
 	w.driftscan(2, flags...)
-	b := w.open("report.html")
+	b := w.openPage()
 	b.want(countText, "9991 of 10000")
 	b.want(countOf(".resource"), "[100]")
 	b.want(`document.title + document.images.length`, "· driftscan0")

@@ -23,7 +23,7 @@ const (
 func TestThePageInLightAndDark(t *testing.T) {
 	w := newWorld(t, everydayCloud)
 	w.driftscan(0, "demo", "--output=html=report.html")
-	b := w.open("report.html")
+	b := w.openPage()
 	b.want("document.title", "Drift: 2 changed, 1 missing, 2 unmanaged; 3 in sync. Risky: 2. · driftscan")
 	b.want(countText, "5 of 8")
 	b.want(headings, "Risky (2),Stack shop:dev (1),Stack shop:prod (1),Unmanaged (1).")
@@ -77,7 +77,7 @@ func theMorningAfter(t *testing.T) browser {
 	w.replace("shop/env/prod.tfvars", `"orders",`, `"orders", "returns",`)
 	w.replace("modules/shop/main.tf", "uniform_bucket_level_access = true", "uniform_bucket_level_access = false")
 	w.driftscan(2, "report", "--all", "--config=.", "--baseline=known.json", "--output=html=report.html")
-	return w.open("report.html")
+	return w.openPage()
 }
 
 func TestThePageOfALiveScan(t *testing.T) {
@@ -115,7 +115,7 @@ func TestThePageSaysWhatIsNewAndWhose(t *testing.T) {
 	w.write("CODEOWNERS", "/network/ @lantern/network\n/shop/ @lantern/shop\n")
 	flags := []string{"report", "--all", "--config=.", "--history=history.json", "--output=html=report.html"}
 	w.driftscan(2, flags...)
-	b := w.open("report.html")
+	b := w.openPage()
 	b.want(textOf("#news"), "what is new is not known")
 
 	w.cloud.Update(func(c *fakegcp.Cloud) {

@@ -26,7 +26,8 @@ func closingLists(r *findings.Report) []list {
 	b := r.Baseline
 	if b != nil {
 		const absorbed = "Absorbed into state: the state took the live value, and the cloud is as it was"
-		lists = append(lists, list{"Mended since the baseline", vanished(b.Mended)}, list{absorbed, vanished(b.Absorbed)})
+		lists = append(lists,
+			list{"Mended since the baseline", vanished(b.Mended)}, list{absorbed, vanished(b.Absorbed)})
 	}
 	lists = append(lists, list{"Stacks", pairings(r)})
 	lists = append(lists, list{"Not checked", uncheckedDetails(r)})

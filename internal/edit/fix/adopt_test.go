@@ -116,7 +116,8 @@ func TestAnObjectJoinsItsFamily(t *testing.T) {
 			topics(topicType+`.all["%s"]`,
 				one(local("{\n    returns = {\n      keep = null\n      id   = \"returns\"\n    }\n\n"+
 					"    orders = {\n      id = \"orders\"\n    }\n  }")+
-					forEach("local.topics", strings.Replace(retained, "each.key", "each.value.id", 1))), newTopic("600s")),
+					forEach("local.topics", strings.Replace(retained, "each.key", "each.value.id", 1))),
+				newTopic("600s")),
 			"main.tf", "\"orders\"\n    }\n",
 			"\"orders\"\n    }\n\n    refunds = {\n      keep = \"600s\"\n      id   = \"refunds\"\n    }\n",
 		},
