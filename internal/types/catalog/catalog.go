@@ -97,7 +97,12 @@ func (c *Catalog) Defaults() *Catalog {
 
 // NeedsAll reports whether a type has a reader, but is left out because it is not a default one.
 func (c *Catalog) NeedsAll(name string) bool {
-	return c.whole != nil && c.byName[name] == nil && c.whole.Find(name) != nil
+	if c.whole == nil || c.byName[name] != nil || c.whole.Find(name) == nil {
+		return false
+	}
+	// The provider read such a type before it had a reader, and a run that relied on that must still check it.
+	isLeftToProvider := c.whole.Find(name).Optional && c.takesUndefined != nil && c.takesUndefined(name)
+	return !isLeftToProvider
 }
 
 // Types returns the types that can be checked, parents first.
