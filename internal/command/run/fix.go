@@ -134,7 +134,7 @@ func (s *session) importToAdopt(ctx context.Context, f *Fixer) {
 func (f *Fixer) Plan(ctx context.Context, takes func(*scan.Result) bool) (*Fixed, error) {
 	options := f.options.Options
 	if takes != nil {
-		options.Takes = takes
+		options.Takes, options.IsByChoice = takes, true
 	}
 	outcome, err := fix.Plan(ctx, f.stacks, options)
 	if err != nil {

@@ -357,3 +357,13 @@ func TestAGrantIsNotTakenForWhatMayBeAnother(t *testing.T) {
 		grants(ada+code, "ada", "roles/run.viewer", bob).wantLeft(t, "decides who has that role")
 	})
 }
+
+func TestWhatAnotherStateMayHaveIsAdoptedOnlyByName(t *testing.T) {
+	labelled := deployed{topicType, `{"name": "refunds", "labels": {"goog-terraform-provisioned": "true"}}`, ""}
+	s := topics(byKey, files{"main.tf": forEach(`toset(["orders", "returns"])`, "  name = each.key\n")}, labelled)
+	s.wantLeft(t, "a state that was not given may have it")
+	s.options.Only = []string{"projects/shop-prod/topics/refunds"}
+	if outcome, _ := s.fix(t); len(outcome.Kept) != 1 {
+		t.Errorf("with --only, these are left: %+v", outcome.Left)
+	}
+}

@@ -92,7 +92,7 @@ func (p *planner) whyNotAdopted(result *scan.Result, found *stray.Stray, stack i
 		return t.Code.NoImport
 	case found == nil || found.Attributes == nil:
 		return cmp.Or(p.WhyNotImported[result.Result], "its settings could not be read")
-	case result.MayBeInAnotherState && result.Written == nil && len(p.Only) == 0 && p.Takes == nil:
+	case result.MayBeInAnotherState && result.Written == nil && len(p.Only) == 0 && !p.IsByChoice:
 		return "Terraform made it, so a state that was not given may have it: if none has, name it with --only"
 	case stack < 0:
 		return cmp.Or(result.WhyNoAdopter, "its stack was not chosen")

@@ -35,6 +35,8 @@ type Options struct {
 	KeepRisky, Adopt, DropMissing bool
 	// Takes, if set, narrows the findings further.
 	Takes func(*scan.Result) bool
+	// IsByChoice is set if a person picks each finding, as Only does.
+	IsByChoice bool
 	// Unmanaged are the results to adopt, and Strays has their values.
 	Unmanaged []*scan.Result
 	Strays    *stray.Index
