@@ -130,3 +130,6 @@ func sameButForProjectNumber(d Difference) bool {
 		return ok && d.Projects.Same(id, number)
 	})(d)
 }
+
+// AreLinksToSame is SameLink for two texts of which either may be no link at all.
+func AreLinksToSame(a, b string) bool { return IsLink(a) && IsLink(b) && SameLink(a, b) }

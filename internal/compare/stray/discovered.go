@@ -72,7 +72,7 @@ func isSame(field *schema.Field, written, live value.Value) bool {
 	case !written.IsWhollyKnown():
 		return false
 	case a != "":
-		return a == b || normalize.IsLink(a) && normalize.IsLink(b) && normalize.SameLink(a, b)
+		return a == b || normalize.AreLinksToSame(a, b)
 	case field.Shape == schema.Set:
 		return value.Equal(written.Sorted(), live.Sorted())
 	default:

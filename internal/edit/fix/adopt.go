@@ -145,7 +145,7 @@ func (g *adopting) Propose(version *proof.Version) []proof.Proposal {
 func (g *adopting) proposeValues(version *proof.Version) []proof.Proposal {
 	instance := g.instanceIn(version)
 	r := g.against(instance, version.Stack(g.stack))
-	g.lastTried = blockOf(instance.Address)
+	g.lastTried = tfstate.BlockAddress(instance.Address)
 	if len(r.Code.Mismatches) == 0 {
 		return []proof.Proposal{{Refusal: refusedByProvider}}
 	}
@@ -157,15 +157,13 @@ func (g *adopting) proposeValues(version *proof.Version) []proof.Proposal {
 	return newKeeping(r, r.Code.Mismatches[0], nil).Propose(version)
 }
 
-func blockOf(address string) string { return tfstate.BlockAddress(address) }
-
 // learn first solves for all that its entry lacked, which also puts that in its neighbours' order.
 // If it is still stuck, it bars the block.
 func (g *adopting) learn(edited *proof.Version, why string) bool {
 	tried, lacked := g.lastTried, g.lacked
 	g.lastTried, g.lacked = "", nil
 	if instance := g.instanceIn(edited); instance != nil { // another's edit may have brought it
-		tried = blockOf(instance.Address)
+		tried = tfstate.BlockAddress(instance.Address)
 	}
 	switch {
 	case len(lacked) > 0 && g.needed == nil:

@@ -13,6 +13,7 @@ import (
 	"driftscan/internal/compare/stray"
 	"driftscan/internal/edit/proof"
 	"driftscan/internal/hclgen"
+	"driftscan/internal/state/tfstate"
 	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/schema"
 )
@@ -178,7 +179,7 @@ func (a *adoption) welcomes(trial proof.Trial, change proof.Change) bool {
 		return change.Before == nil && !trial.Before.Stack(change.Stack).HasModuleOf(change.Address())
 	}
 	goal := a.goals[a.finders[change.Stack].Of(change.After)]
-	if goal == nil || goal.stack != change.Stack || goal.isBarred[blockOf(change.Address())] {
+	if goal == nil || goal.stack != change.Stack || goal.isBarred[tfstate.BlockAddress(change.Address())] {
 		return false
 	}
 	isOnlyOne := len(a.in(trial.After, goal.stack)[goal.Stray]) == 1

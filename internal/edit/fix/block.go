@@ -122,7 +122,7 @@ func (g *adopting) referrer(at eval.Origin) func(candidate, text string) string 
 		var found []string
 		for _, referent := range at.Referents(typeName) {
 			has, project := referent.Attributes.Get(attribute).Text(), referent.Attributes.Get("project").Text()
-			isLinked := normalize.IsLink(has) && normalize.IsLink(text) && normalize.SameLink(has, text)
+			isLinked := normalize.AreLinksToSame(has, text)
 			isInReach := strings.ContainsAny(text, "/@") || project == "" || project == g.ID.Project()
 			if typeName != g.ID.Type.Name && (has == text && isInReach || isLinked) {
 				found = append(found, referent.Address+"."+attribute)

@@ -13,6 +13,7 @@ import (
 	"driftscan/internal/code/eval"
 	"driftscan/internal/edit/proof"
 	"driftscan/internal/hclgen"
+	"driftscan/internal/state/tfstate"
 	"driftscan/internal/types/schema"
 )
 
@@ -50,7 +51,7 @@ func (g *adopting) familiesIn(code *eval.Evaluation) []*eval.Family {
 			compared := g.against(family.Supposed, code).Code
 			fits, fixed[family] = len(compared.Mismatches) == 0, compared.Known
 		}
-		if fits && !g.isBarred[blockOf(family.Supposed.Address)] {
+		if fits && !g.isBarred[tfstate.BlockAddress(family.Supposed.Address)] {
 			families = append(families, family)
 		}
 	}

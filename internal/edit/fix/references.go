@@ -32,7 +32,7 @@ func (p *proposer) speller(at eval.Origin) speller {
 			typeName, attribute, _ := strings.Cut(target, ".")
 			for _, referent := range at.Referents(typeName) {
 				has := referent.Attributes.Get(attribute).Text()
-				isIt := has == text || normalize.IsLink(has) && normalize.IsLink(text) && normalize.SameLink(has, text)
+				isIt := has == text || normalize.AreLinksToSame(has, text)
 				if isIt && typeName != p.t.Name {
 					return referent.Address + "." + attribute
 				}
