@@ -21,7 +21,6 @@ func TestGeneratedPartsAreCurrent(t *testing.T) {
 		{"types.md", "grants", grantIndex()},
 		{"types.md", "never-compared", neverComparedTable()},
 		{"types.md", "risks", riskTable()},
-		{"types.md", "rules", ruleList()},
 		{"discover.md", "discover-coverage", discoverCoverage()},
 		{"ci.md", "required-apis", requiredAPIs()},
 		{"../examples/iam/main.tf", "permissions", roleLists()},

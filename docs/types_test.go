@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"driftscan/internal/live/flatten"
-	"driftscan/internal/normalize"
 	"driftscan/internal/types/assettypes"
 	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/permissions"
@@ -192,21 +191,6 @@ func riskTable() string {
 		}
 	}
 	return header("Types", "Risk", "At") + risks.rows()
-}
-
-// ruleList has each rule once, by the name that --explain gives it.
-func ruleList() string {
-	reasons := map[string][]string{}
-	for _, t := range ownTypes() {
-		for _, rule := range slices.Concat(normalize.Common, t.Rules) {
-			reasons[rule.Name] = append(reasons[rule.Name], without([]string{rule.Why}, reasons[rule.Name])...)
-		}
-	}
-	var list string
-	for _, name := range slices.Sorted(maps.Keys(reasons)) {
-		list += "- " + code(name) + ": " + strings.Join(reasons[name], " ") + "\n"
-	}
-	return list
 }
 
 func defaultAccess() []permissions.API { return permissions.For(services.All().Defaults().Types()) }

@@ -43,7 +43,7 @@ type Difference struct {
 // Rule hides one kind of difference.
 type Rule struct {
 	Name string
-	// Why is a sentence for the manual.
+	// Why is a sentence that --explain shows.
 	Why string
 	// Paths are dotted, and cover what lies under them. None covers everything.
 	Paths []string

@@ -29,9 +29,12 @@ func closingLists(r *findings.Report) []list {
 		lists = append(lists,
 			list{"Mended since the baseline", vanished(b.Mended)}, list{absorbed, vanished(b.Absorbed)})
 	}
-	lists = append(lists, list{"Stacks", pairings(r)})
-	lists = append(lists, list{"Not checked", uncheckedDetails(r)})
-	lists = append(lists, list{"Unchecked, and failing the run", failingUnchecked(r)})
+	lists = append(lists,
+		list{"Stacks", pairings(r)},
+		list{"Rules that suppressed a difference", reasonsOfRules(r)},
+		list{"Not checked", uncheckedDetails(r)},
+		list{"Unchecked, and failing the run", failingUnchecked(r)},
+	)
 	return slices.DeleteFunc(lists, func(l list) bool { return len(l.Items) == 0 })
 }
 
@@ -45,6 +48,19 @@ func pairings(r *findings.Report) []string {
 		}
 	}
 	return lines
+}
+
+// reasonsOfRules gives each once, with --explain.
+func reasonsOfRules(r *findings.Report) []string {
+	lines := map[string]bool{}
+	for i := range r.Resources {
+		for _, hidden := range r.Resources[i].Suppressed {
+			if hidden.Why != "" {
+				lines[hidden.Rule+": "+hidden.Why] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(lines))
 }
 
 func vanished(entries []findings.Vanished) []string {

@@ -47,7 +47,7 @@ func (c *comparison) hiddenByRule(field *schema.Field, values normalize.Pair) bo
 	if rule == nil {
 		return false
 	}
-	c.suppress(rule.Name, field, values)
+	c.suppress(rule.Name, rule.Why, field, values)
 	c.noteDoubtedProjects()
 	text := rule.NoteOn(difference)
 	if text != "" {
@@ -83,12 +83,12 @@ func (c *comparison) ignoreRule() string {
 
 func (c *comparison) excuse(rule string, field *schema.Field, values normalize.Pair) {
 	c.Excused = append(c.Excused, slices.Clone(c.path))
-	c.suppress(rule, field, values)
+	c.suppress(rule, "", field, values)
 }
 
-func (c *comparison) suppress(rule string, field *schema.Field, values normalize.Pair) {
+func (c *comparison) suppress(rule, why string, field *schema.Field, values normalize.Pair) {
 	if c.options.Explain && field.Settable() {
-		c.Suppressed = append(c.Suppressed, Suppression{Difference: c.here(field, values), Rule: rule})
+		c.Suppressed = append(c.Suppressed, Suppression{Difference: c.here(field, values), Rule: rule, Why: why})
 	}
 }
 

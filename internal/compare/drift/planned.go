@@ -78,7 +78,7 @@ func (c *comparison) hiddenByPlan(field *schema.Field, values normalize.Pair) bo
 	if c.planned.all || slices.ContainsFunc(c.planned.changes, isAbout) {
 		return false
 	}
-	c.suppress("not-planned-by-provider", field, values)
+	c.suppress("not-planned-by-provider", "The provider would plan no change for it.", field, values)
 	return true
 }
 

@@ -150,7 +150,8 @@ type Change struct {
 // Suppression is a difference that a rule hid.
 type Suppression struct {
 	Difference
-	Rule string
+	// Why is empty for the user's own rules.
+	Rule, Why string
 }
 
 // Note is worth knowing, but is no drift.

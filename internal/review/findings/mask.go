@@ -42,7 +42,8 @@ func Of(result *drift.Result) Resource {
 		})
 	}
 	for _, hidden := range result.Suppressed {
-		r.Suppressed = append(r.Suppressed, Suppression{Values: Show(result, hidden.Difference), Rule: hidden.Rule})
+		values := Show(result, hidden.Difference)
+		r.Suppressed = append(r.Suppressed, Suppression{Values: values, Rule: hidden.Rule, Why: hidden.Why})
 	}
 	for _, note := range result.Notes {
 		r.Notes = append(r.Notes, masker{result}.note(note))

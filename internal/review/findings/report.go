@@ -393,6 +393,8 @@ type Change struct {
 type Suppression struct {
 	Values
 	Rule string `json:"rule"`
+	// Why is left out for the user's own rules.
+	Why string `json:"why,omitempty"`
 }
 
 // IsRisky reports whether the resource, or a change of it that nothing excuses, has a risk.
