@@ -24,6 +24,15 @@ func Plural(count int, noun string) string {
 	return fmt.Sprintf("%d %ss", count, noun)
 }
 
+// SomeOf joins the first few of some names, and counts the rest. That keeps a message to a line or two.
+func SomeOf(names []string) string {
+	const mostNamed = 12
+	if len(names) <= mostNamed {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:mostNamed], ", "), len(names)-mostNamed)
+}
+
 // CommandLine returns a program and its arguments as a shell takes them.
 func CommandLine(program string, args []string) string {
 	words := []string{program}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftscan/internal/base/terminal"
 	"driftscan/internal/code/tfconfig"
 	"driftscan/internal/state/backend"
 	"driftscan/internal/state/tfstate"
@@ -215,7 +216,7 @@ func (s *Set) choose(names []string) error {
 		isInFolder := func(u Unread) bool { return strings.HasPrefix(name+":", filepath.ToSlash(u.Folder)+":") }
 		isCalled := func(stack *Stack) bool { return stack.IsCalled(name) }
 		if !slices.ContainsFunc(all, isCalled) && !slices.ContainsFunc(s.Unread, isInFolder) {
-			problems = append(problems, fmt.Errorf("--stack: there is no %s: give one of %s", name, SomeOf(known)))
+			problems = append(problems, fmt.Errorf("--stack: there is no %s: give one of %s", name, terminal.SomeOf(known)))
 		}
 	}
 	isOther := func(stack *Stack) bool { return !slices.ContainsFunc(names, stack.IsCalled) }
@@ -235,7 +236,7 @@ func (m RootModules) warnOfGaps(set Set) {
 		}
 	}
 	if len(stateless) > 0 {
-		m.Warn("no state was found for the code in " + SomeOf(stateless))
+		m.Warn("no state was found for the code in " + terminal.SomeOf(stateless))
 	}
 	for _, s := range set.Stacks {
 		if s.Config != nil && len(s.Config.NotInstalled) > 0 && !slices.Contains(commands, s.CLI.Install()) {
@@ -245,15 +246,6 @@ func (m RootModules) warnOfGaps(set Set) {
 	if len(commands) > 0 {
 		uninstalled = slices.Compact(slices.Sorted(slices.Values(uninstalled)))
 		const warning = "some modules are not installed, so their code is not compared (%s): run `%s`"
-		m.Warn(fmt.Sprintf(warning, SomeOf(uninstalled), strings.Join(commands, " && ")))
+		m.Warn(fmt.Sprintf(warning, terminal.SomeOf(uninstalled), strings.Join(commands, " && ")))
 	}
-}
-
-// SomeOf joins the first few of some names, and counts the rest.
-func SomeOf(names []string) string {
-	const mostListed = 10
-	if len(names) <= mostListed {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:mostListed], ", "), len(names)-mostListed)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftscan/internal/base/terminal"
 	"driftscan/internal/base/value"
 	"driftscan/internal/code/stack"
 	"driftscan/internal/live/gcp"
@@ -32,10 +33,10 @@ func identityWarnings(stacks stack.Set, env gcp.Env) []string {
 		}
 	}
 	var warnings []string
-	for setting := range setBy {
+	for setting, names := range setBy {
 		const warning = "the provider block of %s sets %s, " +
 			"which is not taken from code that a pull request can change: to read as Terraform does, set %s"
-		warnings = append(warnings, fmt.Sprintf(warning, stack.SomeOf(setBy[setting]), setting.name, setting.variable))
+		warnings = append(warnings, fmt.Sprintf(warning, terminal.SomeOf(names), setting.name, setting.variable))
 	}
 	slices.Sort(warnings)
 	return warnings

@@ -1,12 +1,12 @@
 package scan
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"driftscan/internal/base/resource"
 	"driftscan/internal/base/secret"
+	"driftscan/internal/base/terminal"
 	"driftscan/internal/readers"
 	"driftscan/internal/types/catalog"
 )
@@ -65,12 +65,13 @@ func mergedError(project string, gaps []readers.Gap) Error {
 	apis, locations, resources, types = distinct(apis), distinct(locations), distinct(resources), distinct(types)
 
 	where := append([]string{resource.Describe(project)}, apis...)
-	if len(apis) == 0 && len(types) <= mostNamed {
+	const mostTypes = 8
+	if len(apis) == 0 && len(types) <= mostTypes {
 		where = append(where, types...)
 	}
 	merged := Error{Project: catalog.ID{Container: project}.Project(), Message: strings.Join(where, ", ")}
 	if len(resources) > 0 {
-		merged.Message += ", " + someOf(resources)
+		merged.Message += ", " + terminal.SomeOf(resources)
 	} else if len(locations) > 0 {
 		merged.Message += " in " + strings.Join(locations, ", ")
 	}
@@ -82,16 +83,6 @@ func mergedError(project string, gaps []readers.Gap) Error {
 		merged.Type = types[0]
 	}
 	return merged
-}
-
-// mostNamed keeps an error to a line or two.
-const mostNamed = 8
-
-func someOf(names []string) string {
-	if len(names) <= mostNamed {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:mostNamed], ", "), len(names)-mostNamed)
 }
 
 // distinct returns the texts that are not empty, sorted, each once.

@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"driftscan/internal/base/terminal"
 	"driftscan/internal/base/textio"
 	"driftscan/internal/base/value"
 	"driftscan/internal/compare/drift"
@@ -123,16 +124,11 @@ func (b *Baseline) Predates(typesRead []string) string {
 		}
 		return slices.Contains(b.typesRead, name)
 	})
-	const mostNamed = 12
 	if len(unseen) == 0 {
 		return ""
 	}
-	names := strings.Join(unseen[:min(len(unseen), mostNamed)], ", ")
-	if len(unseen) > mostNamed {
-		names += fmt.Sprintf(" and %d more", len(unseen)-mostNamed)
-	}
-	return "the baseline is from before these types were read, so all their findings are new: " + names +
-		". Read those findings once, and write the baseline again"
+	return "the baseline is from before these types were read, so all their findings are new: " +
+		terminal.SomeOf(unseen) + ". Read those findings once, and write the baseline again"
 }
 
 // typeOf returns nil for a type that this scan cannot have a finding of.
