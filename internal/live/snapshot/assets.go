@@ -29,9 +29,13 @@ func (s *Store) add(envelope value.Value, where place, read time.Time) {
 	if asset.Type == "" {
 		s.malformed(where, "", "it has no asset type")
 	}
-	if s.needing[asset.Type] == nil || !isItem {
-		return
+	if isItem && s.needing[asset.Type] != nil {
+		s.addContents(asset, envelope, isWorldwide, where, read)
 	}
+}
+
+// addContents keeps the resource and the policy of an asset that some type needs.
+func (s *Store) addContents(asset catalog.Asset, envelope value.Value, isWorldwide bool, where place, read time.Time) {
 	keep := func(content string, data []byte) {
 		s.entry(assetName{asset.Type, asset.Name, content}, isWorldwide).take(assetCopy{
 			data:    slices.Clone(data),
@@ -40,7 +44,9 @@ func (s *Store) add(envelope value.Value, where place, read time.Time) {
 		}, where)
 	}
 	if envelope.Get("deleted").True() {
-		keep(resourceContent, nil)
+		if s.isWellNamed(asset) {
+			keep(resourceContent, nil)
+		}
 		return
 	}
 	hasBody := envelope.Get("resource").Exists() || !asset.Policy.Exists()
@@ -127,7 +133,10 @@ func (s *Store) isAboveProjects(asset catalog.Asset) bool {
 // isWellNamed also takes the names of objects that share a collection with ours, but are of another type.
 func (s *Store) isWellNamed(asset catalog.Asset) bool {
 	types := s.types.TypesOfAsset(asset.Type)
-	return len(types) == 0 || slices.ContainsFunc(types, func(t *catalog.Type) bool {
+	if len(types) == 0 { // a type only draws on it
+		return resource.Project(asset.Name) != ""
+	}
+	return slices.ContainsFunc(types, func(t *catalog.Type) bool {
 		_, fits := t.ParseID(asset.Name)
 		sharesCollection := t.Source.Collection != nil && t.Source.Collection.Holds(asset.Name)
 		return fits || sharesCollection

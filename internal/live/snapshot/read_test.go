@@ -109,3 +109,18 @@ func FuzzLoad(f *testing.F) {
 func unpack(inventory *readers.Inventory) *readers.Contents {
 	return readers.Unpack(servicestest.Catalog, inventory, readers.Request{Types: servicestest.Catalog.Types()})
 }
+
+func TestAnAssetInNoProjectCoversNone(t *testing.T) {
+	const nowhere = `{"name": "//compute.googleapis.com/zones/r-a1-b/instanceGroupManagers/m",
+		"asset_type": "compute.googleapis.com/InstanceGroupManager", "resource": {"data": {"name": "m"}}}`
+	const deleted = `{"name": "x", "asset_type": "compute.googleapis.com/Router", "deleted": true}`
+	store, _, err := inventoryOf(cluster + "\n" + oneLine(nowhere) + "\n" + deleted)
+	if err != nil {
+		t.Fatal(err)
+	}
+	other := store.Read(t.Context(), readers.Request{Project: "other", Types: servicestest.Catalog.Types()})
+	id := catalog.ID{Type: servicestest.Cluster, Container: "other", Location: "r-a1", Name: "c"}
+	if other.Exists || other.GapAt(id) == nil || !slices.Equal(store.Projects(), []string{"p"}) {
+		t.Errorf("a cluster of another project is proven absent, or the store has the projects %q", store.Projects())
+	}
+}
