@@ -53,6 +53,14 @@ func TestEveryFormOfAResourceGivesOneID(t *testing.T) {
 			},
 		},
 		{
+			typeName: "google_service_account",
+			path:     "projects/example.com:p/serviceAccounts/ci@p.example.com.iam.gserviceaccount.com",
+			states: []string{
+				`{"project": "example.com:p", "account_id": "ci"}`,
+				`{"id": "projects/-/serviceAccounts/ci@p.example.com.iam.gserviceaccount.com"}`,
+			},
+		},
+		{
 			typeName: "google_compute_router_nat",
 			path:     "projects/p/regions/us-east1/routers/edge/out",
 			states: []string{

@@ -91,7 +91,11 @@ func projectFromEmail(id catalog.ID, _ value.Value) catalog.ID {
 	case "developer.gserviceaccount.com":
 		id.Container = strings.TrimSuffix(name, "-compute")
 	default:
-		id.Container = strings.TrimSuffix(domain, customDomain)
+		host, isCustom := strings.CutSuffix(domain, customDomain)
+		id.Container = host
+		if project, scope, isScoped := strings.Cut(host, "."); isCustom && isScoped {
+			id.Container = scope + ":" + project
+		}
 	}
 	return id
 }
