@@ -1,7 +1,6 @@
 package compute
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -42,7 +41,7 @@ var instanceRules = []normalize.Rule{
 		Name:  "scope-alias",
 		Why:   "A scope may be given by the short name that `gcloud` has for it.",
 		Paths: []string{"service_account.scopes"},
-		Hides: normalize.EachString(func(a, b string) bool { return scopeName(a) == scopeName(b) }),
+		Hides: normalize.EachString(func(a, b string) bool { return ScopeURL(a) == ScopeURL(b) }),
 		Examples: []normalize.Example{{
 			State:  `["storage-ro"]`,
 			Hidden: `["https://www.googleapis.com/auth/devstorage.read_only"]`,
@@ -141,22 +140,6 @@ func isOfFamily(image, family string) bool {
 		return !slices.Contains(words, word) && !hasOtherSpelling
 	}
 	return strings.Contains(image, family) || !slices.ContainsFunc(strings.Split(family, "-"), isLacking)
-}
-
-// scopeAliases has the short names that are not the end of their scope's address.
-var scopeAliases = map[string]string{
-	"cloud-source-repos": "source.full_control", "cloud-source-repos-ro": "source.read_only",
-	"compute-ro": "compute.readonly", "compute-rw": "compute",
-	"logging-write": "logging.write", "monitoring-read": "monitoring.read", "monitoring-write": "monitoring.write",
-	"service-control": "servicecontrol", "service-management": "service.management.readonly",
-	"sql": "sqlservice", "sql-admin": "sqlservice.admin",
-	"storage-full": "devstorage.full_control", "storage-ro": "devstorage.read_only",
-	"storage-rw": "devstorage.read_write", "trace": "trace.append", "userinfo-email": "userinfo.email",
-	"useraccounts-ro": "cloud.useraccounts.readonly", "useraccounts-rw": "cloud.useraccounts",
-}
-
-func scopeName(scope string) string {
-	return cmp.Or(scopeAliases[scope], strings.TrimPrefix(scope, "https://www.googleapis.com/auth/"))
 }
 
 // signInKeys are the entries of the metadata to which gcloud and the console add a key as someone signs in.

@@ -176,4 +176,7 @@ func tidySubnetwork(d *catalog.Draft) {
 	d.DropIf("private_ipv6_google_access", "DISABLE_GOOGLE_ACCESS")
 }
 
-func isOwnRange(item value.Value) bool { return !gkeRange.MatchString(item.Get("range_name").Text()) }
+// IsRangeOfGKE reports whether a secondary range has a name that GKE gives.
+func IsRangeOfGKE(name string) bool { return gkeRange.MatchString(name) }
+
+func isOwnRange(item value.Value) bool { return !IsRangeOfGKE(item.Get("range_name").Text()) }

@@ -1,10 +1,9 @@
 package container
 
 import (
-	"regexp"
-
 	"driftscan/internal/base/value"
 	"driftscan/internal/types/catalog"
+	"driftscan/internal/types/services/compute"
 )
 
 func tidyCluster(d *catalog.Draft) {
@@ -56,8 +55,6 @@ func settleLogsAndMetrics(d *catalog.Draft) {
 	}
 }
 
-var rangeMadeByGKE = regexp.MustCompile(`^gke-.*-(pods|services)-[0-9a-f]{8}$`)
-
 func tidyClusterNetwork(d *catalog.Draft) {
 	const policy = "ip_allocation_policy"
 	if !d.At(policy).Exists() {
@@ -66,7 +63,7 @@ func tidyClusterNetwork(d *catalog.Draft) {
 	d.Drop("cluster_ipv4_cidr", "networking_mode") // the policy implies both
 	// A range that GKE made goes with the cluster, so only its addresses can be asked for again.
 	pods := d.At(policy + ".cluster_secondary_range_name").Text()
-	if pods == "" || rangeMadeByGKE.MatchString(pods) {
+	if pods == "" || compute.IsRangeOfGKE(pods) {
 		d.Drop(policy+".cluster_secondary_range_name", policy+".services_secondary_range_name")
 	} else {
 		d.Drop(policy+".cluster_ipv4_cidr_block", policy+".services_ipv4_cidr_block")

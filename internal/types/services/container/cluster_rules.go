@@ -6,6 +6,7 @@ import (
 
 	"driftscan/internal/base/value"
 	"driftscan/internal/normalize"
+	"driftscan/internal/types/services/compute"
 )
 
 const (
@@ -73,8 +74,8 @@ var clusterRules = []normalize.Rule{
 		},
 		Examples: []normalize.Example{{
 			State:  `["sql"]`,
-			Hidden: `["` + scopePrefix + `monitoring.write", "` + scopePrefix + `sqlservice"]`,
-			Drift:  `["` + scopePrefix + `monitoring", "` + scopePrefix + `sqlservice"]`,
+			Hidden: `["` + compute.ScopePrefix + `monitoring.write", "` + compute.ScopePrefix + `sqlservice"]`,
+			Drift:  `["` + compute.ScopePrefix + `monitoring", "` + compute.ScopePrefix + `sqlservice"]`,
 			Around: withAutoProvisioning,
 		}},
 	},

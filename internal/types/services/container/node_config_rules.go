@@ -1,13 +1,13 @@
 package container
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"driftscan/internal/base/value"
 	"driftscan/internal/normalize"
+	"driftscan/internal/types/services/compute"
 )
 
 const (
@@ -32,8 +32,8 @@ var nodeConfigRules = []normalize.Rule{
 		Hides: sameScopes,
 		Examples: []normalize.Example{{
 			State:  `["storage-ro"]`,
-			Hidden: `["` + scopePrefix + `devstorage.read_only"]`,
-			Drift:  `["` + scopePrefix + `devstorage.read_write"]`,
+			Hidden: `["` + compute.ScopePrefix + `devstorage.read_only"]`,
+			Drift:  `["` + compute.ScopePrefix + `devstorage.read_write"]`,
 		}},
 	},
 	{
@@ -41,7 +41,7 @@ var nodeConfigRules = []normalize.Rule{
 		Why:   "GKE labels the nodes of a sandbox.",
 		Paths: []string{"node_config.labels"},
 		Hides: func(d normalize.Difference) bool {
-			return strings.HasPrefix(d.Key, "sandbox.gke.io/") && normalize.Added(d)
+			return strings.HasPrefix(d.Key, sandboxPrefix) && normalize.Added(d)
 		},
 		Examples: []normalize.Example{
 			{State: `{}`, Hidden: `{"sandbox.gke.io/runtime": "gvisor"}`, Drift: `{"runtime": "gvisor"}`},
@@ -135,32 +135,6 @@ func defaultConfidentialType(block string) normalize.Rule {
 	}
 }
 
-// scopeAliases are gcloud's short names for OAuth scopes, where they are not the URL's last part.
-var scopeAliases = map[string]string{
-	"cloud-source-repos":    "source.full_control",
-	"cloud-source-repos-ro": "source.read_only",
-	"compute-ro":            "compute.readonly",
-	"compute-rw":            "compute",
-	"logging-write":         "logging.write",
-	"monitoring-read":       "monitoring.read",
-	"monitoring-write":      "monitoring.write",
-	"service-control":       "servicecontrol",
-	"service-management":    "service.management.readonly",
-	"sql":                   "sqlservice",
-	"sql-admin":             "sqlservice.admin",
-	"storage-full":          "devstorage.full_control",
-	"storage-ro":            "devstorage.read_only",
-	"storage-rw":            "devstorage.read_write",
-	"trace":                 "trace.append",
-	"trace-append":          "trace.append",
-	"trace-ro":              "trace.readonly",
-	"useraccounts-ro":       "cloud.useraccounts.readonly",
-	"useraccounts-rw":       "cloud.useraccounts",
-	"userinfo-email":        "userinfo.email",
-}
-
-const scopePrefix = "https://www.googleapis.com/auth/"
-
 func sameScopes(d normalize.Difference) bool {
 	return slices.Equal(scopeURLs(d.Want), scopeURLs(d.Got))
 }
@@ -168,9 +142,7 @@ func sameScopes(d normalize.Difference) bool {
 func scopeURLs(scopes value.Value, more ...string) []string {
 	urls := append(scopes.Texts(), more...)
 	for i, scope := range urls {
-		if !strings.Contains(scope, "/") {
-			urls[i] = scopePrefix + cmp.Or(scopeAliases[scope], scope)
-		}
+		urls[i] = compute.ScopeURL(scope)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(urls)))
 }
