@@ -7,6 +7,7 @@ package flatten
 import (
 	"driftscan/internal/base/value"
 	"driftscan/internal/types/catalog"
+	"driftscan/internal/types/convert"
 	"driftscan/internal/types/schema"
 )
 
@@ -27,11 +28,6 @@ func Object(o catalog.Object, dialect Dialect) value.Value {
 	return readItem(Plan(o.ID.Type, dialect), o.Data, o.Data)
 }
 
-// Omitted is the value of an attribute whose API object is left out.
-var Omitted = value.NewUnknown(value.Omitted, whyOmitted)
-
-const whyOmitted = "the API does not return it, and the provider then keeps the state's value"
-
 // readItem reads one item of a block from its API object. root is the resource's, for paths that start with "/".
 func readItem(steps []Step, object, root value.Value) value.Value {
 	members := make([]value.Member, 0, min(len(steps), len(object.Members())+2))
@@ -49,7 +45,7 @@ func (s *Step) read(object, root value.Value) value.Value {
 	case s.IsIdentity || s.Never != "":
 		return value.Unread()
 	case s.KeptWithout != "" && !lookUp(s.KeptWithout, object, root).IsSet():
-		return Omitted
+		return convert.Omitted
 	}
 	found := lookUp(s.From, object, root)
 	if s.Convert != nil {

@@ -12,8 +12,11 @@ import (
 // object is the whole resource's API object.
 type Func func(found, object value.Value) value.Value
 
-// OrDefault puts a value in the place of one that is absent or empty.
-func OrDefault(fallback value.Value) Func {
+// Omitted is the value of an attribute whose API object is left out.
+var Omitted = value.NewUnknown(value.Omitted,
+	"the API does not return it, and the provider then keeps the state's value")
+
+func orDefault(fallback value.Value) Func {
 	return func(found, _ value.Value) value.Value {
 		if found.IsEmpty() {
 			return fallback
@@ -22,14 +25,14 @@ func OrDefault(fallback value.Value) Func {
 	}
 }
 
-// OrText is OrDefault for a string.
-func OrText(fallback string) Func { return OrDefault(value.NewString(fallback)) }
+// OrText puts a string in the place of what is absent or empty.
+func OrText(fallback string) Func { return orDefault(value.NewString(fallback)) }
 
-// OrNumber is OrDefault for a whole number.
-func OrNumber(fallback int64) Func { return OrDefault(value.NewInt(fallback)) }
+// OrNumber is OrText for a whole number.
+func OrNumber(fallback int64) Func { return orDefault(value.NewInt(fallback)) }
 
 // Always keeps a block although the API omits its object.
-var Always = OrDefault(value.NewObject())
+var Always = orDefault(value.NewObject())
 
 // DropIfEmpty leaves out a block in which nothing is set.
 func DropIfEmpty(found, _ value.Value) value.Value {
@@ -51,6 +54,11 @@ func OnlyIf(flag string) Func {
 
 // IsPresent makes a flag of whether the API has the field.
 func IsPresent(found, _ value.Value) value.Value { return value.NewBool(found.IsSet()) }
+
+// Equals makes a flag of whether the API's field has a text.
+func Equals(text string) Func {
+	return func(found, _ value.Value) value.Value { return value.NewBool(found.Text() == text) }
+}
 
 // Pluck turns a list of objects into a list of one member of each.
 func Pluck(member string) Func {
@@ -76,16 +84,28 @@ func Seconds(duration, _ value.Value) value.Value {
 	return value.NewString(strings.TrimSuffix(duration.Text(), "s"))
 }
 
+// EachText changes a string, or those of a list.
+func EachText(change func(string) string) Func {
+	one := func(v value.Value) value.Value {
+		if v.Kind() != value.String {
+			return v
+		}
+		return value.NewString(change(v.Text()))
+	}
+	return func(found, _ value.Value) value.Value {
+		if found.Kind() == value.List {
+			return found.Map(one)
+		}
+		return one(found)
+	}
+}
+
 var computeVersion = regexp.MustCompile(`/compute/[a-zA-Z0-9]*/projects/`)
 
 // Link rewrites a Compute link, or a list of them, to the API version that states have.
-func Link(found, object value.Value) value.Value {
-	switch {
-	case found.Kind() == value.List:
-		return found.Map(func(link value.Value) value.Value { return Link(link, object) })
-	case found.Kind() != value.String || strings.Contains(found.Text(), "/compute/v1/"):
-		return found
-	default:
-		return value.NewString(computeVersion.ReplaceAllString(found.Text(), "/compute/v1/projects/"))
+var Link = EachText(func(link string) string {
+	if strings.Contains(link, "/compute/v1/") {
+		return link
 	}
-}
+	return computeVersion.ReplaceAllString(link, "/compute/v1/projects/")
+})

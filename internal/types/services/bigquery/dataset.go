@@ -31,6 +31,8 @@ var datasets = &catalog.Collection{
 
 const datasetPath = "projects/{project}/datasets/{dataset_id}"
 
+var inLowerCase = convert.EachText(strings.ToLower)
+
 var email = catalog.Attribute{Convert: inLowerCase, RefersTo: []string{"google_service_account.email"}}
 
 // Dataset is a BigQuery dataset, with who may use it.
@@ -87,13 +89,6 @@ func datasetOwner(o catalog.Object) string {
 		return ""
 	}
 	return ownerByName(o)
-}
-
-func inLowerCase(address, _ value.Value) value.Value {
-	if !address.IsSet() {
-		return address
-	}
-	return value.NewString(strings.ToLower(address.Text()))
 }
 
 var basicRoles = map[string]string{

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"driftscan/internal/base/value"
-	"driftscan/internal/live/flatten"
 	"driftscan/internal/normalize"
 	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/convert"
@@ -109,7 +108,7 @@ func archiveBucket(address, function value.Value) value.Value {
 	case wasUploaded(function):
 		return value.Unread() // the object alone shows the change
 	default:
-		return flatten.Omitted
+		return convert.Omitted
 	}
 }
 
@@ -123,7 +122,7 @@ func archiveObject(address, function value.Value) value.Value {
 	case wasUploaded(function):
 		return value.Value{}
 	default:
-		return flatten.Omitted
+		return convert.Omitted
 	}
 }
 

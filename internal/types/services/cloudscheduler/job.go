@@ -10,6 +10,7 @@ import (
 	"driftscan/internal/base/value"
 	"driftscan/internal/normalize"
 	"driftscan/internal/types/catalog"
+	"driftscan/internal/types/convert"
 	"driftscan/internal/types/services/owners"
 )
 
@@ -48,7 +49,7 @@ var Job = catalog.Definition{
 	Identity: catalog.Path("projects/{project}/locations/{region}/jobs/{name}"),
 	Source:   catalog.Listed(jobs, "Job"),
 	Attributes: catalog.Attributes{
-		"paused":                         {From: "state", Convert: isPaused},
+		"paused":                         {From: "state", Convert: convert.Equals("PAUSED")},
 		"app_engine_http_target.headers": headers,
 		"app_engine_http_target.body":    payload,
 		"http_target.headers":            headers,
@@ -172,8 +173,6 @@ func isHeaderOfGoogle(d normalize.Difference) bool {
 func sameButForSlash(a, b string) bool {
 	return strings.TrimSuffix(a, "/") == strings.TrimSuffix(b, "/")
 }
-
-func isPaused(state, _ value.Value) value.Value { return value.NewBool(state.Text() == "PAUSED") }
 
 const (
 	appEngineAgent     = "AppEngine-Google; (+http://code.google.com/appengine)"

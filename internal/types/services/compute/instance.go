@@ -162,27 +162,11 @@ func withBootDisk(machine value.Value, find func(link string) value.Value) (_ va
 	return machine, hasFailed
 }
 
-// eachText converts a text, or those of a list.
-func eachText(change func(string) string) convert.Func {
-	one := func(v value.Value) value.Value {
-		if v.Kind() != value.String {
-			return v
-		}
-		return value.NewString(change(v.Text()))
-	}
-	return func(found, _ value.Value) value.Value {
-		if found.Kind() == value.List {
-			return found.Map(one)
-		}
-		return one(found)
-	}
-}
-
 var (
-	ownName           = eachText(resource.LastSegment)
-	relativeLink      = eachText(resource.Relative)
-	projectOfLink     = eachText(func(link string) string { return resource.Project(resource.Relative(link)) })
-	withoutKeyVersion = eachText(keyOfVersion)
+	ownName           = convert.EachText(resource.LastSegment)
+	relativeLink      = convert.EachText(resource.Relative)
+	projectOfLink     = convert.EachText(func(link string) string { return resource.Project(resource.Relative(link)) })
+	withoutKeyVersion = convert.EachText(keyOfVersion)
 )
 
 func keyOfVersion(name string) string {

@@ -124,7 +124,7 @@ var clusterNetworkAttributes = catalog.Attributes{
 
 	"networking_mode": {
 		From:    "ipAllocationPolicy.useIpAliases",
-		Convert: networkingMode,
+		Convert: wordFor("VPC_NATIVE", "ROUTES"),
 	},
 	"ip_allocation_policy":            {Convert: convert.OnlyIf("useIpAliases")},
 	"ip_allocation_policy.stack_type": {Convert: convert.OrText("IPV4")},
@@ -267,13 +267,6 @@ func networkPolicy(policy, _ value.Value) value.Value {
 		return noNetworkPolicy
 	}
 	return policy
-}
-
-func networkingMode(useIPAliases, _ value.Value) value.Value {
-	if useIPAliases.True() {
-		return value.NewString("VPC_NATIVE")
-	}
-	return value.NewString("ROUTES")
 }
 
 func privateEndpointOnly(public, cluster value.Value) value.Value {

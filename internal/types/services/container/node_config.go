@@ -52,9 +52,14 @@ var containerdAttributes = catalog.Attributes{
 	"registry_hosts.hosts.header.value": {Ordered: true, Masked: true, MayHoldSecret: true},
 }.Under("containerd_config")
 
-func boolAsWord(flag, _ value.Value) value.Value {
-	if flag.True() {
-		return value.NewString("TRUE")
+var boolAsWord = wordFor("TRUE", "FALSE")
+
+// wordFor turns a flag into one of two words.
+func wordFor(on, off string) convert.Func {
+	return func(flag, _ value.Value) value.Value {
+		if flag.True() {
+			return value.NewString(on)
+		}
+		return value.NewString(off)
 	}
-	return value.NewString("FALSE")
 }

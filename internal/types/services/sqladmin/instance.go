@@ -51,7 +51,7 @@ var Instance = catalog.Definition{
 
 		"include_replicas_for_major_version_upgrade":       catalog.ProviderOnly,
 		"switch_transaction_logs_to_cloud_storage_enabled": catalog.NotReadBack,
-		newNetwork: {From: "sqlNetworkArchitecture", Convert: isNewArchitecture},
+		newNetwork: {From: "sqlNetworkArchitecture", Convert: convert.Equals("NEW_NETWORK_ARCHITECTURE")},
 
 		"backupdr_backup":               catalog.SentOnCreation,
 		"clone":                         catalog.SentOnCreation,
@@ -175,10 +175,6 @@ func withoutManagedReplicas(managed catalog.ManagedResource, p normalize.Pair) n
 }
 
 func undoingShrinks(c catalog.Change) bool { return c.Want.Float() < c.Got.Float() }
-
-func isNewArchitecture(architecture, _ value.Value) value.Value {
-	return value.NewBool(architecture.Text() == "NEW_NETWORK_ARCHITECTURE")
-}
 
 // withoutWhatIsNotRead is for older providers. Those with require_ssl read ssl_mode only if the code sets it.
 func withoutWhatIsNotRead(p normalize.Pair) normalize.Pair {

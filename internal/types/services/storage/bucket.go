@@ -53,7 +53,7 @@ var Bucket = catalog.Definition{
 	},
 	Attributes: catalog.Attributes{
 		"force_destroy":               catalog.ProviderOnly,
-		"enable_object_retention":     {From: "objectRetention.mode", Convert: isEnabled},
+		"enable_object_retention":     {From: "objectRetention.mode", Convert: convert.Equals("Enabled")},
 		"requester_pays":              {From: "billing.requesterPays"},
 		"uniform_bucket_level_access": {From: "iamConfiguration.uniformBucketLevelAccess.enabled"},
 		"public_access_prevention": {
@@ -152,8 +152,6 @@ var bucketRules = []normalize.Rule{
 		Examples: []normalize.Example{{State: `{}`, Hidden: `{"goog-dataplex-lake": "a"}`, Drift: `{"lake": "a"}`}},
 	},
 }
-
-func isEnabled(mode, _ value.Value) value.Value { return value.NewBool(mode.Text() == "Enabled") }
 
 func withState(isLive, _ value.Value) value.Value {
 	switch {
