@@ -106,6 +106,9 @@ func SecretOf(id string) Attribute {
 	return secret
 }
 
+// CannotBeTurnedOff is the Replaces of a flag that only a new resource can be without.
+func CannotBeTurnedOff(c Change) bool { return c.Got.True() }
+
 // Link is the entry for a Compute link, or a set of them, which code gives as one of the references.
 func Link(refersTo ...string) Attribute {
 	return Attribute{Convert: convert.Link, RefersTo: refersTo, ShortLink: true}

@@ -23,7 +23,7 @@ type Audit struct {
 	Changes func(id ID, call value.Value) bool
 }
 
-// LoggedBy is the Audit of a type whose names have the same form as another service's.
-func LoggedBy(service string) Audit {
-	return Audit{Changes: func(_ ID, call value.Value) bool { return call.Get("serviceName").Text() == service }}
+// LoggedBy is the Changes of a type whose names have the same form as another service's.
+func LoggedBy(service string) func(ID, value.Value) bool {
+	return func(_ ID, call value.Value) bool { return call.Get("serviceName").Text() == service }
 }

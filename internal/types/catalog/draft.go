@@ -84,3 +84,8 @@ func (d *Draft) Ignore(path, why string) {
 		d.Ignored = append(d.Ignored, Remark{Path: path, Text: why})
 	}
 }
+
+// IgnoreKey is Ignore for one entry of a map.
+func (d *Draft) IgnoreKey(path, key, why string) {
+	d.Ignored = append(d.Ignored, Remark{Path: path, Key: key, Text: why})
+}

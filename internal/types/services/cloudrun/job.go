@@ -39,7 +39,7 @@ var Job = catalog.Definition{
 		LoggedAs:   []string{"cloud_run_job", "audited_resource"},
 		NameLabel:  "job_name",
 		Unchanging: []string{".runjob", ".executions."},
-		Changes:    catalog.LoggedBy("run.googleapis.com").Changes,
+		Changes:    catalog.LoggedBy("run.googleapis.com"),
 	},
 	Code: catalog.Code{File: "cloud_run", Tidy: tidyJob},
 }

@@ -68,7 +68,7 @@ var Job = catalog.Definition{
 	Rules:   jobRules,
 	Owner:   owners.ByName(owners.Name{Owner: "Firebase", Pattern: `firebase-schedule-.+`}),
 	Audit: catalog.Audit{
-		Changes:    catalog.LoggedBy("cloudscheduler.googleapis.com").Changes,
+		Changes:    catalog.LoggedBy("cloudscheduler.googleapis.com"),
 		Unchanging: []string{".runjob"},
 	},
 	Code: catalog.Code{File: "scheduler"},

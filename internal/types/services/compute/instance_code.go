@@ -19,8 +19,7 @@ func tidyInstance(d *catalog.Draft) {
 	for _, key := range signInKeys {
 		if d.At("metadata").Get(key).Exists() {
 			d.DropKeys("metadata", func(other string) bool { return other == key })
-			const why = "gcloud and the console add keys here as people sign in."
-			d.Ignored = append(d.Ignored, catalog.Remark{Path: "metadata", Key: key, Text: why})
+			d.IgnoreKey("metadata", key, "gcloud and the console add keys here as people sign in.")
 		}
 	}
 }

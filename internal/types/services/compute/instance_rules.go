@@ -146,7 +146,8 @@ func isOfFamily(image, family string) bool {
 var signInKeys = []string{"ssh-keys", "sshKeys", "windows-keys"}
 
 func gainsSSHKey(change catalog.Change) bool {
-	if !change.Resource.Want.Exists() || change.Key != "ssh-keys" && change.Key != "sshKeys" {
+	isOfKeys := change.Key == "ssh-keys" || change.Key == "sshKeys"
+	if !isOfKeys || !change.Resource.Want.Exists() {
 		return false
 	}
 	isNew := func(line string) bool { return !strings.Contains(change.Want.Text(), strings.TrimSpace(line)) }

@@ -106,12 +106,12 @@ var clusterNetworkAttributes = catalog.Attributes{
 	"dns_config":                               {From: "networkConfig.dnsConfig"},
 	"enable_cilium_clusterwide_network_policy": {From: "networkConfig.enableCiliumClusterwideNetworkPolicy"},
 	"enable_fqdn_network_policy": {
-		Replaces: cannotBeTurnedOff,
+		Replaces: catalog.CannotBeTurnedOff,
 		From:     "networkConfig.enableFqdnNetworkPolicy",
 	},
 	"enable_intranode_visibility": {From: "networkConfig.enableIntraNodeVisibility"},
 	"enable_l4_ilb_subsetting": {
-		Replaces: cannotBeTurnedOff,
+		Replaces: catalog.CannotBeTurnedOff,
 		From:     "networkConfig.enableL4ilbSubsetting",
 	},
 	"enable_multi_networking":      {From: "networkConfig.enableMultiNetworking"},
@@ -272,9 +272,6 @@ func networkPolicy(policy, _ value.Value) value.Value {
 func privateEndpointOnly(public, cluster value.Value) value.Value {
 	return value.NewBool(!public.True() && cluster.At(ipEndpoints[1:]).IsSet())
 }
-
-// cannotBeTurnedOff is for a setting that only a new cluster can be without.
-func cannotBeTurnedOff(c catalog.Change) bool { return c.Got.True() }
 
 func anAPICannotBeTurnedOff(c catalog.Change) bool {
 	return slices.ContainsFunc(c.Got.Texts(), func(api string) bool { return !slices.Contains(c.Want.Texts(), api) })

@@ -36,14 +36,12 @@ func dropInherited(d *catalog.Draft, cluster value.Value) {
 		"network_config.enable_private_nodes": "networkConfig.defaultEnablePrivateNodes",
 	} {
 		ofPool, ofCluster := d.At(own), cluster.At(inherited)
-		sameItems := ofPool.Kind() == value.List && slices.Equal(sortedTexts(ofPool), sortedTexts(ofCluster))
+		sameItems := ofPool.Kind() == value.List && slices.Equal(ofPool.Sorted().Texts(), ofCluster.Sorted().Texts())
 		if value.Equal(ofPool, ofCluster) || sameItems {
 			d.Drop(own)
 		}
 	}
 }
-
-func sortedTexts(list value.Value) []string { return slices.Sorted(slices.Values(list.Texts())) }
 
 func tidyNodeConfig(d *catalog.Draft) {
 	const config = "node_config."
@@ -111,8 +109,7 @@ func dropSandboxLabels(d *catalog.Draft) {
 	}
 	for _, key := range keys {
 		if ofSandbox(key) {
-			why := "GKE sets this label, and refuses it in a request."
-			d.Ignored = append(d.Ignored, catalog.Remark{Path: labels, Key: key, Text: why})
+			d.IgnoreKey(labels, key, "GKE sets this label, and refuses it in a request.")
 		}
 	}
 }

@@ -38,7 +38,7 @@ func auditOfContents(methods string) catalog.Audit {
 		isNamedAt := func(path string) bool { return call.At(path).Text() == name }
 		isNamed := slices.ContainsFunc([]string{"request.name", "request.database", "request.body.name"}, isNamedAt)
 		ending := id.Parent + "/" + id.Type.Source.Collection.Name + "/" + name
-		isItsOwn := strings.HasSuffix(call.Get("resourceName").Text(), ending)
-		return calls(call, methods) && (isNamed || isItsOwn)
+		isAboutIt := isNamed || strings.HasSuffix(call.Get("resourceName").Text(), ending)
+		return isAboutIt && calls(call, methods)
 	}}
 }

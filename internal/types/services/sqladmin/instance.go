@@ -108,7 +108,7 @@ var settings = catalog.Attributes{
 	"disk_size":             {From: "dataDiskSizeGb", Replaces: undoingShrinks},
 	"disk_autoresize":       {From: "storageAutoResize"},
 	"disk_autoresize_limit": {From: "storageAutoResizeLimit"},
-	"auto_upgrade_enabled":  {Replaces: func(c catalog.Change) bool { return c.Got.True() }},
+	"auto_upgrade_enabled":  {Replaces: catalog.CannotBeTurnedOff},
 
 	"active_directory_config.dns_servers": catalog.Unordered,
 

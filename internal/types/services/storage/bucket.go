@@ -63,7 +63,7 @@ var Bucket = catalog.Definition{
 		"rpo":                        {KeptWithout: "rpo"},
 		"hierarchical_namespace":     {Convert: convert.Always, OffIsAbsent: true},
 		"logging.log_bucket":         catalog.Refers("google_storage_bucket.name"),
-		"retention_policy.is_locked": {Replaces: func(c catalog.Change) bool { return c.Got.True() }},
+		"retention_policy.is_locked": {Replaces: catalog.CannotBeTurnedOff},
 
 		"cors":                 catalog.Ordered, // the first entry that fits a request answers it
 		"cors.method":          catalog.Unordered,
