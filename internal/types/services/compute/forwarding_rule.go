@@ -66,7 +66,7 @@ var forwardingAttributes = catalog.Attributes{
 }
 
 var forwardingRuleRules = []normalize.Rule{
-	addressRule("ip_address"),
+	ipSpellingRule("ip_address"),
 	normalize.RangesRule("source_ip_ranges"),
 	{
 		Name:  "address-by-name",

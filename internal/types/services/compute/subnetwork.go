@@ -46,7 +46,7 @@ var Subnetwork = catalog.Definition{
 		{Before: "resolve_subnet_mask", Attributes: catalog.Attributes{"ip_collection": catalog.NotReadBack}},
 	},
 	Rules: []normalize.Rule{
-		addressRule("internal_ipv6_prefix"),
+		ipSpellingRule("internal_ipv6_prefix"),
 		normalize.RangeRule("external_ipv6_prefix", "secondary_ip_range.ip_cidr_range"),
 		{
 			Name:  "flow-logs-said-twice",

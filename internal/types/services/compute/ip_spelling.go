@@ -7,8 +7,8 @@ import (
 	"driftscan/internal/normalize"
 )
 
-// addressRule is the rule for an attribute that holds an IP address, with or without a prefix length.
-func addressRule(path string) normalize.Rule {
+// ipSpellingRule is the rule for an attribute that holds an IP address, with or without a prefix length.
+func ipSpellingRule(path string) normalize.Rule {
 	return normalize.Rule{
 		Name:  "address-spelling",
 		Why:   "Two spellings of one IP address are the same.",
