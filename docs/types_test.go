@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/live/flatten"
 	"driftscan/internal/types/assettypes"
 	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/permissions"
@@ -75,9 +74,9 @@ func grantIndex() string {
 
 // neverReadInAny returns the attributes that every type has, and none compares.
 func neverReadInAny() []string {
-	paths := slices.Sorted(maps.Keys(flatten.NeverRead(ownTypes()[0])))
+	paths := slices.Sorted(maps.Keys(neverRead(ownTypes()[0])))
 	for _, t := range ownTypes() {
-		reasons := flatten.NeverRead(t)
+		reasons := neverRead(t)
 		paths = slices.DeleteFunc(paths, func(path string) bool { return reasons[path] == "" })
 	}
 	return paths
@@ -90,7 +89,7 @@ func neverComparedTable() string {
 	places := map[string][]string{steers: {"every type's " + code(append([]string{"timeouts"}, everywhere...)...)}}
 	for _, t := range ownTypes() {
 		byReason := map[string][]string{}
-		for path, reason := range flatten.NeverRead(t) {
+		for path, reason := range neverRead(t) {
 			if !slices.Contains(everywhere, path) {
 				byReason[sentence(reason)] = append(byReason[sentence(reason)], path)
 			}
@@ -210,13 +209,13 @@ func roleLists() string {
 	list := func(name string, items []string) string {
 		return "  " + name + " = [\n    \"" + strings.Join(items, "\",\n    \"") + "\",\n  ]\n"
 	}
-	always := permissions.Names(defaultAccess())
+	always := permissionsOf(defaultAccess())
 	isAbove := func(t *catalog.Type) bool { return !t.CanBeIn("a-project") }
-	inProject := permissions.Names(permissions.For(slices.DeleteFunc(services.All().Types(), isAbove)))
+	inProject := permissionsOf(permissions.For(slices.DeleteFunc(services.All().Types(), isAbove)))
 	return "locals {\n" + strings.Join([]string{
 		list("permissions", always),
 		list("permissions_for_all", without(inProject, always)),
-		list("permissions_above_projects", without(permissions.Names(fullAccess()), inProject)),
+		list("permissions_above_projects", without(permissionsOf(fullAccess()), inProject)),
 		list("permissions_for_discover", permissions.ToDiscover.Permissions),
 		list("apis_for_all", permissions.MustBeEnabled(fullAccess())),
 	}, "\n") + "}\n"
@@ -236,4 +235,26 @@ func discoverCoverage() string {
 	const text = "Beyond the readers' types, it finds resources of %d types, and grants on %d. " +
 		"It knows %d asset types.\n"
 	return fmt.Sprintf(text, len(resources), len(grants), len(assets))
+}
+
+// neverRead maps a type's settable attributes that are never compared to the reason.
+func neverRead(t *catalog.Type) map[string]string {
+	reasons := map[string]string{}
+	t.Schema().Walk(func(field *schema.Field) bool {
+		attribute := t.Attribute(field.Path)
+		if attribute.Never != "" && field.Settable() {
+			reasons[field.Path] = attribute.Never
+		}
+		return attribute.Never == "" && attribute.Holds == ""
+	})
+	return reasons
+}
+
+func permissionsOf(apis []permissions.API) []string {
+	var names []string
+	for _, api := range apis {
+		names = append(names, api.Permissions...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }

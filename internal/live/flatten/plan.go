@@ -70,16 +70,3 @@ func compile(t *catalog.Type, block *schema.Field, overrides catalog.Attributes)
 	}
 	return steps
 }
-
-// NeverRead maps a type's settable attributes that are never compared to the reason.
-func NeverRead(t *catalog.Type) map[string]string {
-	reasons := map[string]string{}
-	t.Schema().Walk(func(field *schema.Field) bool {
-		attribute := t.Attribute(field.Path)
-		if attribute.Never != "" && field.Settable() {
-			reasons[field.Path] = attribute.Never
-		}
-		return attribute.Never == "" && attribute.Holds == ""
-	})
-	return reasons
-}

@@ -28,17 +28,17 @@ func For(types []*catalog.Type) []API {
 		for _, collection := range t.Collections() {
 			api := byName[collection.API.Name]
 			api.Name = collection.API.Name
-			api.Permissions = sortedSet(append(api.Permissions, collection.Permissions...))
+			api.Permissions = append(api.Permissions, collection.Permissions...)
+			slices.Sort(api.Permissions)
+			api.Permissions = slices.Compact(api.Permissions)
 			api.MustBeEnabled = api.MustBeEnabled || collection.API.ResourcesOutliveIt
 			byName[api.Name] = api
 		}
 	}
-	var apis []API
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		apis = append(apis, byName[name])
-	}
-	return apis
+	return slices.SortedFunc(maps.Values(byName), compareNames)
 }
+
+func compareNames(a, b API) int { return strings.Compare(a.Name, b.Name) }
 
 // ToDiscover is what --discover needs beside the types' own.
 var ToDiscover = API{
@@ -50,17 +50,8 @@ var ToDiscover = API{
 // WithDiscover adds ToDiscover to some APIs.
 func WithDiscover(apis []API) []API {
 	all := append(slices.Clone(apis), ToDiscover)
-	slices.SortFunc(all, func(a, b API) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(all, compareNames)
 	return all
-}
-
-// Names returns the permissions of all the APIs, sorted.
-func Names(apis []API) []string {
-	var names []string
-	for _, api := range apis {
-		names = append(names, api.Permissions...)
-	}
-	return sortedSet(names)
 }
 
 // MustBeEnabled returns the names of the APIs without which a scan is incomplete.
@@ -72,9 +63,4 @@ func MustBeEnabled(apis []API) []string {
 		}
 	}
 	return names
-}
-
-func sortedSet(names []string) []string {
-	slices.Sort(names)
-	return slices.Compact(names)
 }

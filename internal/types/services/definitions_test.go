@@ -1,55 +1,59 @@
-package catalog
+package services_test
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"testing"
+
+	"driftscan/internal/types/catalog"
+	"driftscan/internal/types/services"
 
 	"driftscan/internal/types/schema"
 )
 
-// Check holds a type's definition against the provider's schema, so that a slip in a path cannot pass unseen.
-func (t *Type) Check() []error {
-	root := t.Schema()
-	if root == nil {
-		return []error{fmt.Errorf("%s has no schema: run make schemas", t.Name)}
+// A slip in a path would otherwise pass unseen.
+func TestDefinitionsFitTheSchemas(t *testing.T) {
+	for _, resourceType := range services.All().Types() {
+		t.Run(resourceType.Name, func(t *testing.T) {
+			if resourceType.Schema() == nil {
+				t.Fatal("it has no schema: run make schemas")
+			}
+			checker{resourceType, resourceType.Schema(), t.Errorf}.checkAll()
+		})
 	}
-	k := checker{root: root, Type: t}
+}
+
+type checker struct {
+	*catalog.Type
+	root  *schema.Field
+	fault func(format string, args ...any)
+}
+
+func (k checker) checkAll() {
 	k.checkPaths()
-	for _, path := range slices.Sorted(maps.Keys(t.Attributes)) {
-		k.checkAttribute(path, t.Attributes[path])
+	for _, path := range slices.Sorted(maps.Keys(k.Attributes)) {
+		k.checkAttribute(path, k.Attributes[path])
 	}
-	root.Walk(k.checkOrder)
+	k.root.Walk(k.checkOrder)
 	k.checkOlderReleases()
-	for _, rule := range t.Rules {
+	for _, rule := range k.Rules {
 		if rule.Why == "" || len(rule.Examples) == 0 {
 			k.fault("the rule %s needs a reason and an example", rule.Name)
 		}
 	}
-	if t.Code.File == "" {
+	if k.Code.File == "" {
 		k.fault("it needs a file for its code")
 	}
-	return k.faults
 }
 
-type checker struct {
-	*Type
-	root   *schema.Field
-	faults []error
-}
-
-func (k *checker) fault(format string, args ...any) {
-	k.faults = append(k.faults, fmt.Errorf("%s: %s", k.Name, fmt.Sprintf(format, args...)))
-}
-
-func (k *checker) checkPaths() {
+func (k checker) checkPaths() {
 	paths := slices.Concat(slices.Collect(maps.Keys(k.Attributes)), k.Identity.Reads, []string{k.Labels})
-	for _, p := range k.path.pieces {
+	for _, argument := range (catalog.ID{Type: k.Type}).Arguments() {
 		// A type may leave out the project where its parent's name is enough.
-		isLeftOut := p.slot == containerSlot && k.Parent != nil
-		if p.slot != literal && !isLeftOut {
-			paths = append(paths, p.text)
+		isLeftOut := argument.Name == "project" && k.Parent != nil
+		if !isLeftOut {
+			paths = append(paths, argument.Name)
 		}
 	}
 	paths = append(paths, k.Code.NamedBy)
@@ -73,7 +77,7 @@ func (k *checker) checkPaths() {
 	}
 }
 
-func (k *checker) checkAttribute(path string, attribute Attribute) {
+func (k checker) checkAttribute(path string, attribute catalog.Attribute) {
 	field := k.root.Find(path)
 	if field == nil {
 		return
@@ -95,7 +99,7 @@ func (k *checker) checkAttribute(path string, attribute Attribute) {
 	}
 }
 
-func (k *checker) checkOlderReleases() {
+func (k checker) checkOlderReleases() {
 	for _, release := range schema.Embedded {
 		older := schema.Provider{Release: release}.Schema(k.Name)
 		if older == nil {
@@ -110,7 +114,7 @@ func (k *checker) checkOlderReleases() {
 	}
 }
 
-func (k *checker) checkOrder(field *schema.Field) bool {
+func (k checker) checkOrder(field *schema.Field) bool {
 	attribute := k.Attribute(field.Path)
 	if !field.Settable() || attribute.Never != "" {
 		return false
