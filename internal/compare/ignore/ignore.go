@@ -226,15 +226,17 @@ func (r *Rules) CoversType(resourceType string) (rule string) {
 	return last.verdict()
 }
 
-// mayMatch errs towards true: it goes by the glob's start alone, and any module may hold the type.
+// mayMatch errs towards true: a glob that does not start with a type's name may start with a module's or a stack's.
 func (c *compiled) mayMatch(resourceType string) bool {
-	for _, start := range []string{resourceType + ".", "module."} {
-		wildcardMayComplete := !c.isLiteral && strings.HasPrefix(start, c.prefix)
-		if strings.HasPrefix(c.prefix+".", start) || wildcardMayComplete {
-			return true
-		}
+	start, _, hasDot := strings.Cut(c.prefix, ".")
+	switch {
+	case !strings.HasPrefix(start, "google_") || strings.Contains(start, ":"):
+		return true
+	case hasDot || c.isLiteral:
+		return start == resourceType
+	default:
+		return strings.HasPrefix(resourceType, start)
 	}
-	return false
 }
 
 // withLabels replaces each stand-in with those of its rules that a resource's labels satisfy.

@@ -116,6 +116,8 @@ func TestCoversType(t *testing.T) {
 		"google_*":                       "f:1",
 		"*":                              "f:1",
 		"!*/a\ngoogle_x.*":               "f:2",
+		"google_x.*\n!google_y*":         "f:1",
+		"google_x.*\n!google_*":          "",
 		"google_x.*\n!google_xy.*":       "f:1",
 		"google_x.*/a":                   "",
 		"google_x.*.*":                   "",
@@ -124,6 +126,11 @@ func TestCoversType(t *testing.T) {
 		"google_x.*\n!google_x":          "",
 		"google_x.*\n!google_x.web.size": "",
 		"google_x.*\n!module.shop":       "",
+		// A stack may have the type.
+		"google_x.*\n!prod:google_x.web": "",
+		"google_x.*\n!prod":              "",
+		"google_x.*\n!envs/v1.2:*":       "",
+		"google_x.*\n!google_io:*":       "",
 	} {
 		rules, _ := parse(t, lines, "")
 		if got := rules.CoversType("google_x"); got != want {
