@@ -2,14 +2,12 @@ package discover
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"driftscan/internal/base/resource"
-	"driftscan/internal/base/terminal"
 	"driftscan/internal/compare/drift"
 	"driftscan/internal/compare/ignore"
 	"driftscan/internal/live/snapshot"
@@ -96,7 +94,7 @@ func (j *judging) judgeResource(a *asset) *Unclaimed {
 	u.HoldsSecret = a.holdsSecret
 	j.excuse(u, ignore.Subject{Type: typeName, ID: a.name, Labels: a.labels}, a.owner)
 	if u.MadeByTerraform && u.Status == drift.Unmanaged {
-		u.Notes = append(u.Notes, drift.Note{Text: "Terraform made it, so a state that was not given may have it"})
+		u.SuspectAnotherState()
 	}
 	service, _, _ := strings.Cut(a.row.AssetType, "/")
 	j.byName[service+a.name] = u
@@ -207,12 +205,6 @@ func foldIntoWholes(verdict Verdict) {
 		tallies[u.Whole], u.Whole.Risk = t, cmp.Or(u.Whole.Risk, u.Risk)
 	}
 	for whole, t := range tallies {
-		note := func(format string, count int, what string) {
-			if count > 0 {
-				whole.Notes = append(whole.Notes, drift.Note{Text: fmt.Sprintf(format, terminal.Plural(count, what))})
-			}
-		}
-		note("it has %s that no state has", t.parts, "part")
-		note("its policy has %s that no state has", t.grants, "grant")
+		whole.NoteSpokenFor(t.parts, t.grants)
 	}
 }

@@ -90,11 +90,11 @@ func (c *comparison) run(values normalize.Pair) {
 	whollySensitive := slices.Contains(c.MarkedSensitive, "")
 	if t.Notes != nil && !whollySensitive {
 		for _, text := range t.Notes(values) {
-			c.note(text)
+			c.AddNote(text)
 		}
 	}
 	if len(c.tooNew) > 0 {
-		c.note("set live, but the state's provider is too old to hold it: " + strings.Join(c.tooNew, ", "))
+		c.AddNote("set live, but the state's provider is too old to hold it: " + strings.Join(c.tooNew, ", "))
 	}
 	c.findRegrouped()
 	switch {

@@ -42,7 +42,7 @@ func (p *Pairing) compareAll(holders []*tfstate.Instance, options Options) *Resu
 	}
 	for _, other := range changed {
 		if other != best {
-			best.note(holderName(other.Instance) + " differs from the cloud in " + changedAttributes(other))
+			best.AddNote(holderName(other.Instance) + " differs from the cloud in " + changedAttributes(other))
 		}
 	}
 	best.NeedsNumbers, best.Unfamiliar = needsNumbers, unfamiliar

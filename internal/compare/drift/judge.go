@@ -135,18 +135,18 @@ func (p *Pairing) compare(instance *tfstate.Instance, options Options) *Result {
 
 func (r *Result) noteTaintAndIgnored() {
 	if r.Instance.Tainted {
-		r.note("tainted: the next apply replaces it")
+		r.AddNote("tainted: the next apply replaces it")
 	}
 	if r.IgnoredChanges > 0 {
 		rules := strings.Join(slices.Compact(slices.Sorted(slices.Values(r.HiddenBy))), ", ")
-		r.note(fmt.Sprintf("ignore rules hide %d of its changes: %s", r.IgnoredChanges, rules))
+		r.AddNote(fmt.Sprintf("ignore rules hide %d of its changes: %s", r.IgnoredChanges, rules))
 	}
 }
 
 func (r *Result) noteTrouble(o catalog.Object) {
 	status := o.Trouble()
 	if status != "" {
-		r.note("its status is " + status)
+		r.AddNote("its status is " + status)
 	}
 }
 

@@ -58,7 +58,7 @@ type Result struct {
 	// Arguments are what code could set of one that is unmanaged, as JSON, which takes little memory.
 	Arguments []byte
 	// MadeByTerraform marks a resource in no state that has the provider's label, or whose parent has.
-	// MayBeInAnotherState is the same, but for one whose parent a state has.
+	// MayBeInAnotherState is the same, except where that parent is in one of the given states.
 	MadeByTerraform, MayBeInAnotherState bool
 	// IsShared marks a resource that several states manage.
 	IsShared bool
@@ -232,7 +232,8 @@ func (r *Result) hide(rule string) {
 	r.HiddenBy = append(r.HiddenBy, rule)
 }
 
-func (r *Result) note(text string) { r.Notes = append(r.Notes, Note{Text: text}) }
+// AddNote says something of the whole resource.
+func (r *Result) AddNote(text string) { r.Notes = append(r.Notes, Note{Text: text}) }
 
 // Unjudged returns the result for a managed resource that was not compared.
 func Unjudged(instance *tfstate.Instance, status Status, reason string) *Result {

@@ -2,7 +2,7 @@ package drift
 
 import (
 	"cmp"
-	"fmt"
+	"slices"
 
 	"driftscan/internal/base/terminal"
 	"driftscan/internal/live/flatten"
@@ -51,23 +51,41 @@ func (p *Pairing) judgeUnclaimed(o catalog.Object, options Options) *Result {
 	terraformMadeParent := o.Parent != nil && o.Parent.MadeByTerraform()
 	result.MadeByTerraform = o.MadeByTerraform() || terraformMadeParent
 	if result.Reason == "" {
-		result.Status, result.Risk = Unmanaged, riskOf(o)
-		if options.KeepsLive != nil && options.KeepsLive(o.ID.Type) && o.Unreadable == "" {
-			result.Live = &o
-		}
-		result.Arguments, result.Updated = argumentsOf(o), o.UpdateTime()
-		if o.ID.Type.Removal != nil {
-			result.Removal = o.ID.Type.Removal(o)
-		}
-		if result.MayBeInAnotherState = p.InAnotherState(o); result.MayBeInAnotherState {
-			result.note("Terraform made it, so a state that was not given may have it")
+		result.describeUnmanaged(o, options)
+		if p.InAnotherState(o) {
+			result.SuspectAnotherState()
 		} else if o.Label("managed-by-cnrm") == "true" {
 			// The label outlives a migration away from Config Connector, so it proves no owner.
-			result.note("Config Connector made it, and may still manage it")
+			result.AddNote("Config Connector made it, and may still manage it")
 		}
 	}
 	result.noteTrouble(o)
 	return result
+}
+
+func (r *Result) describeUnmanaged(o catalog.Object, options Options) {
+	t := o.ID.Type
+	r.Status, r.Updated = Unmanaged, o.UpdateTime()
+	if t.Removal != nil {
+		r.Removal = t.Removal(o)
+	}
+	if o.Unreadable != "" {
+		return
+	}
+	if options.KeepsLive != nil && options.KeepsLive(t) {
+		r.Live = &o
+	}
+	values := flatten.Object(o, flatten.Newest)
+	r.Risk = t.RiskOfNew(values)
+	if !t.IsGrant() { // whose id says it all
+		r.Arguments = Settable(t, t.Schema(), values).AppendJSON(nil)
+	}
+}
+
+// SuspectAnotherState marks an unmanaged resource that Terraform made.
+func (r *Result) SuspectAnotherState() {
+	r.MayBeInAnotherState = true
+	r.AddNote("Terraform made it, so a state that was not given may have it")
 }
 
 // whyIgnored returns why it is no finding that no state has a resource, or "".
@@ -85,15 +103,6 @@ func whyIgnored(o catalog.Object, options Options) string {
 		return "ignore rule " + rule
 	}
 	return ""
-}
-
-// argumentsOf returns none for a grant, whose id says it all.
-func argumentsOf(o catalog.Object) []byte {
-	t := o.ID.Type
-	if t.IsGrant() || o.Unreadable != "" {
-		return nil
-	}
-	return Settable(t, t.Schema(), flatten.Object(o, flatten.Newest)).AppendJSON(nil)
 }
 
 func riskOf(o catalog.Object) string {
@@ -140,7 +149,41 @@ func (p *Pairing) noteGrants(holder *Result, options Options) {
 			holder.Risk = cmp.Or(holder.Risk, riskOf(grant))
 		}
 	}
-	if count > 0 {
-		holder.note(fmt.Sprintf("its policy has %s that no state has", terminal.Plural(count, "grant")))
+	holder.NoteSpokenFor(0, count)
+}
+
+// foldParts lets an unmanaged resource speak for its unmanaged parts. A part's risk becomes that of the whole.
+func foldParts(results []*Result) []*Result {
+	unmanaged := map[catalog.ID]*Result{}
+	for _, result := range results {
+		if result.Status == Unmanaged {
+			unmanaged[result.ID] = result
+		}
+	}
+	counts := map[*Result]int{}
+	results = slices.DeleteFunc(results, func(part *Result) bool {
+		if part.Status != Unmanaged || !part.ID.Type.PartOfParent {
+			return false
+		}
+		whole := unmanaged[part.ID.ParentID()]
+		if whole != nil {
+			counts[whole]++
+			whole.Risk, whole.Parts = cmp.Or(whole.Risk, part.Risk), append(whole.Parts, part)
+		}
+		return whole != nil
+	})
+	for whole, count := range counts {
+		whole.NoteSpokenFor(count, 0)
+	}
+	return results
+}
+
+// NoteSpokenFor counts the unmanaged parts and grants that are no findings of their own.
+func (r *Result) NoteSpokenFor(parts, grants int) {
+	if parts > 0 {
+		r.AddNote("it has " + terminal.Plural(parts, "part") + " that no state has")
+	}
+	if grants > 0 {
+		r.AddNote("its policy has " + terminal.Plural(grants, "grant") + " that no state has")
 	}
 }

@@ -132,13 +132,12 @@ func ImportsOf(all []*discover.Unclaimed) []pluginscan.Import {
 
 // confirmFindings has the provider read what the inventory shows. What it cannot read stays a finding.
 func (p *pass) confirmFindings(ctx context.Context, found *Discovery) (errs []Error) {
-	note := func(u *discover.Unclaimed, text string) { u.Notes = append(u.Notes, drift.Note{Text: text}) }
 	var asked []*discover.Unclaimed
 	for _, u := range found.Unclaimed {
 		switch why := p.WhyNotImported(u); {
 		case u.Status != drift.Unmanaged || u.Whole != nil:
 		case why != "":
-			note(u, "not confirmed: "+why)
+			u.AddNote("not confirmed: " + why)
 		default:
 			asked = append(asked, u)
 		}
@@ -153,7 +152,7 @@ func (p *pass) confirmFindings(ctx context.Context, found *Discovery) (errs []Er
 		case errors.As(err, new(pluginscan.StartError)):
 			errs = append(errs, Error{Message: "--provider-plugin: " + err.Error()})
 		default:
-			note(u, "not confirmed: "+err.Error())
+			u.AddNote("not confirmed: " + err.Error())
 		}
 	}
 	return WithoutRepeats(errs)

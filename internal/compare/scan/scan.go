@@ -150,21 +150,19 @@ func (s *Scan) withCode(compared *drift.Result, planned value.Value) *Result {
 		switch {
 		case written != nil && compared.ReadBy == drift.ByProvider && !planned.Exists():
 			result.WhyNoCode = "the provider could not plan it: `terraform plan` says why"
-			note := drift.Note{Text: "its code was not compared, since " + result.WhyNoCode}
-			result.Notes = append(result.Notes, note)
+			result.AddNote("its code was not compared, since " + result.WhyNoCode)
 		case written != nil:
 			result.Code = diverge.Compare(compared, written, planned)
 			result.Notes = append(result.Notes, result.Code.Notes...)
 		case code.MayHave(address):
 			result.WhyNoCode, result.IsUnexpanded = "the instances of its block or module are not known", true
 		case !code.IsRemoved(address):
-			const note = "the code no longer has it, so the next apply destroys it"
-			result.Notes = append(result.Notes, drift.Note{Text: note})
+			result.AddNote("the code no longer has it, so the next apply destroys it")
 		}
 	}
 	if isDropped(compared, code) {
 		result.IsSettled = true
-		result.Notes = append(result.Notes, drift.Note{Text: "the code no longer has it, so the next apply forgets it"})
+		result.AddNote("the code no longer has it, so the next apply forgets it")
 	}
 	isWanted := s.KeepsValues != nil && s.KeepsValues(compared)
 	if !result.Differs() && !isWanted {

@@ -110,11 +110,11 @@ func (o *Outcome) recognizeIn(s *stack.Stack, results map[*drift.Result]*Result)
 // recognize settles a result unless the apply would fail, or the live object has a risk that the code lacks.
 func (r *Result) recognize(found *stray.Stray, instance *eval.Instance, code *eval.Evaluation) {
 	r.Written, r.IsSettled = instance, found.IsAdoptedBy(instance)
-	note := "the code has it as " + instance.Address + ", so the next apply adopts it"
-	if !r.IsSettled {
-		note = "the code has it as " + instance.Address + ", but no import block is for it, so an apply would fail"
+	if r.IsSettled {
+		r.AddNote("the code has it as " + instance.Address + ", so the next apply adopts it")
+	} else {
+		r.AddNote("the code has it as " + instance.Address + ", but no import block is for it, so an apply would fail")
 	}
-	r.Notes = append(r.Notes, drift.Note{Text: note})
 	root := stray.ProviderOf(code.Inputs).Schema(instance.Type)
 	if found.Live == nil || root == nil {
 		return
@@ -126,8 +126,7 @@ func (r *Result) recognize(found *stray.Stray, instance *eval.Instance, code *ev
 		r.IsSettled = r.IsSettled && mismatch.Risk == ""
 	}
 	if len(differing) > 0 {
-		note = "that code differs from the cloud in " + strings.Join(slices.Compact(differing), ", ")
-		r.Notes = append(r.Notes, drift.Note{Text: note})
+		r.AddNote("that code differs from the cloud in " + strings.Join(slices.Compact(differing), ", "))
 	}
 }
 
