@@ -4,6 +4,7 @@ package stray
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -35,10 +36,16 @@ func (s *Stray) IsMember() bool {
 // IsAdoptedBy reports whether the next apply would put it into the state, given an instance that stands for it.
 // An import id has many forms, but each has the name.
 func (s *Stray) IsAdoptedBy(instance *eval.Instance) bool {
-	name, _, _ := strings.Cut(strings.ToLower(resource.LastSegment(s.ID.Name)), " ")
-	isItsID := instance.ImportID == "" || strings.Contains(strings.ToLower(instance.ImportID), name)
-	return s.IsMember() || instance.IsImported && isItsID
+	name, _, _ := strings.Cut(resource.LastSegment(s.ID.Name), " ")
+	isItsID := instance.ImportID == "" || strings.Contains(words(instance.ImportID), words(name))
+	isImported := instance.IsImported && isItsID
+	return isImported || s.IsMember()
 }
+
+var betweenWords = regexp.MustCompile(`[^\w-]+`)
+
+// words puts a space on both sides of each, so that "logs" is not found in "logs-old".
+func words(id string) string { return betweenWords.ReplaceAllString(" "+strings.ToLower(id)+" ", " ") }
 
 // Index finds strays by what code says of them.
 type Index struct {

@@ -319,9 +319,13 @@ func TestAnImportGoesOnceItIsApplied(t *testing.T) {
 }
 
 func TestAnImportOfAnotherObjectSettlesNothing(t *testing.T) {
-	code := forEach(`toset(["orders", "refunds", "returns"])`, "  name = each.key\n") +
-		"import {\n  to = google_pubsub_topic.all[\"refunds\"]\n  id = \"shop-prod/other\"\n}\n"
-	topics(byKey, files{"main.tf": code}, newTopic("")).wantLeft(t, "names another object")
+	for _, name := range []string{"other", "refunds-old", "old_refunds"} {
+		t.Run(name, func(t *testing.T) {
+			code := forEach(`toset(["orders", "refunds", "returns"])`, "  name = each.key\n") +
+				"import {\n  to = google_pubsub_topic.all[\"refunds\"]\n  id = \"shop-prod/" + name + "\"\n}\n"
+			topics(byKey, files{"main.tf": code}, newTopic("")).wantLeft(t, "names another object")
+		})
+	}
 }
 
 func TestCodeThatHasTheResourceGetsItsLiveValuesToo(t *testing.T) {
