@@ -1,8 +1,6 @@
 package hclgen
 
 import (
-	"cmp"
-
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"driftscan/internal/types/catalog"
@@ -66,12 +64,4 @@ func (r *references) outsideReference(candidate, text string) hclwrite.Tokens {
 		return nil
 	}
 	return hclwrite.TokensForIdentifier(r.outside(candidate, text))
-}
-
-// ImportID returns the id by which a provider imports a resource.
-func ImportID(id catalog.ID, provider schema.Provider) string {
-	if provider.Major < 7 {
-		return cmp.Or(id.Fill(id.Type.Code.OlderImport), id.ImportID())
-	}
-	return id.ImportID()
 }

@@ -97,7 +97,7 @@ func Generate(objects []catalog.Object, target Target, imported ...*Imported) (*
 			families[family] = append(families[family], commentedOut(g.resourceCode(d)))
 		} else {
 			families[family] = append(families[family], g.resourceCode(d))
-			imports = append(imports, importBlock(d.ID.Type.Name, d.name, d.importID))
+			imports = append(imports, ImportBlock(d.address(), d.importID, ""))
 			counts[family]++
 		}
 		g.summarize(d)
@@ -166,19 +166,6 @@ func (g *generator) add(stem, extension string, blocks ...[]byte) string {
 	file := textio.File{Name: name, Content: bytes.Join(blocks, []byte("\n")), Mode: 0o644}
 	g.module.Files = append(g.module.Files, file)
 	return name
-}
-
-// ImportBlock returns the block that imports a resource under a name.
-func ImportBlock(id catalog.ID, name string, provider schema.Provider) []byte {
-	return importBlock(id.Type.Name, name, ImportID(id, provider))
-}
-
-func importBlock(typeName, name, id string) []byte {
-	file := hclwrite.NewEmptyFile()
-	body := file.Body().AppendNewBlock("import", nil).Body()
-	body.SetAttributeRaw("to", reference(typeName, name))
-	body.SetAttributeValue("id", cty.StringVal(id))
-	return file.Bytes()
 }
 
 func (g *generator) versions() []byte {

@@ -328,6 +328,13 @@ func TestAnImportOfAnotherObjectSettlesNothing(t *testing.T) {
 	}
 }
 
+func TestAnAppliedImportGoesFromAFileThatIsEditedToo(t *testing.T) {
+	const applied = "import {\n  to = google_pubsub_topic.returns\n  id = \"returns\"\n}\n"
+	orders, returns := topic("orders", "  name = \"orders\"\n"), topic("returns", "  name = \"returns\"\n")
+	code := files{eval.ImportsFile: orders + "\n" + applied + "\n" + returns}
+	topics(topicType+".%s", code).without(0).wantEdit(t, eval.ImportsFile, orders+"\n"+applied+"\n", "")
+}
+
 func TestCodeThatHasTheResourceGetsItsLiveValuesToo(t *testing.T) {
 	code := forEach(`toset(["orders", "returns"])`, "  name = each.key\n") + topic("refunds", "  name = \"refunds\"\n")
 	topics(byKey, files{"main.tf": code}, newTopic("600s")).wantEdit(t, "main.tf", "name = \"refunds\"\n",

@@ -1,16 +1,13 @@
 package fix
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
-
-	"driftscan/internal/base/value"
 	"driftscan/internal/code/eval"
 	"driftscan/internal/edit/proof"
 	"driftscan/internal/hclgen"
@@ -32,30 +29,40 @@ func (p *planner) imports(edited *proof.Version) importFiles {
 	if !p.Adopt && !p.DropMissing {
 		return result
 	}
-	for _, stack := range p.stacks {
-		path := importsPath(edited, stack)
-		if _, isDone := result.files[path]; !isDone && stack.Code != nil {
-			result.takeOutApplied(edited, path, p.stacks)
+	byFile := map[string][]Stack{}
+	for i, stack := range p.stacks {
+		if stack.Code != nil {
+			stack.Code = cmp.Or(edited.Stack(i), stack.Code) // an edit may have moved the blocks in their file
+			path := importsPath(edited, stack)
+			byFile[path] = append(byFile[path], stack)
 		}
+	}
+	for path, stacks := range byFile {
+		result.takeOut(edited, path, appliedImports(stacks))
 	}
 	for _, a := range p.aims {
-		goal, isAdoption := a.goal.(*adopting)
-		if !isAdoption || a.verdict.Why != "" || goal.IsAdoptedBy(goal.instanceIn(edited)) {
-			continue
+		if goal, adopts := a.goal.(*adopting); adopts && a.verdict.Why == "" {
+			result.addFor(goal, a.verdict, edited, p.stacks[goal.stack])
 		}
-		stack := p.stacks[goal.stack]
-		path, id := importsPath(edited, stack), goal.importID()
-		condition, whyNone := onlyHere(edited, goal.stack, path)
-		if stack.Inputs.Config.Unit != nil { // the file is in the unit's own folder
-			condition, whyNone = "", ""
-		}
-		if whyNone != "" || !takesImport(stack.State.WrittenBy, condition != "") {
-			a.verdict.ImportByHand = id
-			continue
-		}
-		result.add(edited, path, importBlock(a.verdict.Address, id, condition))
 	}
 	return result
+}
+
+// addFor imports an adopted object with a block, or else leaves that to a person.
+func (f *importFiles) addFor(goal *adopting, verdict *Verdict, edited *proof.Version, stack Stack) {
+	if goal.IsAdoptedBy(goal.instanceIn(edited)) {
+		return
+	}
+	path, id := importsPath(edited, stack), goal.importID()
+	var condition, whyNone string
+	if stack.Inputs.Config.Unit == nil { // a unit's file is in its own folder, which no other reads
+		condition, whyNone = onlyHere(edited, goal.stack, path)
+	}
+	if whyNone != "" || !takesImport(stack.State.WrittenBy, condition != "") {
+		verdict.ImportByHand = id
+		return
+	}
+	f.add(edited, path, hclgen.ImportBlock(verdict.Address, id, condition))
 }
 
 func importsPath(version *proof.Version, stack Stack) string {
@@ -75,15 +82,6 @@ func takesImport(version string, needsForEach bool) bool {
 	return major > 1 || major == 1 && minor >= least
 }
 
-func importBlock(address, id, condition string) []byte {
-	text := "import {\n"
-	if condition != "" {
-		text += "for_each = " + condition + " ? [1] : []\n\n"
-	}
-	text += "to = " + address + "\nid = " + hclgen.Expression(value.NewString(id), hclgen.OneLine, nil) + "\n}\n"
-	return hclwrite.Format([]byte(text))
-}
-
 func (f *importFiles) add(version *proof.Version, path string, block []byte) {
 	text, isEdited := f.files[path]
 	if !isEdited {
@@ -96,35 +94,39 @@ func (f *importFiles) add(version *proof.Version, path string, block []byte) {
 	f.files[path] = slices.Concat(text, []byte(added[0].Text))
 }
 
-// takeOutApplied removes the blocks whose targets the states have, and the file once it has no other.
-func (f *importFiles) takeOutApplied(version *proof.Version, path string, stacks []Stack) {
-	text, err := version.Text(path)
-	if err != nil {
-		return
-	}
-	isApplied, blocks := map[int]bool{}, map[int]*hclsyntax.Block{}
+// appliedImports returns those of our import blocks whose targets are all in their states, in the file's order.
+// The stacks share that file.
+func appliedImports(stacks []Stack) []span {
+	isApplied := map[span]bool{}
 	for _, stack := range stacks {
-		if stack.Code == nil || importsPath(version, stack) != path {
-			continue
-		}
-		for _, block := range stack.Inputs.Config.Root().Declarations().Imports {
-			start := block.Range().Start.Byte
+		for _, block := range stack.Code.Config.Root().Declarations().Imports {
+			if !eval.IsOwnImport(block) {
+				continue
+			}
 			for _, address := range stack.Code.Imported(block) {
-				if eval.IsOwnImport(block) {
-					isApplied[start] = stack.State.Objects[address] != nil && (blocks[start] == nil || isApplied[start])
-					blocks[start] = block
+				at := spanOf(block.Range())
+				if soFar, isKnown := isApplied[at]; soFar || !isKnown {
+					isApplied[at] = stack.State.Objects[address] != nil
 				}
 			}
 		}
 	}
-	file := source{path: path, text: string(text)}
-	for _, start := range slices.Backward(slices.Sorted(maps.Keys(blocks))) {
-		if isApplied[start] {
-			cut := file.withComments().cut(spanOf(blocks[start].Range()))[0]
-			file.text = file.text[:cut.Start] + file.text[cut.End:]
-			f.files[path] = []byte(file.text)
-			f.applied++
-		}
+	maps.DeleteFunc(isApplied, func(_ span, applied bool) bool { return !applied })
+	return slices.SortedFunc(maps.Keys(isApplied), func(a, b span) int { return a.start - b.start })
+}
+
+// takeOut removes some of a file's blocks, and the file once it has no other.
+func (f *importFiles) takeOut(version *proof.Version, path string, blocks []span) {
+	text, err := version.Text(path)
+	if err != nil { // there is no such file
+		return
+	}
+	file := source{path: path, text: string(text)}.withComments()
+	for _, block := range slices.Backward(blocks) {
+		cut := file.cut(block)[0]
+		file.text = file.text[:cut.Start] + file.text[cut.End:]
+		f.files[path] = []byte(file.text)
+		f.applied++
 	}
 	if strings.TrimSpace(file.text) == strings.TrimSpace(importsHeading) {
 		f.files[path] = nil

@@ -147,10 +147,10 @@ func spelling(t *catalog.Type, block *tfconfig.Resource, path value.Path) value.
 // importInline is for a resource that a state holds in a block which the code does not have.
 func importInline(id catalog.ID, block string) findings.Step {
 	const hint = "# A plan with -generate-config-out=FILE writes the resource block that this needs.\n"
-	name := hclgen.Names([]catalog.Object{{ID: id}}, nil)[id]
+	address := id.Type.Name + "." + hclgen.Names([]catalog.Object{{ID: id}}, nil)[id]
 	return findings.Step{
 		Action: "adopt",
-		HCL:    hint + strings.TrimSpace(string(hclgen.ImportBlock(id, name, schema.Newest()))),
+		HCL:    hint + strings.TrimSpace(string(hclgen.ImportBlock(address, hclgen.ImportID(id, schema.Newest()), ""))),
 		Text: "The code has no block for " + id.Name + ", so an apply only writes the live value into the state. " +
 			"A " + block + " block would replace the resource, so import it as a resource of its own:",
 	}
