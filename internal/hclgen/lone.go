@@ -3,6 +3,7 @@ package hclgen
 import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
+	"driftscan/internal/base/value"
 	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/schema"
 )
@@ -18,13 +19,32 @@ type Surroundings struct {
 	Project string
 	// HasProject is set if the provider's project is the resource's, and the module's blocks leave it out.
 	HasProject bool
+	// DefaultLabels are those of the provider's block.
+	DefaultLabels value.Value
 	// Count is the condition under which the resource exists, or "".
 	Count string
 }
 
 // Lone returns one resource's block for a module that exists, or else why it can have none.
 func Lone(o catalog.Object, name string, around Surroundings) (code, whyNot string) {
-	return lone(newDraft(o, name, around.Provider), around)
+	d := newDraft(o, name, around.Provider)
+	d.dropDefaultLabels(around.DefaultLabels)
+	return lone(d, around)
+}
+
+// dropDefaultLabels leaves to the provider's block the labels that it gives the same values.
+func (d *draft) dropDefaultLabels(defaults value.Value) {
+	path := d.ID.Type.Labels
+	if !d.Schema.Has("terraform_labels") || !d.At(path).Exists() {
+		return
+	}
+	own := d.At(path)
+	d.DropKeys(path, func(key string) bool {
+		return defaults.Get(key).IsSet() && defaults.Get(key).Text() == own.Get(key).Text()
+	})
+	if len(d.At(path).Members()) == 0 {
+		d.Drop(path)
+	}
 }
 
 // Lone is the function of that name for a resource whose type has no reader.

@@ -335,6 +335,23 @@ func TestAnAppliedImportGoesFromAFileThatIsEditedToo(t *testing.T) {
 	topics(topicType+".%s", code).without(0).wantEdit(t, eval.ImportsFile, orders+"\n"+applied+"\n", "")
 }
 
+func TestABlockLeavesOutTheProvidersDefaultLabels(t *testing.T) {
+	const defaults = "provider \"google\" {\n  project        = \"shop-prod\"\n" +
+		"  default_labels = { env = \"prod\", team = \"web\" }\n}\n"
+	for labels, written := range map[string]string{
+		`{"env": "prod", "team": "web"}`: "",
+		`{"env": "prod", "team": "ops"}`: "\n  labels = {\n    team = \"ops\"\n  }\n",
+	} {
+		live := deployed{topicType, topicData("refunds", "600s"), `{"labels": ` + labels + "}"}
+		s := topics(byKey, files{"main.tf": forEach(`toset(["orders", "returns"])`, "  name = each.key\n")}, live)
+		s.files["provider.tf"] = defaults
+		block := topic("refunds", "  name = \"refunds\"\n\n  message_retention_duration = \"600s\"\n"+written)
+		if outcome, after := s.fix(t); !strings.HasSuffix(after["main.tf"], block) {
+			t.Errorf("with the labels %s, the patch is:\n%s", labels, fix.Patch(outcome.Files))
+		}
+	}
+}
+
 func TestCodeThatHasTheResourceGetsItsLiveValuesToo(t *testing.T) {
 	code := forEach(`toset(["orders", "returns"])`, "  name = each.key\n") + topic("refunds", "  name = \"refunds\"\n")
 	topics(byKey, files{"main.tf": code}, newTopic("600s")).wantEdit(t, "main.tf", "name = \"refunds\"\n",

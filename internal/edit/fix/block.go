@@ -42,8 +42,9 @@ func (g *adopting) blockEdit(p *proposer) (edit proof.Edit, whyNot string) {
 	for _, block := range code.Config.Root().Declarations().Resources {
 		around.Types = append(around.Types, block.Labels[0])
 	}
-	around.Project = code.Spelling(g.ID.Project(), "project", "project_id")
-	isDefault := g.ID.Project() != "" && code.DefaultProvider().Get("project").Text() == g.ID.Project()
+	project, provider := g.ID.Project(), code.DefaultProvider()
+	around.Project, around.DefaultLabels = code.Spelling(project, "project", "project_id"), provider.Get("default_labels")
+	isDefault := project != "" && provider.Get("project").Text() == project
 	around.HasProject = isDefault && neighbour.Body.Attributes["project"] == nil
 	if around.Count, whyNot = onlyHere(p.version, g.stack, text.path); whyNot != "" {
 		return nil, "no family can say it, and " + whyNot
