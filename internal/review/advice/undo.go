@@ -31,7 +31,7 @@ func (a Advisor) undo(r *scan.Result, targets []string, replaces bool) findings.
 }
 
 // UndoByState joins the applies of a report's findings into one for each state that has several.
-// It leaves out those that the baseline knows, and those that come with a warning or after an edit.
+// It leaves out those that are excused, and those that come with a warning or after an edit.
 func (a Advisor) UndoByState(report *findings.Report) []findings.StateStep {
 	targets, leftOut := map[string][]string{}, map[string][]string{}
 	add := func(state, address string, steps []findings.Step) {
@@ -49,7 +49,7 @@ func (a Advisor) UndoByState(report *findings.Report) []findings.StateStep {
 		}
 	}
 	for _, d := range report.Divergences {
-		if d.Baseline != findings.Known {
+		if !d.Excused() {
 			add(d.State, d.Address, d.NextSteps)
 		}
 	}

@@ -54,6 +54,9 @@ func (d Divergence) Values() Values {
 	}
 }
 
+// Excused reports whether the baseline or an acceptance accounts for it.
+func (d Divergence) Excused() bool { return d.Baseline == Known || d.IsAccepted() }
+
 // Managed returns the resource that the divergence is about.
 func (d Divergence) Managed() Managed { return Managed{d.State, d.Address} }
 

@@ -77,7 +77,7 @@ func (g *Gate) Rate(d findings.Divergence) findings.Divergence {
 	if g.Baseline != nil {
 		d.Baseline = g.Baseline.noveltyOf(d)
 	}
-	d.Failing = g.FailOn.Diverged && d.Baseline != findings.Known && !d.IsAccepted()
+	d.Failing = g.FailOn.Diverged && !d.Excused()
 	return d
 }
 
