@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/hmarr/codeowners"
@@ -81,10 +82,12 @@ func read(repository string, warn func(string)) codeowners.Ruleset {
 	return nil
 }
 
+var lineEnd = regexp.MustCompile(`\r\n?|\n`)
+
 // parse takes one line at a time, so that a bad one spoils no other. It returns the numbers of those.
 func parse(content string) (rules codeowners.Ruleset, skipped []int) {
 	matchers := codeowners.WithOwnerMatchers([]codeowners.OwnerMatcher{anyOwner})
-	for i, line := range strings.Split(content, "\n") {
+	for i, line := range lineEnd.Split(content, -1) {
 		rule, err := codeowners.ParseFile(strings.NewReader(line), matchers)
 		isBareSlash := len(rule) == 1 && rule[0].RawPattern() == "/" // it names no file, and the library panics on it
 		if err != nil || isBareSlash {
