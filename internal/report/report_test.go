@@ -33,7 +33,7 @@ func reportOf(count int, text string) *findings.Report {
 			Address: text, State: text, Notes: []string{text},
 			Changes: []findings.Change{{Values: findings.Values{Path: path, State: value.NewString(text),
 				Live: value.NewString("日本語の長い説明")}, ForcesReplacement: true}},
-			NextSteps: []findings.Step{{Action: "keep", Text: "Keep:", HCL: text}},
+			NextSteps: []findings.Step{{Action: findings.Keep, Text: "Keep:", HCL: text}},
 		})
 	}
 	r.Tally(nil)
@@ -178,7 +178,7 @@ func TestSARIFFingerprintsSurviveANewValueAndAddress(t *testing.T) {
 func TestStepsStandWithTheirFindingAndExplainOnce(t *testing.T) {
 	r := reportOf(2, "a")
 	for i := range r.Resources {
-		step := findings.Step{Action: "keep", Text: "A long story:", Brief: "Or:", Command: fmt.Sprint("mend ", i)}
+		step := findings.Step{Action: findings.Keep, Text: "A long story:", Brief: "Or:", Command: fmt.Sprint("mend ", i)}
 		r.Resources[i].NextSteps = []findings.Step{step}
 	}
 	out := render(t, "table", r, terminal.Screen{})
@@ -197,7 +197,9 @@ func TestAmongManyFindingsACommandStandsForTheBlockThatItWrites(t *testing.T) {
 		isShown bool
 	}{{1, plain, true}, {3, plain, false}, {3, withComment, true}} {
 		r := reportOf(c.count, "a")
-		r.Resources[0].NextSteps = []findings.Step{{Action: "keep", HCL: c.block}, {Action: "keep", Command: "mend"}}
+		r.Resources[0].NextSteps = []findings.Step{
+			{Action: findings.Keep, HCL: c.block}, {Action: findings.Keep, Command: "mend"},
+		}
 		var out strings.Builder
 		if err := formats["table"].Write(&out, r, Options{AllSteps: true}); err != nil {
 			t.Fatal(err)

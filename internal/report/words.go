@@ -105,7 +105,7 @@ const targetCaveat = "-target also applies whatever its targets depend on, so re
 
 // needsTargetCaveat reports whether any of the steps is an apply that changes the cloud.
 func needsTargetCaveat(steps []findings.Step) bool {
-	return slices.ContainsFunc(steps, func(step findings.Step) bool { return step.Action == "undo" })
+	return slices.ContainsFunc(steps, func(step findings.Step) bool { return step.Action == findings.Undo })
 }
 
 func withTargetCaveat(steps []findings.Step) []findings.Step {

@@ -167,7 +167,9 @@ func (f *Fixer) Undo(result *scan.Result) []findings.Step {
 	if len(result.Changes) == 0 && len(result.Code.Divergences()) > 0 {
 		steps = advisor.ForDivergences(result)
 	}
-	return slices.DeleteFunc(steps, func(s findings.Step) bool { return s.Action != "undo" && s.Action != "remove" })
+	return slices.DeleteFunc(steps, func(s findings.Step) bool {
+		return s.Action != findings.Undo && s.Action != findings.Remove
+	})
 }
 
 // Acceptance returns that of a finding as it is now, still without reason and last day.

@@ -112,10 +112,11 @@ func (a Advisor) changed(r *scan.Result) []findings.Step {
 // keep offers code to merge only where that changes no other resource, and overwrites no expression.
 func (a Advisor) keep(e *edits, target string) []findings.Step {
 	r := e.result
-	step := findings.Step{Action: "keep", Text: "To keep it, merge this into the code:", HCL: e.snippet(e.keep)}
+	step := findings.Step{Action: findings.Keep, Text: "To keep it, merge this into the code:", HCL: e.snippet(e.keep)}
 	switch {
 	case target != r.Address() && e.keep[0].Path.Last().Key.Exists(): // an item that the other resource adds
-		return []findings.Step{{Action: "keep", Text: "To keep it, remove " + target + ", or this entry from it."}}
+		step.Text, step.HCL = "To keep it, remove "+target+", or this entry from it.", ""
+		return []findings.Step{step}
 	case target != r.Address():
 		step.HCL = "# In " + target + ":\n" + step.HCL
 		return []findings.Step{step}
@@ -149,7 +150,7 @@ func importInline(id catalog.ID, block string) findings.Step {
 	const hint = "# A plan with -generate-config-out=FILE writes the resource block that this needs.\n"
 	address := id.Type.Name + "." + hclgen.Names([]catalog.Object{{ID: id}}, nil)[id]
 	return findings.Step{
-		Action: "adopt",
+		Action: findings.Adopt,
 		HCL:    hint + strings.TrimSpace(string(hclgen.ImportBlock(address, hclgen.ImportID(id, schema.Newest()), ""))),
 		Text: "The code has no block for " + id.Name + ", so an apply only writes the live value into the state. " +
 			"A " + block + " block would replace the resource, so import it as a resource of its own:",

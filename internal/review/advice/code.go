@@ -23,7 +23,8 @@ func (a Advisor) ForDivergences(r *scan.Result) []findings.Step {
 		places = append(places, a.originOf(r, mismatch.Difference))
 		replaces = replaces || mismatch.ForcesReplacement
 	}
-	keep := findings.Step{Action: "keep", Text: "To keep what is live, " + places.edits() + "." + a.sharing(r, places)}
+	text := "To keep what is live, " + places.edits() + "." + a.sharing(r, places)
+	keep := findings.Step{Action: findings.Keep, Text: text}
 	undo := a.undo(r, []string{r.Code.Address}, replaces)
 	return []findings.Step{keep, a.fix(r), undo}
 }
@@ -33,7 +34,7 @@ func (a Advisor) ForUnapplied(state string, instance *eval.Instance) []findings.
 	remove := fmt.Sprintf("To do without it, take it out of the code at %s.", instance.Position())
 	return []findings.Step{
 		a.apply(state, "To create it", []string{instance.Address}),
-		{Action: "forget", Text: remove + " If it is in the cloud already, give it an import block instead."},
+		{Action: findings.Forget, Text: remove + " If it is in the cloud already, give it an import block instead."},
 	}
 }
 
@@ -41,7 +42,7 @@ func (a Advisor) ForUnapplied(state string, instance *eval.Instance) []findings.
 func (a Advisor) refresh(r *scan.Result) findings.Step {
 	step := a.apply(r.StateName(), "The code has the live values. To bring the state up to date",
 		[]string{r.Code.Address}, "-refresh-only")
-	step.Action, step.Targets = "refresh", nil
+	step.Action, step.Targets = findings.Refresh, nil
 	return step
 }
 

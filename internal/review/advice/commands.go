@@ -48,7 +48,7 @@ func (a Advisor) apply(state, purpose string, targets []string, flags ...string)
 	if hasValues {
 		purpose += ", with your -var flags added"
 	}
-	return a.terraform(findings.Step{Action: "undo", Text: purpose + ":", Targets: targets}, state, args...)
+	return a.terraform(findings.Step{Action: findings.Undo, Text: purpose + ":", Targets: targets}, state, args...)
 }
 
 func (a Advisor) varFileFlags(state string) []string {

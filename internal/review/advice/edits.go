@@ -98,7 +98,7 @@ func (e *edits) restoration() []findings.Step {
 		how = " To undo it, first give this instance alone these values:"
 	}
 	brief := strings.TrimSpace(how)
-	return []findings.Step{{Action: "restore", Text: why + how, Brief: brief, HCL: e.snippet(e.restore)}}
+	return []findings.Step{{Action: findings.Restore, Text: why + how, Brief: brief, HCL: e.snippet(e.restore)}}
 }
 
 // leftToTheCloud reports whether Terraform takes whatever is live at a path, because the code

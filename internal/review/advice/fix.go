@@ -28,7 +28,8 @@ func (a Advisor) fixCommand(r *scan.Result, own *stack.Stack, how ...string) str
 
 // adopt returns the step that writes an unmanaged resource into the code of the stack that would have it.
 func (a Advisor) adopt(r *scan.Result) findings.Step {
-	step, how := findings.Step{Action: "adopt", Text: "To adopt it:"}, []string{"--adopt", "--only=" + r.ID.String()}
+	step := findings.Step{Action: findings.Adopt, Text: "To adopt it:"}
+	how := []string{"--adopt", "--only=" + r.ID.String()}
 	if r.Risk != "" {
 		how = append(how, "--keep-risky")
 	}
@@ -50,11 +51,11 @@ func (a Advisor) adopt(r *scan.Result) findings.Step {
 func (a Advisor) drop(r *scan.Result) findings.Step {
 	own := a.Stacks.Of(r.StateName())
 	if own.Written(r.Instance) == nil {
-		step := findings.Step{Action: "forget", Text: "To let it go, remove it from the code, then:"}
+		step := findings.Step{Action: findings.Forget, Text: "To let it go, remove it from the code, then:"}
 		return a.terraform(step, r.StateName(), "state", "rm", r.Address())
 	}
 	command := a.fixCommand(r, own, "--drop-missing", "--only="+r.Address())
-	return findings.Step{Action: "forget", Text: "To let it go, take it out of the code:", Command: command}
+	return findings.Step{Action: findings.Forget, Text: "To let it go, take it out of the code:", Command: command}
 }
 
 // settle returns the step for what the code has adopted or dropped already.
@@ -63,7 +64,7 @@ func (a Advisor) settle(r *scan.Result) findings.Step {
 	if r.Adopter != nil {
 		state = r.Adopter.State.Source
 	}
-	step := findings.Step{Action: "refresh", Text: "To bring the state up to date:"}
+	step := findings.Step{Action: findings.Refresh, Text: "To bring the state up to date:"}
 	return a.terraform(step, state, append([]string{"apply"}, a.varFileFlags(state)...)...)
 }
 
@@ -79,7 +80,7 @@ func (a Advisor) fix(r *scan.Result) findings.Step {
 		text += ". Add your --var flags"
 	}
 	command := a.fixCommand(r, a.Stacks.Of(r.StateName()), "--only="+r.Address())
-	return findings.Step{Action: "keep", Text: text + ":", Brief: "Or:", Command: command}
+	return findings.Step{Action: findings.Keep, Text: text + ":", Brief: "Or:", Command: command}
 }
 
 // stackFlags returns the flags by which fix pairs a stack's code, state and variables as this run did.

@@ -37,7 +37,7 @@ func (a Advisor) UndoByState(report *findings.Report) []findings.StateStep {
 	add := func(state, address string, steps []findings.Step) {
 		for _, step := range steps {
 			targets[state] = append(targets[state], step.Targets...)
-			if step.Action == "undo" && len(step.Targets) == 0 {
+			if step.Action == findings.Undo && len(step.Targets) == 0 {
 				leftOut[state] = append(leftOut[state], address)
 			}
 		}

@@ -10,7 +10,7 @@ import (
 
 func TestOneUndoForAStateLeavesOutWhatIsExcused(t *testing.T) {
 	undo := func(address string) []findings.Step {
-		return []findings.Step{{Action: "undo", Targets: []string{address}}}
+		return []findings.Step{{Action: findings.Undo, Targets: []string{address}}}
 	}
 	change := func(address string, novelty findings.Novelty, tracking findings.Tracking) findings.Resource {
 		return findings.Resource{

@@ -10,7 +10,7 @@ import (
 // unmanaged puts the way to say no first if the resource is risky.
 func (a Advisor) unmanaged(r *scan.Result) []findings.Step {
 	adopt := a.adopt(r)
-	remove := findings.Step{Action: "remove", Text: "To remove it:", Command: Removal(r)}
+	remove := findings.Step{Action: findings.Remove, Text: "To remove it:", Command: Removal(r)}
 	switch {
 	case remove.Command == "":
 		return []findings.Step{adopt}

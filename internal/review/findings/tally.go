@@ -1,8 +1,6 @@
 package findings
 
 import (
-	"cmp"
-
 	"driftscan/internal/base/resource"
 	"driftscan/internal/compare/drift"
 	"driftscan/internal/compare/scan"
@@ -11,67 +9,79 @@ import (
 
 // Tally works out the totals from the resources and errors.
 func (r *Report) Tally(scanned []scan.ScannedProject) {
-	projects, sawAll := map[string]*Totals{}, map[string]bool{}
-	for _, project := range scanned {
-		projects[project.Name], sawAll[project.Name] = &Totals{Complete: project.IsComplete}, project.SawAll
-	}
-	for i := range r.Resources {
-		resource := &r.Resources[i]
-		*r.Summary.Of(resource.Status)++
-		r.Summary.IgnoredChanges += resource.IgnoredChanges
-		if resource.Failing {
-			r.Summary.Failing++
-		}
-		if resource.Address != "" {
-			r.Summary.InStates++
-		}
-		if resource.Address != "" && resource.Status != drift.Unknown && resource.Status != drift.Ignored {
-			r.Summary.InStatesCompared++
-		}
-		project := projects[resource.Place()]
-		if project != nil {
-			*project.Of(resource.Status)++
-		}
-	}
+	r.tallyResources()
 	r.tallyDivergences()
-	accepted := map[string]bool{}
-	for tracking := range r.Tracked() {
-		if tracking.IsAccepted() {
-			accepted[tracking.ShortKey] = true
-		}
-	}
-	r.Summary.Accepted = len(accepted)
-	for name, p := range projects {
-		p.Complete = p.Complete && p.Unknown == 0
-		managed := p.InSync + p.Changed
-		if p.Complete && sawAll[name] && managed+p.Unmanaged > 0 {
-			p.ManagedPercent = new(100 * managed / (managed + p.Unmanaged))
-		}
-	}
-	r.Projects, r.Containers = []ProjectSummary{}, nil
-	for _, project := range scanned {
-		r.addTotals(project.Name, *projects[project.Name])
-	}
-	for name, count := range r.Unsupported {
-		r.Summary.Unsupported += count
-		if !catalog.IsGoogleType(name) {
-			r.Summary.OtherProviders += count
-		}
-	}
-	r.Summary.InStates += r.Summary.Unsupported - r.Summary.OtherProviders
+	r.tallyAccepted()
+	r.tallyPlaces(scanned)
 	r.Complete = len(r.Errors) == 0 && r.Summary.Unknown == 0
 }
 
-func (r *Report) addTotals(name string, totals Totals) {
-	if resource.IsAboveProjects(name) {
-		r.Containers = append(r.Containers, ContainerSummary{name, totals})
-	} else {
-		r.Projects = append(r.Projects, ProjectSummary{name, totals})
+func (r *Report) tallyResources() {
+	s := &r.Summary
+	for i := range r.Resources {
+		resource := &r.Resources[i]
+		*s.Of(resource.Status)++
+		s.IgnoredChanges += resource.IgnoredChanges
+		if resource.Failing {
+			s.Failing++
+		}
+		if resource.Address == "" {
+			continue
+		}
+		s.InStates++
+		if resource.Status != drift.Unknown && resource.Status != drift.Ignored {
+			s.InStatesCompared++
+		}
+	}
+	for name, count := range r.Unsupported {
+		s.Unsupported += count
+		if catalog.IsGoogleType(name) {
+			s.InStates += count
+		} else {
+			s.OtherProviders += count
+		}
 	}
 }
 
-// Place returns the resource's project, folder or organization.
-func (r *Resource) Place() string { return cmp.Or(r.Project, r.Container) }
+func (r *Report) tallyAccepted() {
+	keys := map[string]bool{}
+	for tracking := range r.Tracked() {
+		if tracking.IsAccepted() {
+			keys[tracking.ShortKey] = true
+		}
+	}
+	r.Summary.Accepted = len(keys)
+}
+
+func (r *Report) tallyPlaces(scanned []scan.ScannedProject) {
+	counts := map[string]*Counts{}
+	for _, place := range scanned {
+		counts[place.Name] = new(Counts)
+	}
+	for i := range r.Resources {
+		if inPlace := counts[r.Resources[i].Place()]; inPlace != nil {
+			*inPlace.Of(r.Resources[i].Status)++
+		}
+	}
+	r.Projects, r.Containers = []ProjectSummary{}, nil
+	for _, place := range scanned {
+		totals := totalsOf(place, *counts[place.Name])
+		if resource.IsAboveProjects(place.Name) {
+			r.Containers = append(r.Containers, ContainerSummary{place.Name, totals})
+		} else {
+			r.Projects = append(r.Projects, ProjectSummary{place.Name, totals})
+		}
+	}
+}
+
+func totalsOf(place scan.ScannedProject, counts Counts) Totals {
+	totals := Totals{Counts: counts, Complete: place.IsComplete && counts.Unknown == 0}
+	managed := counts.InSync + counts.Changed
+	if live := managed + counts.Unmanaged; totals.Complete && place.SawAll && live > 0 {
+		totals.ManagedPercent = new(100 * managed / live)
+	}
+	return totals
+}
 
 // tallyDivergences counts each resource once, however many of its findings fail the run.
 func (r *Report) tallyDivergences() {
@@ -89,15 +99,4 @@ func (r *Report) tallyDivergences() {
 	}
 	r.Summary.Diverged = len(diverged)
 	r.Summary.Failing += len(failing)
-}
-
-// With returns the resources of one status.
-func (r *Report) With(status drift.Status) []*Resource {
-	var found []*Resource
-	for i := range r.Resources {
-		if r.Resources[i].Status == status {
-			found = append(found, &r.Resources[i])
-		}
-	}
-	return found
 }
