@@ -26,14 +26,14 @@ func Acceptances(
 	var all []settings.Acceptance
 	var problems []error
 	for _, key := range keys {
-		acceptance, err := AcceptanceOf(r.outcome, key)
+		acceptance, err := acceptanceOf(r.outcome, key)
 		all, problems = append(all, acceptance), append(problems, err)
 	}
 	return all, errors.Join(problems...)
 }
 
-// AcceptanceOf returns the acceptance of one of a scan's findings, still without reason and last day.
-func AcceptanceOf(outcome *scan.Outcome, key string) (settings.Acceptance, error) {
+// acceptanceOf returns the acceptance of one of a scan's findings, still without reason and last day.
+func acceptanceOf(outcome *scan.Outcome, key string) (settings.Acceptance, error) {
 	acceptance := settings.Acceptance{Key: key}
 	var hashes []string
 	for _, result := range outcome.Results { // several states may have the resource
@@ -77,8 +77,4 @@ func acceptedIn(outcome *scan.Outcome, entries []settings.Acceptance) map[*scan.
 		}
 	}
 	return accepted
-}
-
-func keyOfUnapplied(instance scan.Unapplied) string {
-	return findings.Divergence{Address: instance.Address, State: instance.State, Type: instance.Type}.Key().Short()
 }

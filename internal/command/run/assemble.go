@@ -2,7 +2,7 @@ package run
 
 import (
 	"context"
-	"fmt"
+	"iter"
 	"maps"
 	"runtime"
 	"slices"
@@ -10,6 +10,7 @@ import (
 
 	"driftscan/internal/base/parallel"
 	"driftscan/internal/compare/drift"
+	"driftscan/internal/compare/ignore"
 	"driftscan/internal/compare/scan"
 	"driftscan/internal/live/audit"
 	"driftscan/internal/review/advice"
@@ -21,7 +22,8 @@ import (
 type reporter struct {
 	*session
 	ReportOptions
-	// outcome is what --only leaves of the whole.
+	// selection is nil without --only. outcome is what it leaves of the whole.
+	selection      *selection
 	outcome, whole *scan.Outcome
 	// owners are by the stacks' names.
 	owners  map[string][]string
@@ -30,21 +32,20 @@ type reporter struct {
 }
 
 func (r reporter) assemble(ctx context.Context, began time.Time) *findings.Report {
-	cores := runtime.GOMAXPROCS(0)
 	report := &findings.Report{
 		FormatVersion: findings.FormatVersion,
 		ScannedAt:     began,
 		Only:          r.Only,
 		IgnoreRules:   r.ignoreRules(),
 		Source:        r.origin,
-		Resources:     parallel.Map(r.outcome.Results, cores, r.resource),
+		Discovery:     summaryOf(r.outcome.Discovery),
+		Resources:     parallel.Map(r.outcome.Results, runtime.GOMAXPROCS(0), r.resource),
 		Errors:        r.outcome.Errors,
 		NotChecked:    unfamiliarByType(r.outcome),
 		TypesRead:     r.outcome.TypesRead(),
 		NotCovered:    r.outcome.Uncovered,
 		Unchecked:     unchecked(r.outcome, r.ignore, len(r.Configs) > 0),
 	}
-	report.Discovery = summaryOf(r.outcome.Discovery)
 	report.SuggestsDiscover = r.All && !r.Discover && !r.ManagedOnly && len(r.Types) == 0
 	if !r.WhoSince.IsZero() {
 		r.addLatestChanges(ctx, report.Resources)
@@ -53,26 +54,19 @@ func (r reporter) assemble(ctx context.Context, began time.Time) *findings.Repor
 	r.addDivergences(report)
 	if r.CrossCheck {
 		var doubts []scan.Error
-		report.CrossCheck, doubts = crossCheck(r.outcome.Opinions)
+		report.CrossCheck, doubts = findings.CrossCheckOf(r.outcome.Opinions)
 		report.Errors = scan.WithoutRepeats(slices.Concat(report.Errors, doubts))
 	}
-	if len(r.Only) > 0 {
-		newSelection(r.Only).keepUnchecked(report)
+	if r.selection != nil {
+		r.selection.keepUnchecked(report)
 	}
 	report.Undo = r.advisor.UndoByState(report)
-	report.Tally(r.outcome.Projects)
-	if r.FailOn.Unchecked {
-		report.Summary.FailingUnchecked = len(report.Unchecked)
-		report.Summary.Failing += len(report.Unchecked)
-	}
+	r.addTotals(report)
 	if r.gate.Baseline != nil {
-		report.Baseline = r.gate.Baseline.Vanished(r.outcome, report)
-		if warning := r.gate.Baseline.Predates(report.TypesRead); warning != "" {
-			r.Warn(warning)
-		}
+		r.addVanished(report)
 	}
-	if len(r.Only) > 0 {
-		newSelection(r.Only).trim(report)
+	if r.selection != nil {
+		r.selection.trim(report)
 	}
 	if r.History != "" {
 		r.addHistory(ctx, report)
@@ -87,13 +81,28 @@ func (r reporter) assemble(ctx context.Context, began time.Time) *findings.Repor
 	return report
 }
 
+func (r reporter) addTotals(report *findings.Report) {
+	report.Tally(r.outcome.Projects)
+	if r.FailOn.Unchecked {
+		report.Summary.FailingUnchecked = len(report.Unchecked)
+		report.Summary.Failing += len(report.Unchecked)
+	}
+}
+
+func (r reporter) addVanished(report *findings.Report) {
+	report.Baseline = r.gate.Baseline.Vanished(r.outcome, report)
+	if warning := r.gate.Baseline.Predates(report.TypesRead); warning != "" {
+		r.Warn(warning)
+	}
+}
+
 // resource takes a raw result through the steps that make it a part of the report: mask, gate, advise.
 func (r reporter) resource(result *scan.Result) findings.Resource {
 	resource := r.gate.Assess(result, findings.Of(result.Result))
 	if resource.Status.IsFinding() {
 		resource.Owners = r.ownersOf(result)
 	}
-	if len(r.Only) > 0 {
+	if r.selection != nil {
 		resource.Arguments = findings.ArgumentsOf(result.Result)
 	}
 	if r.Advise && resource.ResolvedByPlan == "" {
@@ -110,19 +119,6 @@ func (r reporter) resource(result *scan.Result) findings.Resource {
 		}
 	}
 	return resource
-}
-
-func unfamiliarByType(outcome *scan.Outcome) map[string][]string {
-	byType := map[string][]string{}
-	for _, result := range outcome.Results {
-		name := result.ID.Type.Name
-		for _, attribute := range result.Unfamiliar {
-			if i, isListed := slices.BinarySearch(byType[name], attribute.Path); !isListed {
-				byType[name] = slices.Insert(byType[name], i, attribute.Path)
-			}
-		}
-	}
-	return byType
 }
 
 func (r reporter) addStates(report *findings.Report) {
@@ -151,66 +147,6 @@ func (r reporter) addStates(report *findings.Report) {
 	report.Summary.MoreWithAll = r.outcome.MoreWithAll()
 }
 
-func (r reporter) addDivergences(report *findings.Report) {
-	code := new(findings.CodeSummary)
-	for _, stack := range r.outcome.Stacks.Stacks {
-		if stack.Code != nil {
-			code.States = append(code.States, stack.State.Source)
-		}
-	}
-	if len(code.States) == 0 {
-		return
-	}
-	slices.Sort(code.States)
-	for _, result := range r.outcome.Results {
-		if result.IsUnexpanded {
-			code.Unexpanded++
-		}
-		if result.Code != nil {
-			code.Evaluated += result.Code.Known
-			code.Unevaluated += result.Code.Unknown
-		}
-	}
-	report.Code, report.Divergences = code, []findings.Divergence{}
-	for _, found := range parallel.Map(r.outcome.Results, runtime.GOMAXPROCS(0), r.divergences) {
-		report.Divergences = append(report.Divergences, found...)
-	}
-	for _, instance := range r.outcome.Unapplied {
-		report.Divergences = append(report.Divergences, r.unapplied(instance))
-	}
-}
-
-func (r reporter) divergences(result *scan.Result) []findings.Divergence {
-	found := r.gate.Divergences(result)
-	for i := range found {
-		found[i].Owners = r.ownersOf(result)
-	}
-	if r.Advise && len(found) > 0 {
-		found[0].NextSteps = r.advisor.ForDivergences(result)
-	}
-	return found
-}
-
-func (r reporter) unapplied(instance scan.Unapplied) findings.Divergence {
-	d := findings.Divergence{Address: instance.Address, State: instance.State, Type: instance.Type}
-	d.Stack = r.outcome.Stacks.Of(instance.State).Name
-	d.Tracking = r.gate.Accepted.TrackUnapplied(d)
-	d.Owners = r.owners[d.Stack]
-	project := instance.Arguments.Get("project")
-	if !project.Exists() {
-		project = instance.Provider().Get("project")
-	}
-	isIt := func(p scan.ScannedProject) bool { return p.Name == project.Text() }
-	if slices.ContainsFunc(r.outcome.Projects, isIt) { // any other name may come from a secret
-		d.Project = project.Text()
-	}
-	d.Origin = new(findings.CodePlace(instance.Position()))
-	if r.Advise {
-		d.NextSteps = r.advisor.ForUnapplied(instance.State, instance.Instance)
-	}
-	return r.gate.Rate(d)
-}
-
 // addLatestChanges takes the resources in the order of the results.
 func (r reporter) addLatestChanges(ctx context.Context, resources []findings.Resource) {
 	r.Progress("Reading audit logs")
@@ -232,31 +168,13 @@ func (r reporter) addLatestChanges(ctx context.Context, resources []findings.Res
 	r.warnAll(warnings)
 }
 
-// crossCheck also returns an error for each disagreement, since the verdict on its resource is in doubt.
-func crossCheck(opinions []scan.Opinion) (*findings.CrossCheck, []scan.Error) {
-	checked := &findings.CrossCheck{Disagreements: []findings.Disagreement{}}
-	var doubts []scan.Error
-	for _, opinion := range opinions {
-		doubt := func(message string) {
-			id := opinion.Of.ID
-			doubts = append(doubts, scan.Error{Message: message, Project: id.Project(), Type: id.Type.Name})
-		}
-		switch {
-		case opinion.Failure != nil:
-			doubts = append(doubts, *opinion.Failure)
-		case opinion.Compared != nil && opinion.Compared.Status == drift.Unknown:
-			why := findings.Of(opinion.Compared).Reason
-			doubt(fmt.Sprintf("cross-check: %s could not be compared: %s", opinion.Of.Address(), why))
-		default:
-			disagreements := findings.DisagreementsOf(opinion)
-			if len(disagreements) == 0 {
-				checked.Agreed++
-			}
-			checked.Disagreements = append(checked.Disagreements, disagreements...)
-			for _, disagreement := range disagreements {
-				doubt(disagreement.String())
+// subjectsOf returns a scan's resources as ignore rules name them.
+func subjectsOf(outcome *scan.Outcome) iter.Seq[ignore.Subject] {
+	return func(yield func(ignore.Subject) bool) {
+		for _, r := range outcome.Results {
+			if !yield(ignore.Subject{Type: r.ID.Type.Name, ID: r.ID.String(), Address: r.Address()}) {
+				return
 			}
 		}
 	}
-	return checked, doubts
 }

@@ -9,7 +9,7 @@ import (
 
 // searcher returns where the types that have no reader are looked for, or nil if they are not.
 func (s *session) searcher() snapshot.Searcher {
-	if !s.discovers {
+	if !s.asked.Discover {
 		return nil
 	}
 	if store, ok := s.source.(*snapshot.Store); ok {

@@ -18,8 +18,8 @@ type selection struct {
 	patterns *ignore.Rules
 }
 
-func newSelection(only []string) selection {
-	s := selection{keys: only, patterns: new(ignore.Rules)}
+func newSelection(only []string) *selection {
+	s := &selection{keys: only, patterns: new(ignore.Rules)}
 	for _, pattern := range only {
 		s.patterns.Add(ignore.Rule{Pattern: pattern, Origin: "--only"}, time.Time{})
 	}
@@ -27,12 +27,12 @@ func newSelection(only []string) selection {
 }
 
 // has takes the paths at which the resource differs, since a pattern may name a field.
-func (s selection) has(key string, subject ignore.Subject, paths ...value.Path) bool {
+func (s *selection) has(key string, subject ignore.Subject, paths ...value.Path) bool {
 	matches := func(path value.Path) bool { return s.patterns.Match(subject, path) != "" }
 	return slices.Contains(s.keys, key) || matches(nil) || slices.ContainsFunc(paths, matches)
 }
 
-func (s selection) lacksResult(r *scan.Result) bool {
+func (s *selection) lacksResult(r *scan.Result) bool {
 	var paths []value.Path
 	for _, change := range r.Changes {
 		paths = append(paths, change.Path)
@@ -45,7 +45,7 @@ func (s selection) lacksResult(r *scan.Result) bool {
 }
 
 // excerpt returns the outcome with only what is selected. Its errors stay, since they may hide more of that.
-func (s selection) excerpt(whole *scan.Outcome) (*scan.Outcome, error) {
+func (s *selection) excerpt(whole *scan.Outcome) (*scan.Outcome, error) {
 	part := *whole
 	part.Results = slices.DeleteFunc(slices.Clone(whole.Results), s.lacksResult)
 	part.Unapplied = slices.DeleteFunc(slices.Clone(whole.Unapplied), func(u scan.Unapplied) bool {
@@ -61,7 +61,7 @@ func (s selection) excerpt(whole *scan.Outcome) (*scan.Outcome, error) {
 }
 
 // trim takes out of the excerpt's report what it says of the rest.
-func (s selection) trim(report *findings.Report) {
+func (s *selection) trim(report *findings.Report) {
 	for i := range report.Projects {
 		report.Projects[i].ManagedPercent = nil
 	}
@@ -78,7 +78,7 @@ func (s selection) trim(report *findings.Report) {
 }
 
 // keepUnchecked drops what went unchecked of other resources and types. A stack or a state may hide any.
-func (s selection) keepUnchecked(report *findings.Report) {
+func (s *selection) keepUnchecked(report *findings.Report) {
 	report.Unsupported, report.TypesWithAll, report.Summary.MoreWithAll = nil, nil, 0
 	report.Unchecked = slices.DeleteFunc(report.Unchecked, func(entry findings.Unchecked) bool {
 		isOfIt := func(r findings.Resource) bool {

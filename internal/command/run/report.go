@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -65,7 +64,8 @@ func Report(ctx context.Context, outside Outside, options ReportOptions) (*findi
 	}
 	r.whole = r.outcome
 	if len(options.Only) > 0 {
-		if r.outcome, err = newSelection(options.Only).excerpt(r.whole); err != nil {
+		r.selection = newSelection(options.Only)
+		if r.outcome, err = r.selection.excerpt(r.whole); err != nil {
 			return nil, err
 		}
 	}
@@ -84,18 +84,15 @@ func scanForReport(ctx context.Context, outside Outside, options ReportOptions) 
 		s.source, s.origin = snapshot.NewInventory(s.live()), findings.Source{Kind: findings.FromAssets}
 	}
 	g, gateErr := readGate(s.scope.Catalog, options)
-	codeErr := s.readCode(options.Scope, options.Inputs, options.Configs, options.Assignments)
+	codeErr := s.readCode(options.Inputs, options.Configs, options.Assignments)
 	if err := errors.Join(gateErr, codeErr); err != nil {
 		return nil, err
 	}
-	if err := s.readInputs(ctx, options.Inputs, options.Scope, true); err != nil {
+	job, err := s.newScan(ctx, options.Inputs)
+	if err != nil {
 		return nil, err
 	}
-	if err := s.findProjects(ctx, options.Parents); err != nil {
-		return nil, err
-	}
-	job, err := s.newScan(options.Scope)
-	if err = cmp.Or(err, g.Plans.Assign(job.Stacks)); err != nil {
+	if err := g.Plans.Assign(job.Stacks); err != nil {
 		return nil, err
 	}
 	return s.newReporter(ctx, job, g, options)
@@ -155,5 +152,6 @@ func (s *session) newAdvisor(outcome *scan.Outcome, options ReportOptions) advic
 func canWriteInto(folder string, getenv func(string) string) bool {
 	locked := tfconfig.LockedProvider(folder)
 	_, err := schema.ParseProvider(locked)
-	return (locked == "" || err == nil) && len(stack.EnvironmentsOf(folder, getenv)) < 2
+	hasKnownProvider := locked == "" || err == nil
+	return hasKnownProvider && len(stack.EnvironmentsOf(folder, getenv)) < 2
 }

@@ -2,49 +2,47 @@ package run
 
 import (
 	"context"
-	"iter"
 	"os"
 	"slices"
 
-	"driftscan/internal/code/eval"
 	"driftscan/internal/code/stack"
-	"driftscan/internal/compare/ignore"
 	"driftscan/internal/compare/scan"
 	"driftscan/internal/live/plugin"
 	"driftscan/internal/live/pluginscan"
 	"driftscan/internal/review/findings"
 )
 
-// readCode reads the root modules, and has the states keep all that their code may refer to.
-func (s *session) readCode(scope Scope, inputs Inputs, configs []string, assignments []eval.Assignment) error {
-	s.loader.KeepsAll = len(configs) > 0 || scope.ProviderPlugin != "" || scope.Discover
-	modules, err := stack.Load(stack.Options{
-		Configs: configs, Assignments: assignments, Settings: scope.Stacks,
-		Chosen: inputs.Chosen, NamesStates: len(inputs.States) > 0, Getenv: s.Getenv, Warn: s.Warn,
-	})
-	if len(configs) > 0 {
-		s.modules = &modules
+// newScan follows readCode. It reads the other inputs, and returns a scan that a command may adjust before runScan.
+func (s *session) newScan(ctx context.Context, inputs Inputs) (*scan.Scan, error) {
+	if err := s.readInputs(ctx, inputs, true); err != nil {
+		return nil, err
 	}
-	return err
-}
-
-// newScan returns the scan of the inputs that were read. A command may adjust it before runScan.
-func (s *session) newScan(scope Scope) (*scan.Scan, error) {
+	if err := s.findProjects(ctx); err != nil {
+		return nil, err
+	}
 	stacks, err := s.stacks()
+	if err != nil {
+		return nil, err
+	}
 	job := &scan.Scan{
 		Scope: s.scope, Stacks: stacks, Watcher: s.loader, Ignore: s.ignore, Source: s.source,
 		Searcher: s.searcher(), Progress: s.Progress, Warn: s.Warn,
 	}
-	if scope.ProviderPlugin != "" {
-		job.Provider = &pluginscan.Options{
-			Source:      scope.ProviderPlugin,
-			Env:         os.Environ(),
-			Installed:   &plugin.Installations{Folders: stacks.Folders(), Getenv: s.Getenv},
-			Concurrency: scope.Concurrency,
-			Log:         s.Log,
-		}
+	if s.asked.ProviderPlugin != "" {
+		job.Provider = new(s.providerIn(stacks.Folders()))
 	}
-	return job, err
+	return job, nil
+}
+
+// providerIn says how to run the provider that --provider-plugin names, or else those of some root modules.
+func (s *session) providerIn(folders []string) pluginscan.Options {
+	return pluginscan.Options{
+		Source:      s.asked.ProviderPlugin,
+		Env:         os.Environ(),
+		Installed:   &plugin.Installations{Folders: folders, Getenv: s.Getenv},
+		Concurrency: s.asked.Concurrency,
+		Log:         s.Log,
+	}
 }
 
 func (s *session) stacks() (stack.Set, error) {
@@ -57,22 +55,12 @@ func (s *session) stacks() (stack.Set, error) {
 // runScan puts the errors that were met on the way to the scan before its own.
 func (s *session) runScan(ctx context.Context, job *scan.Scan) (*scan.Outcome, error) {
 	outcome, err := job.Run(ctx)
-	if err == nil {
-		outcome.Errors = scan.WithoutRepeats(slices.Concat(s.errors, outcome.Errors))
+	if err != nil {
+		return nil, err
 	}
-	if err == nil && s.origin.Kind != findings.FromSnapshot {
+	outcome.Errors = scan.WithoutRepeats(slices.Concat(s.errors, outcome.Errors))
+	if s.origin.Kind != findings.FromSnapshot {
 		s.warnAll(identityWarnings(outcome.Stacks, s.Getenv))
 	}
-	return outcome, err
-}
-
-// subjectsOf returns a scan's resources as ignore rules name them.
-func subjectsOf(outcome *scan.Outcome) iter.Seq[ignore.Subject] {
-	return func(yield func(ignore.Subject) bool) {
-		for _, r := range outcome.Results {
-			if !yield(ignore.Subject{Type: r.ID.Type.Name, ID: r.ID.String(), Address: r.Address()}) {
-				return
-			}
-		}
-	}
+	return outcome, nil
 }

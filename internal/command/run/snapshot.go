@@ -28,7 +28,7 @@ type Saved struct {
 // Snapshot saves the live resources to a file. One that is incomplete does not replace an existing file.
 func Snapshot(ctx context.Context, outside Outside, scope Scope, path string) (Saved, error) {
 	s := newSession(outside, scope)
-	if err := s.findProjects(ctx, scope.Parents); err != nil {
+	if err := s.findProjects(ctx); err != nil {
 		return Saved{}, err
 	}
 	estate, err := s.newEstate(ctx)
@@ -43,7 +43,8 @@ func Snapshot(ctx context.Context, outside Outside, scope Scope, path string) (S
 	err = textio.WriteFile(path, 0o600, func(file io.Writer) error {
 		out := snapshot.NewWriter(file, time.Now())
 		saved = s.save(ctx, estate, out)
-		if len(saved.Errors) > 0 && (saved.Resources == 0 || ctx.Err() != nil || wouldReplace) {
+		mustBeWhole := saved.Resources == 0 || ctx.Err() != nil || wouldReplace
+		if len(saved.Errors) > 0 && mustBeWhole {
 			refusal = fmt.Errorf("did not write %s, since not everything could be read", path)
 		}
 		return cmp.Or(refusal, out.Close())

@@ -2,7 +2,6 @@ package run
 
 import (
 	"context"
-	"strings"
 
 	"driftscan/internal/compare/scan"
 	"driftscan/internal/review/findings"
@@ -24,28 +23,4 @@ func (r reporter) addHistory(ctx context.Context, report *findings.Report) {
 	if err != nil {
 		r.Warn("this scan is not in the history: " + err.Error())
 	}
-}
-
-// ignoreRules counts what each rule hid.
-func (r reporter) ignoreRules() []findings.IgnoreRule {
-	resources, changes := map[string]int{}, map[string]int{}
-	for _, result := range r.outcome.Results {
-		if rule, isByRule := strings.CutPrefix(result.Reason, "ignore rule "); isByRule {
-			resources[rule]++
-		}
-		for _, rule := range result.HiddenBy {
-			changes[rule]++
-		}
-	}
-	var used []findings.IgnoreRule
-	for rule := range r.ignore.All() {
-		name := rule.String()
-		if resources[name]+changes[name] > 0 {
-			used = append(used, findings.IgnoreRule{
-				Origin: rule.Origin, Pattern: rule.Pattern, Reason: rule.Reason, Until: rule.LastDay(),
-				Resources: resources[name], Changes: changes[name],
-			})
-		}
-	}
-	return used
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"driftscan/internal/base/secret"
 	"driftscan/internal/base/value"
@@ -151,4 +152,41 @@ func (l *uncheckedList) addResult(r *scan.Result) {
 			add(findings.UncheckedArgument, path, "its value in the code could not be worked out")
 		}
 	}
+}
+
+func unfamiliarByType(outcome *scan.Outcome) map[string][]string {
+	byType := map[string][]string{}
+	for _, result := range outcome.Results {
+		name := result.ID.Type.Name
+		for _, attribute := range result.Unfamiliar {
+			if i, isListed := slices.BinarySearch(byType[name], attribute.Path); !isListed {
+				byType[name] = slices.Insert(byType[name], i, attribute.Path)
+			}
+		}
+	}
+	return byType
+}
+
+// ignoreRules counts what each rule hid.
+func (r reporter) ignoreRules() []findings.IgnoreRule {
+	resources, changes := map[string]int{}, map[string]int{}
+	for _, result := range r.outcome.Results {
+		if rule, isByRule := strings.CutPrefix(result.Reason, "ignore rule "); isByRule {
+			resources[rule]++
+		}
+		for _, rule := range result.HiddenBy {
+			changes[rule]++
+		}
+	}
+	var used []findings.IgnoreRule
+	for rule := range r.ignore.All() {
+		name := rule.String()
+		if resources[name]+changes[name] > 0 {
+			used = append(used, findings.IgnoreRule{
+				Origin: rule.Origin, Pattern: rule.Pattern, Reason: rule.Reason, Until: rule.LastDay(),
+				Resources: resources[name], Changes: changes[name],
+			})
+		}
+	}
+	return used
 }

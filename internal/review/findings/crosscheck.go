@@ -28,8 +28,37 @@ type Disagreement struct {
 	Sensitive bool        `json:"sensitive"`
 }
 
-// DisagreementsOf returns those in the provider's opinion of a resource that both could read.
-func DisagreementsOf(opinion scan.Opinion) []Disagreement {
+// CrossCheckOf also returns an error for each disagreement, since the verdict on its resource is in doubt.
+func CrossCheckOf(opinions []scan.Opinion) (*CrossCheck, []scan.Error) {
+	checked := &CrossCheck{Disagreements: []Disagreement{}}
+	var doubts []scan.Error
+	for _, opinion := range opinions {
+		doubt := func(message string) {
+			id := opinion.Of.ID
+			doubts = append(doubts, scan.Error{Message: message, Project: id.Project(), Type: id.Type.Name})
+		}
+		switch {
+		case opinion.Failure != nil:
+			doubts = append(doubts, *opinion.Failure)
+		case opinion.Compared != nil && opinion.Compared.Status == drift.Unknown:
+			why := Of(opinion.Compared).Reason
+			doubt(fmt.Sprintf("cross-check: %s could not be compared: %s", opinion.Of.Address(), why))
+		default:
+			disagreements := disagreementsOf(opinion)
+			if len(disagreements) == 0 {
+				checked.Agreed++
+			}
+			checked.Disagreements = append(checked.Disagreements, disagreements...)
+			for _, disagreement := range disagreements {
+				doubt(disagreement.String())
+			}
+		}
+	}
+	return checked, doubts
+}
+
+// disagreementsOf returns those in the provider's opinion of a resource that both could read.
+func disagreementsOf(opinion scan.Opinion) []Disagreement {
 	of := opinion.Of
 	about := Disagreement{Type: of.ID.Type.Name, ID: of.ID.String(), Address: of.Address(), State: of.StateName()}
 	readerFinds := of.Status != drift.Missing
