@@ -130,7 +130,7 @@ func (g *adopting) Propose(version *proof.Version) []proof.Proposal {
 	if g.parent != nil && g.parent.Remaining(version) == absent {
 		return []proof.Proposal{{Refusal: "it stays out with " + g.parent.ID.String()}}
 	}
-	p := proposer{t: g.ID.Type, root: g.root, version: version}
+	p := proposer{id: g.ID, root: g.root, version: version}
 	g.proposeEntries(&p)
 	isAbsent := func(other *adopting) bool { return other.Remaining(version) == absent }
 	if g.isWaiting = slices.ContainsFunc(g.awaited, isAbsent); g.isWaiting {

@@ -16,7 +16,6 @@ import (
 	"driftscan/internal/code/tfconfig"
 	"driftscan/internal/edit/proof"
 	"driftscan/internal/hclgen"
-	"driftscan/internal/normalize"
 )
 
 // proposeBlock offers a block of the stray's own in the root module. It ends with a refusal.
@@ -38,7 +37,7 @@ func (g *adopting) blockEdit(p *proposer) (edit proof.Edit, whyNot string) {
 	}
 	at := code.Root(neighbour)
 	text, _ := p.open(at)
-	around := hclgen.Surroundings{Provider: g.providers[g.stack], Refer: g.referrer(at)}
+	around := hclgen.Surroundings{Provider: g.providers[g.stack], Refer: referrer{g.ID, at}.to}
 	for _, block := range code.Config.Root().Declarations().Resources {
 		around.Types = append(around.Types, block.Labels[0])
 	}
@@ -82,8 +81,8 @@ func (g *adopting) neighbourIn(code *eval.Evaluation) *hclsyntax.Block {
 	declared, t := code.Config.Root().Declarations(), g.ID.Type
 	parent := ""
 	if t.Parent != nil {
-		refer := g.referrer(code.Root(&hclsyntax.Block{Body: new(hclsyntax.Body)}))
-		parent = refer(t.Parent.Name+".id", g.ID.ParentID().Path())
+		inRoot := referrer{g.ID, code.Root(&hclsyntax.Block{Body: new(hclsyntax.Body)})}
+		parent = inRoot.to(t.Parent.Name+".id", g.ID.ParentID().Path())
 	}
 	kinship := func(block *hclsyntax.Block) int {
 		service := func(typeName string) string { return strings.Split(typeName+"__", "_")[1] }
@@ -114,26 +113,6 @@ func countUpToLast(conditions ...bool) int {
 		}
 	}
 	return 0
-}
-
-// referrer finds resources of other types, by a bare name only in the stray's own project.
-func (g *adopting) referrer(at eval.Origin) func(candidate, text string) string {
-	return func(candidate, text string) string {
-		typeName, attribute, _ := strings.Cut(candidate, ".")
-		var found []string
-		for _, referent := range at.Referents(typeName) {
-			has, project := referent.Attributes.Get(attribute).Text(), referent.Attributes.Get("project").Text()
-			isLinked := normalize.AreLinksToSame(has, text)
-			isInReach := strings.ContainsAny(text, "/@") || project == "" || project == g.ID.Project()
-			if typeName != g.ID.Type.Name && (has == text && isInReach || isLinked) {
-				found = append(found, referent.Address+"."+attribute)
-			}
-		}
-		if len(found) != 1 {
-			return ""
-		}
-		return found[0]
-	}
 }
 
 func (s source) addBlockAfter(neighbour *hclsyntax.Block, text string) proof.Edit {

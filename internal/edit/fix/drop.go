@@ -84,7 +84,7 @@ func (d *dropping) Propose(version *proof.Version) []proof.Proposal {
 	if d.staysFor != "" {
 		return []proof.Proposal{{Refusal: d.staysFor}}
 	}
-	code, p := version.Stack(d.stack), proposer{t: d.ID.Type, version: version}
+	code, p := version.Stack(d.stack), proposer{id: d.ID, version: version}
 	why := "no edit was found that takes away only this resource"
 	for _, level := range code.At(d.address).Levels() {
 		switch {

@@ -197,13 +197,13 @@ func (s source) addArgument(body *hclsyntax.Body, text string) proof.Edit {
 }
 
 // addBlocks puts items after the others of their name, or else last but for lifecycle.
-func (s source) addBlocks(body *hclsyntax.Body, field *schema.Field, items []value.Value, spell speller) proof.Edit {
+func (s source) addBlocks(body *hclsyntax.Body, field *schema.Field, items []value.Value, refer referrer) proof.Edit {
 	if s.syntax == inJSON || field.Assigned {
 		return s.add(body, field.Name, value.NewList(items...), nil)
 	}
 	var blocks []string
 	for _, item := range items {
-		blocks = append(blocks, hclgen.Block(field, item, spell))
+		blocks = append(blocks, hclgen.Block(field, item, refer.inField))
 	}
 	text := strings.Join(blocks, "\n\n")
 	braces := s.bracesOf(body)

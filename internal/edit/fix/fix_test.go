@@ -282,6 +282,12 @@ func TestALinkBecomesAReference(t *testing.T) {
 	if !strings.Contains(after["main.tf"], "health_checks = [google_compute_health_check.deep.id]") {
 		t.Error(after["main.tf"])
 	}
+
+	s.files["twin.tf"] = "resource \"google_compute_health_check\" \"twin\" {\n  name = \"deep\"\n}\n"
+	s.resources = append(s.resources, deployed{"google_compute_health_check.twin", check, ""})
+	if _, after = s.fix(t); !strings.Contains(after["main.tf"], `/healthChecks/deep"]`) {
+		t.Errorf("with two that it could mean:\n%s", after["main.tf"])
+	}
 }
 
 func TestAnEditNeverReachesAValueThatCannotBeSeen(t *testing.T) {

@@ -99,7 +99,7 @@ func (k *keeping) Propose(version *proof.Version) []proof.Proposal {
 	if why := k.whyNot(mismatch); why != "" {
 		return []proof.Proposal{{Refusal: why}}
 	}
-	p := proposer{t: k.ID.Type, root: k.Writer(), live: k.Values.Got, instance: code.instance, version: version}
+	p := proposer{id: k.ID, root: k.Writer(), live: k.Values.Got, instance: code.instance, version: version}
 	if policy := diverge.PolicyOf(code.instance, mismatch.Path); policy != nil {
 		p.inPolicy(policy, mismatch, k.left)
 	} else {

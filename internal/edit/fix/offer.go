@@ -23,17 +23,17 @@ func (p *proposer) add(at eval.Origin, field *schema.Field) {
 	if !ok {
 		return
 	}
-	spell := p.speller(at)
+	refer := referrer{p.id, at}.forField(field)
 	switch {
 	case at.Want.Exists() && readsFile(at.Expr): // a literal in its place would leave the file unused
 		p.refuse("its value is the text of a file, which " + at.Position().String() + " reads")
 	case at.Expr == nil:
-		p.offer(text.add(at.Holder, at.Key, at.Want, spell.of(field)))
+		p.offer(text.add(at.Holder, at.Key, at.Want, refer))
 	case at.IsInString:
 		p.offer(text.replaceInString(at.Expr, at.Want.Text()))
 	case at.Want.Exists():
 		p.offer(text.replaceInHeredoc(at.Expr, at.Want.Text()))
-		p.offer(text.replace(at.Expr, at.Want, spell.of(field)))
+		p.offer(text.replace(at.Expr, at.Want, refer))
 	case at.Holder != nil:
 		p.offer(text.remove(at.Holder, at.Expr))
 		if _, isItem := at.Holder.(*hclsyntax.TupleConsExpr); !isItem { // the attribute may be a required one

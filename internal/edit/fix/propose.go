@@ -21,7 +21,7 @@ import (
 
 // proposer lists the edits that might keep one mismatch, with the one that a maintainer would make first.
 type proposer struct {
-	t *catalog.Type
+	id catalog.ID
 	// root is the schema of instance, and live the values that it is to have.
 	root     *schema.Field
 	live     value.Value
@@ -190,7 +190,7 @@ func (p *proposer) addItems(inside *eval.Block, rest value.Path, m diverge.Misma
 	}
 	for _, block := range slices.Backward(tfconfig.BlocksNamed(inside.Body, name)) {
 		if block.Type == "dynamic" {
-			key := cmp.Or(p.t.Attribute(field.Path).ItemKey(item), name)
+			key := cmp.Or(p.id.Type.Attribute(field.Path).ItemKey(item), name)
 			p.addAll(inside.OriginsOfAddition(block, resource.LastSegment(key), whole), nil)
 			if field.Single {
 				return
@@ -211,7 +211,7 @@ func (p *proposer) addItems(inside *eval.Block, rest value.Path, m diverge.Misma
 			p.refuse(refusedByProvider)
 			return
 		}
-		p.offer(text.addBlocks(inside.Body, field, blocks, p.speller(inside.AsHolder())))
+		p.offer(text.addBlocks(inside.Body, field, blocks, referrer{p.id, inside.AsHolder()}))
 	}
 }
 
@@ -227,6 +227,6 @@ func (p *proposer) liveAround(m diverge.Mismatch, depth int) value.Value {
 // arguments returns what code must say of a live item, or nothing if the provider would refuse any such block.
 // always is the dotted path of a field that is not to be left out.
 func (p *proposer) arguments(block *schema.Field, item value.Value, extent hclgen.Extent, always string) value.Value {
-	chooser := hclgen.Chooser{Type: p.t, Schema: p.root, Extent: extent, Always: always}
+	chooser := hclgen.Chooser{Type: p.id.Type, Schema: p.root, Extent: extent, Always: always}
 	return chooser.Arguments(block, item)
 }
