@@ -284,7 +284,7 @@ func TestALinkBecomesAReference(t *testing.T) {
 	}
 
 	s.files["twin.tf"] = "resource \"google_compute_health_check\" \"twin\" {\n  name = \"deep\"\n}\n"
-	s.resources = append(s.resources, deployed{"google_compute_health_check.twin", check, ""})
+	s.resources = append(s.resources, deployed{"google_compute_health_check.twin", check, deleted})
 	if _, after = s.fix(t); !strings.Contains(after["main.tf"], `/healthChecks/deep"]`) {
 		t.Errorf("with two that it could mean:\n%s", after["main.tf"])
 	}
