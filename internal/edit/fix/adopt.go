@@ -44,7 +44,7 @@ type adopting struct {
 	// needed has the dotted paths that its entry must set, and lacked those that were added to the entry afterwards.
 	needed, lacked []string
 
-	recent []*drifted
+	compared recent[*eval.Instance, *drifted]
 }
 
 const absent = math.MaxInt
@@ -78,18 +78,14 @@ func (g *adopting) instanceIn(version *proof.Version) *eval.Instance {
 
 // against holds an instance against the stray as if that had been imported.
 func (g *adopting) against(instance *eval.Instance, code *eval.Evaluation) *drifted {
-	if i := slices.IndexFunc(g.recent, func(r *drifted) bool { return r.Code.Instance == instance }); i >= 0 {
-		return g.recent[i]
-	}
-	imported, compared := g.Against(instance, code, g.root)
-	compared.Mismatches = fixable(compared.Mismatches)
-	// What the object risks has been asked about, but not what it risks beyond code that was there.
-	options := Options{KeepRisky: !g.isWritten || g.keepsRisky}
-	r := &drifted{Result: &scan.Result{Result: imported, Code: compared}, options: options}
-	r.stack = g.stack
 	const mostKept = 2
-	g.recent = slices.Insert(g.recent[:min(len(g.recent), mostKept-1)], 0, r)
-	return r
+	return g.compared.get(instance, mostKept, func() *drifted {
+		imported, compared := g.Against(instance, code, g.root)
+		compared.Mismatches = fixable(compared.Mismatches)
+		// What the object risks has been asked about, but not what it risks beyond code that was there.
+		options := Options{KeepRisky: !g.isWritten || g.keepsRisky}
+		return &drifted{Result: &scan.Result{Result: imported, Code: compared}, options: options, stack: g.stack}
+	})
 }
 
 // Remaining implements proof.Goal. An instance with a value that is not known proves nothing.

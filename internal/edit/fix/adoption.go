@@ -24,16 +24,12 @@ type adoption struct {
 	finders   []stray.Finder
 	providers []schema.Provider
 	goals     map[*stray.Stray]*adopting
-	// arrivals has the strays that the last few evaluations have, the newest first.
-	arrivals []arrivals
+	written   recent[*eval.Evaluation, instancesByStray]
 	// isBroken says of each shape of entry that was tried whether the code refuses it.
 	isBroken map[string]bool
 }
 
-type arrivals struct {
-	code      *eval.Evaluation
-	instances map[*stray.Stray][]*eval.Instance
-}
+type instancesByStray map[*stray.Stray][]*eval.Instance
 
 func (p *planner) addStrays() {
 	if !p.Adopt || p.Strays == nil {
@@ -154,20 +150,18 @@ func (a *adoption) linkAndName(stacks []Stack) {
 }
 
 // in returns the instances that stand for each stray in a stack's code.
-func (a *adoption) in(version *proof.Version, stack int) map[*stray.Stray][]*eval.Instance {
+func (a *adoption) in(version *proof.Version, stack int) instancesByStray {
+	const keptForEachStack = 3
 	code := version.Stack(stack)
-	if i := slices.IndexFunc(a.arrivals, func(known arrivals) bool { return known.code == code }); i >= 0 {
-		return a.arrivals[i].instances
-	}
-	found := arrivals{code, map[*stray.Stray][]*eval.Instance{}}
-	for _, instance := range code.Instances {
-		if s := a.finders[stack].Of(instance); s != nil {
-			found.instances[s] = append(found.instances[s], instance)
+	return a.written.get(code, keptForEachStack*len(a.finders), func() instancesByStray {
+		found := instancesByStray{}
+		for _, instance := range code.Instances {
+			if s := a.finders[stack].Of(instance); s != nil {
+				found[s] = append(found[s], instance)
+			}
 		}
-	}
-	mostKept := 3 * len(a.finders) // each holds on to a whole evaluation
-	a.arrivals = slices.Insert(a.arrivals[:min(len(a.arrivals), mostKept-1)], 0, found)
-	return found.instances
+		return found
+	})
 }
 
 // welcomes accepts a change that brings an object which is to be adopted, or brings it nearer to what is live.

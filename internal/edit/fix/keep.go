@@ -14,10 +14,9 @@ import (
 // drifted is a resource whose code has been compared with what is live.
 type drifted struct {
 	*scan.Result
-	options Options
-	stack   int
-	// recent has the last few comparisons of edited code, the newest first.
-	recent []comparison
+	options  Options
+	stack    int
+	compared recent[*eval.Instance, comparison]
 	// cautions are worked out when they are first needed.
 	cautions *cautions
 }
@@ -35,15 +34,11 @@ func (r *drifted) in(version *proof.Version) comparison {
 	if instance == nil {
 		return comparison{}
 	}
-	i := slices.IndexFunc(r.recent, func(c comparison) bool { return c.instance == instance })
-	if i >= 0 {
-		return r.recent[i]
-	}
-	compared := r.Code.Against(instance)
-	const mostKept = 3 // each holds on to a whole evaluation
-	r.recent = slices.Insert(r.recent[:min(len(r.recent), mostKept-1)], 0,
-		comparison{instance, fixable(compared.Mismatches), compared.Unknown})
-	return r.recent[0]
+	const mostKept = 3
+	return r.compared.get(instance, mostKept, func() comparison {
+		compared := r.Code.Against(instance)
+		return comparison{instance, fixable(compared.Mismatches), compared.Unknown}
+	})
 }
 
 // fixable leaves out what no code can say: that a computed string, list or block is to be empty.
