@@ -29,17 +29,18 @@ type adopting struct {
 	// byProvider is there if its type has no reader. Code then stands for it only once it has all its values.
 	byProvider *hclgen.Imported
 	// isWritten is set if the code had it from the start, so that it can go nowhere else.
-	isWritten, keepsRisky bool
+	isWritten bool
 	// parent must be in the code first. Those that are awaited should be, so that a block can refer to them.
 	parent    *adopting
 	awaited   []*adopting
 	isWaiting bool
 
-	// isBarred has the blocks in which it could not be given its values, and lastTried is the one that it is in now.
+	// isBarred has the blocks in which it could not be given its values, and whyBarred the reason for the last.
 	isBarred  map[string]bool
-	lastTried string
 	whyBarred string
-	// whyNoBlock is truer than any objection to an entry.
+	// lastTried is the block that it is in now.
+	lastTried string
+	// whyNoBlock says why it can have no block of its own, which tells a person more than any objection to an entry.
 	whyNoBlock string
 	// needed has the dotted paths that its entry must set, and lacked those that were added to the entry afterwards.
 	needed, lacked []string
@@ -47,6 +48,7 @@ type adopting struct {
 	compared recent[*eval.Instance, *drifted]
 }
 
+// absent is what remains to do while the code has no instance that could become the stray.
 const absent = math.MaxInt
 
 // Stack implements proof.Goal.
@@ -83,7 +85,7 @@ func (g *adopting) against(instance *eval.Instance, code *eval.Evaluation) *drif
 		imported, compared := g.Against(instance, code, g.root)
 		compared.Mismatches = fixable(compared.Mismatches)
 		// What the object risks has been asked about, but not what it risks beyond code that was there.
-		options := Options{KeepRisky: !g.isWritten || g.keepsRisky}
+		options := Options{KeepRisky: !g.isWritten || g.keepRisky}
 		return &drifted{Result: &scan.Result{Result: imported, Code: compared}, options: options, stack: g.stack}
 	})
 }
@@ -173,31 +175,44 @@ func (g *adopting) learn(edited *proof.Version, why string) bool {
 	}
 }
 
-// referredTo returns the goals for the strays of other types that this one's arguments name.
+// referredTo returns the goals for the strays of other types, in the same stack, that this one's arguments name.
 func (g *adopting) referredTo(byName map[string][]*adopting) []*adopting {
 	var found []*adopting
-	var visit func(field *schema.Field, v value.Value)
-	visit = func(field *schema.Field, v value.Value) {
-		for _, item := range v.Items() {
-			visit(field, item)
-		}
-		for _, inner := range field.Fields {
-			if v.Kind() == value.Object && inner.Settable() {
-				visit(inner, v.Get(inner.Name))
-			}
-		}
-		if v.Kind() != value.String {
-			return
-		}
-		targets := g.ID.Type.Attribute(field.Path).RefersTo
-		for _, other := range byName[v.Text()[strings.LastIndexAny(v.Text(), "/:")+1:]] {
-			isTarget := func(target string) bool { return strings.HasPrefix(target, other.ID.Type.Name+".") }
-			isLinked := g.byProvider != nil && strings.Contains(v.Text(), "projects/")
-			if other.ID.Type != g.ID.Type && (isLinked || slices.ContainsFunc(targets, isTarget)) {
+	eachSettableString(g.root, g.Attributes(), func(field *schema.Field, text string) {
+		for _, other := range byName[text[strings.LastIndexAny(text, "/:")+1:]] {
+			if other.stack == g.stack && g.mayReferTo(other.ID.Type, field, text) {
 				found = append(found, other)
 			}
 		}
+	})
+	return found
+}
+
+func (g *adopting) mayReferTo(t *catalog.Type, field *schema.Field, text string) bool {
+	switch {
+	case t == g.ID.Type:
+		return false
+	case g.byProvider != nil && strings.Contains(text, "projects/"):
+		return true
+	default:
+		isOfType := func(candidate string) bool { return strings.HasPrefix(candidate, t.Name+".") }
+		return slices.ContainsFunc(g.ID.Type.Attribute(field.Path).RefersTo, isOfType)
 	}
-	visit(g.root, g.Attributes())
-	return slices.DeleteFunc(found, func(other *adopting) bool { return other.stack != g.stack })
+}
+
+func eachSettableString(field *schema.Field, v value.Value, visit func(*schema.Field, string)) {
+	switch v.Kind() {
+	case value.String:
+		visit(field, v.Text())
+	case value.Object:
+		for _, inner := range field.Fields {
+			if inner.Settable() {
+				eachSettableString(inner, v.Get(inner.Name), visit)
+			}
+		}
+	default:
+		for _, item := range v.Items() {
+			eachSettableString(field, item, visit)
+		}
+	}
 }

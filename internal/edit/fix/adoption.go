@@ -23,6 +23,7 @@ type adoption struct {
 	// finders and providers have one for each stack.
 	finders   []stray.Finder
 	providers []schema.Provider
+	keepRisky bool
 	goals     map[*stray.Stray]*adopting
 	written   recent[*eval.Evaluation, instancesByStray]
 	// isBroken says of each shape of entry that was tried whether the code refuses it.
@@ -35,22 +36,22 @@ func (p *planner) addStrays() {
 	if !p.Adopt || p.Strays == nil {
 		return
 	}
-	a := &adoption{goals: map[*stray.Stray]*adopting{}, isBroken: map[string]bool{}}
+	a := &adoption{keepRisky: p.KeepRisky, goals: map[*stray.Stray]*adopting{}, isBroken: map[string]bool{}}
 	p.adoption = a
 	for _, stack := range p.stacks {
 		finder := stray.Finder{Index: p.Strays}
 		if stack.State != nil {
 			finder = p.Strays.For(stack.State)
 		}
-		provider := stray.ProviderOf(stack.Inputs)
-		a.finders, a.providers = append(a.finders, finder), append(a.providers, provider)
+		a.finders = append(a.finders, finder)
+		a.providers = append(a.providers, stray.ProviderOf(stack.Inputs))
 	}
 	for _, result := range p.Unmanaged {
 		if p.Wants(result) {
 			p.addStray(result)
 		}
 	}
-	a.linkAndName(p.stacks)
+	a.linkAndName(p.Strays, p.stacks)
 }
 
 // addStray adds the parts that a resource speaks for too, unless that is left.
@@ -63,10 +64,16 @@ func (p *planner) addStray(result *scan.Result) {
 		p.await(verdict, nil)
 		return
 	}
-	goal := &adopting{adoption: p.adoption, Stray: found, stack: stack, isBarred: map[string]bool{}}
-	goal.isWritten, goal.root = result.Written != nil, p.adoption.providers[stack].Schema(result.ID.Type.Name)
-	goal.keepsRisky = p.KeepRisky
-	if goal.byProvider = p.Imported[result.Result]; goal.byProvider != nil {
+	goal := &adopting{
+		adoption:   p.adoption,
+		Stray:      found,
+		stack:      stack,
+		root:       p.adoption.providers[stack].Schema(result.ID.Type.Name),
+		byProvider: p.Imported[result.Result],
+		isWritten:  result.Written != nil,
+		isBarred:   map[string]bool{},
+	}
+	if goal.byProvider != nil {
 		goal.root = goal.byProvider.Schema
 	}
 	p.adoption.goals[found] = goal
@@ -80,16 +87,18 @@ func (p *planner) addStray(result *scan.Result) {
 
 func (p *planner) whyNotAdopted(result *scan.Result, found *stray.Stray, stack int) string {
 	t := result.ID.Type
+	isImported := result.Written != nil && result.Written.IsImported
+	isPicked := result.Written != nil || len(p.Only) > 0 || p.IsByChoice
 	switch {
 	case result.Risk != "" && !p.KeepRisky:
 		return "it is risky (" + result.Risk + "): remove it, or adopt it with --keep-risky"
-	case result.Written != nil && result.Written.IsImported && found != nil && !found.IsAdoptedBy(result.Written):
+	case isImported && found != nil && !found.IsAdoptedBy(result.Written):
 		return "the code has it as " + result.Written.Address + ", whose import block names another object"
 	case t.Code.NoImport != "":
 		return t.Code.NoImport
 	case found == nil || found.Attributes == nil:
 		return cmp.Or(p.WhyNotImported[result.Result], "its settings could not be read")
-	case result.MayBeInAnotherState && result.Written == nil && len(p.Only) == 0 && !p.IsByChoice:
+	case result.MayBeInAnotherState && !isPicked:
 		return "Terraform made it, so a state that was not given may have it: if none has, name it with --only"
 	case stack < 0:
 		return cmp.Or(result.WhyNoAdopter, "its stack was not chosen")
@@ -107,8 +116,9 @@ func (p *planner) whyRevoked(grant *stray.Stray, stack int) string {
 	}
 	stem, live := strings.TrimSuffix(grant.ID.Type.Name, "member"), grant.Attributes()
 	for _, instance := range p.stacks[stack].Code.Instances {
-		kind, _ := strings.CutPrefix(instance.Type, stem)
-		if instance.StoredAs != "" || instance.IsData || kind != "binding" && kind != "policy" {
+		kind := strings.TrimPrefix(instance.Type, stem)
+		isAuthoritative := kind == "binding" || kind == "policy"
+		if !isAuthoritative || instance.StoredAs != "" || instance.IsData {
 			continue
 		}
 		asMember := instance.Arguments.With("member", live.Get("member"))
@@ -123,30 +133,36 @@ func (p *planner) whyRevoked(grant *stray.Stray, stack int) string {
 }
 
 // linkAndName ties each goal to those of its parent and of what it refers to, and names the block that it may get.
-func (a *adoption) linkAndName(stacks []Stack) {
+func (a *adoption) linkAndName(strays *stray.Index, stacks []Stack) {
 	byID, byStack := map[catalog.ID]*adopting{}, map[int][]catalog.Object{}
 	byName := map[string][]*adopting{}
-	for _, s := range a.finders[0].All {
+	for _, s := range strays.All {
 		if goal := a.goals[s]; goal != nil {
-			byID[s.ID], byStack[goal.stack] = goal, append(byStack[goal.stack], goal.object())
 			name := resource.LastSegment(s.ID.Name)
+			byID[s.ID] = goal
 			byName[name] = append(byName[name], goal)
+			byStack[goal.stack] = append(byStack[goal.stack], goal.object())
 		}
 	}
 	for stack, objects := range byStack {
-		taken := map[string]bool{}
-		for address := range stacks[stack].Inputs.Config.Root().Blocks {
-			taken[address] = true
-		}
-		for _, address := range slices.AppendSeq(stacks[stack].Code.Vacated(), maps.Keys(stacks[stack].State.Objects)) {
-			block, _, _ := strings.Cut(address, "[")
-			taken[block] = true
-		}
-		for id, name := range hclgen.Names(objects, taken) {
+		for id, name := range hclgen.Names(objects, stacks[stack].takenAddresses()) {
 			goal := byID[id]
 			goal.name, goal.parent, goal.awaited = name, byID[id.ParentID()], goal.referredTo(byName)
 		}
 	}
+}
+
+// takenAddresses has the blocks that the root module has, that it has moved or removed, and that the state has.
+func (s Stack) takenAddresses() map[string]bool {
+	taken := map[string]bool{}
+	for address := range s.Inputs.Config.Root().Blocks {
+		taken[address] = true
+	}
+	for _, address := range slices.AppendSeq(s.Code.Vacated(), maps.Keys(s.State.Objects)) {
+		block, _, _ := strings.Cut(address, "[")
+		taken[block] = true
+	}
+	return taken
 }
 
 // in returns the instances that stand for each stray in a stack's code.
@@ -164,8 +180,8 @@ func (a *adoption) in(version *proof.Version, stack int) instancesByStray {
 	})
 }
 
-// welcomes accepts a change that brings an object which is to be adopted, or brings it nearer to what is live.
-func (a *adoption) welcomes(trial proof.Trial, change proof.Change) bool {
+// mayCome accepts a change that brings an object which is to be adopted, or brings it nearer to what is live.
+func (a *adoption) mayCome(trial proof.Trial, change proof.Change) bool {
 	if a == nil || change.After == nil {
 		return false
 	}

@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"driftscan/internal/base/value"
 	"driftscan/internal/code/eval"
 	"driftscan/internal/code/tfconfig"
 	"driftscan/internal/edit/proof"
@@ -35,16 +32,8 @@ func (g *adopting) blockEdit(p *proposer) (edit proof.Edit, whyNot string) {
 	case neighbour == nil:
 		return nil, "no family can say it, and the stack has no .tf file of its own for a block"
 	}
-	at := code.Root(neighbour)
-	text, _ := p.open(at)
-	around := hclgen.Surroundings{Provider: g.providers[g.stack], Refer: referrer{g.ID, at}.to}
-	for _, block := range code.Config.Root().Declarations().Resources {
-		around.Types = append(around.Types, block.Labels[0])
-	}
-	project, provider := g.ID.Project(), code.DefaultProvider()
-	around.Project, around.DefaultLabels = code.Spelling(project, "project", "project_id"), provider.Get("default_labels")
-	isDefault := project != "" && provider.Get("project").Text() == project
-	around.HasProject = isDefault && neighbour.Body.Attributes["project"] == nil
+	text, _ := p.open(code.Root(neighbour)) // it is the user's own, and has been read
+	around := g.surroundings(code, neighbour)
 	if around.Count, whyNot = onlyHere(p.version, g.stack, text.path); whyNot != "" {
 		return nil, "no family can say it, and " + whyNot
 	}
@@ -58,6 +47,22 @@ func (g *adopting) blockEdit(p *proposer) (edit proof.Edit, whyNot string) {
 		return nil, whyNot
 	}
 	return text.addBlockAfter(neighbour, strings.TrimSpace(block)), ""
+}
+
+func (g *adopting) surroundings(code *eval.Evaluation, neighbour *hclsyntax.Block) hclgen.Surroundings {
+	project, provider := g.ID.Project(), code.DefaultProvider()
+	isProvidersProject := project != "" && provider.Get("project").Text() == project
+	around := hclgen.Surroundings{
+		Provider:      g.providers[g.stack],
+		Refer:         referrer{g.ID, code.Root(neighbour)}.to,
+		Project:       code.Spelling(project, "project", "project_id"),
+		HasProject:    isProvidersProject && neighbour.Body.Attributes["project"] == nil,
+		DefaultLabels: provider.Get("default_labels"),
+	}
+	for _, block := range code.Config.Root().Declarations().Resources {
+		around.Types = append(around.Types, block.Labels[0])
+	}
+	return around
 }
 
 // onlyHere returns the condition that keeps a file's block to one stack, or "" if no other reads that file.
@@ -84,14 +89,6 @@ func (g *adopting) neighbourIn(code *eval.Evaluation) *hclsyntax.Block {
 		inRoot := referrer{g.ID, code.Root(&hclsyntax.Block{Body: new(hclsyntax.Body)})}
 		parent = inRoot.to(t.Parent.Name+".id", g.ID.ParentID().Path())
 	}
-	kinship := func(block *hclsyntax.Block) int {
-		service := func(typeName string) string { return strings.Split(typeName+"__", "_")[1] }
-		return countUpToLast(block.Type == "module" || block.Type == "resource",
-			filepath.Base(block.DefRange().Filename) == "main.tf",
-			block.Type == "resource" && service(block.Labels[0]) == service(t.Name),
-			block.Type == "resource" && block.Labels[0] == t.Name,
-			block.Type == "resource" && eval.IsWithin(parent, strings.Join(block.Labels, ".")))
-	}
 	blocks := slices.AppendSeq(slices.Collect(maps.Values(declared.Resources)), maps.Values(declared.Calls))
 	blocks = slices.DeleteFunc(blocks, func(block *hclsyntax.Block) bool {
 		file := block.DefRange().Filename
@@ -101,75 +98,36 @@ func (g *adopting) neighbourIn(code *eval.Evaluation) *hclsyntax.Block {
 		return nil
 	}
 	return slices.MaxFunc(blocks, func(a, b *hclsyntax.Block) int {
-		return cmp.Or(kinship(a)-kinship(b), tfconfig.InFileOrder(a, b))
+		return cmp.Or(kinship(a, t.Name, parent)-kinship(b, t.Name, parent), tfconfig.InFileOrder(a, b))
 	})
 }
 
-// countUpToLast returns the position, from 1, of the last condition that holds.
-func countUpToLast(conditions ...bool) int {
-	for i, holds := range slices.Backward(conditions) {
-		if holds {
-			return i + 1
-		}
+// kinship is higher, the better a new block of a type would stand after a block. parent refers to its parent.
+func kinship(block *hclsyntax.Block, typeName, parent string) int {
+	isResource := block.Type == "resource"
+	switch {
+	case isResource && eval.IsWithin(parent, strings.Join(block.Labels, ".")):
+		return 5
+	case isResource && block.Labels[0] == typeName:
+		return 4
+	case isResource && serviceOf(block.Labels[0]) == serviceOf(typeName):
+		return 3
+	case filepath.Base(block.DefRange().Filename) == "main.tf":
+		return 2
+	case isResource || block.Type == "module": // and not a data source
+		return 1
+	default:
+		return 0
 	}
-	return 0
+}
+
+// serviceOf returns "pubsub" for google_pubsub_topic.
+func serviceOf(typeName string) string {
+	_, rest, _ := strings.Cut(typeName, "_")
+	service, _, _ := strings.Cut(rest, "_")
+	return service
 }
 
 func (s source) addBlockAfter(neighbour *hclsyntax.Block, text string) proof.Edit {
 	return s.addLine(neighbour.Range().End.Byte, "", "\n"+text)
-}
-
-// addCall writes another call of a module, like the last of those that there are. fallback may name it.
-func (s source) addCall(growth eval.Growth, inputs value.Value, fallback string) proof.Edit {
-	model := growth.Calls[len(growth.Calls)-1]
-	if s.syntax != inHCL {
-		return nil
-	}
-	var order, all []element
-	for _, call := range growth.Calls {
-		if call.DefRange().Filename == s.name {
-			order, all = mergedOrder(order, elementsOf(call.Body)), append(all, elementsOf(call.Body)...)
-		}
-	}
-	name, members := callName(model, inputs, fallback), slices.Clone(inputs.Members())
-	for _, shared := range growth.Shared {
-		members = append(members, value.Member{Name: shared, Value: asWritten})
-	}
-	body := ""
-	for _, member := range sortedLike(members, order) {
-		alike := slices.DeleteFunc(slices.Clone(all), func(e element) bool { return e.name != member.Name })
-		if len(alike) > 0 && body != "" && s.hasBlankLineAbove(alike[len(alike)-1].start) {
-			body += "\n"
-		}
-		body += "\n" + member.Name + " = " + s.spellLike(member.Value, alike)
-	}
-	text := hclwrite.Format([]byte(`module "` + name + `" {` + indented(body, "  ") + "\n}"))
-	edit := s.addBlockAfter(model, string(text))
-	edit[0].Key = name
-	return edit
-}
-
-var notInName = regexp.MustCompile(`[^a-z0-9]+`)
-
-// callName follows the model, as from "bucket_logs" with the name "logs" to "bucket_exports".
-func callName(model *hclsyntax.Block, inputs value.Value, fallback string) string {
-	label, separator := model.Labels[0], "_"
-	if strings.Contains(label, "-") {
-		separator = "-"
-	}
-	asName := func(text string) string {
-		return strings.Trim(notInName.ReplaceAllString(strings.ToLower(text), separator), separator)
-	}
-	name := asName(fallback)
-	for _, e := range elementsOf(model.Body) {
-		old, own := asName(eval.Constant(e.value).Text()), asName(inputs.Get(e.name).Text())
-		if old != "" && own != "" && old != own && strings.Contains(label, old) {
-			name = strings.Replace(label, old, own, 1)
-			break
-		}
-	}
-	if !hclsyntax.ValidIdentifier(name) || name == label {
-		return label + separator + name
-	}
-	return name
 }

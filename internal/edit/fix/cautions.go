@@ -43,7 +43,8 @@ func (r *drifted) whyNoCode(m diverge.Mismatch) string {
 		r.cautions = cautionsOf(r.Result)
 	}
 	i := slices.IndexFunc(r.cautions.ignored, func(remark catalog.Remark) bool {
-		return value.Within(m.Field.Path, remark.Path) && (remark.Key == "" || remark.Key == m.Path.Last().Key.Text())
+		coversKey := remark.Key == "" || remark.Key == m.Path.Last().Key.Text()
+		return coversKey && value.Within(m.Field.Path, remark.Path)
 	})
 	isWhole := !m.Field.IsBlock() && !m.Path.Last().Key.Exists()
 	switch {

@@ -43,13 +43,13 @@ func (p *planner) addDropping(stack int, result *scan.Result, parent *dropping) 
 	goal := &dropping{planner: p, Result: result, instanceKey: instanceKey{stack: stack}, parent: parent}
 	verdict := Verdict{Result: result, Action: Drop, Address: result.Address()}
 	written := p.stacks[stack].Code.Find(result.Address())
-	isChosen := p.Wants(result) || parent != nil && parent.staysFor == ""
+	goesWithParent := parent != nil && parent.staysFor == ""
 	switch {
-	case !isChosen:
-		goal.staysFor = "it was not chosen, or is accepted"
+	case !p.Wants(result) && !goesWithParent:
+		goal.staysFor = notChosen
 		return goal
 	case written == nil:
-		goal.staysFor = "the instances of its block could not be evaluated"
+		goal.staysFor = notExpanded
 	case result.IsShared:
 		goal.staysFor = "several states have it"
 	case result.Risk != "" && !p.KeepRisky:
@@ -196,7 +196,10 @@ func (p *planner) reviewUsers(trial proof.Trial) proof.Objection {
 
 // learn keeps in the code what went with a parent that stays there.
 func (d *dropping) learn(edited *proof.Version, _ string) bool {
-	if d.staysFor != "" || d.parent == nil || d.parent.address != "" && d.parent.Remaining(edited) == 0 {
+	if d.staysFor != "" || d.parent == nil {
+		return false
+	}
+	if parentHasGone := d.parent.address != "" && d.parent.Remaining(edited) == 0; parentHasGone {
 		return false
 	}
 	d.staysFor = "it stays with " + d.parent.Result.Address()

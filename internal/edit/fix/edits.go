@@ -189,7 +189,8 @@ func (s source) addArgument(body *hclsyntax.Body, text string) proof.Edit {
 	after, indent := braces.start, s.indentAt(braces.start)+"  "
 	for _, argument := range elementsOf(body) {
 		isAfterBlocks := len(body.Blocks) > 0 && argument.start > body.Blocks[0].Range().Start.Byte
-		if argument.name != "depends_on" && (!isAfterBlocks || after == braces.start) {
+		mayFollowIt := !isAfterBlocks || after == braces.start
+		if mayFollowIt && argument.name != "depends_on" {
 			after, indent = argument.end, s.indentAt(argument.start)
 		}
 	}
@@ -248,10 +249,11 @@ func (s source) remove(holder hclsyntax.Node, written hclsyntax.Expression) proo
 	}
 	after := strings.TrimLeft(s.text[at.end:], " ")
 	before := strings.TrimRight(s.text[:at.start], " \t\r\n")
+	mayEndInComma := s.syntax != inJSON && !s.isOneLine(span{len(before), at.start})
 	switch {
 	case strings.HasPrefix(after, ","):
 		at.end = len(s.text) - len(after) + 1
-	case strings.HasSuffix(before, ",") && (s.syntax == inJSON || s.isOneLine(span{len(before), at.start})):
+	case strings.HasSuffix(before, ",") && !mayEndInComma:
 		return s.splice(span{len(before) - 1, at.end}, "")
 	}
 	return s.cut(at)

@@ -96,7 +96,8 @@ func (s source) insertBefore(next element, holder hclsyntax.Node, text, gap stri
 	}
 	_, isTuple := holder.(*hclsyntax.TupleConsExpr)
 	isInBrackets := strings.ContainsRune("[{", rune(s.text[holder.Range().Start.Byte]))
-	needsComma := isInBrackets && (isTuple || s.syntax != inHCL)
+	lineBreakIsEnough := !isTuple && s.syntax == inHCL
+	needsComma := isInBrackets && !lineBreakIsEnough
 	if needsComma || strings.HasPrefix(strings.TrimLeft(s.text[next.end:], " "), ",") {
 		text += ","
 	}
@@ -156,11 +157,11 @@ func (s source) spellLike(v value.Value, models []element) string {
 		parts = append(parts, s.spellLike(item, inner))
 	}
 	for _, member := range inOrderOf(v, models) {
-		alike := slices.DeleteFunc(slices.Clone(inner), func(e element) bool { return e.name != member.Name })
+		spelled := s.spellLike(member.Value, allNamed(inner, member.Name))
 		if len(inner) == 0 {
-			parts = append(parts, s.entry(member.Name, s.spellLike(member.Value, nil)))
+			parts = append(parts, s.entry(member.Name, spelled))
 		} else {
-			parts = append(parts, s.entryLike(member.Name, s.spellLike(member.Value, alike), inner[len(inner)-1]))
+			parts = append(parts, s.entryLike(member.Name, spelled, inner[len(inner)-1]))
 		}
 	}
 	return s.joinLike(parts, v.Kind() == value.List, model, at)
@@ -208,37 +209,4 @@ func joinYAML(parts []string, isList, isUnderKey bool, indent string) string {
 		return indented("\n"+strings.Join(parts, "\n"), indent)
 	}
 	return strings.Join(parts, "\n")
-}
-
-// inOrderOf returns an object's members in the order that the models have them. Those that none has come last.
-func inOrderOf(object value.Value, models []element) []value.Member {
-	var order []element
-	for _, model := range models {
-		order = mergedOrder(order, elementsOf(model.value))
-	}
-	return sortedLike(object.Members(), order)
-}
-
-// mergedOrder puts each element that the order lacks right after the one that it follows in its own object.
-func mergedOrder(order, elements []element) []element {
-	at := 0
-	for _, e := range elements {
-		if known := positionOf(order, e.name); known >= 0 {
-			at = known + 1
-		} else {
-			order, at = slices.Insert(order, at, e), at+1
-		}
-	}
-	return order
-}
-
-func sortedLike(members []value.Member, order []element) []value.Member {
-	rank := func(member value.Member) uint { return uint(positionOf(order, member.Name)) } //nolint:gosec // -1 is last
-	return slices.SortedStableFunc(slices.Values(members), func(a, b value.Member) int {
-		return cmp.Compare(rank(a), rank(b))
-	})
-}
-
-func positionOf(elements []element, name string) int {
-	return slices.IndexFunc(elements, func(e element) bool { return e.name == name })
 }

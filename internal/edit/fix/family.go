@@ -71,8 +71,11 @@ func isOwnChoice(family *eval.Family, field *schema.Field, v value.Value) bool {
 	if field.IsBlock() {
 		return !slices.ContainsFunc(chosen, func(other value.Value) bool { return !other.IsEmpty() })
 	}
+	if len(chosen) == 0 {
+		return true
+	}
 	isOther := func(other value.Value) bool { return !value.Equal(other, chosen[0]) }
-	return len(chosen) == 0 || isOther(v) && !slices.ContainsFunc(chosen, isOther)
+	return isOther(v) && !slices.ContainsFunc(chosen, isOther)
 }
 
 // key is for an entry whose key is only a label.
@@ -107,8 +110,8 @@ func (g *adopting) argumentsForEntry(family *eval.Family) (least, all value.Valu
 		all = all.With(field.Name, v)
 		isNaming := t.IsInID(field.Name) || slices.Contains(t.Identity.Reads, field.Name)
 		providerNeedsIt := g.byProvider != nil && !field.Computed
-		isNeeded := providerNeedsIt || isOwnChoice(family, field, v)
-		isNeeded = isNeeded && said.Get(field.Name).Exists()
+		isNeededIfSaid := providerNeedsIt || isOwnChoice(family, field, v)
+		isNeeded := isNeededIfSaid && said.Get(field.Name).Exists()
 		isRequired := field.Required && !field.IsBlock()
 		if isNaming || isNeeded || isRequired {
 			least = least.With(field.Name, v)
@@ -119,6 +122,7 @@ func (g *adopting) argumentsForEntry(family *eval.Family) (least, all value.Valu
 	return least, all
 }
 
+// onlyNeeded returns the parts of a value that an earlier proof found to be needed, or nothing.
 func (g *adopting) onlyNeeded(field *schema.Field, v value.Value) value.Value {
 	switch {
 	case slices.Contains(g.needed, field.Path):
@@ -148,19 +152,28 @@ func entriesFor(growth eval.Growth, fuller []eval.Growth) []value.Value {
 	if i := slices.IndexFunc(fuller, isSame); i >= 0 {
 		full = fuller[i].Want
 	}
-	neighbours := neighboursOf(growth)
-	isObject := func(neighbour []element) bool { return neighbour != nil }
-	hasObjects := slices.ContainsFunc(neighbours, isObject)
-	switch {
-	case !growth.IsNewElement && growth.Calls == nil:
-		return []value.Value{least, full}
-	case least.Kind() == value.String && isAmongLists(growth):
-		return nil
-	case least.Kind() != value.Object && hasObjects, least.Kind() == value.Object && len(neighbours) > 0 && !hasObjects:
-		return nil
-	case least.Kind() != value.Object || len(neighbours) == 0:
+	if !addsElement(growth) {
 		return []value.Value{least, full}
 	}
+	neighbours := neighboursOf(growth)
+	isObject := least.Kind() == value.Object
+	isAmongObjects := slices.ContainsFunc(neighbours, func(neighbour []element) bool { return neighbour != nil })
+	switch {
+	case least.Kind() == value.String && isAmongLists(growth), len(neighbours) > 0 && isObject != isAmongObjects:
+		return nil
+	case isAmongObjects:
+		return withSharedKeys(least, full, neighbours)
+	default:
+		return []value.Value{least, full}
+	}
+}
+
+// addsElement reports whether a family grows by an entry or a module call, and not by another value.
+func addsElement(growth eval.Growth) bool { return growth.IsNewElement || growth.Calls != nil }
+
+// withSharedKeys returns ever fuller objects. Of the keys that all neighbours have, the second gets those that
+// were solved for, the third has the others empty, and the fourth has them as the last neighbour does.
+func withSharedKeys(least, full value.Value, neighbours [][]element) []value.Value {
 	solved, emptied, copied := least, least, least
 	for _, e := range neighbours[len(neighbours)-1] {
 		lacksIt := func(neighbour []element) bool { return positionOf(neighbour, e.name) < 0 }
@@ -193,6 +206,7 @@ func isAmongLists(growth eval.Growth) bool {
 // asWritten stands in an entry for what its model has under the same key.
 var asWritten = eval.Unevaluated
 
+// withMember is With for a new key, which may have dots in it.
 func withMember(object value.Value, name string, v value.Value) value.Value {
 	return value.NewObject(append(slices.Clone(object.Members()), value.Member{Name: name, Value: v})...)
 }
@@ -230,10 +244,9 @@ func neighboursOf(growth eval.Growth) [][]element {
 }
 
 func (g *adopting) entryEdit(p *proposer, growth eval.Growth, entry value.Value) proof.Edit {
-	if !growth.IsNewElement && growth.Calls == nil {
+	if !addsElement(growth) {
 		growth.Want = entry
-		edits := p.apart(func(aside *proposer) { aside.add(growth.Origin, nil) })
-		return proof.Join(edits[:min(len(edits), 1)]...)
+		return p.firstEdit(func(aside *proposer) { aside.add(growth.Origin, nil) })
 	}
 	text, ok := p.open(growth.Origin)
 	switch {

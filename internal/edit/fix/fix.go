@@ -56,7 +56,7 @@ func (o Options) Chooses(stack, address string) bool {
 // Wants reports whether a finding is to be edited for. Only names an unmanaged one by its id.
 func (o Options) Wants(result *scan.Result) bool {
 	switch {
-	case result.IsSettled || o.Takes != nil && !o.Takes(result):
+	case result.IsSettled, o.Takes != nil && !o.Takes(result):
 		return false
 	case result.Status == drift.Unmanaged:
 		return len(o.Only) == 0 || slices.Contains(o.Only, result.ID.String())

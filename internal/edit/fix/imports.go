@@ -79,7 +79,7 @@ func takesImport(version string, needsForEach bool) bool {
 	if needsForEach {
 		least = 7
 	}
-	return major > 1 || major == 1 && minor >= least
+	return slices.Compare([]int{major, minor}, []int{1, least}) >= 0
 }
 
 func (f *importFiles) add(version *proof.Version, path string, block []byte) {

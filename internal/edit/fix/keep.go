@@ -46,7 +46,9 @@ func fixable(mismatches []diverge.Mismatch) []diverge.Mismatch {
 	return slices.DeleteFunc(slices.Clone(mismatches), func(m diverge.Mismatch) bool {
 		zero := m.Field.Zero().Kind()
 		isInEmptyBlock := len(m.Within) > 0 && m.Within[len(m.Within)-1].Got.IsEmpty()
-		return m.IsLeftOut && m.Got.IsEmpty() && (zero != value.Bool && zero != value.Number || isInEmptyBlock)
+		isBoolOrNumber := zero == value.Bool || zero == value.Number
+		canSayZero := isBoolOrNumber && !isInEmptyBlock
+		return m.IsLeftOut && m.Got.IsEmpty() && !canSayZero
 	})
 }
 

@@ -139,7 +139,7 @@ func (p *planner) review(trial proof.Trial) proof.Objection {
 		return objection
 	}
 	trial.Changes = slices.DeleteFunc(slices.Clone(trial.Changes), func(change proof.Change) bool {
-		return p.adoption.welcomes(trial, change) || p.mayGo(trial, change)
+		return p.adoption.mayCome(trial, change) || p.mayGo(trial, change)
 	})
 	return p.drifted.review(trial)
 }

@@ -67,7 +67,9 @@ func (e policyEditor) isAbout(group diverge.Group, member string) bool {
 
 func (e policyEditor) takeFrom(group diverge.Group) {
 	gone, isLive := e.lacking(group, e.wanted)
-	if !isLive && (len(gone) > 0 || group.IsLog() && e.isAbout(group, "")) {
+	isAboutWholeLog := group.IsLog() && e.isAbout(group, "")
+	losesAny := len(gone) > 0 || isAboutWholeLog
+	if losesAny && !isLive {
 		for _, other := range e.wanted {
 			e.changeCondition(group, other)
 		}
@@ -182,20 +184,24 @@ func grantsThatDiffer(m diverge.Mismatch) int {
 	if m.Path.String() != diverge.PolicyArgument {
 		return 0
 	}
-	sides := map[string]int{}
-	for side, text := range []value.Value{m.Want, m.Got} {
-		for _, group := range diverge.GroupsIn(diverge.PolicyArguments(text)) {
-			for _, member := range append(group.Members(), "") {
-				sides[group.Key+strings.ToLower(member)] |= 1 << side
-			}
+	written, live := grantsIn(m.Want), grantsIn(m.Got)
+	onBoth := 0
+	for grant := range written {
+		if live[grant] {
+			onBoth++
 		}
 	}
-	const onBoth = 0b11
-	count := 0
-	for _, on := range sides {
-		if on != onBoth {
-			count++
+	return len(written) + len(live) - 2*onBoth
+}
+
+// grantsIn has each group of a policy, and each member of each.
+func grantsIn(policy value.Value) map[string]bool {
+	grants := map[string]bool{}
+	for _, group := range diverge.GroupsIn(diverge.PolicyArguments(policy)) {
+		grants[group.Key] = true
+		for _, member := range group.Members() {
+			grants[group.Key+strings.ToLower(member)] = true
 		}
 	}
-	return count
+	return grants
 }

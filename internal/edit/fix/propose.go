@@ -49,7 +49,8 @@ func holdersOf(m diverge.Mismatch) []normalize.Pair {
 // widen returns the outermost block that one side lacks on the way to a mismatch, or else the mismatch itself.
 func widen(m diverge.Mismatch) drift.Difference {
 	for i, holder := range holdersOf(m) {
-		if !m.IsLeftOut && (!holder.Want.Exists() || !holder.Got.Exists()) {
+		isOnOneSide := !holder.Want.Exists() || !holder.Got.Exists()
+		if isOnOneSide && !m.IsLeftOut {
 			return drift.Difference{Path: m.Path[:i+1], Field: &schema.Field{Element: schema.Block}, Pair: holder}
 		}
 	}
@@ -138,10 +139,9 @@ func (p *proposer) allItems(inside *eval.Block, name string, steps []eval.Step, 
 		if i < len(come) {
 			want = come[i]
 		}
-		edits := p.apart(func(aside *proposer) {
+		firsts = append(firsts, p.firstEdit(func(aside *proposer) {
 			aside.addAll(inside.Origins(name, append(steps, item), want), d.Field)
-		})
-		firsts = append(firsts, edits[:min(len(edits), 1)]...)
+		}))
 	}
 	p.offer(proof.Join(firsts...))
 }
@@ -149,15 +149,20 @@ func (p *proposer) allItems(inside *eval.Block, name string, steps []eval.Step, 
 // leaveOut removes a value that is back at its default, but only at its origin: a variable that is used stays so.
 func (p *proposer) leaveOut(origins []eval.Origin, field *schema.Field, want value.Value) {
 	i := slices.IndexFunc(origins, func(at eval.Origin) bool { return at.Expr != nil || at.Outside != "" })
-	if i < 0 || origins[i].IsDefaultOf != "" && want.Kind() != value.String {
+	if i < 0 {
 		return
 	}
-	if _, isItem := origins[i].Holder.(*hclsyntax.TupleConsExpr); !isItem && origins[i].IsDefaultOf == "" {
-		p.add(origins[i], field)
+	at := origins[i]
+	isDefault := at.IsDefaultOf != ""
+	if isDefault && want.Kind() != value.String {
+		return
+	}
+	if _, isItem := at.Holder.(*hclsyntax.TupleConsExpr); !isItem && !isDefault {
+		p.add(at, field)
 	}
 	if want.IsEmpty() && field.Element == schema.String {
-		origins[i].Want = value.NewNull()
-		p.add(origins[i], field)
+		at.Want = value.NewNull()
+		p.add(at, field)
 	}
 }
 

@@ -83,8 +83,6 @@ func (r *drifted) objection(trial proof.Trial, change proof.Change, scopes []val
 	}
 }
 
-const refusedByProvider = "the provider would refuse the edited code"
-
 func isExcused(path string, excused map[string]bool) bool {
 	for other := range excused {
 		if value.Nested(path, other) {

@@ -1,7 +1,6 @@
 package fix
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -126,11 +125,11 @@ func indented(text, indent string) string {
 // cut takes a span out, with its lines if nothing else is on them. The comments in it stay, unless cutsComments is set.
 func (s source) cut(at span) proof.Edit {
 	start, after := s.lineStart(at.start), strings.TrimSpace(s.text[at.end:s.lineEnd(at.end)])
-	isAlone := strings.TrimSpace(s.text[start:at.start]) == "" && (after == "" || isComment(after))
-	if !isAlone {
-		for at.end < len(s.text) && s.text[at.end] == ' ' && s.text[at.start-1] != ',' && !isComment(after) &&
-			strings.ContainsRune(" [", rune(s.text[at.start-1])) {
-			at.end++
+	endsLine := after == "" || isComment(after)
+	if !endsLine || strings.TrimSpace(s.text[start:at.start]) != "" {
+		leavesSpareSpace := at.start > 0 && strings.ContainsRune(" [", rune(s.text[at.start-1]))
+		if leavesSpareSpace && !isComment(after) {
+			at.end = len(s.text) - len(strings.TrimLeft(s.text[at.end:], " "))
 		}
 		return s.splice(at, "")
 	}
@@ -183,43 +182,14 @@ func (s source) withSpareBlankLine(lines span) span {
 	above := span{s.lineStart(max(lines.start-1, 0)), lines.start}
 	below := span{lines.end, s.nextLine(lines.end)}
 	before, after := strings.TrimSpace(s.text[above.start:above.end]), strings.TrimSpace(s.text[below.start:below.end])
+	isLastOfGroup := after == "" || after[0] == '}' || after[0] == ']'
 	switch {
 	case lines.start == 0 && after == "":
 		lines.end = below.end
-	case before == "" && (after == "" || after[0] == '}' || after[0] == ']'):
+	case before == "" && isLastOfGroup:
 		lines.start = above.start
 	case after == "" && strings.HasSuffix(before, "{"):
 		lines.end = below.end
 	}
 	return lines
-}
-
-// elementsOf returns where the arguments, entries or items of a holder stand, in the file's order, with their values.
-func elementsOf(holder hclsyntax.Node) []element {
-	var elements []element
-	switch holder := holder.(type) {
-	case *hclsyntax.Body:
-		for _, attribute := range holder.Attributes {
-			if attribute.SrcRange.Filename == holder.SrcRange.Filename { // and not of an override
-				elements = append(elements, element{spanOf(attribute.SrcRange), attribute.Name, attribute.Expr})
-			}
-		}
-	case *hclsyntax.ObjectConsExpr:
-		for _, item := range holder.Items {
-			at := spanOf(hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range()))
-			elements = append(elements, element{at, eval.Constant(item.KeyExpr).Text(), item.ValueExpr})
-		}
-	case *hclsyntax.TupleConsExpr:
-		for _, item := range holder.Exprs {
-			elements = append(elements, element{span: spanOf(item.Range()), value: item})
-		}
-	}
-	slices.SortFunc(elements, func(a, b element) int { return cmp.Compare(a.start, b.start) })
-	return elements
-}
-
-type element struct {
-	span
-	name  string
-	value hclsyntax.Expression
 }

@@ -25,6 +25,14 @@ func (p *proposer) apart(propose func(aside *proposer)) []proof.Edit {
 	return edits
 }
 
+// firstEdit is the first of those, or none.
+func (p *proposer) firstEdit(propose func(aside *proposer)) proof.Edit {
+	if edits := p.apart(propose); len(edits) > 0 {
+		return edits[0]
+	}
+	return nil
+}
+
 // together joins each mismatch's edit of one rank, or else its last.
 func (p *proposer) together(mismatches []diverge.Mismatch, rank int) proof.Edit {
 	var chosen []proof.Edit

@@ -1,15 +1,39 @@
 package fix
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/diff"
+
+	"driftscan/internal/base/textio"
 	"driftscan/internal/code/eval"
 	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/schema"
 	"driftscan/internal/types/secrecy"
 )
+
+// File is a file's bytes before and after the edits.
+type File = textio.Replacement
+
+// Patch returns the edits as a unified diff.
+func Patch(files []File) string {
+	var patch strings.Builder
+	for _, file := range files {
+		before, after := "a/"+file.Name, "b/"+file.Name
+		if file.IsNew {
+			before = "/dev/null"
+		}
+		if file.IsGone {
+			after = "/dev/null"
+		}
+		_, hunks, _ := bytes.Cut(diff.Diff(before, file.Before, after, file.After), []byte("\n"))
+		patch.Write(hunks)
+	}
+	return patch.String()
+}
 
 // PatchForReport is Patch without the hunks that show a secret on any of their lines. It counts those.
 func PatchForReport(
