@@ -91,7 +91,8 @@ func changesIn(stack int, before, after *eval.Evaluation) []Change {
 		if change.After != nil {
 			change.Paths = differing("", was.Arguments, change.After.Arguments)
 		}
-		if !was.IsPolicy() && (change.After == nil || len(change.Paths) > 0) {
+		isGoneOrChanged := change.After == nil || len(change.Paths) > 0
+		if isGoneOrChanged && !was.IsPolicy() {
 			changes = append(changes, change)
 		}
 	}

@@ -23,7 +23,8 @@ type Splice struct {
 func (s Splice) overlaps(other Splice) bool {
 	addsSame := s.Key != "" && s.Key == other.Key && s.Start == other.Start
 	intersects := s.Start < other.End && other.Start < s.End
-	return s == other || s.Path == other.Path && (addsSame || intersects)
+	collides := s == other || addsSame || intersects
+	return collides && s.Path == other.Path
 }
 
 // Edit is the splices that stand or fall together. An empty one is a change that cannot be made.

@@ -65,7 +65,8 @@ func (r *Result) replacement(realPath string, edited []byte) (textio.Replacement
 		return textio.Replacement{}, err
 	}
 	start, isAsRead := bytes.CutSuffix(saved, read)
-	if !isAsRead || len(start) > 0 && string(start) != "\ufeff" {
+	isAtMostAMark := len(start) == 0 || string(start) == "\ufeff"
+	if !isAsRead || !isAtMostAMark {
 		const problem = "%s has changed since it was read, or is not UTF-8: run fix again on UTF-8"
 		return textio.Replacement{}, fmt.Errorf(problem, path)
 	}

@@ -34,6 +34,7 @@ func (r *round) prove(ctx context.Context, candidates []*candidate) error {
 	if err != nil {
 		return err
 	}
+	// If they do not all stand, they are tried in two parts: halves, unless some plainly do not help.
 	first, second := candidates[:len(candidates)/2], candidates[len(candidates)/2:]
 	var objection Objection
 	if next != nil {

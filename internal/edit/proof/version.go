@@ -3,10 +3,8 @@ package proof
 import (
 	"maps"
 	"path/filepath"
-	"runtime"
 	"slices"
 
-	"driftscan/internal/base/parallel"
 	"driftscan/internal/code/eval"
 	"driftscan/internal/code/tfconfig"
 )
@@ -134,35 +132,4 @@ func indexesBelow(count int) []int {
 		indexes[i] = i
 	}
 	return indexes
-}
-
-// evaluate makes sure that some users' unedited code is evaluated.
-func (u *users) evaluate(indexes []int) error {
-	lacking := slices.DeleteFunc(slices.Clone(indexes), func(i int) bool { return u.all[i].unedited != nil })
-	evaluations, err := evaluateAll(lacking, func(i int) (*eval.Evaluation, error) {
-		return eval.Evaluate(u.all[i].inputs)
-	})
-	for i, evaluation := range evaluations {
-		u.all[i].unedited = evaluation
-	}
-	return err
-}
-
-func evaluateAll(indexes []int, evaluate func(i int) (*eval.Evaluation, error)) (map[int]*eval.Evaluation, error) {
-	type answer struct {
-		evaluation *eval.Evaluation
-		err        error
-	}
-	evaluations := map[int]*eval.Evaluation{}
-	answers := parallel.Map(indexes, runtime.GOMAXPROCS(0), func(i int) answer {
-		evaluation, err := evaluate(i)
-		return answer{evaluation, err}
-	})
-	for i, a := range answers {
-		if a.err != nil {
-			return nil, a.err
-		}
-		evaluations[indexes[i]] = a.evaluation
-	}
-	return evaluations, nil
 }
