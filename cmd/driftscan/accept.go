@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -63,7 +62,7 @@ func (a *app) accept(ctx context.Context, f *acceptFlags, keys []string) error {
 		acceptances[i].Reason, acceptances[i].Until = f.reason, until
 	}
 	a.isPastInterrupting = true
-	file := cmp.Or(f.scope.settingsFile, settings.DefaultFile)
+	file := f.scope.settings.path()
 	if err := settings.Accept(file, acceptances...); err != nil {
 		return err
 	}

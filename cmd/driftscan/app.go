@@ -1,18 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
-	"runtime/debug"
-	"strings"
 
 	"github.com/spf13/cobra"
-
-	"driftscan/internal/types/schema"
 )
 
 // app is a run's link to the outside.
@@ -62,25 +56,4 @@ Exit codes: 0 no drift, 2 drift, 1 an error or an incomplete scan.`,
 		return errInterrupted
 	}
 	return err
-}
-
-// release is set by the release build.
-var release string
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); release == "" && ok && info.Main.Version != "(devel)" {
-		return cmp.Or(info.Main.Version, "dev")
-	}
-	return cmp.Or(release, "dev")
-}
-
-func (a *app) versionCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "version", Short: "Print driftscan's version and the provider versions that it knows",
-		Example: "  driftscan version", Args: cobra.NoArgs,
-		Run: func(*cobra.Command, []string) {
-			fmt.Fprintf(a.stdout, "driftscan %s (%s, %s/%s)\nGoogle provider schemas: %s\n",
-				version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, strings.Join(schema.Releases, ", "))
-		},
-	}
 }

@@ -58,3 +58,7 @@ func groupedFlags(flags *pflag.FlagSet) string {
 	add("Other flags", others)
 	return strings.TrimRight(strings.Join(sections, "\n"), "\n")
 }
+
+func complete(command *cobra.Command, flag string, choices []string) {
+	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}

@@ -47,28 +47,12 @@ func (o output) showsPatch() bool { return o.name == "markdown" || o.name == "ht
 
 // parse refuses to write over any of the run's inputs.
 func (f *outputFlags) parse(inputs overwrite.Inputs) ([]output, error) {
-	var outputs []output
-	onScreen := true
-	for _, file := range f.files {
-		o := output{name: f.format, path: file}
-		// A name like "date=2026/report.json" is a file, but "jsno=report" is a slip.
-		name, path, ok := strings.Cut(file, "=")
-		meansFormat := slices.Contains(report.FormatNames(), name) || !strings.ContainsAny(file, `/\`)
-		if ok && meansFormat {
-			o.name, o.path = name, path
-		} else {
-			onScreen = false
-		}
-		outputs, onScreen = append(outputs, o), onScreen && o.path != "-"
-	}
-	if onScreen {
-		outputs = append(outputs, output{name: f.format, path: "-"})
-	}
 	var problems []error
 	if !slices.Contains(nextStepChoices, f.nextSteps) {
 		problems = append(problems,
 			fmt.Errorf("--next-steps: %q is not one of %s", f.nextSteps, strings.Join(nextStepChoices, ", ")))
 	}
+	outputs := f.named()
 	for i := range outputs {
 		o := &outputs[i]
 		o.allSteps = f.nextSteps == "always"
@@ -84,6 +68,28 @@ func (f *outputFlags) parse(inputs overwrite.Inputs) ([]output, error) {
 		problems = append(problems, err)
 	}
 	return outputs, errors.Join(problems...)
+}
+
+// named returns the outputs that the flags ask for. --format goes to the screen, unless one of them takes its place.
+func (f *outputFlags) named() []output {
+	var outputs []output
+	isOnScreen := true
+	for _, file := range f.files {
+		// A name like "date=2026/report.json" is a file, but "jsno=report" is a slip.
+		name, path, hasSign := strings.Cut(file, "=")
+		meansFormat := slices.Contains(report.FormatNames(), name) || !strings.ContainsAny(file, `/\`)
+		if !hasSign || !meansFormat {
+			name, path, isOnScreen = f.format, file, false
+		}
+		if path == "-" {
+			isOnScreen = false
+		}
+		outputs = append(outputs, output{name: name, path: path})
+	}
+	if isOnScreen {
+		outputs = append(outputs, output{name: f.format, path: "-"})
+	}
+	return outputs
 }
 
 func (a *app) writeOutputs(outputs []output, result *findings.Report) error {

@@ -10,7 +10,7 @@ import (
 func (f *reportFlags) forGenerate() []string {
 	flags := f.forFix()
 	repeatIfOverruling := func(name string, values []string) {
-		if slices.Contains(f.scope.overruled, name) {
+		if slices.Contains(f.scope.settings.overruled, name) {
 			flags = append(flags, repeated(name, values...)...)
 		}
 	}
@@ -26,7 +26,7 @@ func (f *reportFlags) forGenerate() []string {
 func (f *reportFlags) forFix() []string {
 	return slices.Concat(
 		repeated("snapshot", f.inputs.Snapshot),
-		repeated("settings", f.scope.settingsFile),
+		repeated("settings", f.scope.settings.named),
 		repeated("ignore-file", f.inputs.IgnoreFile),
 	)
 }

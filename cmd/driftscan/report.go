@@ -97,7 +97,7 @@ func (a *app) report(ctx context.Context, f *reportFlags) error {
 	failOn, gateErr := gate.ParseFailOn(f.gate.failOn)
 	outputs, outputsErr := f.outputs.parse(overwrite.Inputs{
 		Baseline: f.gate.baseline, History: f.history,
-		Files: slices.Concat([]string{f.inputs.Snapshot, f.inputs.IgnoreFile, f.scope.settingsFile},
+		Files: slices.Concat([]string{f.inputs.Snapshot, f.inputs.IgnoreFile, f.scope.settings.named},
 			f.inputs.States, f.gate.plans),
 	})
 	outputsErr = errors.Join(outputsErr, a.checkExcerpt(outputs, f))
@@ -146,7 +146,7 @@ func (f *reportFlags) options(failOn gate.FailOn) run.ReportOptions {
 		Assignments:   f.gate.variables.assignments,
 		Baseline:      f.gate.baseline,
 		Plans:         slices.DeleteFunc(f.gate.plans, func(path string) bool { return path == "" }),
-		Accepted:      f.scope.accepted,
+		Accepted:      f.scope.settings.Accepted,
 		History:       f.history,
 		Only:          f.only,
 		Advise:        f.outputs.nextSteps != "never",

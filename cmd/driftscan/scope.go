@@ -12,8 +12,6 @@ import (
 
 	"driftscan/internal/base/resource"
 	"driftscan/internal/command/run"
-	"driftscan/internal/command/settings"
-	"driftscan/internal/compare/ignore"
 	"driftscan/internal/compare/scan"
 	"driftscan/internal/live/gcp"
 	"driftscan/internal/types/assettypes"
@@ -32,12 +30,7 @@ type scopeFlags struct {
 	timeout     time.Duration
 	debug       bool
 
-	settingsFile string
-	ignoreRules  []ignore.Rule         // from that file
-	stacks       []settings.Stack      // from that file
-	accepted     []settings.Acceptance // from that file
-	overruled    []string              // the flags of that file that the command line gives too
-	fromFile     []string              // the flags that have their values from that file
+	settings settingsFile
 }
 
 func (f *scopeFlags) register(command *cobra.Command) {
@@ -54,10 +47,10 @@ func (f *scopeFlags) register(command *cobra.Command) {
 }
 
 func (f *scopeFlags) registerSettings(command *cobra.Command) {
-	command.Flags().StringVar(&f.settingsFile, "settings", "",
+	command.Flags().StringVar(&f.settings.named, "settings", "",
 		"settings `file`, which flags beat (default: .driftscan.yaml, if there is one)")
 	command.PreRunE = func(command *cobra.Command, _ []string) error {
-		return withinTime(command.Context(), f.timeout, func(context.Context) error { return f.applySettings(command) })
+		return withinTime(command.Context(), f.timeout, func(context.Context) error { return f.settings.apply(command) })
 	}
 }
 
@@ -68,15 +61,6 @@ func (f *scopeFlags) registerTypes(command *cobra.Command) {
 		"--all, and search Cloud Asset Inventory for unmanaged resources of other types")
 	command.Flags().StringSliceVar(&f.types, "type", nil, "only this resource `type`, default or not; repeats")
 	complete(command, "type", catalog.NamesOf(services.All().Types()))
-}
-
-// timed returns a command's function, which runs work within --timeout.
-func (f *scopeFlags) timed(work func(context.Context) error) func(*cobra.Command, []string) error {
-	return func(command *cobra.Command, _ []string) error { return withinTime(command.Context(), f.timeout, work) }
-}
-
-func complete(command *cobra.Command, flag string, choices []string) {
-	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 }
 
 const maxConcurrency = 1024
@@ -133,15 +117,15 @@ func (f *scopeFlags) scope() run.Scope {
 		Regions:        f.regions,
 		ProviderPlugin: f.providerPlugin,
 		Concurrency:    f.concurrency,
-		IgnoreRules:    f.ignoreRules,
-		Stacks:         f.stacks,
+		IgnoreRules:    f.settings.Ignore,
+		Stacks:         f.settings.Stacks,
 	}
 }
 
 // picks applies --include-project and --exclude-project. The settings file's yield to a --project flag.
 func (f *scopeFlags) picks(project string) bool {
-	isNamed := slices.Contains(f.projects, project) && !slices.Contains(f.fromFile, "project")
-	yields := func(flag string) bool { return isNamed && slices.Contains(f.fromFile, flag) }
+	isNamed := slices.Contains(f.projects, project) && !f.settings.gave("project")
+	yields := func(flag string) bool { return isNamed && f.settings.gave(flag) }
 	matches := func(glob string) bool {
 		matched, _ := path.Match(glob, project) // the flags were checked
 		return matched

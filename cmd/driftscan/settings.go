@@ -16,41 +16,62 @@ import (
 // rivals are flags that choose one thing between them, so that any on the command line beats all in the file.
 var rivals = [][]string{{"project", "folder", "organization"}, {"source", "snapshot"}}
 
-// applySettings gives the flags that the command line leaves out their values from the settings file.
-func (f *scopeFlags) applySettings(command *cobra.Command) error {
-	loaded, err := settings.Load(cmp.Or(f.settingsFile, settings.DefaultFile))
-	if f.settingsFile == "" && errors.Is(err, fs.ErrNotExist) {
+// settingsFile is .driftscan.yaml, or the file that --settings names.
+type settingsFile struct {
+	settings.Settings
+	// named is the value of --settings.
+	named string
+	// applied has the flags that took their values from the file, and overruled those that the command line gives too.
+	applied, overruled []string
+}
+
+func (f *settingsFile) path() string { return cmp.Or(f.named, settings.DefaultFile) }
+
+func (f *settingsFile) gave(flag string) bool { return slices.Contains(f.applied, flag) }
+
+// apply gives the flags that the command line leaves out their values from the file.
+func (f *settingsFile) apply(command *cobra.Command) error {
+	loaded, err := settings.Load(f.path())
+	if f.named == "" && errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	f.ignoreRules, f.stacks, f.accepted = loaded.Ignore, loaded.Stacks, loaded.Accepted
-	given := map[string]bool{"output": command.Name() != "report"} // the file's outputs are reports
-	command.Flags().Visit(func(flag *pflag.Flag) {
-		given[flag.Name] = true
-		for _, group := range rivals {
-			for _, rival := range group {
-				given[rival] = given[rival] || slices.Contains(group, flag.Name)
-			}
-		}
-	})
+	f.Settings = *loaded
+	isDecided := decidedByCommandLine(command)
 	var problems []error
-	for _, setting := range loaded.Flags {
-		flag := command.Flags().Lookup(setting.Name)
-		if given[setting.Name] {
+	for _, setting := range f.Flags {
+		switch flag := command.Flags().Lookup(setting.Name); {
+		case isDecided[setting.Name]:
 			f.overruled = append(f.overruled, setting.Name)
-		}
-		if flag == nil || given[setting.Name] {
-			continue
-		}
-		f.fromFile = append(f.fromFile, setting.Name)
-		_, repeats := flag.Value.(pflag.SliceValue)
-		if flag.Changed && !repeats {
-			problems = append(problems, fmt.Errorf("%s takes one value, not a list", setting.Origin))
-		} else if command.Flags().Set(setting.Name, setting.Value) != nil {
-			const problem = "%s: %q is not a valid %s"
-			problems = append(problems, fmt.Errorf(problem, setting.Origin, setting.Value, flag.Value.Type()))
+		case flag != nil:
+			f.applied = append(f.applied, setting.Name)
+			problems = append(problems, setFlag(command.Flags(), flag, setting))
 		}
 	}
 	return errors.Join(problems...)
+}
+
+// decidedByCommandLine returns the flags in which the file has no say.
+func decidedByCommandLine(command *cobra.Command) map[string]bool {
+	isDecided := map[string]bool{"output": command.Name() != "report"} // the file's outputs are reports
+	command.Flags().Visit(func(flag *pflag.Flag) { isDecided[flag.Name] = true })
+	for _, group := range rivals {
+		if slices.ContainsFunc(group, command.Flags().Changed) {
+			for _, rival := range group {
+				isDecided[rival] = true
+			}
+		}
+	}
+	return isDecided
+}
+
+func setFlag(flags *pflag.FlagSet, flag *pflag.Flag, setting settings.Flag) error {
+	if _, repeats := flag.Value.(pflag.SliceValue); flag.Changed && !repeats {
+		return fmt.Errorf("%s takes one value, not a list", setting.Origin)
+	}
+	if flags.Set(setting.Name, setting.Value) != nil {
+		return fmt.Errorf("%s: %q is not a valid %s", setting.Origin, setting.Value, flag.Value.Type())
+	}
+	return nil
 }

@@ -35,7 +35,7 @@ func (a *app) snapshot(ctx context.Context, scope *scopeFlags, output string) er
 	if output == "" || output == "-" {
 		return errors.New("--output is required: name the file to write")
 	}
-	inputs := overwrite.Inputs{Files: []string{scope.settingsFile}}
+	inputs := overwrite.Inputs{Files: []string{scope.settings.named}}
 	if err := errors.Join(scope.check(), overwrite.Check(output, overwrite.Snapshot, inputs)); err != nil {
 		return err
 	}

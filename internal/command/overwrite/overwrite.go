@@ -34,8 +34,9 @@ func Check(path, format string, inputs Inputs) error {
 	}
 	info, err := os.Stat(path)
 	exists := err == nil // any other fault shows when the file is written
+	isFolder := exists && info.IsDir()
 	switch {
-	case path == "" || exists && info.IsDir():
+	case path == "" || isFolder:
 		return fmt.Errorf("--output %q is not the name of a file", path)
 	case SamePlace(path, inputs.History):
 		return fmt.Errorf("--output %s is the history too: choose another file", path)
@@ -49,17 +50,18 @@ func Check(path, format string, inputs Inputs) error {
 	return nil
 }
 
-// SameFile reports whether two paths lead to one existing file.
-func SameFile(a, b string) bool {
+// sameFile reports whether two paths lead to one existing file.
+func sameFile(a, b string) bool {
 	first, firstErr := os.Stat(a)
 	second, secondErr := os.Stat(b)
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
-// SamePlace is SameFile for a file that may not exist yet.
+// SamePlace reports whether two paths lead to one file, which may not exist yet.
 func SamePlace(a, b string) bool {
 	hasSameName := a != "" && b != "" && filepath.Base(a) == filepath.Base(b)
-	return SameFile(a, b) || hasSameName && SameFile(filepath.Dir(a), filepath.Dir(b))
+	hasSamePath := hasSameName && sameFile(filepath.Dir(a), filepath.Dir(b))
+	return hasSamePath || sameFile(a, b)
 }
 
 // A file is known by its name or by how it starts, so that one is spared that cannot be parsed.
@@ -86,7 +88,7 @@ func precious(path, format string, inputs Inputs) string {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		name = filepath.Base(target)
 	}
-	isInput := slices.ContainsFunc(inputs.Files, func(input string) bool { return SameFile(path, input) })
+	isInput := slices.ContainsFunc(inputs.Files, func(input string) bool { return sameFile(path, input) })
 	switch {
 	case stateName.MatchString(name):
 		return "a Terraform state"
@@ -94,7 +96,7 @@ func precious(path, format string, inputs Inputs) string {
 		return "a Terraform file"
 	case isInput || settingsName.MatchString(name):
 		return "an input of driftscan's"
-	case format != jsonReport && SameFile(path, inputs.Baseline):
+	case format != jsonReport && sameFile(path, inputs.Baseline):
 		return "the baseline"
 	default:
 		return preciousContent(startOf(path), name, format)

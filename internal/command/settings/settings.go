@@ -21,9 +21,6 @@ const DefaultFile = ".driftscan.yaml"
 
 const maxFileSize = 4 << 20
 
-// maxFaults is how many of a file's faults an error lists.
-const maxFaults = 20
-
 // flagsByKey has the flag that each key stands for.
 var flagsByKey = map[string]string{
 	"states": "state", "exclude_states": "exclude-state",
@@ -50,13 +47,6 @@ type Flag struct {
 	Name, Value string
 	// Origin is the file, the line and the key.
 	Origin string
-}
-
-type reader struct {
-	path     string
-	problems []error
-	// unlisted counts the faults past maxFaults.
-	unlisted int
 }
 
 // Load reads a file, and names its faults with their lines.
@@ -89,75 +79,18 @@ func (r *reader) setting(settings *Settings, key string, node *yaml.Node) {
 		r.fault(node, "fail_on is empty: to fail on nothing, write none")
 	}
 	for _, item := range items(node) {
-		if key == "ignore" {
+		origin := r.origin(item) + ": " + key
+		switch key {
+		case "ignore":
 			settings.Ignore = append(settings.Ignore, r.rule(item))
-			continue
-		}
-		if key == acceptedKey {
+		case acceptedKey:
 			settings.Accepted = append(settings.Accepted, r.acceptance(item))
-			continue
-		}
-		if key == "stacks" {
+		case "stacks":
 			stack := r.stack(item)
 			settings.Stacks = append(settings.Stacks, stack)
-			settings.Flags = append(settings.Flags, Flag{"config", stack.Folder, r.origin(item) + ": " + key})
-			continue
-		}
-		flag := Flag{Name: flagsByKey[key], Value: r.text(item), Origin: r.origin(item) + ": " + key}
-		settings.Flags = append(settings.Flags, flag)
-	}
-}
-
-func (r *reader) origin(node *yaml.Node) string { return fmt.Sprintf("%s:%d", r.path, node.Line) }
-
-func (r *reader) fault(node *yaml.Node, format string, args ...any) {
-	if len(r.problems) == maxFaults {
-		r.unlisted++
-		return
-	}
-	r.problems = append(r.problems, fmt.Errorf("%s: %s", r.origin(node), fmt.Sprintf(format, args...)))
-}
-
-func resolved(node *yaml.Node) *yaml.Node { return cmp.Or(node.Alias, node) }
-
-// items takes one value for a list of one.
-func items(node *yaml.Node) []*yaml.Node {
-	node = resolved(node)
-	switch {
-	case node.Kind == yaml.SequenceNode:
-		return node.Content
-	case isNull(node):
-		return nil
-	default:
-		return []*yaml.Node{node}
-	}
-}
-
-func (r *reader) text(node *yaml.Node) string {
-	if resolved(node).Kind != yaml.ScalarNode {
-		r.fault(node, "expected a plain value here")
-	}
-	return resolved(node).Value
-}
-
-// entries visits a mapping. It takes any key if known is nil.
-func (r *reader) entries(node *yaml.Node, known []string, visit func(key string, node *yaml.Node)) {
-	node = resolved(node)
-	if node.Kind != yaml.MappingNode && !isNull(node) {
-		r.fault(node, "expected `key: value` entries here")
-		return
-	}
-	seen := map[string]bool{}
-	for pair := range slices.Chunk(node.Content, 2) {
-		key := pair[0].Value
-		switch {
-		case known != nil && !slices.Contains(known, key):
-			r.fault(pair[0], "unknown key %q: use one of %s", key, strings.Join(known, ", "))
-		case seen[key]:
-			r.fault(pair[0], "%s is there twice: merge the two", key)
+			settings.Flags = append(settings.Flags, Flag{"config", stack.Folder, origin})
 		default:
-			seen[key] = true
-			visit(key, pair[1])
+			settings.Flags = append(settings.Flags, Flag{flagsByKey[key], r.text(item), origin})
 		}
 	}
 }
@@ -180,7 +113,8 @@ func (r *reader) rule(node *yaml.Node) ignore.Rule {
 			}
 		}
 	})
-	if rule.Pattern == "" && len(rule.Labels) == 0 || rule.Reason == "" {
+	namesNothing := rule.Pattern == "" && len(rule.Labels) == 0
+	if namesNothing || rule.Reason == "" {
 		r.fault(node, "an ignore rule needs a reason, and match or labels")
 	}
 	if len(rule.Pattern) > ignore.MaxPatternLength {

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"driftscan/internal/base/parallel"
 	"driftscan/internal/base/terminal"
 	"driftscan/internal/command/run"
@@ -62,4 +64,9 @@ func (a *app) withProgress(ctx context.Context, debugging bool, pipeline func(ru
 		return errInterrupted
 	}
 	return err
+}
+
+// timed returns a command's function, which runs work within --timeout.
+func (f *scopeFlags) timed(work func(context.Context) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, _ []string) error { return withinTime(command.Context(), f.timeout, work) }
 }
