@@ -28,7 +28,7 @@ func (a *app) versionCommand() *cobra.Command {
 		Example: "  driftscan version", Args: cobra.NoArgs,
 		Run: func(*cobra.Command, []string) {
 			fmt.Fprintf(a.stdout, "driftscan %s (%s, %s/%s)\nGoogle provider schemas: %s\n",
-				version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, strings.Join(schema.Releases, ", "))
+				version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, strings.Join(schema.Embedded, ", "))
 		},
 	}
 }
