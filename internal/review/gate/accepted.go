@@ -21,8 +21,8 @@ type Acceptances struct {
 	Today   time.Time
 }
 
-// ErrMasked is for a finding of which nothing shows whether it stays the same.
-var ErrMasked = errors.New("it has a masked value, and nothing would show when that changes again: " +
+// errMasked is for a finding of which nothing shows whether it stays the same.
+var errMasked = errors.New("it has a masked value, and nothing would show when that changes again: " +
 	"mend it, or write an ignore rule that expires")
 
 // Fingerprint returns a hash for each value of a result's finding, with spaces between them.
@@ -38,14 +38,14 @@ func Fingerprint(result *scan.Result) (string, error) {
 	for _, change := range result.Changes {
 		values := findings.Show(result.Result, change.Difference)
 		if values.Masked() && result.Updated == "" {
-			return "", ErrMasked
+			return "", errMasked
 		}
 		hashes = append(hashes, hash(shown(values, result.Updated)))
 	}
 	for _, mismatch := range result.Code.Divergences() {
 		values := findings.Show(result.Result, mismatch.Difference)
 		if values.Masked() { // the code's side may change too
-			return "", ErrMasked
+			return "", errMasked
 		}
 		hashes = append(hashes, hash(shown(values, "")))
 	}

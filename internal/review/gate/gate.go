@@ -35,11 +35,11 @@ func (g *Gate) Assess(result *scan.Result, r findings.Resource) findings.Resourc
 	if result.Code != nil {
 		addCode(result, &r)
 	}
-	if g.Baseline != nil && r.Status.IsFinding() {
-		g.Baseline.rate(&r)
-	}
 	if r.Status.IsFinding() {
 		r.Tracking = g.Accepted.Track(result)
+		if g.Baseline != nil {
+			g.Baseline.rate(&r)
+		}
 	}
 	g.Plans.review(result, &r)
 	r.Failing = g.FailOn.fails(&r)

@@ -29,9 +29,9 @@ type Plan struct {
 	refreshOnly bool
 }
 
-// UseCode takes the project and region of what the plan creates from the evaluated code, if there is any.
+// useCode takes the project and region of what the plan creates from the evaluated code, if there is any.
 // It must not be called during a review.
-func (p *Plan) UseCode(evaluated []*eval.Evaluation) {
+func (p *Plan) useCode(evaluated []*eval.Evaluation) {
 	ids := newIdentifier(p, evaluated)
 	p.changes = newChangeIndex()
 	for _, change := range p.listed {

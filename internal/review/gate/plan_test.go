@@ -167,7 +167,7 @@ func TestABadPlanIsRefusedByCause(t *testing.T) {
 		{"deep modules", `{"configuration": {"root_module": ` + deepModules, "nested"},
 	} {
 		path := writeFile(t, "plan.json", test.content)
-		_, err := gate.LoadPlan(servicestest.Catalog, path)
+		_, err := gate.LoadPlans(servicestest.Catalog, []string{path})
 		for _, part := range []string{path, test.want, "terraform show -json"} {
 			if err == nil || !strings.Contains(err.Error(), part) {
 				t.Errorf("%s: got %v, want %q in it", test.name, err, part)

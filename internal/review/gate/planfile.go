@@ -14,8 +14,8 @@ import (
 
 const planAdvice = "make it with `terraform plan -out=tfplan && terraform show -json tfplan`"
 
-// LoadPlan reads what `terraform show -json` prints of a plan.
-func LoadPlan(types *catalog.Catalog, path string) (*Plan, error) {
+// loadPlan reads what `terraform show -json` prints of a plan.
+func loadPlan(types *catalog.Catalog, path string) (*Plan, error) {
 	file, err := textio.Open(path, maxFileSize)
 	var plan *Plan
 	if err == nil {
@@ -68,7 +68,7 @@ func readPlan(types *catalog.Catalog, file io.Reader) (*Plan, error) {
 	case f.errored == "true":
 		return nil, errors.New("planning failed, so it cannot be applied")
 	}
-	plan.UseCode(nil)
+	plan.useCode(nil)
 	return plan, nil
 }
 

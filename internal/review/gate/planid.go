@@ -31,14 +31,13 @@ func newIdentifier(plan *Plan, evaluated []*eval.Evaluation) identifier {
 // complete returns the id of a change, with the parts filled in that the code shows.
 func (ids identifier) complete(change plannedChange) catalog.ID {
 	id := change.id
-	parentArgument, locationArgument := id.Type.ParentArgument(), id.Type.LocationArgument()
+	parentArgument := id.Type.ParentArgument()
 	block := ids.code[tfstate.BlockAddress(change.address)]
 	if change.before.IsSet() || isComplete(id) || !block.Exists() {
 		return id
 	}
-	arguments := block.Get("expressions")
 	if id.Parent == "" && parentArgument != "" {
-		parent, attribute := ids.parentIn(change, arguments.Get(parentArgument))
+		parent, attribute := ids.parentIn(change, block.Get("expressions").Get(parentArgument))
 		switch {
 		case attribute == "":
 			return id
@@ -51,8 +50,14 @@ func (ids identifier) complete(change plannedChange) catalog.ID {
 			return id
 		}
 	}
+	project, location := ids.placeOf(change, block)
+	id.Container, id.Location = cmp.Or(id.Container, project), cmp.Or(id.Location, location)
+	return id
+}
 
-	provider := ids.providerOf(change.address, block)
+// placeOf returns the project and the location that a new resource takes from its provider block or its parent.
+func (ids identifier) placeOf(change plannedChange, block value.Value) (project, location string) {
+	arguments, provider := block.Get("expressions"), ids.providerOf(change.address, block)
 	// An argument that the code has, but the plan does not know, is settled only if it copies the parent's.
 	given := func(argument, fromProvider string, ofParent func(catalog.ID) string) string {
 		if !arguments.Get(argument).Exists() {
@@ -66,10 +71,9 @@ func (ids identifier) complete(change plannedChange) catalog.ID {
 	}
 	projectOf := func(parent catalog.ID) string { return parent.Container }
 	locationOf := func(parent catalog.ID) string { return parent.Location }
-	project := given("project", provider.Get("project").Text(), projectOf)
-	location := given(locationArgument, defaultLocation(provider, locationArgument), locationOf)
-	id.Container, id.Location = cmp.Or(id.Container, project), cmp.Or(id.Location, location)
-	return id
+	locationArgument := change.id.Type.LocationArgument()
+	return given("project", provider.Get("project").Text(), projectOf),
+		given(locationArgument, defaultLocation(provider, locationArgument), locationOf)
 }
 
 // providerOf returns the arguments of a resource's provider block. One that is set but not known has no text.

@@ -24,7 +24,7 @@ func LoadPlans(types *catalog.Catalog, paths []string) (Plans, error) {
 	var plans Plans
 	var problems []error
 	for _, path := range paths {
-		plan, err := LoadPlan(types, path)
+		plan, err := loadPlan(types, path)
 		plans.all, problems = append(plans.all, plan), append(problems, err)
 	}
 	return plans, errors.Join(problems...)
@@ -62,8 +62,9 @@ func (p *Plan) owners(stacks []*stack.Stack) []*stack.Stack {
 			}
 		}
 		others := len(s.State.Instances) - shared
-		isBetter := shared > most || shared == most && (len(best) == 0 || others < fewest)
-		if isBetter {
+		isCloser := len(best) == 0 || others < fewest
+		winsATie := shared == most && isCloser
+		if shared > most || winsATie {
 			best, most, fewest = nil, shared, others
 		}
 		if shared == most && others == fewest {
@@ -86,14 +87,15 @@ func (p Plans) UseCode(stacks stack.Set) {
 		if code[plan] == nil {
 			code[plan] = stacks.Evaluated()
 		}
-		plan.UseCode(code[plan])
+		plan.useCode(code[plan])
 	}
 }
 
 // review asks a stack's own plan about its findings. Any plan may adopt what no state has.
 func (p Plans) review(result *scan.Result, r *findings.Resource) {
 	plans := p.all
-	if result.Instance != nil && (len(p.byState) > 0 || len(p.all) > 1) {
+	areAssigned := len(p.byState) > 0 || len(p.all) > 1
+	if result.Instance != nil && areAssigned {
 		plans = []*Plan{p.byState[result.StateName()]}
 	}
 	for _, plan := range plans {

@@ -12,8 +12,8 @@ import (
 
 // HasChangesOf reports whether Vanished needs a result's values, even if it is in sync.
 func (b *Baseline) HasChangesOf(result *drift.Result) bool {
-	now := findings.Of(result)
-	return slices.ContainsFunc(b.byID[now.Key()], func(r *findings.Resource) bool { return r.Status == drift.Changed })
+	isChanged := func(r *findings.Resource) bool { return r.Status == drift.Changed }
+	return slices.ContainsFunc(b.byID[findings.KeyOf(result)], isChanged)
 }
 
 // Vanished returns the baseline's findings that a scan does not have. The report's resources stand in the order
