@@ -72,17 +72,12 @@ func newPageData(r *findings.Report, version string) pageData {
 		data.Lists = append(data.Lists, list{"Warnings", r.Warnings})
 	}
 	for _, p := range r.Projects {
-		data.Places = append(data.Places, newPagePlace(p.Project, p.Totals))
+		data.Places = append(data.Places, pagePlace{p.Project, managedShare(p.Totals)})
 	}
 	for _, c := range r.Containers {
-		data.Places = append(data.Places, newPagePlace(c.Container, c.Totals))
+		data.Places = append(data.Places, pagePlace{c.Container, managedShare(c.Totals)})
 	}
 	return data
-}
-
-func newPagePlace(name string, totals findings.Totals) pagePlace {
-	row := totalsRow(name, totals)
-	return pagePlace{name, row[len(row)-1]}
 }
 
 func doubts(r *findings.Report) []string {

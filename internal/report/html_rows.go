@@ -88,7 +88,7 @@ func pageGroups(r *findings.Report, o outline) []pageGroup {
 	inSight := group{heading: heading{Title: o.knownRisks().Title, Meaning: knownHeading.Meaning}}
 	folded := group{heading: knownHeading}
 	for _, resource := range o.known {
-		if len(riskMarks(resource)) > 0 {
+		if hasRisk(resource) {
 			inSight.resources = append(inSight.resources, resource)
 		} else {
 			folded.resources = append(folded.resources, resource)
@@ -169,15 +169,13 @@ func newPageResource(r *findings.Resource) *pageResource {
 		Status: r.Status, Name: terminal.Inert(r.Name()), Type: r.Type, Project: r.Place(),
 		State: terminal.Inert(r.Holder()), Where: terminal.Inert(whereabouts(r, true)),
 		Key: r.ShortKey, Owners: r.Owners,
-		Marks: append(riskMarks(r), resourceMarks(r)...), Risky: len(riskMarks(r)) > 0,
+		Marks: append(riskMarks(r), resourceMarks(r)...), Risky: hasRisk(r),
 		Steps: withTargetCaveat(r.NextSteps),
 	}
 	if len(r.Changes) > 0 { // a closed row does not show the changes' own marks
 		shown.Marks = slices.Concat(shown.Marks, markOfReplacement(r.Replaces()), marksOfStanding(r.Standing))
 	}
-	if tracking := trackingMarks(r); len(tracking) > 0 {
-		shown.Marks = append(shown.Marks, tracking[1:]...) // the first is the key, which the page has as a link
-	}
+	shown.Marks = append(shown.Marks, marksOfAgeAndOwners(r)...) // the key is a link
 	for _, change := range r.Changes {
 		shown.Changes = append(shown.Changes, newPageChange(r, change))
 	}

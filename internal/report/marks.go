@@ -15,15 +15,26 @@ type mark struct {
 	Warns bool `json:",omitzero"`
 }
 
-// riskMarks has the distinct risks of a resource and of its changes.
-func riskMarks(r *findings.Resource) []mark {
-	all := markOfRisk(r.Risk)
+// risksOf has the distinct risks of a resource and of its changes.
+func risksOf(r *findings.Resource) []string {
+	var risks []string
+	if r.Risk != "" {
+		risks = append(risks, r.Risk)
+	}
 	for _, change := range r.Changes {
-		for _, m := range markOfRisk(change.Risk) {
-			if !slices.Contains(all, m) {
-				all = append(all, m)
-			}
+		if change.Risk != "" && !slices.Contains(risks, change.Risk) {
+			risks = append(risks, change.Risk)
 		}
+	}
+	return risks
+}
+
+func hasRisk(r *findings.Resource) bool { return len(risksOf(r)) > 0 }
+
+func riskMarks(r *findings.Resource) []mark {
+	var all []mark
+	for _, risk := range risksOf(r) {
+		all = append(all, markOfRisk(risk)...)
 	}
 	return all
 }

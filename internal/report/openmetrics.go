@@ -68,7 +68,7 @@ func findingSamples(r *findings.Report) (counts, oldest samples) {
 		}
 		series := labels("status", string(finding.Status), "project", finding.Place(), "stack", finding.Stack,
 			"owners", strings.Join(finding.Owners, " "),
-			"risky", strconv.FormatBool(len(riskMarks(finding)) > 0), "failing", strconv.FormatBool(finding.Failing))
+			"risky", strconv.FormatBool(hasRisk(finding)), "failing", strconv.FormatBool(finding.Failing))
 		counts[series]++
 		if since := finding.FirstSeen.Unix(); counts[series] == 1 || since < oldest[series] {
 			oldest[series] = since

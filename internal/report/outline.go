@@ -140,7 +140,7 @@ func (o outline) countRisky() (leading, known int) {
 	for _, r := range slices.Concat(o.shown(), o.known) {
 		if r.Tier() == findings.TierRisky {
 			leading++
-		} else if len(riskMarks(r)) > 0 {
+		} else if hasRisk(r) {
 			known++
 		}
 	}
@@ -190,4 +190,19 @@ func holderTitle(r *findings.Resource) string {
 		return "Stack"
 	}
 	return "State"
+}
+
+// knownRisks names the risks that the line for the known findings would hide.
+func (o outline) knownRisks() list {
+	l := list{Title: "Known, but risky"}
+	for _, r := range o.known {
+		name := r.Name()
+		if r.Stack != "" {
+			name += " in " + r.Stack
+		}
+		for _, risk := range risksOf(r) {
+			l.Items = append(l.Items, withMarks(name+": "+risk, trackingMarks(r)))
+		}
+	}
+	return l
 }

@@ -17,7 +17,11 @@ func trackingMarks(r *findings.Resource) []mark {
 	if r.ShortKey == "" {
 		return nil
 	}
-	all := []mark{{Text: "key " + r.ShortKey}}
+	return append([]mark{{Text: "key " + r.ShortKey}}, marksOfAgeAndOwners(r)...)
+}
+
+func marksOfAgeAndOwners(r *findings.Resource) []mark {
+	var all []mark
 	switch {
 	case r.IsNew:
 		all = append(all, mark{Text: "new"})
@@ -78,39 +82,4 @@ func resolvedList(r *findings.Report) list {
 		l.Items = append(l.Items, fmt.Sprintf("%s: was %s, first seen %s", name, gone.Was, age))
 	}
 	return l
-}
-
-// knownRisks names the risks that the line for the known findings would hide.
-func (o outline) knownRisks() list {
-	l := list{Title: "Known, but risky"}
-	for _, r := range o.known {
-		name := r.Name()
-		if r.Stack != "" {
-			name += " in " + r.Stack
-		}
-		for _, risk := range riskMarks(r) {
-			line := name + ": " + strings.TrimPrefix(risk.Text, "! risk: ")
-			l.Items = append(l.Items, withMarks(line, trackingMarks(r)))
-		}
-	}
-	return l
-}
-
-// hiddenChanges has a line for each ignore rule that hid changes.
-func hiddenChanges(r *findings.Report) []string {
-	var lines []string
-	for _, rule := range r.IgnoreRules {
-		var about []mark
-		if rule.Reason != "" {
-			about = append(about, mark{Text: rule.Reason})
-		}
-		if rule.Until != "" {
-			about = append(about, mark{Text: "until " + rule.Until})
-		}
-		if rule.Changes > 0 {
-			count := terminal.Plural(rule.Changes, "ignored change")
-			lines = append(lines, withMarks(count+": ignore rule "+rule.Origin, about))
-		}
-	}
-	return lines
 }
