@@ -46,7 +46,8 @@ func Address(address string) string {
 func HasUser(address string) bool {
 	_, rest, _ := strings.Cut(address, "://")
 	first := before(rest, "/?#")
-	return strings.Contains(rest, "@") && (strings.Contains(first, ":") || !plainHost.MatchString(first))
+	mayBeUser := strings.Contains(first, ":") || !plainHost.MatchString(first)
+	return mayBeUser && strings.Contains(rest, "@")
 }
 
 // before returns text up to the first of any of the characters.

@@ -59,19 +59,39 @@ func secretAround(lines []string, i int) (first, last int) {
 	for _, at := range setting.FindAllStringSubmatchIndex(line, -1) {
 		name, rest := line[max(at[2], at[4]):max(at[3], at[5])], line[at[1]:]
 		text, isQuoted := literalAt(rest)
+		opensMore := heredoc.MatchString(rest) || opening.MatchString(rest)
 		switch {
-		case isSecretName(name) && (heredoc.MatchString(rest) || opening.MatchString(rest)):
+		case isSecretName(name) && opensMore:
 			return i, max(last, endOfNested(lines, i))
-		case !isQuoted && reference.MatchString(text), strings.HasPrefix(text, "${") && reference.MatchString(text):
+		case isReference(text, isQuoted):
 		case isNameOfPair(name) && isSecretName(text): // as in name = "DB_PASSWORD", with its value beside it
 			return i - reach, max(i+reach, endOfNested(lines, min(i+1, len(lines)-1)))
-		case isQuoted && Likely(name, text), Named(name, text), isSecretName(name) && strings.HasPrefix(rest, "["):
-			last = max(last, i)
-		case isSecretName(name) && strings.HasPrefix(rest, "{"), isBareText(text) && namedLikeOne(name, text):
+		case isSecretValue(name, rest):
 			last = max(last, i)
 		}
 	}
 	return first, last
+}
+
+func isReference(text string, isQuoted bool) bool {
+	isCode := !isQuoted || strings.HasPrefix(text, "${")
+	return isCode && reference.MatchString(text)
+}
+
+// isSecretValue takes the code that follows a name.
+func isSecretValue(name, code string) bool {
+	text, isQuoted := literalAt(code)
+	isCollection := strings.HasPrefix(code, "[") || strings.HasPrefix(code, "{")
+	switch {
+	case isQuoted && Likely(name, text):
+		return true
+	case isCollection && isSecretName(name):
+		return true
+	case isBareText(text) && namedLikeOne(name, text):
+		return true
+	default:
+		return Named(name, text)
+	}
 }
 
 // isBareText tells an unquoted text, as YAML and scripts have them, from HCL's calls and short names.
@@ -99,7 +119,8 @@ func endOfNested(lines []string, start int) int {
 	for i := start + 1; i < len(lines); i++ {
 		text := strings.TrimSpace(lines[i])
 		deeper := indent(lines[i]) - indent(lines[start])
-		isInside := text == "" || deeper > 0 || deeper == 0 && strings.HasPrefix(text, "- ")
+		isItemOfList := deeper == 0 && strings.HasPrefix(text, "- ")
+		isInside := text == "" || deeper > 0 || isItemOfList
 		if marker != nil {
 			isInside = text != marker[1]
 		}

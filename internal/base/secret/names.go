@@ -42,8 +42,10 @@ var secretArgument = regexp.MustCompile(
 // IsArgument reports whether a provider is likely to call an argument sensitive. Its path may start with its type.
 func IsArgument(path string) bool {
 	name := path[strings.LastIndex(path, ".")+1:]
-	namesASecret := name == "secret" || name == "key"
-	return !namesASecret && (isSecretName(name) || secretArgument.MatchString(path))
+	if name == "secret" || name == "key" { // these only name one
+		return false
+	}
+	return isSecretName(name) || secretArgument.MatchString(path)
 }
 
 func isSecretName(name string) bool { return secretEnding.MatchString(snakeCase(name)) }

@@ -50,7 +50,10 @@ var (
 
 // Evident reports whether any text, such as a description, holds something in the known form of a secret.
 func Evident(text string) bool {
-	return !plainWord.MatchString(text) && (outsideURLs(text) || Scrub(text) != text)
+	if plainWord.MatchString(text) {
+		return false
+	}
+	return outsideURLs(text) || Scrub(text) != text
 }
 
 func outsideURLs(text string) bool {
@@ -106,7 +109,8 @@ func InSetting(name, setting string) (start int, found bool) {
 
 // isDocument reports whether bytes are JSON or a form, as an encoded request body is.
 func isDocument(content []byte) bool {
-	return utf8.Valid(content) && (bytes.HasPrefix(content, []byte("{")) || form.Match(content))
+	hasItsShape := bytes.HasPrefix(content, []byte("{")) || form.Match(content)
+	return hasItsShape && utf8.Valid(content)
 }
 
 // looksRandom tells a generated token from a long name by its mix of characters.

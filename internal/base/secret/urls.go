@@ -26,14 +26,14 @@ func maskUserInfo(start string) string {
 	match := userInfo.FindStringSubmatch(start)
 	scheme, user, password := match[1], match[2], match[3]
 	isWeb := strings.HasSuffix(scheme, "http") || strings.HasSuffix(scheme, "https")
+	mayBeToken := isWeb && user != "git" // only on the web does one stand in the user's place
 	switch {
 	case isWeb && portAndPath.MatchString(password), strings.HasPrefix(user, "["):
 		// Another URL may follow in the query.
 		return scheme + "://" + user + Scrub(password+"@")
 	case strings.HasPrefix(password, ":"):
 		return scheme + "://" + user + ":" + Mask + "@"
-	case password == "" && (!isWeb || user == "git"):
-		// Only on the web does a token stand in the user's place.
+	case password == "" && !mayBeToken:
 		return start
 	default:
 		return scheme + "://" + Mask + "@"

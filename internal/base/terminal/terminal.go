@@ -83,7 +83,13 @@ func Inert(text string) string {
 }
 
 func invisible(r rune) bool {
-	return r < ' ' || r > '~' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) ||
-		r == '\u200b' || r == '\u2060' || r == '\ufeff' ||
-		r == '\u2028' || r == '\u2029' || r >= unicode.ReplacementChar && r <= '\uffff')
+	switch {
+	case r <= '~':
+		return r < ' '
+	case r >= unicode.ReplacementChar:
+		return r <= '\uffff'
+	default:
+		const zeroWidthAndSeparators = "\u200b\u2060\ufeff\u2028\u2029"
+		return unicode.In(r, unicode.Cc, unicode.Bidi_Control) || strings.ContainsRune(zeroWidthAndSeparators, r)
+	}
 }

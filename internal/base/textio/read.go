@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -23,12 +24,14 @@ func Decode(r io.Reader, limit int64) *bufio.Reader {
 	var unmarked transform.Transformer = transform.Nop
 	start, _ := buffered.Peek(2)
 	switch {
-	case len(start) < 2 || start[0] != 0 && start[0] < 0x80 && start[1] != 0:
+	case len(start) < 2:
 		return buffered
 	case start[0] == 0:
 		unmarked = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
 	case start[1] == 0:
 		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
+	case start[0] < utf8.RuneSelf: // no mark starts so
+		return buffered
 	}
 	return bufio.NewReaderSize(transform.NewReader(buffered, unicode.BOMOverride(unmarked)), bufferSize)
 }

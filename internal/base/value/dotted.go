@@ -7,7 +7,8 @@ import "strings"
 // Within reports whether a dotted path is outer, or lies under it. Everything lies under "".
 func Within(path, outer string) bool {
 	rest, ok := strings.CutPrefix(path, outer)
-	return ok && (rest == "" || rest[0] == '.' || outer == "")
+	endsAtAName := rest == "" || rest[0] == '.' || outer == ""
+	return ok && endsAtAName
 }
 
 // Nested reports whether either of two dotted paths is Within the other.

@@ -47,7 +47,8 @@ func (p Path) Dotted() string {
 func (p Path) Overlaps(other Path) bool {
 	for i := range min(len(p), len(other)) {
 		a, b := p[i], other[i]
-		if a.Name != b.Name || a.Key.Exists() && b.Key.Exists() && a.Key.Text() != b.Key.Text() {
+		keysDiffer := a.Key.Exists() && b.Key.Exists() && a.Key.Text() != b.Key.Text()
+		if a.Name != b.Name || keysDiffer {
 			return false
 		}
 	}

@@ -201,7 +201,8 @@ func (v Value) IsEmpty() bool {
 		return v.text == ""
 	case List:
 		return !slices.ContainsFunc(v.items, func(item Value) bool {
-			return item.kind != Object && item.kind != Null || !item.IsEmpty()
+			countsAlways := item.kind != Object && item.kind != Null
+			return countsAlways || !item.IsEmpty()
 		})
 	case Object:
 		return !slices.ContainsFunc(v.members, func(m Member) bool { return !m.Value.IsEmpty() })
@@ -219,10 +220,11 @@ func (v Value) Contains(test func(Value) bool) bool {
 
 // Equal reports whether a and b hold the same, taking all that is empty as one.
 func Equal(a, b Value) bool {
-	if a.kind == b.kind && a.kind < List && a.text == b.text || a.IsEmpty() && b.IsEmpty() {
-		return true
-	}
 	switch {
+	case a.kind == b.kind && a.kind < List && a.text == b.text:
+		return true
+	case a.IsEmpty() && b.IsEmpty():
+		return true
 	case a.kind == List && b.kind == List:
 		return slices.EqualFunc(a.items, b.items, Equal)
 	case a.kind == Object && b.kind == Object:
