@@ -68,7 +68,7 @@ func (f *reportFlags) registerScan(command *cobra.Command) {
 	flags := command.Flags()
 	flags.BoolVar(&f.managedOnly, "managed-only", false,
 		"read only the types that the states have, and leave unmanaged resources out")
-	flags.BoolVar(&f.explain, "explain", false, "list each difference that was suppressed, with its rule and the reason")
+	flags.BoolVar(&f.explain, "explain", false, "list each difference that was suppressed, with its rule and reason")
 	flags.StringVar(&f.source, "source", "live",
 		"`where` to read from: live, or assets for Cloud Asset Inventory with findings confirmed live")
 	flags.BoolVar(&f.crossCheck, "cross-check", false,

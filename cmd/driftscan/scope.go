@@ -50,7 +50,8 @@ func (f *scopeFlags) registerSettings(command *cobra.Command) {
 	command.Flags().StringVar(&f.settings.named, "settings", "",
 		"settings `file`, which flags beat (default: .driftscan.yaml, if there is one)")
 	command.PreRunE = func(command *cobra.Command, _ []string) error {
-		return withinTime(command.Context(), f.timeout, func(context.Context) error { return f.settings.apply(command) })
+		apply := func(context.Context) error { return f.settings.apply(command) }
+		return withinTime(command.Context(), f.timeout, apply)
 	}
 }
 

@@ -178,7 +178,8 @@ func TestSARIFFingerprintsSurviveANewValueAndAddress(t *testing.T) {
 func TestStepsStandWithTheirFindingAndExplainOnce(t *testing.T) {
 	r := reportOf(2, "a")
 	for i := range r.Resources {
-		step := findings.Step{Action: findings.Keep, Text: "A long story:", Brief: "Or:", Command: fmt.Sprint("mend ", i)}
+		command := fmt.Sprint("mend ", i)
+		step := findings.Step{Action: findings.Keep, Text: "A long story:", Brief: "Or:", Command: command}
 		r.Resources[i].NextSteps = []findings.Step{step}
 	}
 	out := render(t, "table", r, terminal.Screen{})

@@ -13,13 +13,6 @@ import (
 	"driftscan/internal/review/findings"
 )
 
-const (
-	// pipedWidth is what changes and next steps are fitted to off a terminal.
-	pipedWidth = 120
-	// hang is how much further a folded line's rest is indented.
-	hang = 2
-)
-
 var statusStyles = map[drift.Status]terminal.Style{
 	drift.Changed: terminal.Yellow, drift.Missing: terminal.Red, drift.Unmanaged: terminal.Cyan,
 	drift.Unknown: terminal.Red, diverged: terminal.Yellow,

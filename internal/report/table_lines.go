@@ -9,6 +9,13 @@ import (
 
 // How the table fits its text to the screen.
 
+const (
+	// pipedWidth is what changes and next steps are fitted to off a terminal.
+	pipedWidth = 120
+	// hang is how much further a folded line's rest is indented.
+	hang = 2
+)
+
 func (w *tableWriter) room() int { return cmp.Or(w.Width, pipedWidth) }
 
 func (w *tableWriter) blank() { _ = w.out.WriteByte('\n') }

@@ -49,7 +49,8 @@ func (s *session) importAll(
 		case errors.As(err, new(pluginscan.StartError)):
 			errs = append(errs, scan.Error{Message: "--provider-plugin: " + err.Error()})
 		default:
-			errs = append(errs, scan.Error{Message: "the provider could not read " + u.ID.String() + ": " + err.Error()})
+			message := "the provider could not read " + u.ID.String() + ": " + err.Error()
+			errs = append(errs, scan.Error{Message: message})
 		}
 	}
 	return attempts, scan.WithoutRepeats(errs)
