@@ -13,21 +13,21 @@ import (
 // it is in no state, since asking means parsing its attributes.
 type claims struct {
 	// unasked has the resources that may have claims, under their own id and under their parent's.
-	unasked map[catalog.ID][]*tfstate.Instance
-	strays  map[catalog.ID][]*tfstate.Instance
-	asked   map[catalog.ID]bool
-	whole   map[catalog.ID]bool
+	unasked      map[catalog.ID][]*tfstate.Instance
+	inAnyProject map[catalog.ID][]*tfstate.Instance
+	asked        map[catalog.ID]bool
+	whole        map[catalog.ID]bool
 	// claimants are of types that are not read, by the object that they claim.
 	claimants map[catalog.ID][]*tfstate.Instance
 }
 
 func (p *Pairing) indexClaims(managed Managed) {
 	p.claims = claims{
-		unasked:   map[catalog.ID][]*tfstate.Instance{},
-		strays:    managed.Strays,
-		asked:     map[catalog.ID]bool{},
-		whole:     map[catalog.ID]bool{},
-		claimants: map[catalog.ID][]*tfstate.Instance{},
+		unasked:      map[catalog.ID][]*tfstate.Instance{},
+		inAnyProject: managed.InAnyProject,
+		asked:        map[catalog.ID]bool{},
+		whole:        map[catalog.ID]bool{},
+		claimants:    map[catalog.ID][]*tfstate.Instance{},
 	}
 	for _, instance := range slices.Concat(managed.Instances, managed.Unchosen) {
 		if instance.ID.Type.Claims == nil {
@@ -62,7 +62,7 @@ func (p *Pairing) askNear(id catalog.ID) {
 	p.asked[id] = true
 	anywhere := id
 	anywhere.Container = ""
-	for _, instance := range slices.Concat(p.unasked[id], p.strays[anywhere]) {
+	for _, instance := range slices.Concat(p.unasked[id], p.inAnyProject[anywhere]) {
 		found, _, _ := p.claimsOf(instance, id.Container) // comparing the resource reports the error
 		for _, claim := range found {
 			if len(claim.Attributes) == 0 {

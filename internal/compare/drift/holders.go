@@ -80,11 +80,9 @@ func (r *Result) noteHolders(holders []*tfstate.Instance) {
 	if len(holders) < 2 {
 		return
 	}
-	for _, instance := range holders {
-		r.IsShared = r.IsShared || instance.State != holders[0].State
-	}
 	var names []string
 	for _, instance := range holders {
+		r.IsShared = r.IsShared || instance.State != holders[0].State
 		names = append(names, holderName(instance))
 	}
 	r.Notes = slices.Insert(r.Notes, 0, Note{Text: "managed more than once: " + strings.Join(names, ", ")})

@@ -18,6 +18,11 @@ type pairedItem struct {
 
 func (item pairedItem) isOnBothSides() bool { return item.stateIndex >= 0 && item.liveIndex >= 0 }
 
+// saysAnything reports whether either side has a value that code could set.
+func (item pairedItem) saysAnything(block *schema.Field) bool {
+	return !Settable(block, value.NewList(item.Want, item.Got)).IsEmpty()
+}
+
 // step returns the step to an item: by its natural key, or else by its position.
 func (item pairedItem) step(field *schema.Field, attribute *catalog.Attribute) value.Step {
 	side, position := item.Want, item.stateIndex
@@ -40,14 +45,14 @@ func (c *comparison) repeatedBlock(field *schema.Field, lists normalize.Pair) {
 	foundBefore := len(c.Changes) + len(c.Excused)
 	items := c.pairItems(field, lists.Want.Items(), lists.Got.Items())
 	for _, item := range items {
-		c.path[len(c.path)-1] = item.step(field, c.attribute(field))
+		step := item.step(field, c.attribute(field))
 		if c.isOfCode {
-			c.path[len(c.path)-1].Position = item.stateIndex
+			step.Position = item.stateIndex
 		}
+		c.path[len(c.path)-1] = step
 		if item.isOnBothSides() {
 			c.itemOrResource(field, item.Pair)
-		} else if both := value.NewList(item.Want, item.Got); c.attribute(field).Switch ||
-			!Settable(c.ID.Type, field, both).IsEmpty() {
+		} else if c.attribute(field).Switch || item.saysAnything(field) {
 			c.differs(field, item.Pair)
 		}
 	}
@@ -86,10 +91,10 @@ func (c *comparison) pairItems(field *schema.Field, state, live []value.Value) [
 	for i, item := range state {
 		p.items = append(p.items, pairedItem{normalize.Pair{Want: item}, i, -1})
 	}
-	var unheld []string
-	content := func(item value.Value) string { return fingerprint(t, field, item.Without(unheld...)) }
+	var notInState []string
+	content := func(item value.Value) string { return fingerprint(t, field, item.Without(notInState...)) }
 	if len(state) > 1 || len(live) > 1 {
-		unheld = namesNotIn(field, state)
+		notInState = namesNotIn(field, state)
 		if attribute.Key == "" || keysRepeat(attribute, state) || keysRepeat(attribute, live) {
 			p.pairBy(content)
 			c.pairAgreeing(field, &p)
@@ -99,7 +104,7 @@ func (c *comparison) pairItems(field *schema.Field, state, live []value.Value) [
 		p.pairBy(attribute.ItemKey)
 		c.pairAgreeing(field, &p)
 	}
-	p.pairBy(attribute.ItemKey)
+	// With no key, this pairs the rest in order.
 	p.pairBy(func(item value.Value) string { return strings.ToLower(attribute.ItemKey(item)) })
 
 	// One item gone and one new, alike but for the key, are one item whose key was edited. A resource is its name.

@@ -15,15 +15,15 @@ type Managed struct {
 	Unchosen []*tfstate.Instance
 	// Claimants are of types that are not read, but own all or part of an object.
 	Claimants []*tfstate.Instance
-	// Strays has the instances of all projects whose parent may be in any, under that parent's id with no project.
-	Strays map[catalog.ID][]*tfstate.Instance
+	// InAnyProject has the instances whose parent may be in any project, under that parent's id with no project.
+	InAnyProject map[catalog.ID][]*tfstate.Instance
 }
 
 // Pairing matches one project's managed resources with its live ones, by id. It is catalog.Surroundings.
 type Pairing struct {
 	contents *readers.Contents
 	live     map[catalog.ID]catalog.Object
-	children map[family][]catalog.Object
+	children map[siblings][]catalog.Object
 
 	// ids are those of the managed resources, sorted.
 	ids     []catalog.ID
@@ -31,41 +31,41 @@ type Pairing struct {
 	deposed map[catalog.ID]*tfstate.Instance
 	// isUnchosen is set for what a stack has that is not compared.
 	isUnchosen map[catalog.ID]bool
-	// hasManaged is set for the families that a state has a member of.
-	hasManaged map[family]bool
+	// hasManaged is set for the siblings of which a state has any.
+	hasManaged map[siblings]bool
 	claims
 }
 
-// family is the resources of one type that one parent holds.
-type family struct {
+// siblings are the resources of one type that one parent holds.
+type siblings struct {
 	parent catalog.ID
 	child  *catalog.Type
 }
 
-func familyOf(id catalog.ID) family { return family{id.ParentID(), id.Type} }
+func siblingsOf(id catalog.ID) siblings { return siblings{id.ParentID(), id.Type} }
 
 // Pair indexes both sides.
 func Pair(managed Managed, contents *readers.Contents) *Pairing {
 	p := &Pairing{
 		contents:   contents,
 		live:       make(map[catalog.ID]catalog.Object, len(contents.Objects)),
-		children:   map[family][]catalog.Object{},
+		children:   map[siblings][]catalog.Object{},
 		managed:    make(map[catalog.ID][]*tfstate.Instance, len(managed.Instances)),
 		deposed:    map[catalog.ID]*tfstate.Instance{},
 		isUnchosen: map[catalog.ID]bool{},
-		hasManaged: map[family]bool{},
+		hasManaged: map[siblings]bool{},
 	}
 	for _, o := range contents.Objects {
 		p.live[o.ID] = o
 		if o.ID.Type.Parent != nil {
-			p.children[familyOf(o.ID)] = append(p.children[familyOf(o.ID)], o)
+			p.children[siblingsOf(o.ID)] = append(p.children[siblingsOf(o.ID)], o)
 		}
 	}
 	for _, instance := range managed.Instances {
 		p.addManaged(instance)
 	}
 	for _, instance := range managed.Unchosen {
-		p.isUnchosen[instance.ID], p.hasManaged[familyOf(instance.ID)] = true, true
+		p.isUnchosen[instance.ID], p.hasManaged[siblingsOf(instance.ID)] = true, true
 	}
 	slices.SortFunc(p.ids, catalog.Compare)
 	p.indexClaims(managed)
@@ -82,7 +82,7 @@ func (p *Pairing) addManaged(instance *tfstate.Instance) {
 		p.ids = append(p.ids, id)
 	}
 	p.managed[id] = append(p.managed[id], instance)
-	p.hasManaged[familyOf(id)] = true
+	p.hasManaged[siblingsOf(id)] = true
 }
 
 // ManagedIDs returns the ids of the states' resources, sorted.
@@ -93,7 +93,7 @@ func (p *Pairing) Manages(id catalog.ID) bool { return len(p.managed[id]) > 0 ||
 
 // ManagesChild implements catalog.Surroundings.
 func (p *Pairing) ManagesChild(parent catalog.ID, t *catalog.Type) bool {
-	return p.hasManaged[family{parent, t}]
+	return p.hasManaged[siblings{parent, t}]
 }
 
 // Live implements catalog.Surroundings.
@@ -104,7 +104,7 @@ func (p *Pairing) Live(id catalog.ID) (catalog.Object, bool) {
 
 // LiveChildren implements catalog.Surroundings.
 func (p *Pairing) LiveChildren(parent catalog.ID, t *catalog.Type) []catalog.Object {
-	return p.children[family{p.contents.Canonical(parent), t}]
+	return p.children[siblings{p.contents.Canonical(parent), t}]
 }
 
 // Unclaimed returns the live resources that no state has or claims, other than those that come with their parent.

@@ -78,7 +78,7 @@ func (r *Result) describeUnmanaged(o catalog.Object, options Options) {
 	values := flatten.Object(o, flatten.Newest)
 	r.Risk = t.RiskOfNew(values)
 	if !t.IsGrant() { // whose id says it all
-		r.Arguments = Settable(t, t.Schema(), values).AppendJSON(nil)
+		r.Arguments = Settable(t.Schema(), values).AppendJSON(nil)
 	}
 }
 

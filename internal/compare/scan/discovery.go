@@ -115,7 +115,7 @@ func (s Scope) WhyNotImported(u *discover.Unclaimed) string {
 	case u.ImportID == "":
 		return "the provider cannot import its type"
 	case u.HoldsSecret && !slices.Contains(s.Named, u.ID.Type.Name):
-		return "the provider would fetch its secret, so it is read only if --type names its type"
+		return wouldFetchSecret
 	default:
 		return ""
 	}

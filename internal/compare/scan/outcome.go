@@ -67,7 +67,8 @@ type Result struct {
 
 // Differs reports whether any value differs from the live one, in the state or in the code.
 func (r *Result) Differs() bool {
-	return len(r.Changes) > 0 || r.Code != nil && len(r.Code.Mismatches) > 0
+	codeDiffers := r.Code != nil && len(r.Code.Mismatches) > 0
+	return len(r.Changes) > 0 || codeDiffers
 }
 
 // Unapplied is an instance that a stack's code has, and its state lacks.
@@ -87,8 +88,8 @@ type ScannedProject struct {
 	request readers.Request
 }
 
-// part is what one project, or the provider, adds to an outcome.
-type part struct {
+// partial is what one project, or the provider, adds to an outcome.
+type partial struct {
 	results   []*Result
 	errors    []Error
 	uncovered []string
@@ -96,7 +97,7 @@ type part struct {
 	opinions  []Opinion
 }
 
-func (o *Outcome) add(found part) {
+func (o *Outcome) add(found partial) {
 	o.Results = append(o.Results, found.results...)
 	o.Errors = append(o.Errors, found.errors...)
 	o.Uncovered = distinct(append(o.Uncovered, found.uncovered...))
@@ -105,17 +106,10 @@ func (o *Outcome) add(found part) {
 	for _, whole := range found.results {
 		for _, part := range whole.Parts {
 			if part.ID.Type.PartOfParent {
-				o.noteFolded(part.ID)
+				o.folded[catalog.ID{Type: part.ID.Type, Container: part.ID.Container}] = true
 			}
 		}
 	}
-}
-
-func (o *Outcome) noteFolded(part catalog.ID) {
-	if o.folded == nil {
-		o.folded = map[catalog.ID]bool{}
-	}
-	o.folded[catalog.ID{Type: part.Type, Container: part.Container}] = true
 }
 
 func (o *Outcome) addProject(project *Project, isComplete bool) {

@@ -52,7 +52,7 @@ type Scan struct {
 
 // Run compares everything. A read that fails is part of the outcome, not an error here.
 func (s *Scan) Run(ctx context.Context) (*Outcome, error) {
-	outcome, err := s.settled(ctx)
+	outcome, err := s.untilSteady(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -89,14 +89,15 @@ func (s *Scan) once(ctx context.Context) (*Outcome, error) {
 	searching.Go(func() { discovery = p.discover(ctx) })
 
 	outcome := &Outcome{Stacks: s.Stacks, scope: s.Scope, Unapplied: s.unapplied(), warnings: warnings}
+	outcome.folded = map[catalog.ID]bool{}
 	for _, unread := range s.Stacks.Unread {
 		outcome.Errors = append(outcome.Errors, Error{Message: unread.Err.Error()})
 	}
-	for i, found := range Each(estate, s.Progress, func(project *Project) part { return p.project(ctx, project) }) {
+	for i, found := range Each(estate, s.Progress, func(project *Project) partial { return p.project(ctx, project) }) {
 		outcome.add(found)
 		outcome.addProject(estate.Projects[i], len(found.errors) == 0)
 	}
-	outcome.add(unread(estate))
+	outcome.add(unasked(estate))
 	searching.Wait()
 	outcome.addDiscovery(discovery)
 	byProvider := awaitProvider()
@@ -110,9 +111,9 @@ func (s *Scan) once(ctx context.Context) (*Outcome, error) {
 	return outcome, nil
 }
 
-// unread returns the results for the states' resources that nothing was asked about.
-func unread(estate *Estate) part {
-	var found part
+// unasked returns the results for the states' resources that nothing was asked about.
+func unasked(estate *Estate) partial {
+	var found partial
 	for _, instance := range estate.Outside {
 		result := drift.OutOfScope(instance, "in a project that was not scanned")
 		if resource.IsAboveProjects(instance.ID.Container) {

@@ -32,16 +32,7 @@ func (o *Outcome) settleStrays() error {
 	if len(o.Stacks.Evaluated()) == 0 {
 		return nil
 	}
-	var discovered []*discover.Unclaimed
-	if o.Discovery != nil {
-		isNoFinding := func(u *discover.Unclaimed) bool { return u.Status != drift.Unmanaged }
-		discovered = slices.DeleteFunc(slices.Clone(o.Discovery.Unclaimed), isNoFinding)
-	}
-	for _, u := range discovered {
-		if u.Whole != nil {
-			u.Whole.Parts = append(u.Whole.Parts, u.Result)
-		}
-	}
+	discovered := o.Discovery.unmanagedWithParts()
 	var unmanaged []*drift.Result
 	results := map[*drift.Result]*Result{}
 	for _, result := range o.Results {
@@ -76,6 +67,24 @@ func (o *Outcome) settleStrays() error {
 		o.addPartsOf(results[whole], results)
 	}
 	return nil
+}
+
+// unmanagedWithParts returns all that is unmanaged, and gives each finding its Parts. d may be nil.
+func (d *Discovery) unmanagedWithParts() []*discover.Unclaimed {
+	if d == nil {
+		return nil
+	}
+	var unmanaged []*discover.Unclaimed
+	for _, u := range d.Unclaimed {
+		if u.Status != drift.Unmanaged {
+			continue
+		}
+		unmanaged = append(unmanaged, u)
+		if u.Whole != nil {
+			u.Whole.Parts = append(u.Whole.Parts, u.Result)
+		}
+	}
+	return unmanaged
 }
 
 // recognizeIn evaluates a stack's code again, since one new instance may take its name from another.

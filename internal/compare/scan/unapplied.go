@@ -27,5 +27,6 @@ func (s *Scan) looksFor(instance *eval.Instance, stack string) bool {
 	isRead := s.wants(s.Catalog.Find(instance.Type))
 	takesAny := s.All && len(s.Named) == 0 && catalog.IsGoogleType(instance.Type)
 	subject := ignore.Subject{Type: instance.Type, Address: instance.Address, Stack: stack}
-	return (isRead || takesAny) && s.Ignore.Match(subject, nil) == ""
+	isInScope := isRead || takesAny
+	return isInScope && s.Ignore.Match(subject, nil) == ""
 }

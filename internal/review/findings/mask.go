@@ -154,7 +154,7 @@ func (m masker) path(path value.Path) value.Path {
 func (m masker) side(d drift.Difference, v value.Value) value.Value {
 	switch {
 	case v.IsSet() && d.Field.IsBlock():
-		return m.Secrecy().Mask(d.Field, "", drift.Settable(m.ID.Type, d.Field, v))
+		return m.Secrecy().Mask(d.Field, "", drift.Settable(d.Field, v))
 	case v.IsSet():
 		return m.Secrecy().Mask(d.Field, d.Path.EntryName(), v)
 	case isNumberOrBool(d.Field): // the API omits false and zero

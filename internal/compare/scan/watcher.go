@@ -29,8 +29,9 @@ type Lock struct {
 
 const statesAtOnce = 16
 
-// settled does not take an apply for drift. If a state with findings has moved, it scans once more.
-func (s *Scan) settled(ctx context.Context) (*Outcome, error) {
+// untilSteady scans once more if the first scan lifts a doubt about the code's variables, and again if a state
+// with findings has moved, so that an apply is not taken for drift.
+func (s *Scan) untilSteady(ctx context.Context) (*Outcome, error) {
 	outcome, err := s.once(ctx)
 	if err == nil && outcome.trustDropped() {
 		outcome, err = s.once(ctx)
@@ -44,19 +45,19 @@ func (s *Scan) settled(ctx context.Context) (*Outcome, error) {
 			return nil, err
 		}
 	}
-	suspects, withUnmanaged := outcome.suspects(), outcome.projectsWithUnmanaged()
+	outcome.Locks = s.locksOn(ctx, outcome.suspects(), outcome.projectsWithUnmanaged())
+	return outcome, nil
+}
+
+func (s *Scan) locksOn(ctx context.Context, suspects []*stack.Stack, withUnmanaged []string) []Lock {
+	var locks []Lock
 	lockOf := func(suspect *stack.Stack) *tfstate.Lock { return s.Watcher.Lock(ctx, suspect.State) }
 	for i, lock := range parallel.Map(suspects, statesAtOnce, lockOf) {
-		if lock == nil {
-			continue
+		if state := suspects[i].State; lock != nil {
+			locks = append(locks, Lock{*lock, state.Source, mayGain(state, withUnmanaged)})
 		}
-		state := suspects[i].State
-		gains := slices.DeleteFunc(slices.Sorted(maps.Keys(withUnmanaged)), func(project string) bool {
-			return !mayGain(state, map[string]bool{project: true})
-		})
-		outcome.Locks = append(outcome.Locks, Lock{*lock, state.Source, gains})
 	}
-	return outcome, nil
+	return locks
 }
 
 // readAgain replaces those of the stacks' states that have moved, and reports whether any has.
@@ -83,25 +84,33 @@ func (o *Outcome) suspects() []*stack.Stack {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(o.Stacks.Stacks), func(s *stack.Stack) bool {
-		return !withFindings[s.State.Source] && !mayGain(s.State, withUnmanaged)
+		return !withFindings[s.State.Source] && len(mayGain(s.State, withUnmanaged)) == 0
 	})
 }
 
-func (o *Outcome) projectsWithUnmanaged() map[string]bool {
+// projectsWithUnmanaged returns them sorted.
+func (o *Outcome) projectsWithUnmanaged() []string {
 	projects := map[string]bool{}
 	for _, result := range o.Results {
 		if result.Status == drift.Unmanaged {
 			projects[result.ID.Container] = true
 		}
 	}
-	return projects
+	return slices.Sorted(maps.Keys(projects))
 }
 
-// mayGain reports whether an apply to the state could be creating resources in one of the projects.
-func mayGain(state *tfstate.State, projects map[string]bool) bool {
-	mayBeThere := func(instance *tfstate.Instance) bool {
-		project := instance.ID.Container
-		return projects[project] || project == "" || resource.IsProjectNumber(project)
+// mayGain returns those of the projects in which an apply to the state could be creating resources.
+func mayGain(state *tfstate.State, projects []string) []string {
+	if len(projects) == 0 || len(state.Instances) == 0 {
+		return projects
 	}
-	return len(projects) > 0 && (len(state.Instances) == 0 || slices.ContainsFunc(state.Instances, mayBeThere))
+	isIn := map[string]bool{}
+	for _, instance := range state.Instances {
+		project := instance.ID.Container
+		if project == "" || resource.IsProjectNumber(project) { // it may be any of them
+			return projects
+		}
+		isIn[project] = true
+	}
+	return slices.DeleteFunc(slices.Clone(projects), func(project string) bool { return !isIn[project] })
 }
