@@ -27,7 +27,8 @@ type Scope struct {
 func (s Scope) wants(typeName string) bool {
 	t := s.Catalog.Find(typeName)
 	hasReader := t != nil && t.HasReader()
-	return !hasReader && (len(s.Types) == 0 || slices.Contains(s.Types, typeName))
+	isAskedFor := len(s.Types) == 0 || slices.Contains(s.Types, typeName)
+	return isAskedFor && !hasReader
 }
 
 func (s Scope) wantsResources(row *assettypes.Row) bool {
@@ -38,9 +39,10 @@ func (s Scope) wantsGrants(row *assettypes.Row) bool {
 	return row.HasGrants && s.wants(row.GrantType())
 }
 
+// counts reports whether the assets of a row are only counted, since they can be no finding.
 func (s Scope) counts(row *assettypes.Row) bool {
-	isReaders := len(s.Catalog.TypesOfAsset(row.AssetType)) > 0
-	return len(s.Types) == 0 && !isReaders && !row.Role.CanBeUnmanaged() && row.Role != assettypes.Bulk
+	isLeftToReader := len(s.Catalog.TypesOfAsset(row.AssetType)) > 0
+	return len(s.Types) == 0 && !isLeftToReader && !row.Role.CanBeUnmanaged() && row.Role != assettypes.Bulk
 }
 
 // Wanted returns what to ask the inventory for.
@@ -110,11 +112,16 @@ func (all *Assets) Add(found snapshot.Found) {
 	}
 	row := assettypes.Find(found.Type, found.Name)
 	isResource := found.Data.Exists() || !found.Policy.Exists()
-	_, isReaders := all.Catalog.Object(found.Asset)
-	if isResource && !isReaders && (row == nil || !row.Role.CanBeUnmanaged()) {
+	_, isLeftToReader := all.Catalog.Object(found.Asset)
+	canBeUnmanaged := row != nil && row.Role.CanBeUnmanaged()
+	if isResource && !isLeftToReader && !canBeUnmanaged {
 		all.counted[strings.Clone(found.Type)]++
 	}
-	if row == nil || !all.wantsResources(row) && !all.wantsGrants(row) {
+	if row == nil {
+		return
+	}
+	wantsResource, wantsGrants := all.wantsResources(row), all.wantsGrants(row)
+	if !wantsResource && !wantsGrants {
 		return
 	}
 	a := all.byName[assetKey{row, found.Name}]
@@ -126,9 +133,9 @@ func (all *Assets) Add(found snapshot.Found) {
 	if isResource {
 		a.describe(found.Data)
 		isOnItsOwn := !row.IsAttached(found.Data) && !assettypes.IsDeleted(found.Data)
-		a.isCandidate = all.wantsResources(row) && !isReaders && isOnItsOwn
+		a.isCandidate = wantsResource && !isLeftToReader && isOnItsOwn
 	}
-	if found.Policy.Exists() && all.wantsGrants(row) {
+	if found.Policy.Exists() && wantsGrants {
 		a.grants = iam.GrantsIn(found.Policy, found.Ancestors)
 	}
 }

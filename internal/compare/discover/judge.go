@@ -52,15 +52,15 @@ type judging struct {
 	// byName has the unclaimed resources.
 	byName map[string]*Unclaimed
 	all    []*Unclaimed
-	// families has the families that can manage each type of all.
-	families map[string][]string
+	// kinds has the kinds that can manage each type of all.
+	kinds map[string][]string
 }
 
 // Judge holds the assets against the states, which must have their Objects.
 func (all *Assets) Judge(states []*tfstate.State, searched []snapshot.Searched, rules *ignore.Rules) Verdict {
 	j := &judging{
 		holdings: holdingsOf(states), rules: rules, projects: map[string]project{},
-		isTied: map[string]bool{}, byName: map[string]*Unclaimed{}, families: map[string][]string{},
+		isTied: map[string]bool{}, byName: map[string]*Unclaimed{}, kinds: map[string][]string{},
 	}
 	for _, s := range searched {
 		j.projects[s.Project] = project{s.Project, s.Number}
@@ -88,7 +88,7 @@ func (j *judging) judgeResource(a *asset) *Unclaimed {
 	if !a.isCandidate {
 		return nil
 	}
-	j.families[typeName] = a.row.Types
+	j.kinds[typeName] = a.row.Types
 	u := j.add(a, typeName, a.name)
 	u.ImportID, u.MadeByTerraform = a.row.ImportID(a.name), a.labels.Get(catalog.AttributionLabel).Text() == "true"
 	u.HoldsSecret = a.holdsSecret
@@ -109,12 +109,12 @@ func (j *judging) judgeGrants(a *asset, holder *Unclaimed) {
 		return
 	}
 	typeName := a.row.GrantType()
-	var families []string
+	var kinds []string
 	for _, name := range a.row.Types {
-		families = append(families, name+grantSuffixes[0])
+		kinds = append(kinds, name+memberSuffix)
 	}
-	j.families[typeName] = families
-	claimants := j.tiedTo(a, j.projects[a.project], families...)
+	j.kinds[typeName] = kinds
+	claimants := j.tiedTo(a, j.projects[a.project], kinds...)
 	j.isTied[typeName] = j.isTied[typeName] || len(claimants) > 0
 	for _, grant := range a.grants {
 		if !slices.ContainsFunc(claimants, func(m *managed) bool { return grant.IsClaimedBy(m.Type, m.grant) }) {
@@ -171,8 +171,8 @@ func (j *judging) untied() []string {
 		}
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(doubted)), func(typeName string) bool {
-		return !slices.ContainsFunc(j.families[typeName], func(family string) bool {
-			return slices.ContainsFunc(j.byFamily[family], isSearched)
+		return !slices.ContainsFunc(j.kinds[typeName], func(kind string) bool {
+			return slices.ContainsFunc(j.byKind[kind], isSearched)
 		})
 	})
 }
@@ -189,7 +189,8 @@ func foldIntoWholes(verdict Verdict) {
 			continue
 		}
 		// People do add to what a controller made.
-		standsAlone := u.Whole.Owner != "" && (!u.IsGrant || u.Risk != "")
+		isHarmlessGrant := u.IsGrant && u.Risk == ""
+		standsAlone := u.Whole.Owner != "" && !isHarmlessGrant
 		if standsAlone || slices.Contains(verdict.Untied, u.Whole.ID.Type.Name) {
 			u.Whole = nil
 		}

@@ -11,8 +11,10 @@ import (
 	"driftscan/internal/types/assettypes"
 )
 
+const memberSuffix = "_iam_member"
+
 // grantSuffixes end the names of the types that manage a policy.
-var grantSuffixes = []string{"_iam_member", "_iam_binding", "_iam_policy"}
+var grantSuffixes = []string{memberSuffix, "_iam_binding", "_iam_policy"}
 
 // managed is a state's resource, with the names by which an asset may be tied to it.
 // Those of a member, a binding or a policy are the names of the resource that it is on.
@@ -26,19 +28,19 @@ type managed struct {
 	grant value.Value
 }
 
-// holdings has the states' resources by family, which is a type or the _iam_member type for all that manage a policy.
+// holdings has the states' resources by kind, which is a type or the _iam_member type for all that manage a policy.
 type holdings struct {
-	byFamily map[string][]*managed
-	byLeaf   map[leaf][]*managed
+	byKind map[string][]*managed
+	byLeaf map[leaf][]*managed
 }
 
 // leaf is the last part of a name.
-type leaf struct{ family, text string }
+type leaf struct{ kind, text string }
 
-func familyOf(typeName string) string {
+func kindOf(typeName string) string {
 	for _, suffix := range grantSuffixes {
 		if stem, ok := strings.CutSuffix(typeName, suffix); ok {
-			return stem + grantSuffixes[0]
+			return stem + memberSuffix
 		}
 	}
 	return typeName
@@ -48,24 +50,24 @@ func holdingsOf(states []*tfstate.State) holdings {
 	inTable := map[string]bool{}
 	for _, row := range assettypes.Rows() {
 		for _, name := range row.Types {
-			inTable[name], inTable[name+grantSuffixes[0]] = true, true
+			inTable[name], inTable[name+memberSuffix] = true, true
 		}
 	}
 	h := holdings{map[string][]*managed{}, map[leaf][]*managed{}}
 	for _, state := range states {
 		for _, object := range state.Objects {
-			if family := familyOf(object.Type); !object.IsData && inTable[family] {
-				h.add(family, newManaged(object))
+			if kind := kindOf(object.Type); !object.IsData && inTable[kind] {
+				h.add(kind, newManaged(object))
 			}
 		}
 	}
 	return h
 }
 
-func (h holdings) add(family string, m *managed) {
-	h.byFamily[family] = append(h.byFamily[family], m)
+func (h holdings) add(kind string, m *managed) {
+	h.byKind[kind] = append(h.byKind[kind], m)
 	for _, name := range slices.Concat(m.paths, m.shortNames) {
-		key := leaf{family, resource.LastSegment(name)}
+		key := leaf{kind, resource.LastSegment(name)}
 		if known := h.byLeaf[key]; len(known) == 0 || known[len(known)-1] != m {
 			h.byLeaf[key] = append(known, m)
 		}
@@ -83,7 +85,7 @@ func newManaged(object *tfstate.Object) *managed {
 	m := &managed{Object: object, project: resource.LastSegment(text("project"))}
 	m.location = strings.ToLower(resource.LastSegment(cmp.Or(text("location"), text("zone"), text("region"))))
 	names := []string{text("id"), text("self_link"), text("name")}
-	if strings.HasSuffix(familyOf(object.Type), grantSuffixes[0]) {
+	if strings.HasSuffix(kindOf(object.Type), memberSuffix) {
 		m.grant, names = attributes, names[:1]
 		if role := text("role"); role != "" {
 			names[0], _, _ = strings.Cut(names[0], "/"+role)
@@ -105,16 +107,17 @@ type project struct{ id, number string }
 
 // mayBe takes any number for the project's, if that is not known.
 func (p project) mayBe(name string) bool {
-	isUnknown := name == "" || name == "-" || p.number == "" && isNumber(name)
+	mayBeItsNumber := p.number == "" && isNumber(name)
+	isUnknown := name == "" || name == "-" || mayBeItsNumber
 	return isUnknown || name == p.id || name == p.number
 }
 
-// tiedTo returns the resources of some families that have an asset's name.
-func (h holdings) tiedTo(a *asset, in project, families ...string) []*managed {
+// tiedTo returns the resources of some kinds that have an asset's name.
+func (h holdings) tiedTo(a *asset, in project, kinds ...string) []*managed {
 	var tied []*managed
-	for _, family := range families {
+	for _, kind := range kinds {
 		for _, name := range slices.Compact([]string{a.name, a.listedAs}) {
-			for _, m := range h.byLeaf[leaf{family, resource.LastSegment(name)}] {
+			for _, m := range h.byLeaf[leaf{kind, resource.LastSegment(name)}] {
 				if m.hasName(name, in) {
 					tied = append(tied, m)
 				}

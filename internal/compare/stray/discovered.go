@@ -6,6 +6,7 @@ import (
 	"driftscan/internal/base/value"
 	"driftscan/internal/compare/drift"
 	"driftscan/internal/normalize"
+	"driftscan/internal/types/catalog"
 	"driftscan/internal/types/schema"
 )
 
@@ -15,10 +16,9 @@ import (
 // AddDiscovered takes in an object that only the inventory shows.
 func (x *Index) AddDiscovered(result *drift.Result, importID string) {
 	s := &Stray{Result: result}
-	x.All, x.types[result.ID.Type.Name] = append(x.All, s), result.ID.Type
-	x.byName[anywhere(result.ID)] = append(x.byName[anywhere(result.ID)], s)
+	x.add(s)
 	if importID != "" {
-		x.byImport[result.ID.Type.Name+" "+importID] = s
+		x.byImport[importKey{result.ID.Type.Name, importID}] = s
 	}
 }
 
@@ -35,8 +35,8 @@ func (x *Index) Describe(s *Stray, reading Reading) {
 	x.described[s.ID.Type] = append(x.described[s.ID.Type], s)
 }
 
-func (f Finder) findDescribed(described []*Stray, arguments, provider value.Value) []*Stray {
-	return slices.DeleteFunc(slices.Clone(described), func(s *Stray) bool {
+func (f Finder) findDescribed(t *catalog.Type, arguments, provider value.Value) []*Stray {
+	return slices.DeleteFunc(slices.Clone(f.described[t]), func(s *Stray) bool {
 		return !says(s.reading.Schema, f.withDefaults(s.reading.Schema, "region", arguments, provider), s.reading)
 	})
 }
@@ -76,6 +76,7 @@ func isSame(field *schema.Field, written, live value.Value) bool {
 	case field.Shape == schema.Set:
 		return value.Equal(written.Sorted(), live.Sorted())
 	default:
-		return written.IsEmpty() && live.IsEmpty() || value.Equal(written, live)
+		bothAreEmpty := written.IsEmpty() && live.IsEmpty()
+		return bothAreEmpty || value.Equal(written, live)
 	}
 }

@@ -3,9 +3,7 @@
 package stray
 
 import (
-	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -14,9 +12,7 @@ import (
 	"driftscan/internal/code/eval"
 	"driftscan/internal/compare/drift"
 	"driftscan/internal/live/flatten"
-	"driftscan/internal/state/tfstate"
 	"driftscan/internal/types/catalog"
-	"driftscan/internal/types/schema"
 )
 
 // Stray is an unmanaged object whose values were kept.
@@ -52,31 +48,40 @@ type Index struct {
 	// All has each resource before the parts that it speaks for.
 	All      []*Stray
 	byName   map[catalog.ID][]*Stray
-	byImport map[string]*Stray
+	byImport map[importKey]*Stray
 	types    map[string]*catalog.Type
 	// described has those whose types have no reader, and that the provider has read.
 	described map[*catalog.Type][]*Stray
 }
 
+type importKey struct{ typeName, id string }
+
 // NewIndex takes in those of the results that have their live objects.
 func NewIndex(results []*drift.Result) *Index {
-	x := &Index{byName: map[catalog.ID][]*Stray{}, byImport: map[string]*Stray{}, types: map[string]*catalog.Type{}}
-	x.described = map[*catalog.Type][]*Stray{}
+	x := &Index{
+		byName:    map[catalog.ID][]*Stray{},
+		byImport:  map[importKey]*Stray{},
+		types:     map[string]*catalog.Type{},
+		described: map[*catalog.Type][]*Stray{},
+	}
 	for _, result := range results {
 		for _, r := range append([]*drift.Result{result}, result.Parts...) {
-			if r.Live != nil {
-				x.add(r)
+			if r.Live == nil {
+				continue
 			}
+			s := &Stray{Result: r, Attributes: sync.OnceValue(func() value.Value { return attributesOf(*r.Live) })}
+			x.add(s)
+			x.byImport[importKey{r.ID.Type.Name, r.ID.ImportID()}] = s
+			x.byImport[importKey{r.ID.Type.Name, r.ID.Path()}] = s
 		}
 	}
 	return x
 }
 
-func (x *Index) add(r *drift.Result) {
-	s := &Stray{Result: r, Attributes: sync.OnceValue(func() value.Value { return attributesOf(*r.Live) })}
-	x.All, x.types[r.ID.Type.Name] = append(x.All, s), r.ID.Type
-	x.byName[anywhere(r.ID)] = append(x.byName[anywhere(r.ID)], s)
-	x.byImport[r.ID.Type.Name+" "+r.ID.ImportID()], x.byImport[r.ID.Type.Name+" "+r.ID.Path()] = s, s
+func (x *Index) add(s *Stray) {
+	x.All = append(x.All, s)
+	x.types[s.ID.Type.Name] = s.ID.Type
+	x.byName[anywhere(s.ID)] = append(x.byName[anywhere(s.ID)], s)
 }
 
 // Find returns the stray of a result, or nil.
@@ -112,86 +117,4 @@ func attributesOf(o catalog.Object) value.Value {
 		members = append(members, value.Member{Name: field.Name, Value: v})
 	}
 	return value.NewObject(members...).With("id", naming.Get("id"))
-}
-
-// Finder is an index as one stack's code sees it.
-type Finder struct {
-	*Index
-	// Project is where a resource goes if neither it nor its provider's block says.
-	Project string
-}
-
-// For returns the finder for the code of a state.
-func (x *Index) For(state *tfstate.State) Finder {
-	finder, counts := Finder{Index: x}, map[string]int{}
-	for _, instance := range state.Instances {
-		project := instance.ID.Project()
-		if counts[project]++; project != "" && (finder.Project == "" || counts[project] > counts[finder.Project]) {
-			finder.Project = project
-		}
-	}
-	return finder
-}
-
-// Recognize is for eval.Inputs.
-func (f Finder) Recognize(typeName string, arguments, provider value.Value) value.Value {
-	if found := f.find(typeName, arguments, provider); found != nil {
-		return found.Attributes()
-	}
-	return value.Value{}
-}
-
-// Of returns the stray that an instance stands for, or nil.
-func (f Finder) Of(instance *eval.Instance) *Stray {
-	if instance.StoredAs != "" || instance.IsData || f.types[instance.Type] == nil {
-		return nil
-	}
-	imported := f.byImport[instance.Type+" "+instance.ImportID]
-	hasValues := imported != nil && imported.Live != nil
-	if hasValues && imported.ID.Type.RenamedBy(imported.Attributes(), instance.Arguments) != "" {
-		imported = nil // the apply would replace it
-	}
-	return cmp.Or(imported, f.find(instance.Type, instance.Arguments, instance.Provider()))
-}
-
-func (f Finder) find(typeName string, arguments, provider value.Value) *Stray {
-	t := f.types[typeName]
-	if t == nil {
-		return nil
-	}
-	for _, name := range append([]string{"project", "folder", "org_id", t.LocationArgument()}, t.Identity.Reads...) {
-		if !arguments.Get(name).IsWhollyKnown() {
-			return nil
-		}
-	}
-	found := f.findDescribed(f.described[t], arguments, provider)
-	if t.HasReader() {
-		id := t.Identify(f.withDefaults(t.Schema(), t.LocationArgument(), arguments, provider))
-		found = slices.DeleteFunc(slices.Clone(f.byName[anywhere(id)]), func(s *Stray) bool {
-			isInContainer := id.Container == "" || id.Container == s.ID.Container
-			return !isInContainer || id.Location != "" && !strings.EqualFold(id.Location, s.ID.Location)
-		})
-	}
-	if len(found) != 1 {
-		return nil
-	}
-	return found[0]
-}
-
-// withDefaults adds the project and the place that a resource takes from its provider.
-func (f Finder) withDefaults(root *schema.Field, place string, arguments, provider value.Value) value.Value {
-	zone := provider.Get("zone").Text()
-	defaults := map[string]string{
-		"project": cmp.Or(provider.Get("project").Text(), f.Project), "zone": zone,
-		"region": provider.Get("region").Text(),
-	}
-	if defaults["region"] == "" && zone != "" {
-		defaults["region"] = resource.Region(zone)
-	}
-	for _, name := range []string{"project", place} {
-		if defaults[name] != "" && arguments.Get(name).IsEmpty() && root.Has(name) && root.Find(name).Settable() {
-			arguments = arguments.With(name, value.NewString(defaults[name]))
-		}
-	}
-	return arguments
 }
