@@ -53,16 +53,16 @@ func (i *Imported) Lone(name string, around Surroundings) (code, whyNot string) 
 }
 
 func lone(d *draft, around Surroundings) (code, whyNot string) {
+	if d.Unplannable != "" {
+		return "", "the provider cannot plan it as it is: " + d.Unplannable
+	}
 	g := &generator{taken: map[string]bool{}, around: around, references: newReferences(nil)}
 	g.references.outside = around.Refer
 	for _, typeName := range around.Types {
-		g.references.byType[typeName] = nil
+		g.references.byType[typeName] = nil // so that findByName asks about the type
 	}
 	if around.Project != "" {
 		g.projects = map[string]string{d.ID.Container: around.Project}
-	}
-	if d.Unplannable != "" {
-		return "", "the provider cannot plan it as it is: " + d.Unplannable
 	}
 	code = string(g.resourceCode(d))
 	if len(g.variables) > 0 {
@@ -76,12 +76,4 @@ func (g *generator) writeCount(body *hclwrite.Body) {
 		body.SetAttributeRaw("count", hclwrite.TokensForIdentifier(g.around.Count+" ? 1 : 0"))
 		body.AppendNewline()
 	}
-}
-
-// outsideReference returns nil unless the module has a resource with that value.
-func (r *references) outsideReference(candidate, text string) hclwrite.Tokens {
-	if r.outside == nil || r.outside(candidate, text) == "" {
-		return nil
-	}
-	return hclwrite.TokensForIdentifier(r.outside(candidate, text))
 }

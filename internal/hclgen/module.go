@@ -16,26 +16,7 @@ import (
 	"driftscan/internal/base/parallel"
 	"driftscan/internal/base/textio"
 	"driftscan/internal/types/catalog"
-	"driftscan/internal/types/schema"
 )
-
-// Target is the module that the code is to join. Its zero value, with a provider, is a new one.
-type Target struct {
-	Provider schema.Provider
-	// Taken has the addresses in use, those of variables ("var.NAME") too.
-	Taken map[string]bool
-	// Files has the names of the folder's files.
-	Files             []string
-	HasTerraformBlock bool
-
-	imports   map[string]bool
-	gitignore string
-	// locals has the folder's local values, with the text of those that are plain strings.
-	locals map[string]string
-	// hasCode is set if the folder has any Terraform file.
-	hasCode            bool
-	providerHasProject bool
-}
 
 // Module is the generated code.
 type Module struct {
@@ -71,6 +52,42 @@ type generator struct {
 func Generate(objects []catalog.Object, target Target, imported ...*Imported) (*Module, error) {
 	g := &generator{Target: target, taken: map[string]bool{}, module: Module{Counts: map[string]int{}}}
 	maps.Copy(g.taken, target.Taken)
+	drafts := g.draftAll(objects, imported)
+	g.references = newReferences(drafts)
+	g.nameProjects(drafts)
+
+	blocks, counts := map[string][][]byte{}, map[string]int{}
+	var imports [][]byte
+	for _, d := range drafts {
+		file := d.ID.Type.Code.File
+		g.remarkOnProviderProject(d)
+		if d.Unplannable != "" {
+			d.Remark("", "Commented out, since the provider cannot plan it as it is: "+d.Unplannable+
+				". Change that live, then generate it again.")
+			blocks[file] = append(blocks[file], commentedOut(g.resourceCode(d)))
+		} else {
+			blocks[file] = append(blocks[file], g.resourceCode(d))
+			imports = append(imports, ImportBlock(d.address(), d.importID, ""))
+			counts[file]++
+		}
+		g.summarize(d)
+	}
+	if !g.HasTerraformBlock {
+		g.add("versions", ".tf", g.versions())
+	}
+	for _, file := range slices.Sorted(maps.Keys(blocks)) {
+		g.module.Counts[g.add(file, ".tf", blocks[file]...)] = counts[file]
+	}
+	g.addProjectFile(drafts)
+	g.module.Imports = len(imports)
+	if len(imports) > 0 {
+		g.add("imports", ".tf", imports...)
+	}
+	return &g.module, g.addSecrets()
+}
+
+// draftAll names and drafts every resource, in the order of the files.
+func (g *generator) draftAll(objects []catalog.Object, imported []*Imported) []*draft {
 	named := slices.Clone(objects)
 	for _, one := range imported {
 		named = append(named, one.object())
@@ -83,37 +100,7 @@ func Generate(objects []catalog.Object, target Target, imported ...*Imported) (*
 		drafts = append(drafts, importedDraft(one, names[one.ID], g.Provider))
 	}
 	slices.SortStableFunc(drafts, inFileOrder)
-	g.references = newReferences(drafts)
-	g.nameProjects(drafts)
-
-	families, counts := map[string][][]byte{}, map[string]int{}
-	var imports [][]byte
-	for _, d := range drafts {
-		family := d.ID.Type.Code.File
-		g.remarkOnProviderProject(d)
-		if d.Unplannable != "" {
-			d.Remark("", "Commented out, since the provider cannot plan it as it is: "+d.Unplannable+
-				". Change that live, then generate it again.")
-			families[family] = append(families[family], commentedOut(g.resourceCode(d)))
-		} else {
-			families[family] = append(families[family], g.resourceCode(d))
-			imports = append(imports, ImportBlock(d.address(), d.importID, ""))
-			counts[family]++
-		}
-		g.summarize(d)
-	}
-	if !g.HasTerraformBlock {
-		g.add("versions", ".tf", g.versions())
-	}
-	for _, family := range slices.Sorted(maps.Keys(families)) {
-		g.module.Counts[g.add(family, ".tf", families[family]...)] = counts[family]
-	}
-	g.addProjectFile(drafts)
-	g.module.Imports = len(imports)
-	if len(imports) > 0 {
-		g.add("imports", ".tf", imports...)
-	}
-	return &g.module, g.addSecrets()
+	return drafts
 }
 
 func commentedOut(code []byte) []byte {

@@ -50,6 +50,9 @@ func (r *references) find(user *draft, attribute *catalog.Attribute, text string
 	if text == "" {
 		return nil
 	}
+	if !user.ID.Type.HasReader() {
+		return r.findByName(user, text)
+	}
 	for _, candidate := range attribute.RefersTo {
 		spellings := []string{text}
 		if attribute.ShortLink {
@@ -110,6 +113,17 @@ func (r *references) use(user *draft, candidate, text string) hclwrite.Tokens {
 	}
 	typeName, attribute, _ := strings.Cut(candidate, ".")
 	return reference(typeName, used.name, attribute)
+}
+
+// outsideReference returns nil unless the module that a block joins has a resource with that value.
+func (r *references) outsideReference(candidate, text string) hclwrite.Tokens {
+	if r.outside == nil {
+		return nil
+	}
+	if found := r.outside(candidate, text); found != "" {
+		return hclwrite.TokensForIdentifier(found)
+	}
+	return nil
 }
 
 func (r *references) indexOf(candidate string) map[string][]*draft {

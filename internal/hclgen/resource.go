@@ -52,15 +52,14 @@ func (g *generator) writeHead(body *hclwrite.Body, d *draft) value.Value {
 	}
 	moveUp(d.ID.Type.Code.NamedBy)
 	for _, argument := range d.ID.Arguments() {
-		field := d.Schema.Find(argument.Name)
+		field, isProject := d.Schema.Find(argument.Name), argument.Name == "project"
 		switch {
 		case field == nil || !field.Settable():
 		case argument.OfParent:
 			body.SetAttributeRaw(argument.Name, g.parentOf(d.ID))
-		case argument.Name != "project":
-			body.SetAttributeRaw(argument.Name, literal(value.NewString(argument.Value)))
-		case d.ID.Type.NamesHolderWhole(), g.around.HasProject && !field.Required:
-		case g.project(argument.Value) != nil:
+		case isProject && d.ID.Type.NamesHolderWhole(): // whose name has the project
+		case isProject && g.around.HasProject && !field.Required:
+		case isProject && g.project(argument.Value) != nil:
 			body.SetAttributeRaw(argument.Name, g.project(argument.Value))
 		default:
 			body.SetAttributeRaw(argument.Name, literal(value.NewString(argument.Value)))
@@ -94,11 +93,7 @@ func (g *generator) scalar(d *draft, field *schema.Field, item value.Value, key 
 		return literal(v)
 	}
 	text, attribute := v.Text(), d.attribute(field)
-	found := g.references.find(d, attribute, text)
-	if !d.ID.Type.HasReader() {
-		found = g.references.findByName(d, text)
-	}
-	if found != nil {
+	if found := g.references.find(d, attribute, text); found != nil {
 		return found
 	}
 	if key == "" { // the block around it may name it, as with an HTTP header

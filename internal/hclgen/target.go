@@ -16,6 +16,24 @@ import (
 	"driftscan/internal/types/schema"
 )
 
+// Target is the module that the code is to join. Its zero value, with a provider, is a new one.
+type Target struct {
+	Provider schema.Provider
+	// Taken has the addresses in use, those of variables ("var.NAME") too.
+	Taken map[string]bool
+	// Files has the names of the folder's files.
+	Files             []string
+	HasTerraformBlock bool
+
+	imports   map[string]bool
+	gitignore string
+	// locals has the folder's local values, with the text of those that are plain strings.
+	locals map[string]string
+	// hasCode is set if the folder has any Terraform file.
+	hasCode            bool
+	providerHasProject bool
+}
+
 // Inspect finds out what new code must not collide with, in a folder that may not exist yet and in the states.
 func Inspect(folder string, states []*tfstate.State, provider schema.Provider) (Target, error) {
 	target := Target{Provider: provider, Taken: map[string]bool{}}
