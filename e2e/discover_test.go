@@ -111,9 +111,9 @@ func TestTheProviderTakesEachRowOfTheTableOfAssetTypes(t *testing.T) {
 	w := newWorld(t, otherTypesCloud)
 	terraform := must(toolchain.NewTerraform("terraform", schema.Releases[0]))
 	provider := must(plugin.Start(t.Context(), plugin.Options{
-		Program:  must(plugin.Named(terraform.Mirror, "google", "")),
-		Env:      slices.Concat(toolchain.CleanEnv(), w.env),
-		Patience: 20 * time.Second,
+		Program: must(plugin.Named(terraform.Mirror, "google", "")),
+		Env:     slices.Concat(toolchain.CleanEnv(), w.env),
+		Timeout: 20 * time.Second,
 	}))
 	defer provider.Close()
 	isUntyped := func(row *assettypes.Row) bool { return row.Type() == "" }

@@ -47,7 +47,7 @@ func (p *Provider) Upgrade(ctx context.Context, s *Schema, stored Stored) (cty.V
 	if err := cmp.Or(err, reply.refusal(tfplugin5.UpgradeDiagnostics)); err != nil {
 		return cty.NilVal, err
 	}
-	return reply.value(s.Type)
+	return reply.first(tfplugin5.ReplyState).value(s.Type)
 }
 
 // Read returns a resource as it is now. Its value is null if the provider takes it for gone.
@@ -61,7 +61,7 @@ func (p *Provider) Read(ctx context.Context, s *Schema, prior Object) (Object, e
 	if err := cmp.Or(err, reply.refusal(tfplugin5.ReadDiagnostics)); err != nil {
 		return Object{}, err
 	}
-	fresh, err := reply.value(s.Type)
+	fresh, err := reply.first(tfplugin5.ReplyState).value(s.Type)
 	return Object{Value: fresh, Private: reply.first(tfplugin5.ReadReplyPrivate)}, err
 }
 
@@ -73,7 +73,7 @@ func (p *Provider) Import(ctx context.Context, s *Schema, id string) (Object, er
 	}
 	for _, imported := range reply.all(tfplugin5.ImportResources) {
 		if imported.text(tfplugin5.ImportedType) == s.Name {
-			state, err := message(nil).with(tfplugin5.ReplyState, imported.first(tfplugin5.ImportedState)).value(s.Type)
+			state, err := imported.first(tfplugin5.ImportedState).value(s.Type)
 			return Object{Value: state, Private: imported.first(tfplugin5.ImportedPrivate)}, err
 		}
 	}
@@ -102,7 +102,7 @@ func (p *Provider) Plan(ctx context.Context, s *Schema, prior Object, proposed, 
 	for _, path := range reply.all(tfplugin5.PlanReplaces) {
 		planned.Replaces = append(planned.Replaces, path.dotted())
 	}
-	planned.State, err = reply.value(s.Type)
+	planned.State, err = reply.first(tfplugin5.ReplyState).value(s.Type)
 	return planned, err
 }
 

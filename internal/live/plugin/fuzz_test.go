@@ -74,7 +74,7 @@ func FuzzAnswer(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	if _, err := seed.value(s.Type); err != nil {
+	if _, err := seed.first(1).value(s.Type); err != nil {
 		f.Fatal(err)
 	}
 	f.Add([]byte(seed.first(1).first(1)))
@@ -87,7 +87,7 @@ func FuzzAnswer(f *testing.F) {
 		f.Add([]byte(malformed))
 	}
 	f.Fuzz(func(t *testing.T, packed []byte) {
-		answer, err := message(nil).with(1, message(nil).with(1, packed)).value(s.Type)
+		answer, err := message(nil).with(1, packed).value(s.Type)
 		if err == nil && !answer.Type().Equals(s.Type) {
 			t.Errorf("got %#v", answer)
 		}

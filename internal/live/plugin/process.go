@@ -74,7 +74,7 @@ func startProcess(ctx context.Context, options Options) (*process, error) {
 		AutoMTLS:         true,
 		Cmd:              command,
 		SkipHostEnv:      true,
-		StartTimeout:     options.Patience,
+		StartTimeout:     options.Timeout,
 		Logger:           hclog.New(&hclog.LoggerOptions{Level: hclog.Off, Output: io.Discard}),
 		Stderr:           p.log,
 	})
@@ -101,8 +101,8 @@ func environment(options Options) []string {
 	return append(env, "TF_LOG_SDK=off", "TF_LOG_SDK_PROTO=off", "TF_LOG_PROVIDER=off")
 }
 
-func (p *process) call(ctx context.Context, patience time.Duration, m method, request message) (message, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func (p *process) call(ctx context.Context, timeout time.Duration, m method, request message) (message, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	var reply message
 	err := p.conn.Invoke(ctx, "/tfplugin5.Provider/"+string(m), &request, &reply, grpc.ForceCodec(rawCodec{}))
@@ -110,8 +110,8 @@ func (p *process) call(ctx context.Context, patience time.Duration, m method, re
 }
 
 // isResponsive tells a process in which one call hangs from one that is frozen.
-func (p *process) isResponsive(ctx context.Context, patience time.Duration) bool {
-	ctx, cancel := context.WithTimeout(ctx, min(patience, 5*time.Second))
+func (p *process) isResponsive(ctx context.Context, timeout time.Duration) bool {
+	ctx, cancel := context.WithTimeout(ctx, min(timeout, 5*time.Second))
 	defer cancel()
 	var request, reply message
 	return p.conn.Invoke(ctx, "/grpc.health.v1.Health/Check", &request, &reply, grpc.ForceCodec(rawCodec{})) == nil

@@ -22,8 +22,8 @@ type Options struct {
 	Env     []string
 	// Settings are string arguments of the provider's block, such as its project.
 	Settings map[string]string
-	// Patience is how long one call may take. Zero is two minutes.
-	Patience time.Duration
+	// Timeout is how long one call may take. Zero is two minutes.
+	Timeout time.Duration
 	// OnCrash, if set, is given the first lines of a crash's trace.
 	OnCrash func(lines []string)
 	// OnResponse, if set, is given each answer that the provider gets, one at a time and by the time Close returns.
@@ -52,7 +52,7 @@ type Provider struct {
 
 // Start runs and configures a provider. It ends with ctx, or on Close.
 func Start(ctx context.Context, options Options) (*Provider, error) {
-	options.Patience = cmp.Or(options.Patience, 2*time.Minute)
+	options.Timeout = cmp.Or(options.Timeout, 2*time.Minute)
 	p := &Provider{options: options, lifetime: ctx}
 	if err := p.start(); err != nil {
 		return nil, err
@@ -74,7 +74,7 @@ func (p *Provider) start() (err error) {
 
 // prepare asks each new process for its schemas, which some providers must be asked before anything else.
 func (p *Provider) prepare() error {
-	reply, err := p.process.call(p.lifetime, p.options.Patience, getSchema, nil)
+	reply, err := p.process.call(p.lifetime, p.options.Timeout, getSchema, nil)
 	if err := cmp.Or(err, reply.refusal(tfplugin5.SchemasDiagnostics)); err != nil {
 		return fmt.Errorf("it gave no schema: %w", err)
 	}
@@ -94,7 +94,7 @@ func (p *Provider) prepare() error {
 	request := message(nil).withText(tfplugin5.ConfigureVersion, terraformVersion)
 	request, err = request.withValues(tfplugin5.ConfigureConfig, p.own.Type, config)
 	if err == nil {
-		reply, err = p.process.call(p.lifetime, p.options.Patience, configure, request)
+		reply, err = p.process.call(p.lifetime, p.options.Timeout, configure, request)
 	}
 	if err != nil {
 		return fmt.Errorf("it could not be configured: %w", err)
@@ -163,7 +163,7 @@ func (p *Provider) callOnce(ctx context.Context, m method, request message) (mes
 	if p.failure != nil {
 		return nil, p.failure
 	}
-	reply, err := p.process.call(ctx, p.options.Patience, m, request)
+	reply, err := p.process.call(ctx, p.options.Timeout, m, request)
 	code := status.Code(err)
 	switch {
 	case err == nil:
@@ -174,8 +174,8 @@ func (p *Provider) callOnce(ctx context.Context, m method, request message) (mes
 		return nil, Refusal{status.Convert(err).Message()}
 	}
 	p.spoiled.Store(true)
-	if code == codes.DeadlineExceeded && p.process.isResponsive(ctx, p.options.Patience) {
-		return nil, fmt.Errorf("the provider gave no answer in %s", p.options.Patience)
+	if code == codes.DeadlineExceeded && p.process.isResponsive(ctx, p.options.Timeout) {
+		return nil, fmt.Errorf("the provider gave no answer in %s", p.options.Timeout)
 	}
 	return nil, ErrCrashed
 }

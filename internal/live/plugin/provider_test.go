@@ -86,7 +86,7 @@ func TestACrashCostsOnlyTheCallThatCausesIt(t *testing.T) {
 }
 
 func TestAHungProviderIsStartedAgain(t *testing.T) {
-	f := start(t.Context(), t, plugin.Options{Patience: 3 * time.Second})
+	f := start(t.Context(), t, plugin.Options{Timeout: 3 * time.Second})
 	_, err := f.tierOf(t.Context(), "hanging")
 	if err == nil || !strings.Contains(err.Error(), "no answer in 3s") {
 		t.Errorf("the hang gave %v", err)

@@ -76,7 +76,7 @@ func TestAProposalKeepsWhatIsComputedOfTheItemsThatStay(t *testing.T) {
 func TestACutOffAnswerIsAnErrorAndNotAResourceThatIsGone(t *testing.T) {
 	whole, _ := message(nil).withValues(1, cty.String, cty.StringVal("there"))
 	for length := range whole {
-		if v, err := whole[:length].value(cty.String); err == nil {
+		if v, err := whole[:length].first(1).value(cty.String); err == nil {
 			t.Errorf("%d bytes gave %#v", length, v)
 		}
 	}

@@ -81,10 +81,10 @@ func (m message) number(number protowire.Number) int {
 
 func (m message) flag(number protowire.Number) bool { return m.number(number) != 0 }
 
-// value decodes the DynamicValue that is a reply's first field.
+// value decodes a DynamicValue.
 // One that is left out is an error, since null means that a resource is gone.
 func (m message) value(t cty.Type) (cty.Value, error) {
-	packed := m.first(tfplugin5.ReplyState).first(tfplugin5.ValueMsgpack)
+	packed := m.first(tfplugin5.ValueMsgpack)
 	if len(packed) == 0 {
 		return cty.NilVal, errors.New("the provider answered with no value")
 	}

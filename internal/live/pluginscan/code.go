@@ -51,10 +51,11 @@ func configuredItem(block *schema.Field, arguments value.Value, stored cty.Value
 
 func configured(field *schema.Field, written value.Value, stored cty.Value) cty.Value {
 	isKnown := written.IsWhollyKnown()
+	canPairItems := isKnown || field.Shape == schema.List // an unknown value needs the stored item at its position
 	switch {
 	case isKnown && !written.IsSet():
 		return cty.NullVal(stored.Type())
-	case field.IsBlock() && len(written.Items()) > 0 && (isKnown || field.Shape == schema.List):
+	case field.IsBlock() && len(written.Items()) > 0 && canPairItems:
 		return configuredBlock(field, written.Items(), stored)
 	case !isKnown:
 		return stored

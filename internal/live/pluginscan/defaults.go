@@ -39,7 +39,8 @@ func (s *Scanner) leftToProvider(target Target, stored cty.Value) map[string]cty
 
 	filled := map[string]cty.Value{}
 	for _, name := range ProviderDefaults {
-		if !isText(stored, name) || textOf(stored, name) != "" || name != "project" && isPlaced {
+		isNeedless := isPlaced && name != "project"
+		if isNeedless || !isText(stored, name) || textOf(stored, name) != "" {
 			continue
 		}
 		setting := cmp.Or(inID[name], target.Defaults[name])
@@ -48,17 +49,6 @@ func (s *Scanner) leftToProvider(target Target, stored cty.Value) map[string]cty
 		}
 	}
 	return filled
-}
-
-func isText(object cty.Value, name string) bool {
-	return object.Type().HasAttribute(name) && object.Type().AttributeType(name) == cty.String
-}
-
-func textOf(object cty.Value, name string) string {
-	if !isText(object, name) || object.GetAttr(name).IsNull() || !object.GetAttr(name).IsKnown() {
-		return ""
-	}
-	return object.GetAttr(name).AsString()
 }
 
 // sharedQuota returns the variables that give a provider the quota settings on which all the targets' code agrees.

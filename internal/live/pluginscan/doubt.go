@@ -36,10 +36,12 @@ func (r *reading) lostIn(live cty.Value) []string {
 
 // lostIdentity reports whether a resource that is there lacks what no edit can take from it.
 func (r *reading) lostIdentity() bool {
-	return !r.live.Value.IsNull() && slices.ContainsFunc(r.lostIn(r.live.Value), func(name string) bool {
-		field := r.read.Schema.Find(name)
-		return name == "name" && (field.Required || field.Computed)
-	})
+	name := r.read.Schema.Find("name")
+	if name == nil || r.live.Value.IsNull() {
+		return false
+	}
+	isAlwaysThere := name.Required || name.Computed
+	return isAlwaysThere && slices.Contains(r.lostIn(r.live.Value), name.Name)
 }
 
 // doubt returns why each of the resources that seem gone, or to have lost a value, may not be so, if it may.

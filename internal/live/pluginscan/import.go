@@ -62,15 +62,10 @@ func (s *Scanner) Import(ctx context.Context, folder string, wanted []Import) []
 }
 
 func (s *Scanner) importInto(ctx context.Context, r *reading, importID string) (err error) {
-	if r.provider, err = s.providerOf(r.Target); err != nil {
-		return err
-	}
-	if r.schema, err = r.provider.Schema(r.Instance.Type); err != nil {
+	if err = s.prepare(r); errors.Is(err, plugin.ErrNoSuchType) {
 		return CannotImport{err}
-	}
-	r.read.Schema = r.provider.fieldsOf(r.Instance.ID.Type, r.schema)
-	if r.provider.keepsCrashing(r.Instance.Type) {
-		return errKeepsCrashing
+	} else if err != nil {
+		return err
 	}
 	if r.stored, err = r.provider.Import(ctx, r.schema, importID); err != nil {
 		return r.explainImport(err)

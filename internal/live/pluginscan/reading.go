@@ -30,30 +30,37 @@ func (s *Scanner) takeSlot() (release func()) {
 	return func() { <-s.slots }
 }
 
+// prepare gives a reading its provider, and its type's schema there.
+func (s *Scanner) prepare(r *reading) (err error) {
+	if r.provider, err = s.providerOf(r.Target); err != nil {
+		return err
+	}
+	if r.schema, err = r.provider.Schema(r.Instance.Type); err != nil {
+		return err
+	}
+	r.read.Schema = r.provider.fieldsOf(r.Instance.ID.Type, r.schema)
+	if r.provider.keepsCrashing(r.Instance.Type) {
+		return errKeepsCrashing
+	}
+	return nil
+}
+
 // read returns a reading even with an error.
 func (s *Scanner) read(ctx context.Context, target Target) (*reading, error) {
 	r := &reading{Target: target, read: drift.Reading{Instance: target.Instance}}
 	object := target.Instance.Object
-	var err error
-	r.provider, err = s.providerOf(target)
-	if err != nil {
+	err := s.prepare(r)
+	if errors.Is(err, plugin.ErrNoSuchType) {
+		return r, fmt.Errorf("%w: the state was written by a newer provider, or by google-beta", err)
+	} else if err != nil {
 		return r, err
-	}
-	r.schema, err = r.provider.Schema(object.Type)
-	if err != nil {
-		const advice = "%w: the state was written by a newer provider, or by google-beta"
-		return r, fmt.Errorf(advice, err)
-	}
-	r.read.Schema = r.provider.fieldsOf(target.Instance.ID.Type, r.schema)
-	if r.provider.keepsCrashing(object.Type) {
-		return r, errKeepsCrashing
 	}
 	stored := plugin.Stored{SchemaVersion: object.SchemaVersion, JSON: object.JSON(), Flat: object.Flat()}
 	upgraded, err := r.provider.Upgrade(ctx, r.schema, stored)
 	if err != nil {
 		return r, r.explain(err)
 	}
-	if upgraded.IsNull() || !upgraded.IsKnown() || textOf(upgraded, "id") == "" && isText(upgraded, "id") {
+	if lacksID(upgraded) {
 		return r, errors.New("the state has no id for it") // the provider would call it gone, and ask nobody
 	}
 	r.filled = s.leftToProvider(target, upgraded)
@@ -70,6 +77,13 @@ func (s *Scanner) read(ctx context.Context, target Target) (*reading, error) {
 	r.read.Values.Got = jsonOf(r.live.Value)
 	r.read.Values.Want, err = r.read.Instance.AttributesIn(r.read.Schema)
 	return r, err
+}
+
+func lacksID(stored cty.Value) bool {
+	if stored.IsNull() || !stored.IsKnown() {
+		return true
+	}
+	return isText(stored, "id") && textOf(stored, "id") == ""
 }
 
 // plan asks what it would take to bring the live resource to a configuration.

@@ -63,3 +63,14 @@ func withoutZeros(config cty.Value) cty.Value {
 	})
 	return changed
 }
+
+func isText(object cty.Value, name string) bool {
+	return object.Type().HasAttribute(name) && object.Type().AttributeType(name) == cty.String
+}
+
+func textOf(object cty.Value, name string) string {
+	if !isText(object, name) || object.GetAttr(name).IsNull() || !object.GetAttr(name).IsKnown() {
+		return ""
+	}
+	return object.GetAttr(name).AsString()
+}
