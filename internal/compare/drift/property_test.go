@@ -28,8 +28,8 @@ func forEachFixture(t *testing.T, test func(*testing.T, *fixture.Fixture)) {
 	}
 }
 
-// spot is a value in an API object.
-type spot struct {
+// apiPart is a value in an API object.
+type apiPart struct {
 	value.Value
 	// path is dotted, and has no list indexes.
 	path string
@@ -37,30 +37,30 @@ type spot struct {
 	replaced func(value.Value) value.Value
 }
 
-// spotsIn yields every value in an API object, at any depth.
-func spotsIn(object value.Value) iter.Seq[spot] {
-	return func(yield func(spot) bool) {
-		spot{Value: object, replaced: func(v value.Value) value.Value { return v }}.walk(yield)
+// partsOf yields every value in an API object, at any depth.
+func partsOf(object value.Value) iter.Seq[apiPart] {
+	return func(yield func(apiPart) bool) {
+		apiPart{Value: object, replaced: func(v value.Value) value.Value { return v }}.walk(yield)
 	}
 }
 
-func (s spot) walk(yield func(spot) bool) bool {
-	var inner []spot
+func (s apiPart) walk(yield func(apiPart) bool) bool {
+	var inner []apiPart
 	for i, m := range s.Members() {
-		inner = append(inner, spot{m.Value, s.path + "." + m.Name, func(v value.Value) value.Value {
+		inner = append(inner, apiPart{m.Value, s.path + "." + m.Name, func(v value.Value) value.Value {
 			members := slices.Clone(s.Members())
 			members[i].Value = v
 			return s.replaced(value.NewObject(members...))
 		}})
 	}
 	for i, item := range s.Items() {
-		inner = append(inner, spot{item, s.path, func(v value.Value) value.Value {
+		inner = append(inner, apiPart{item, s.path, func(v value.Value) value.Value {
 			items := slices.Clone(s.Items())
 			items[i] = v
 			return s.replaced(value.NewList(items...))
 		}})
 	}
-	return yield(s) && !slices.ContainsFunc(inner, func(next spot) bool { return !next.walk(yield) })
+	return yield(s) && !slices.ContainsFunc(inner, func(next apiPart) bool { return !next.walk(yield) })
 }
 
 // another returns a different scalar of the same form, and nothing for a list or an object.
@@ -109,7 +109,7 @@ func TestChangingAnAPIFieldGivesAFindingAtItsAttribute(t *testing.T) {
 		proved := map[string]bool{}
 		for _, o := range slices.Backward(f.Objects) { // the first is the largest, and so the slowest
 			stored, before := f.Stored(o), fixture.Read(f.Type, f.Live(o))
-			for s := range spotsIn(o.API) {
+			for s := range partsOf(o.API) {
 				changed := another(s.Value)
 				if !changed.Exists() || proved[s.path] {
 					continue
@@ -136,7 +136,7 @@ func TestReorderingAnAPIListIsAFindingOnlyWhereOrderCounts(t *testing.T) {
 		tried := map[string]bool{}
 		for _, o := range f.Objects {
 			stored, before := f.Stored(o), f.Live(o)
-			for s := range spotsIn(o.API) {
+			for s := range partsOf(o.API) {
 				if len(s.Items()) < 2 || tried[s.path] {
 					continue
 				}

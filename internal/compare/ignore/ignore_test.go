@@ -109,6 +109,24 @@ func TestAddresses(t *testing.T) {
 	}
 }
 
+func TestARuleCanBeForOneStack(t *testing.T) {
+	subject := Subject{Type: "google_x", ID: "projects/p/x/one", Address: "module.shop.google_x.web", Stack: "prod"}
+	for lines, want := range map[string]bool{
+		"prod":                          true,
+		"prod:google_x":                 true,
+		"prod:module.shop":              true,
+		"prod:module.shop.google_x.web": true,
+		"dev":                           false,
+		"dev:module.shop":               false,
+		"google_x.*\n!prod:module.shop": false,
+	} {
+		rules, _ := parse(t, lines, "")
+		if got := rules.Match(subject, nil) != ""; got != want {
+			t.Errorf("%q: got %v", lines, got)
+		}
+	}
+}
+
 func TestCoversType(t *testing.T) {
 	for lines, want := range map[string]string{
 		"google_x":                       "f:1",
