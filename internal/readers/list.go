@@ -43,21 +43,9 @@ func (r *read) scopeOf(collection *catalog.Collection, location string) scope {
 	return where
 }
 
-// serviceOf returns an API as the client knows one.
-func serviceOf(api *catalog.API) gcp.Service {
-	return gcp.Service{
-		Name:                 api.Name,
-		EndpointVariable:     api.EndpointVariable,
-		Endpoint:             api.Endpoint,
-		NeedsQuotaProject:    api.NeedsQuotaProject,
-		BillsResourceProject: api.BillsResourceProject,
-		CallsPerMinute:       api.CallsPerMinute,
-	}
-}
-
 func (r *read) callTo(collection *catalog.Collection, location string) gcp.Call {
 	return gcp.Call{
-		Service:    serviceOf(collection.API),
+		Service:    *collection.API,
 		Project:    catalog.ID{Container: r.Project}.Project(),
 		Location:   location,
 		Permission: strings.Join(collection.Permissions, " and "),

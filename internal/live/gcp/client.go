@@ -18,6 +18,7 @@ import (
 	"driftscan/internal/base/textio"
 	"driftscan/internal/base/value"
 	"driftscan/internal/live/retry"
+	"driftscan/internal/types/catalog"
 )
 
 const (
@@ -81,7 +82,7 @@ func NewTransport(concurrency int) *http.Transport {
 
 // Call describes a request that only reads.
 type Call struct {
-	Service  Service
+	Service  catalog.API
 	Project  string // that the call is about, if any
 	Location string // for services with regional hosts
 	Path     string // below the service's endpoint, already escaped
@@ -191,7 +192,7 @@ func (c *Client) send(ctx context.Context, call Call) (*http.Response, error) {
 }
 
 func (c *Client) newRequest(ctx context.Context, call Call) (*http.Request, error) {
-	base, err := call.Service.base(c.config.Env, c.backend, call.Location)
+	base, err := baseURL(call.Service, c.config.Env, c.backend, call.Location)
 	if err != nil {
 		return nil, err
 	}

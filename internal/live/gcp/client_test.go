@@ -17,6 +17,7 @@ import (
 	"driftscan/internal/base/value"
 	"driftscan/internal/live/retry"
 	"driftscan/internal/testing/fakegcp"
+	"driftscan/internal/types/catalog"
 )
 
 var quick = retry.Policy{
@@ -24,14 +25,14 @@ var quick = retry.Policy{
 	QuotaDelay: time.Millisecond, QuotaBudget: time.Minute, Silence: time.Minute,
 }
 
-var computeAPI = Service{
+var computeAPI = catalog.API{
 	Name:                 "compute.googleapis.com",
 	EndpointVariable:     "GOOGLE_COMPUTE_CUSTOM_ENDPOINT",
 	Endpoint:             "https://compute.googleapis.com/compute/v1/",
 	BillsResourceProject: true,
 }
 
-var containerAPI = Service{
+var containerAPI = catalog.API{
 	Name:             "container.googleapis.com",
 	EndpointVariable: "GOOGLE_CONTAINER_CUSTOM_ENDPOINT",
 	Endpoint:         "https://container.googleapis.com/v1/",
@@ -201,7 +202,7 @@ func TestPlainHTTPIsOnlyForLoopback(t *testing.T) {
 		"http://localhost:1/v1": true, "http://[::1]/": true, "https://example.invalid/": true,
 		"http://example.invalid/": false, "compute": false, "https://me:hush@example.invalid/": false,
 	} {
-		_, err := computeAPI.base(func(string) string { return endpoint }, nil, "")
+		_, err := baseURL(computeAPI, func(string) string { return endpoint }, nil, "")
 		if (err == nil) != want {
 			t.Errorf("%s: %v", endpoint, err)
 		}

@@ -151,7 +151,7 @@ func (c *credentials) findCaller(ctx context.Context) (*caller, error) {
 	if account == "" {
 		return found, nil
 	}
-	endpoint, err := iamCredentials.base(c.env, nil, "")
+	endpoint, err := baseURL(iamCredentials, c.env, nil, "")
 	if err != nil {
 		return nil, err
 	}

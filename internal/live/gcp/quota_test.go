@@ -11,6 +11,7 @@ import (
 
 	"driftscan/internal/base/value"
 	"driftscan/internal/testing/fakegcp"
+	"driftscan/internal/types/catalog"
 )
 
 func TestWhichQuotaProjectIsSent(t *testing.T) {
@@ -60,7 +61,7 @@ func (c disabledCloud) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func TestADisabledAPIWithResourceManagerOffToo(t *testing.T) {
 	for name, test := range map[string]struct {
 		cloud   disabledCloud
-		service Service
+		service catalog.API
 		quota   string
 		empty   bool
 	}{

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"driftscan/internal/live/retry"
+	"driftscan/internal/types/catalog"
 )
 
 // throttle decides when a request may go out.
@@ -108,7 +109,7 @@ func (t *throttle) reserveTurn(call Call) time.Duration {
 
 // reserveWithinQuota returns how long a call must wait for the service's quota. That is counted
 // against the quota project, which is often the same for all calls, so all projects share it.
-func (t *throttle) reserveWithinQuota(service Service, now time.Time) time.Duration {
+func (t *throttle) reserveWithinQuota(service catalog.API, now time.Time) time.Duration {
 	if service.CallsPerMinute == 0 {
 		return 0
 	}

@@ -22,12 +22,14 @@ type API struct {
 	Discovery string
 
 	// NeedsQuotaProject marks an API that refuses a person's sign-in without one.
+	// Only such an API is sent the quota_project_id of a credential file.
 	NeedsQuotaProject bool
-	// BillsResourceProject marks an API that is documented to count a call against the project that it is about.
+	// BillsResourceProject marks an API that is documented to count a call against the project that it is about,
+	// whoever calls. Leave it false when in doubt.
 	BillsResourceProject bool
 	// ResourcesOutliveIt marks an API whose resources exist while it is disabled, which is then an error.
 	ResourcesOutliveIt bool
-	// CallsPerMinute is a quota so low that calls must be spaced to stay within it.
+	// CallsPerMinute is a quota so low that calls must be spaced to stay within it. Zero is none.
 	CallsPerMinute int
 }
 
