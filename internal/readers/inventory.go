@@ -55,7 +55,8 @@ func (g Gap) hidesLocation(location string) bool {
 	return g.Location == "" || resource.Region(g.Location) == resource.Region(location)
 }
 
-const notCovered = "the source does not cover this type"
+// NotCovered is the cause of the gap for a type that was not looked for.
+const NotCovered = "the source does not cover this type"
 
 // GapAt returns why the absence of a resource would prove nothing, or nil if it would.
 func (inv *Inventory) GapAt(id catalog.ID) *Gap {
@@ -68,7 +69,7 @@ func (inv *Inventory) GapAt(id catalog.ID) *Gap {
 	regions, searched := inv.Searched[id.Type.Name]
 	switch {
 	case !searched:
-		return &Gap{Types: types, Cause: notCovered, Unavailable: true}
+		return &Gap{Types: types, Cause: NotCovered, Unavailable: true}
 	case len(regions) > 0 && !slices.Contains(regions, resource.Region(id.Location)):
 		return &Gap{Types: types, Location: id.Location, Cause: "the source does not cover this location"}
 	default:

@@ -182,7 +182,7 @@ func (j *job) gap(location, cause string) Gap {
 // failure returns the gap that an error leaves. A disabled API leaves one everywhere.
 func (r *read) failure(ctx context.Context, j *job, location string, err error) Gap {
 	gap := j.gap(location, err.Error())
-	if _, ok := errors.AsType[*gcp.CredentialsError](err); ok {
+	if gcp.IsBadCredentials(err) {
 		gap.Location, gap.InEveryProject = "", true
 	}
 	refusal, isRefused := errors.AsType[*gcp.Refusal](err)

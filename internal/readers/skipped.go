@@ -50,7 +50,7 @@ func (g Gap) WhySkipped() string {
 func (u *unpacking) failures() []Gap {
 	for _, t := range u.request.Types {
 		if _, searched := u.Searched[t.Name]; !searched && u.request.canHold(t) {
-			u.excuse(Gap{Types: []string{t.Name}, Cause: notCovered, Unavailable: true})
+			u.excuse(Gap{Types: []string{t.Name}, Cause: NotCovered, Unavailable: true})
 		}
 	}
 	var failures []Gap

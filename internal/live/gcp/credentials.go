@@ -71,6 +71,12 @@ func (e *CredentialsError) Error() string {
 	return "no usable Google credentials: " + e.cause.Error() + "; " + loginAdvice
 }
 
+// IsBadCredentials reports whether an error is a CredentialsError.
+func IsBadCredentials(err error) bool {
+	_, isIt := errors.AsType[*CredentialsError](err)
+	return isIt
+}
+
 func (c *credentials) authorize(ctx context.Context, call Call, header http.Header) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -139,8 +139,7 @@ func (c *Client) activeChildren(ctx context.Context, collection, parent string) 
 		}
 		return nil
 	})
-	_, badCredentials := errors.AsType[*CredentialsError](err)
-	if err != nil && !badCredentials {
+	if err != nil && !IsBadCredentials(err) {
 		err = fmt.Errorf("listing the %s in %s, %s: %w", collection, parent, ResourceManagerV3.Name, err)
 	}
 	return children, err

@@ -48,6 +48,12 @@ var (
 	}
 )
 
+// What a listing of Cloud Asset Inventory needs.
+const (
+	ListResourcesPermission = "cloudasset.assets.listResource"
+	ListPoliciesPermission  = "cloudasset.assets.listIamPolicy"
+)
+
 // baseURL returns an API's address, which ends in a slash. Only Cloud Storage looks at backend.
 func baseURL(api catalog.API, env Env, backend *Backend, location string) (string, error) {
 	endpoint, setting := cmp.Or(env(api.EndpointVariable), api.Endpoint), api.EndpointVariable

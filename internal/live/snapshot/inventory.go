@@ -3,7 +3,6 @@ package snapshot
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -72,12 +71,11 @@ func (inv *Inventory) Read(ctx context.Context, request readers.Request) *reader
 	}
 	inventory := store.Read(ctx, request)
 	if err != nil {
-		_, badCredentials := errors.AsType[*gcp.CredentialsError](err)
 		inventory.Gaps = append(inventory.Gaps, readers.Gap{
 			Types:          catalog.NamesOf(request.Types),
 			API:            gcp.CloudAsset.Name,
 			Cause:          err.Error(),
-			InEveryProject: shared != nil || badCredentials,
+			InEveryProject: shared != nil || gcp.IsBadCredentials(err),
 		})
 	}
 	return inventory
@@ -101,17 +99,24 @@ func (inv *Inventory) list(ctx context.Context, parent string, types []*catalog.
 	if err == nil {
 		err = inv.listContent(ctx, store, parent, policyContent, policies)
 	}
-	_, badCredentials := errors.AsType[*gcp.CredentialsError](err)
-	if err != nil && !badCredentials {
+	if err != nil && !gcp.IsBadCredentials(err) {
 		err = fmt.Errorf("listing the assets of %s: %w", parent, err)
 	}
 	return store, err
 }
 
-// permissions has what a listing of each content needs.
-var permissions = map[string]string{
-	resourceContent: "cloudasset.assets.listResource",
-	policyContent:   "cloudasset.assets.listIamPolicy",
+// listCall lists one content of the assets below a scope. An asset type may be a regular expression.
+func listCall(scope, content string, assetTypes ...string) gcp.Call {
+	permission := gcp.ListResourcesPermission
+	if content == policyContent {
+		permission = gcp.ListPoliciesPermission
+	}
+	return gcp.Call{
+		Service:    gcp.CloudAsset,
+		Path:       scope + "/assets",
+		Permission: permission,
+		Query:      url.Values{"contentType": {content}, "pageSize": {"1000"}, "assetTypes": assetTypes},
+	}
 }
 
 func (inv *Inventory) listContent(
@@ -121,16 +126,7 @@ func (inv *Inventory) listContent(
 		return nil
 	}
 	slices.Sort(assetTypes)
-	call := gcp.Call{
-		Service:    gcp.CloudAsset,
-		Path:       parent + "/assets",
-		Permission: permissions[content],
-		Query: url.Values{
-			"contentType": {content},
-			"pageSize":    {"1000"},
-			"assetTypes":  slices.Compact(assetTypes),
-		},
-	}
+	call := listCall(parent, content, slices.Compact(assetTypes)...)
 	count := 0
 	return inv.Client.Pages(ctx, call, func(page value.Value) error {
 		for _, asset := range page.Get("assets").Items() {

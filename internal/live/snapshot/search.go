@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -14,7 +13,6 @@ import (
 	"driftscan/internal/base/parallel"
 	"driftscan/internal/base/resource"
 	"driftscan/internal/base/value"
-	"driftscan/internal/live/gcp"
 	"driftscan/internal/readers"
 	"driftscan/internal/types/catalog"
 )
@@ -118,7 +116,7 @@ func (l LiveSearch) Search(ctx context.Context, projects []string, wanted Wanted
 	var taking sync.Mutex
 	listings := listingsOf(slices.Sorted(maps.Keys(below)), wanted)
 	failures := parallel.Map(listings, max(l.Concurrency, 1), func(one listing) error {
-		return l.Client.Pages(ctx, one.call(), func(page value.Value) error {
+		return l.Client.Pages(ctx, listCall(one.scope, one.content, one.pattern), func(page value.Value) error {
 			taking.Lock()
 			defer taking.Unlock()
 			return below[one.scope].takePage(page, one, take)
@@ -149,20 +147,12 @@ func (r roster) takePage(page value.Value, of listing, take func(Found)) error {
 		}
 		// Whatever number the names in a project's own listing have, it is that project's.
 		searched := cmp.Or(r[resource.Project(of.scope)], r.of(found))
-		if searched != nil && (of.content == resourceContent || found.Policy.Exists()) {
+		hasContent := of.content == resourceContent || found.Policy.Exists()
+		if searched != nil && hasContent {
 			take(found.in(searched))
 		}
 	}
 	return nil
-}
-
-func (l listing) call() gcp.Call {
-	return gcp.Call{
-		Service:    gcp.CloudAsset,
-		Path:       l.scope + "/assets",
-		Permission: permissions[l.content],
-		Query:      url.Values{"contentType": {l.content}, "pageSize": {"1000"}, "assetTypes": {l.pattern}},
-	}
 }
 
 func listingsOf(scopes []string, wanted Wanted) []listing {

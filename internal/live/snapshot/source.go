@@ -34,7 +34,7 @@ func (s *Store) Read(_ context.Context, request readers.Request) *readers.Invent
 	if !inventory.Exists {
 		absent := readers.Gap{Types: types, Cause: "the snapshot has nothing of this project"}
 		if resource.IsAboveProjects(request.Project) {
-			absent.Cause, absent.Unavailable = "the source does not cover this type", true
+			absent.Cause, absent.Unavailable = readers.NotCovered, true
 		}
 		inventory.Gaps = append(inventory.Gaps, absent)
 	} else if inventory.Searched == nil {

@@ -28,7 +28,10 @@ func setOf(names []string) map[string]bool {
 
 func (k *kept) add(envelope value.Value) {
 	assetType := typeOf(envelope)
-	isWanted := k.resources[assetType] || k.policies[assetType] && policyIn(envelope).Exists()
+	isWanted := k.resources[assetType]
+	if !isWanted && k.policies[assetType] {
+		isWanted = policyIn(envelope).Exists()
+	}
 	if isWanted && !envelope.Get("deleted").True() {
 		k.envelopes = append(k.envelopes, envelope.AppendJSON(nil))
 	}
@@ -57,21 +60,3 @@ func (s *Store) Search(_ context.Context, projects []string, _ Wanted, take func
 	}
 	return results
 }
-
-// foundLine is an asset of a search, in a snapshot. It stands apart from the readers' copy of the same asset.
-type foundLine struct {
-	record
-	Ancestors []string `json:"ancestors,omitempty"`
-}
-
-// AddFound writes an asset of a search.
-func (w *Writer) AddFound(found Found) {
-	line := &foundLine{record{Name: found.Name, AssetType: found.Type, Policy: found.Policy}, found.Ancestors}
-	if found.Data.Exists() {
-		line.Resource = &body{found.Data}
-	}
-	w.write(record{Found: line})
-}
-
-// AddSearched writes how the search of a project went.
-func (w *Writer) AddSearched(searched Searched) { w.write(record{Searched: &searched}) }

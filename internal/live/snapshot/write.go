@@ -14,6 +14,7 @@ import (
 
 	"driftscan/internal/base/value"
 	"driftscan/internal/readers"
+	"driftscan/internal/types/catalog"
 )
 
 // FormatVersion is that of the snapshots that Writer writes.
@@ -51,6 +52,12 @@ type end struct {
 	Lines int `json:"lines"`
 }
 
+// foundLine is an asset of a search, in a snapshot. It stands apart from the readers' copy of the same asset.
+type foundLine struct {
+	record
+	Ancestors []string `json:"ancestors,omitempty"`
+}
+
 type body struct {
 	Data value.Value `json:"data"`
 }
@@ -80,12 +87,24 @@ func (w *Writer) Add(inventory *readers.Inventory, number string) {
 	}})
 	for _, asset := range inventory.Assets {
 		service, _, _ := strings.Cut(asset.Type, "/")
-		line := record{Name: "//" + service + "/" + asset.Name, AssetType: asset.Type, Policy: asset.Policy}
-		if asset.Data.Exists() {
-			line.Resource = &body{asset.Data}
-		}
-		w.write(line)
+		w.write(assetRecord("//"+service+"/"+asset.Name, asset))
 	}
+}
+
+// AddFound writes an asset of a search.
+func (w *Writer) AddFound(found Found) {
+	w.write(record{Found: &foundLine{assetRecord(found.Name, found.Asset), found.Ancestors}})
+}
+
+// AddSearched writes how the search of a project went.
+func (w *Writer) AddSearched(searched Searched) { w.write(record{Searched: &searched}) }
+
+func assetRecord(name string, asset catalog.Asset) record {
+	line := record{Name: name, AssetType: asset.Type, Policy: asset.Policy}
+	if asset.Data.Exists() {
+		line.Resource = &body{asset.Data}
+	}
+	return line
 }
 
 // Close writes the closing line.
@@ -94,9 +113,11 @@ func (w *Writer) Close() error {
 	return w.err
 }
 
+var encoding = json.JoinOptions(json.Deterministic(true), json.JoinOptions(value.Lenient...))
+
 func (w *Writer) write(line record) {
 	if w.err == nil {
-		w.err = json.MarshalWrite(w.out, line, append([]json.Options{json.Deterministic(true)}, value.Lenient...)...)
+		w.err = json.MarshalWrite(w.out, line, encoding)
 	}
 	w.lines++
 	if w.err == nil {

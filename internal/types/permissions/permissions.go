@@ -43,7 +43,7 @@ func compareNames(a, b API) int { return strings.Compare(a.Name, b.Name) }
 // ToDiscover is what --discover needs beside the types' own.
 var ToDiscover = API{
 	Name:          gcp.CloudAsset.Name,
-	Permissions:   []string{"cloudasset.assets.listIamPolicy", "cloudasset.assets.listResource"},
+	Permissions:   []string{gcp.ListPoliciesPermission, gcp.ListResourcesPermission},
 	MustBeEnabled: true,
 }
 
