@@ -215,7 +215,7 @@ func (u *unpacking) addGrants() {
 		}
 		holder.ID, holder.Containers = id, containers
 		for _, t := range id.Type.Children {
-			if !t.IsGrant() || t.Source.Parts.All == nil {
+			if !t.ListsAllParts() {
 				continue
 			}
 			for _, grant := range t.Source.Parts.All(t, id, policy) {

@@ -81,8 +81,8 @@ func (inv *Inventory) GapAt(id catalog.ID) *Gap {
 func (inv *Inventory) Uncovered(request Request) []string {
 	var parts []string
 	for _, t := range request.Types {
-		neverUnmanaged := t.NeverUnmanaged || t.IsGrant() && t.Source.Parts.All == nil
-		if neverUnmanaged || !request.canHold(t) {
+		isReportedAsAnother := t.IsGrant() && !t.ListsAllParts()
+		if t.NeverUnmanaged || isReportedAsAnother || !request.canHold(t) {
 			continue
 		}
 		regions, searched := inv.Searched[t.Name]

@@ -107,7 +107,10 @@ func (id ID) Arguments() []Argument {
 
 // NamesHolderWhole reports whether a type is of grants that name their resource with its project.
 func (t *Type) NamesHolderWhole() bool {
-	return t.IsGrant() && (t.Parent.Policy.ByWholeName || t.Parent.Policy.ImportLacksProject)
+	if !t.IsGrant() {
+		return false
+	}
+	return t.Parent.Policy.ByWholeName || t.Parent.Policy.ImportLacksProject
 }
 
 // Naming returns the Arguments as code would have them.

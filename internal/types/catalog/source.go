@@ -191,6 +191,9 @@ func (t *Type) Listed() *Type {
 // IsGrant reports whether the type's resources are parts of an IAM policy.
 func (t *Type) IsGrant() bool { return t.Source.Parts != nil }
 
+// ListsAllParts reports whether it is the type as which a policy's unclaimed parts of its kind are reported.
+func (t *Type) ListsAllParts() bool { return t.IsGrant() && t.Source.Parts.All != nil }
+
 // Collections returns every collection that a read of the type calls.
 func (t *Type) Collections() []*Collection {
 	var all []*Collection

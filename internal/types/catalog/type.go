@@ -118,8 +118,7 @@ func (t *Type) Inline(path string) *Type { return t.inline[path] }
 
 // Grants returns the type as which the unclaimed grants on a resource of this type are reported, or nil.
 func (t *Type) Grants() *Type {
-	listsAllGrants := func(child *Type) bool { return child.IsGrant() && child.Source.Parts.All != nil }
-	i := slices.IndexFunc(t.Children, listsAllGrants)
+	i := slices.IndexFunc(t.Children, (*Type).ListsAllParts)
 	if i < 0 {
 		return nil
 	}

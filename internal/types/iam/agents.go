@@ -41,42 +41,41 @@ var agentNames = sync.OnceValue(func() map[string]*regexp.Regexp {
 
 const projectPrefixes = `service-(?:project-|p)?|(?:project|bq|bqcx|blirc|connection|vault|c|p)-|p|b`
 
-// Agent is an account through which one of Google's services works for a customer.
-type Agent struct {
-	// Container is whom it works for: projects/NUMBER, folders/NUMBER or organizations/NUMBER.
+// serviceAgent is an account through which one of Google's services works for a customer.
+type serviceAgent struct {
+	// container is whom it works for: projects/NUMBER, folders/NUMBER or organizations/NUMBER.
 	// It is "" for an account that serves everyone.
-	Container string
-
-	domain string
-	roles  []string
+	container string
+	domain    string
+	roles     []string
 }
 
-// AgentOf goes by whole domains, since a customer can choose an account's name, and a project's id too.
-func AgentOf(member string) (Agent, bool) {
+// agentOf goes by whole domains, since a customer can choose an account's name, and a project's id too.
+func agentOf(member string) (serviceAgent, bool) {
 	email, isAccount := strings.CutPrefix(member, "serviceAccount:")
 	address, isGoogles := strings.CutSuffix(strings.ToLower(email), ".gserviceaccount.com")
 	name, domain, hasDomain := strings.Cut(address, "@")
 	if !isAccount || !isGoogles || !hasDomain {
-		return Agent{}, false
+		return serviceAgent{}, false
 	}
 	if roles, isShared := agentRoles()[address]; isShared {
-		return Agent{domain: domain, roles: roles}, true
+		return serviceAgent{domain: domain, roles: roles}, true
 	}
 	roles, isListed := agentRoles()[domain]
 	if !isListed {
-		return Agent{}, false
+		return serviceAgent{}, false
 	}
 	for kind, form := range agentNames() {
 		if match := form.FindStringSubmatch(name); match != nil {
-			return Agent{Container: kind + match[1], domain: domain, roles: roles}, true
+			return serviceAgent{container: kind + match[1], domain: domain, roles: roles}, true
 		}
 	}
-	return Agent{}, false
+	return serviceAgent{}, false
 }
 
-// IsOwnRole reports whether Google gives the agent a role. It renames and splits agents' roles, so any
+// isOwnRole reports whether Google gives the agent a role. It renames and splits agents' roles, so any
 // service agent role of the same service counts.
-func (a Agent) IsOwnRole(role string) bool {
+func (a serviceAgent) isOwnRole(role string) bool {
 	name, isPredefined := strings.CutPrefix(role, "roles/")
 	if !isPredefined {
 		return false
@@ -92,7 +91,7 @@ func (a Agent) IsOwnRole(role string) bool {
 // NamesAgent reports whether a policy has a grant that can be judged only with its project's number.
 func NamesAgent(policy value.Value) bool {
 	return slices.ContainsFunc(grantsOf(policy), func(g grant) bool {
-		agent, _ := AgentOf(g.member)
-		return agent.Container != ""
+		agent, _ := agentOf(g.member)
+		return agent.container != ""
 	})
 }

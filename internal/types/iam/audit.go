@@ -17,24 +17,24 @@ func SetsPolicy(call value.Value) bool {
 	return strings.Contains(strings.ToLower(call.Get("methodName").Text()), SetPolicyMark)
 }
 
-// audit takes the calls that add or remove a grant for which isOwn holds. Some services do not log which grants
+// audit takes the calls that log, in a list of deltas, one for which isOwn holds. Some services do not log what
 // a call changed, and any of their calls that sets the policy then counts.
-func (f family) audit(isOwn func(id catalog.ID, changed grant) bool) catalog.Audit {
+func (f family) audit(deltas string, isOwn func(id catalog.ID, delta value.Value) bool) catalog.Audit {
 	return catalog.Audit{LoggedAs: f.holder.Audit.LoggedAs, Changes: func(id catalog.ID, call value.Value) bool {
-		delta := call.At("serviceData.policyDelta")
-		if !delta.Exists() {
+		logged := call.At("serviceData.policyDelta")
+		if !logged.Exists() {
 			return SetsPolicy(call)
 		}
-		return slices.ContainsFunc(delta.Get("bindingDeltas").Items(), func(change value.Value) bool {
-			return isOwn(id, grantIn(change))
-		})
+		return slices.ContainsFunc(logged.Get(deltas).Items(), func(delta value.Value) bool { return isOwn(id, delta) })
 	}}
 }
 
-func isMembersGrant(member catalog.ID, changed grant) bool { return changed.name() == member.Name }
+func isMembersGrant(member catalog.ID, delta value.Value) bool {
+	return grantIn(delta).name() == member.Name
+}
 
-func isBindingsGrant(binding catalog.ID, changed grant) bool {
-	return changed.binding().name() == binding.Name
+func isBindingsGrant(binding catalog.ID, delta value.Value) bool {
+	return grantIn(delta).binding().name() == binding.Name
 }
 
 // policyAudit takes every call that sets the policy, since its audit configuration is compared too.

@@ -28,7 +28,7 @@ func (f family) auditConfig() catalog.Definition {
 	config.Rules = []normalize.Rule{emailCase(exempted, `["user:Ada@example.com"]`, `["user:ada@example.com"]`)}
 	config.Risks = []catalog.Risk{{Phrase: fewerAuditLogs, Paths: []string{"audit_log_config"}, When: logsLess}}
 	config.RiskIfMissing = fewerAuditLogs
-	config.Audit = catalog.Audit{LoggedAs: f.holder.Audit.LoggedAs, Changes: changesAuditConfig}
+	config.Audit = f.audit("auditConfigDeltas", isOfService)
 	config.Code.NamedBy = "service"
 	config.Code.Label = func(o catalog.Object) string { return strings.TrimSuffix(o.ID.Name, ".googleapis.com") }
 	return config
@@ -47,7 +47,7 @@ func allAuditConfigs(t *catalog.Type, holder catalog.ID, policy value.Value) []c
 
 func auditConfigPicker(policy value.Value) catalog.Picker {
 	return func(id catalog.ID) value.Value {
-		isIt := func(config value.Value) bool { return config.Get("service").Text() == id.Name }
+		isIt := func(config value.Value) bool { return isOfService(id, config) }
 		return policy.Get("auditConfigs").Filter(isIt).First()
 	}
 }
@@ -85,11 +85,6 @@ var policyAuditRisk = catalog.Risk{
 	},
 }
 
-func changesAuditConfig(id catalog.ID, call value.Value) bool {
-	delta := call.At("serviceData.policyDelta")
-	if !delta.Exists() {
-		return SetsPolicy(call)
-	}
-	isOfService := func(change value.Value) bool { return change.Get("service").Text() == id.Name }
-	return slices.ContainsFunc(delta.Get("auditConfigDeltas").Items(), isOfService)
+func isOfService(id catalog.ID, config value.Value) bool {
+	return config.Get("service").Text() == id.Name
 }

@@ -89,3 +89,10 @@ func isDeleted(member string) bool { return strings.HasPrefix(member, "deleted:"
 
 // areAllThere is false for a list with a deleted principal, which the provider refuses in code.
 func areAllThere(members value.Value) bool { return !slices.ContainsFunc(members.Texts(), isDeleted) }
+
+func (g grant) whyNoEffect() string {
+	if isDeleted(g.member) {
+		return "its principal is deleted, so it grants nothing"
+	}
+	return ""
+}

@@ -20,17 +20,17 @@ func (f family) owner(o catalog.Object) string {
 
 // isForOwnAgent takes another container's agent for a stranger, since whoever has that container can steer it.
 func (f family) isForOwnAgent(g grant, containers []string) bool {
-	agent, isAgent := AgentOf(g.member)
+	agent, isAgent := agentOf(g.member)
 	switch {
 	case !isAgent:
 		return false
-	case agent.Container == "":
-		return agent.IsOwnRole(g.role)
-	case !slices.Contains(containers, agent.Container):
+	case agent.container == "":
+		return agent.isOwnRole(g.role)
+	case !slices.Contains(containers, agent.container):
 		return false
-	case agent.IsOwnRole(g.role):
+	case agent.isOwnRole(g.role):
 		return true
 	default: // Google's tools grant other roles too, but only on the resource that a feature uses
-		return !f.holder.Policy.OfContainer && !g.isRisky()
+		return !f.holder.Policy.OfContainer && g.risk() == ""
 	}
 }

@@ -35,8 +35,14 @@ func hasRole(names ...string) func(role, member string) bool {
 	}
 }
 
-func (g grant) isRisky() bool {
-	return slices.ContainsFunc(dangers, func(d danger) bool { return d.in(g.role, g.member) })
+// risk returns the phrase of the grant's first danger, or "".
+func (g grant) risk() string {
+	for _, d := range dangers {
+		if d.in(g.role, g.member) {
+			return d.phrase
+		}
+	}
+	return ""
 }
 
 // risksAt makes a risk of each danger, in the grants that gained finds in a change.

@@ -126,7 +126,7 @@ func (f family) member(references catalog.Attributes) catalog.Definition {
 	member.Attributes = references
 	member.Rules = []normalize.Rule{emailCase("member", `"user:Ada@example.com"`, `"user:ada@example.com"`)}
 	member.Risks = memberRisks
-	member.Audit = f.audit(isMembersGrant)
+	member.Audit = f.audit("bindingDeltas", isMembersGrant)
 	member.Claims = func(managed catalog.ManagedResource) []catalog.Claim {
 		holder := managed.ID.ParentID()
 		return []catalog.Claim{{Object: grantIn(managed.State).id(holder.Type.Grants(), holder)}}
@@ -153,8 +153,8 @@ func (f family) binding() catalog.Definition {
 	}
 	binding.Rules = []normalize.Rule{emailCase("members", `["user:Ada@example.com"]`, `["user:ada@example.com"]`)}
 	binding.Risks = bindingRisks
-	binding.Audit = f.audit(isBindingsGrant)
-	binding.Claims = claimGrants(func(r catalog.ManagedResource, g grant) bool { return g.binding().is(r.ID) })
+	binding.Audit = f.audit("bindingDeltas", isBindingsGrant)
+	binding.Claims = claimGrantsOfBinding
 	return binding
 }
 
@@ -171,18 +171,15 @@ func (f family) policy() catalog.Definition {
 	return policy
 }
 
-// claimGrants claims those of the holder's live grants that wanted accepts.
-func claimGrants(wanted func(catalog.ManagedResource, grant) bool) func(catalog.ManagedResource) []catalog.Claim {
-	return func(managed catalog.ManagedResource) []catalog.Claim {
-		holder := managed.ID.ParentID()
-		var claims []catalog.Claim
-		for _, o := range managed.LiveChildren(holder, holder.Type.Grants()) {
-			if wanted(managed, grantIn(o.Data)) {
-				claims = append(claims, catalog.Claim{Object: o.ID})
-			}
+func claimGrantsOfBinding(binding catalog.ManagedResource) []catalog.Claim {
+	holder := binding.ID.ParentID()
+	var claims []catalog.Claim
+	for _, o := range binding.LiveChildren(holder, holder.Type.Grants()) {
+		if grantIn(o.Data).binding().is(binding.ID) {
+			claims = append(claims, catalog.Claim{Object: o.ID})
 		}
-		return claims
 	}
+	return claims
 }
 
 // claimAllParts claims the holder's grants and its audit configurations.
@@ -190,7 +187,7 @@ func claimAllParts(managed catalog.ManagedResource) []catalog.Claim {
 	holder := managed.ID.ParentID()
 	var claims []catalog.Claim
 	for _, t := range holder.Type.Children {
-		if t.IsGrant() && t.Source.Parts.All != nil {
+		if t.ListsAllParts() {
 			for _, o := range managed.LiveChildren(holder, t) {
 				claims = append(claims, catalog.Claim{Object: o.ID})
 			}

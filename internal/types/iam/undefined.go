@@ -1,7 +1,6 @@
 package iam
 
 import (
-	"slices"
 	"strings"
 
 	"driftscan/internal/base/value"
@@ -27,10 +26,7 @@ func GrantsIn(policy value.Value, containers []string) []Grant {
 	for _, g := range grantsOf(policy) {
 		judged := Grant{Name: strings.Clone(g.name()), Detail: g.detail(), binding: strings.Clone(g.binding().name())}
 		judged.Owner = f.owner(catalog.Object{Data: g.data(), Parent: holder})
-		judged.WhyNoEffect = g.whyNoEffect()
-		if i := slices.IndexFunc(dangers, func(d danger) bool { return d.in(g.role, g.member) }); i >= 0 {
-			judged.Risk = dangers[i].phrase
-		}
+		judged.WhyNoEffect, judged.Risk = g.whyNoEffect(), g.risk()
 		grants = append(grants, judged)
 	}
 	return grants
@@ -47,11 +43,4 @@ func (g Grant) IsClaimedBy(typeName string, attributes value.Value) bool {
 	default:
 		return claimed.name() == g.Name && claimed.detail() == g.Detail
 	}
-}
-
-func (g grant) whyNoEffect() string {
-	if isDeleted(g.member) {
-		return "its principal is deleted, so it grants nothing"
-	}
-	return ""
 }
