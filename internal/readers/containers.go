@@ -2,7 +2,6 @@ package readers
 
 import (
 	"context"
-	"slices"
 
 	"driftscan/internal/base/resource"
 	"driftscan/internal/base/value"
@@ -65,8 +64,7 @@ func (r *read) addNumber(ctx context.Context, inventory *Inventory) {
 }
 
 func (r Request) wantsUnclaimedGrants(holder catalog.ID) bool {
-	all := holder.Child(holder.Type.Grants(), "")
-	return r.Covers(all) && (!r.OnlyExpected || slices.Contains(r.Expected, all))
+	return r.asksFor(holder.Child(holder.Type.Grants(), ""))
 }
 
 // containers returns what a catalog.Object has under that name.

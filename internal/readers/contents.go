@@ -176,8 +176,11 @@ func (u *unpacking) joined(o catalog.Object) value.Value {
 		}
 		return value.Value{}
 	})
+	if !incomplete {
+		return data
+	}
 	// With OnlyExpected, the resource is reported as unknown, so a second error would add nothing.
-	if incomplete && (!u.request.OnlyExpected || u.request.Touches(failure)) {
+	if !u.request.OnlyExpected || u.request.Touches(failure) {
 		u.Failures = append(u.Failures, failure)
 	}
 	return data
@@ -236,8 +239,8 @@ func (u *unpacking) addPart(id catalog.ID) {
 	holder, isLive := u.objects[holderID]
 	holder.ID = holderID
 	policy, wasRead := u.policies[holderID]
-	// An export leaves out a policy that is empty.
-	if !wasRead && (!isLive || u.GapAt(id) != nil) {
+	isEmpty := !wasRead && isLive && u.GapAt(id) == nil // an export leaves out such a policy
+	if !wasRead && !isEmpty {
 		return
 	}
 	parts := holderID.Child(id.Type, "")

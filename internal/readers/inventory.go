@@ -46,8 +46,9 @@ type Gap struct {
 }
 
 func (g Gap) hides(id catalog.ID) bool {
-	return slices.Contains(g.Types, id.Type.Name) && g.hidesLocation(id.Location) &&
-		(g.Parent == "" || g.Parent == id.Parent) && (g.Name == "" || g.Name == id.Name)
+	hidesParent := g.Parent == "" || g.Parent == id.Parent
+	hidesName := g.Name == "" || g.Name == id.Name
+	return hidesParent && hidesName && slices.Contains(g.Types, id.Type.Name) && g.hidesLocation(id.Location)
 }
 
 // hidesLocation takes a zone and its region as one, since a regional resource spans its zones.

@@ -14,13 +14,13 @@ import (
 	"driftscan/internal/types/catalog"
 )
 
-// gotten is the outcome of asking for one item.
-type gotten struct {
+// fetched is the outcome of asking for one item.
+type fetched struct {
 	data value.Value
 	err  error
 }
 
-func (r *read) getItem(ctx context.Context, j *job, id catalog.ID) gotten {
+func (r *read) getItem(ctx context.Context, j *job, id catalog.ID) fetched {
 	call := r.callTo(j.Collection, id.Location)
 	call.Path = cmp.Or(strings.Replace(j.ItemURL, "{name}", url.PathEscape(id.Name), 1), escapePath(id.Path()))
 	call.Field, call.Query = "name", j.ItemQuery
@@ -28,7 +28,7 @@ func (r *read) getItem(ctx context.Context, j *job, id catalog.ID) gotten {
 		call.Field = "id"
 	}
 	data, err := r.get(ctx, j.Collection, call)
-	return gotten{data, err}
+	return fetched{data, err}
 }
 
 func (r *read) itemFailure(ctx context.Context, j *job, id catalog.ID, err error) Gap {
@@ -50,18 +50,18 @@ func (r *read) readInFull(ctx context.Context, j *job, summaries outcome) outcom
 	}
 	slices.SortFunc(ids, catalog.Compare)
 	ids = slices.Compact(ids)
-	answers := parallel.Map(ids, callsAtOnce, func(id catalog.ID) gotten { return r.getItem(ctx, j, id) })
+	answers := parallel.Map(ids, callsAtOnce, func(id catalog.ID) fetched { return r.getItem(ctx, j, id) })
 	found := outcome{regions: summaries.regions, gaps: summaries.gaps, answered: summaries.answered}
 	listedAgain := sync.OnceValue(func() outcome { return r.readByLocation(ctx, j) })
+	// One that was just listed is gone only if a second list lacks it.
+	isStillListed := func(id catalog.ID) bool { return r.mayHave(summaries, id) && r.mayHave(listedAgain(), id) }
 	for i, a := range answers {
 		id := ids[i]
 		if a.err == nil {
 			found.assets = append(found.assets, catalog.Asset{Type: id.Type.AssetType(), Name: id.Path(), Data: a.data})
 			continue
 		}
-		// One that was just listed is gone only if a second list lacks it.
-		mayBeThere := !isNotFound(a.err) || r.mayHave(summaries, id) && r.mayHave(listedAgain(), id)
-		if mayBeThere {
+		if !isNotFound(a.err) || isStillListed(id) {
 			found.gaps = append(found.gaps, r.itemFailure(ctx, j, id, a.err))
 		}
 	}
@@ -89,13 +89,11 @@ func (r *read) completeAbridged(ctx context.Context, j *job, found outcome) outc
 			continue
 		}
 		found.assets[i].Data = asset.Data.With(catalog.WhyAbridged, value.NewString("only its summary was read"))
-		o, isOurs := r.Catalog.Object(asset)
-		isCompared := !r.OnlyExpected || slices.Contains(r.Expected, o.ID)
-		if isOurs && isCompared && r.Covers(o.ID) {
+		if o, isOurs := r.Catalog.Object(asset); isOurs && r.asksFor(o.ID) {
 			wanted = append(wanted, abridged{o.ID, &found.assets[i]})
 		}
 	}
-	answers := parallel.Map(wanted, callsAtOnce, func(item abridged) gotten { return r.getItem(ctx, j, item.id) })
+	answers := parallel.Map(wanted, callsAtOnce, func(item abridged) fetched { return r.getItem(ctx, j, item.id) })
 	for i, a := range answers {
 		item := wanted[i]
 		if a.err == nil && !a.data.Get(j.Abridged).IsSet() { // how Google answers who may not see it

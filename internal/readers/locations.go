@@ -130,5 +130,8 @@ func (r *read) listLocations(ctx context.Context, locations *catalog.Collection)
 
 func notOffered(err error) bool {
 	refusal, ok := errors.AsType[*gcp.Refusal](err)
-	return ok && refusal.NoSuchLocation() && !refusal.Disabled() || retry.NoSuchHost(err)
+	if !ok {
+		return retry.NoSuchHost(err)
+	}
+	return refusal.NoSuchLocation() && !refusal.Disabled()
 }

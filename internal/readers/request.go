@@ -41,6 +41,14 @@ func (r Request) Covers(id catalog.ID) bool {
 	return slices.Contains(r.Types, id.Type) && r.coversLocation(id.Location)
 }
 
+// asksFor is Covers, and heeds OnlyExpected too.
+func (r Request) asksFor(id catalog.ID) bool {
+	if r.OnlyExpected && !slices.Contains(r.Expected, id) {
+		return false
+	}
+	return r.Covers(id)
+}
+
 func (r Request) coversLocation(location string) bool {
 	return len(r.Regions) == 0 || slices.Contains(r.Regions, resource.Region(location))
 }
@@ -51,7 +59,8 @@ func (r Request) Touches(gap Gap) bool {
 		return slices.ContainsFunc(r.Expected, func(id catalog.ID) bool { return r.Covers(id) && gap.hides(id) })
 	}
 	hidesType := slices.ContainsFunc(r.Types, func(t *catalog.Type) bool { return slices.Contains(gap.Types, t.Name) })
-	return hidesType && (len(r.Regions) == 0 || slices.ContainsFunc(r.Regions, gap.hidesLocation))
+	hidesRegion := len(r.Regions) == 0 || slices.ContainsFunc(r.Regions, gap.hidesLocation)
+	return hidesType && hidesRegion
 }
 
 // regionsFor returns those of the request's regions in which any of the types can be.

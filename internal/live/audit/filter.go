@@ -23,7 +23,7 @@ func (s *search) terms() []string {
 		id := s.ids[name]
 		label := id.Type.Audit.NameLabel
 		switch {
-		case name == theProject: // of which only the policy is checked
+		case name == theContainer: // of which only the policy is checked
 			terms = append(terms, "protoPayload.methodName:"+quote(iam.SetPolicyMark))
 		case label != "":
 			terms = append(terms, "resource.labels."+label+"="+quote(id.Name), "protoPayload.resourceName:"+quote(name))

@@ -74,13 +74,13 @@ func loggedUnder(subject Subject) []catalog.ID {
 	return ids
 }
 
-// theProject is what withoutProject leaves of a container's own name.
-const theProject = "/"
+// theContainer is what withoutProject leaves of a container's own name.
+const theContainer = "/"
 
 // withoutProject drops what entries spell in more than one way: the project, and whether a location is a zone.
 func withoutProject(name string) string {
 	if resource.IsAboveProjects(name) {
-		return cmp.Or(strings.TrimPrefix(name, resource.Container(name)), theProject)
+		return cmp.Or(strings.TrimPrefix(name, resource.Container(name)), theContainer)
 	}
 	rest := resource.WithoutProject(name)
 	if resource.Location(name) != resource.Global {
@@ -101,7 +101,8 @@ func (s *search) see(entry value.Value) {
 	}
 	// An operation's last entry may name no caller; its first then does.
 	isNamedEarlier := who == "" && operation != "" && !entry.At("operation.first").True()
-	if s.failed[operation] || isNamedEarlier || strings.Contains(method, ".Generate") {
+	changesNothing := strings.Contains(method, ".Generate") // an upload's address, a manifest or a token
+	if s.failed[operation] || isNamedEarlier || changesNothing {
 		return
 	}
 	name := s.nameIn(entry)

@@ -109,20 +109,13 @@ func (r *Row) Owner(name string, data value.Value) string {
 	for _, m := range marksOf()[r.AssetType] {
 		text := resource.LastSegment(name)
 		if m.field != "" {
-			text = textOf(data.At(m.field))
+			text = data.At(m.field).Text()
 		}
 		if m.text.MatchString(text) {
 			return m.owner
 		}
 	}
 	return owners.OfLabels(labels)
-}
-
-func textOf(v value.Value) string {
-	if v.True() {
-		return "true"
-	}
-	return v.Text()
 }
 
 // Labels returns an API object's labels, wherever its API keeps them.

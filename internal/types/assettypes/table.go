@@ -159,6 +159,7 @@ func Find(assetType, name string) *Row {
 func Has(typeName string) bool {
 	return slices.ContainsFunc(Rows(), func(row *Row) bool {
 		isResource := row.Type() == typeName && row.Role.CanBeUnmanaged()
-		return isResource || row.HasGrants && row.GrantType() == typeName
+		isGrant := row.HasGrants && row.GrantType() == typeName
+		return isResource || isGrant
 	})
 }

@@ -32,6 +32,8 @@ var (
 	respelled = regexp.MustCompile(`[^!-~]|["'\\$%{}<>&]`)
 	word      = regexp.MustCompile(`^([a-z_-]+|[A-Z_]+)$`)
 	quoted    = regexp.MustCompile(`"(?:\\.|[^"\\\n])*"`)
+	// escaper spells a text as it stands in an HCL template, or between YAML's single quotes.
+	escaper = strings.NewReplacer("${", "$${", "%{", "%%{", "'", "''")
 	// assigned finds the values that stand by themselves.
 	assigned = regexp.MustCompile(`(?m)(?:[=:\[,]|^.\s*-?)[ \t]*["']?([^\s"',\[\]{}]+)`)
 )
@@ -68,7 +70,7 @@ func (t *Texts) addText(text string) {
 		line = strings.TrimSpace(line)
 		t.known[line] = true
 		t.known[strings.Trim(value.NewString(line).String(), `"`)] = true
-		t.known[strings.NewReplacer("${", "$${", "%{", "%%{", "'", "''").Replace(line)] = true
+		t.known[escaper.Replace(line)] = true
 		for _, part := range respelled.Split(line, -1) {
 			if len(part) >= Telling {
 				t.known[part] = true
