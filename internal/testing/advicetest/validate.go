@@ -54,7 +54,8 @@ func (v *validator) body(block *schema.Field, body *hclsyntax.Body) {
 	}
 	for _, inner := range body.Blocks {
 		field := block.Find(inner.Type)
-		if field == nil || !field.IsBlock() || !field.Settable() || field.Single && here[field.Path] {
+		isOneTooMany := field != nil && field.Single && here[field.Path]
+		if field == nil || !field.IsBlock() || !field.Settable() || isOneTooMany {
 			v.fail("%s takes no such block as this %s", block.Name, inner.Type)
 			continue
 		}

@@ -137,14 +137,21 @@ func (v view) inventoried(a Asset) []Asset {
 	if slices.Contains(namedByNumber, a.service()) {
 		a.Name = strings.Replace(a.Name, "projects/"+project, "projects/"+ProjectNumber(project), 1)
 	}
+	return slices.Concat(others, childrenInside(t, a), []Asset{a})
+}
+
+// childrenInside returns what is inside an object, and has an asset type of its own.
+func childrenInside(t *catalog.Type, parent Asset) []Asset {
+	var children []Asset
 	for _, child := range t.Children {
 		field := child.Source.Within
-		if field != "" && child.AssetType() != "" {
-			for _, data := range a.Data.Get(field).Items() {
-				name := a.Name + "/" + field + "/" + data.Get("name").Text()
-				others = append(others, Asset{Type: child.AssetType(), Name: name, Data: data})
-			}
+		if field == "" || child.AssetType() == "" {
+			continue
+		}
+		for _, data := range parent.Data.Get(field).Items() {
+			name := parent.Name + "/" + field + "/" + data.Get("name").Text()
+			children = append(children, Asset{Type: child.AssetType(), Name: name, Data: data})
 		}
 	}
-	return append(others, a)
+	return children
 }

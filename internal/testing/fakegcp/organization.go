@@ -55,5 +55,8 @@ func (v view) hierarchy(c call) value.Value {
 }
 
 func (v view) isBelow(name, ancestor string) bool {
-	return name == ancestor || v.Parents[name] != "" && v.isBelow(v.Parents[name], ancestor)
+	for name != "" && name != ancestor {
+		name = v.Parents[name]
+	}
+	return name != ""
 }

@@ -25,7 +25,7 @@ func (v view) resources(c call) value.Value {
 		case r.Layout == catalog.PolicyOfParent: // in any version of the API
 			return v.policy(c, r, target)
 		case r.version != c.version:
-		case r.hasLocations:
+		case r.listsLocations:
 			return v.locations(c, target)
 		case v.canList(r, target):
 			return v.list(c, r, target)
@@ -154,7 +154,8 @@ func (v view) list(c call, r *route, parent string) value.Value {
 		inCollection = inCollection && !isChildOfListed(r, a)
 		scope := resource.WithoutProject(holder)
 		isCutOff := v.Unreachable != "" && strings.Contains(scope, "/"+v.Unreachable)
-		if !inCollection || a.service() != c.service || !everywhere && scope != wanted || isCutOff {
+		isInScope := everywhere || scope == wanted
+		if !inCollection || a.service() != c.service || !isInScope || isCutOff {
 			continue
 		}
 		data := listedAs(c, r, a)
@@ -187,7 +188,7 @@ func itemsField(r *route) string {
 	switch {
 	case r.Items != "":
 		return r.Items
-	case r.service == "compute" || r.service == "sqladmin":
+	case r.service == "compute":
 		return "items"
 	default:
 		return r.Name

@@ -31,12 +31,8 @@ var quirks = map[string]quirk{
 
 // otherEndpoints are those that the provider or driftscan calls, and that list no type.
 var otherEndpoints = map[string]string{
-	"GOOGLE_CLOUD_ASSET_CUSTOM_ENDPOINT":         "cloudasset/v1/",
-	"GOOGLE_IAM_CUSTOM_ENDPOINT":                 "iam/v1/",
-	"GOOGLE_LOGGING_CUSTOM_ENDPOINT":             "logging/v2/",
-	"GOOGLE_RESOURCE_MANAGER_CUSTOM_ENDPOINT":    "cloudresourcemanager/v1/",
-	"GOOGLE_RESOURCE_MANAGER_V3_CUSTOM_ENDPOINT": "cloudresourcemanager/v3/",
-	"GOOGLE_STORAGE_CUSTOM_ENDPOINT":             "storage/v1/",
+	"GOOGLE_CLOUD_ASSET_CUSTOM_ENDPOINT": "cloudasset/v1/",
+	"GOOGLE_IAM_CUSTOM_ENDPOINT":         "iam/v1/",
 }
 
 // endpointOf returns where the server has an API: the service's name, and then the path of its default endpoint.
@@ -77,8 +73,8 @@ type route struct {
 	service, version string
 	pattern          *regexp.Regexp
 	// holder is the collection whose items have the policies, for a route to policies.
-	holder       *catalog.Collection
-	hasLocations bool
+	holder         *catalog.Collection
+	listsLocations bool
 }
 
 var placeholders = strings.NewReplacer(
@@ -113,7 +109,7 @@ var routes = sync.OnceValue(func() map[string][]*route {
 		for _, collection := range t.Collections() {
 			routeOf(collection)
 			if collection.Locations != nil {
-				routeOf(collection.Locations).hasLocations = true
+				routeOf(collection.Locations).listsLocations = true
 			}
 		}
 		if t.IsGrant() {
@@ -158,5 +154,5 @@ func (v view) withProjectID(c call) string {
 		name, _, _ := strings.Cut(rest[1:], ":")
 		project = Asset{Name: v.anywhere(c.service, name)}.project()
 	}
-	return "projects/" + cmp.Or(v.projectIDs[project], project) + rest
+	return "projects/" + v.projectID(project) + rest
 }

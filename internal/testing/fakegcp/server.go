@@ -183,7 +183,8 @@ func (s *Server) admit(request Request) (*Fault, view) {
 	s.peak = max(s.peak, s.inFlight)
 	current := view{s.cloud, s.index}
 	i := slices.IndexFunc(s.cloud.Faults, func(f *Fault) bool {
-		return (f.Times == 0 || f.used < f.Times) && f.Match.MatchString(request.URL)
+		isUsedUp := f.Times > 0 && f.used >= f.Times
+		return !isUsedUp && f.Match.MatchString(request.URL)
 	})
 	if i < 0 {
 		return nil, current
@@ -209,7 +210,10 @@ func (v view) answer(r *http.Request, body []byte) (int, string) {
 	c.query, c.isPost = r.URL.Query(), r.Method == http.MethodPost
 	c.body, _ = value.Parse(body) // most calls have none
 	asksForPolicy, asksForLog := strings.HasSuffix(c.path, ":getIamPolicy"), c.path == "entries:list"
-	onlyReads := r.Method == http.MethodGet || c.isPost && (asksForPolicy || asksForLog)
+	onlyReads := r.Method == http.MethodGet
+	if c.isPost {
+		onlyReads = asksForPolicy || asksForLog
+	}
 
 	var found value.Value
 	switch {
