@@ -4,21 +4,15 @@ package main
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
-
-	"driftscan/internal/testing/fakegcp"
 )
 
 // adoptRow has one stack with one service, and 500 that no state has. Two in five fit its module's map as they are,
 // two need a value there, and one needs a block of its own. fix exits 0 only if it adopts them all.
 func (b *bench) adoptRow() {
 	const project, strays = "project-0", 500
-	repository := *b
-	repository.folder = filepath.Join(b.folder, "adoption")
+	repository := b.repository("adoption")
 	write := repository.write
-	write(".git/HEAD", "")
-	write("modules/sites/main.tf", sitesModule)
 	write("stacks/web/main.tf", sitesStack)
 	write("stacks/web/terraform.tfvars", "sites = {\n  site = {}\n}\n")
 	write("stacks/web/terraform.tfstate", fmt.Sprintf(sitesState, project, fmt.Sprintf(siteInState, project, "site")))
@@ -31,8 +25,6 @@ func (b *bench) adoptRow() {
 		asset := fmt.Sprintf(siteAsset, project, fmt.Sprint("site-", n), 30+n%5/2)
 		assets = append(assets, strings.TrimSuffix(asset, "}}}")+more+"}}}")
 	}
-	b.cloud.Update(func(c *fakegcp.Cloud) {
-		c.Assets = must(fakegcp.ParseAssets([]byte("[" + strings.Join(assets, ",") + "]")))
-	})
+	b.serve(assets...)
 	repository.row("`fix --adopt`, 500 objects", 3, b.driftscan, "fix", "--adopt", "--config=stacks", "--state=stacks")
 }

@@ -6,11 +6,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"path/filepath"
 	"strconv"
 	"strings"
-
-	"driftscan/internal/testing/fakegcp"
 )
 
 // discoverFlag runs only the row of --discover.
@@ -56,11 +53,11 @@ func (b *bench) discoverRow() {
 		fmt.Fprintf(w, `{"assets": [%s], "nextPageToken": %q}`, several(listedDisk, from, pageSize), next)
 	}))
 	defer inventory.Close()
-	own := *b
-	own.folder, own.showsProcessorTime = filepath.Join(b.folder, "discover"), true
+	own := b.in("discover")
+	own.showsProcessorTime = true
 	own.env = []string{"GOOGLE_CLOUD_ASSET_CUSTOM_ENDPOINT=" + inventory.URL + "/v1/"}
 	own.write("terraform.tfstate", fmt.Sprintf(disksState, several(storedDisk, 0, assets/2)))
-	b.cloud.Update(func(c *fakegcp.Cloud) { c.Assets = nil })
+	b.serve()
 	own.row("`report --discover`, 100,000 assets (processor time)", 3, b.driftscan,
 		"report", "--discover", "--project=big", "--state=terraform.tfstate", "--format=json", "--fail-on=changed")
 }

@@ -13,6 +13,7 @@ import (
 
 	"driftscan/internal/base/value"
 	"driftscan/internal/testing/fakegcp"
+	"driftscan/internal/testing/toolchain"
 )
 
 // sample is some live resources, and the same as entries of a state.
@@ -73,4 +74,31 @@ func renamer(project string, n int) *strings.Replacer {
 		pairs = append(pairs, name, fmt.Sprint(name, "-", n))
 	}
 	return strings.NewReplacer(pairs...)
+}
+
+// estateRows measures ever larger estates. It returns how many times as fast as Terraform a report of the first is.
+func (b *bench) estateRows(terraform *toolchain.Terraform) float64 {
+	b.row("`driftscan version`", 21, b.driftscan, "version")
+	report := []string{"report", "--state=terraform.tfstate", "--format=json"}
+	b.build(10, 0)
+	theirs := b.row("`terraform plan -refresh-only`, 1,000 resources", 3, terraform.Binary, "plan", "-refresh-only",
+		"-lock=false")
+	ours := b.row("`report`, 1,000 resources", 5, b.driftscan, report...)
+	b.build(10, 200<<20)
+	b.row("`report`, the same in a 200 MiB state of other types", 3, b.driftscan, report...)
+
+	projects := b.build(100, 0)
+	b.row("`report`, 10,000 resources", 3, b.driftscan, report...)
+	b.row("`report --source=assets`, 10,000 resources", 3, b.driftscan, append(report, "--source=assets")...)
+	b.row("`generate`, 10,000 resources", 3, b.driftscan, "generate", "--out="+filepath.Join(b.folder, "out"),
+		"--project="+projects)
+	b.build(1000, 0)
+	b.row("`report`, 100,000 resources", 3, b.driftscan, report...)
+
+	b.withStack = true
+	b.build(100, 0)
+	b.row("`report --all`, 10,000 resources", 3, b.driftscan, append(report, "--all")...)
+	b.build(1000, 0)
+	b.row("`report --all`, 100,000 resources", 3, b.driftscan, append(report, "--all")...)
+	return theirs.Seconds() / ours.Seconds()
 }

@@ -4,10 +4,7 @@ package main
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
-
-	"driftscan/internal/testing/fakegcp"
 )
 
 // fixFlag asks for the rows of fix alone.
@@ -47,11 +44,8 @@ module "sites" {
 // fix exits 0 only if it keeps every change.
 func (b *bench) fixRow() {
 	const stacks, sitesEach = 100, 10
-	repository := *b
-	repository.folder = filepath.Join(b.folder, "repository")
+	repository := b.repository("repository")
 	write := repository.write
-	write(".git/HEAD", "")
-	write("modules/sites/main.tf", sitesModule)
 	var assets []string
 	for s := range stacks {
 		project := fmt.Sprint("project-", s)
@@ -66,8 +60,6 @@ func (b *bench) fixRow() {
 		write("stacks/"+project+"/terraform.tfvars", "sites = {\n"+strings.Join(entries, "")+"}\n")
 		write("stacks/"+project+"/terraform.tfstate", fmt.Sprintf(sitesState, project, strings.Join(instances, ",")))
 	}
-	b.cloud.Update(func(c *fakegcp.Cloud) {
-		c.Assets = must(fakegcp.ParseAssets([]byte("[" + strings.Join(assets, ",") + "]")))
-	})
+	b.serve(assets...)
 	repository.row("`fix`, 1,000 changes in 100 stacks", 3, b.driftscan, "fix", "--config=stacks", "--state=stacks")
 }

@@ -4,8 +4,6 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"driftscan/internal/base/value"
@@ -38,8 +36,8 @@ func (b *bench) pluginRows(terraform *toolchain.Terraform) {
 	}
 	b.cloud.Update(func(c *fakegcp.Cloud) { c.Assets = assets })
 	state := `{"version": 4, "serial": 1, "lineage": "bench", "resources": [` + strings.Join(entries, ",") + "]}"
-	check(os.WriteFile(filepath.Join(b.folder, "terraform.tfstate"), []byte(state), 0o600))
-	check(os.WriteFile(filepath.Join(b.folder, "policies.tf"), code, 0o600))
+	b.write("terraform.tfstate", state)
+	b.write("policies.tf", string(code))
 	must(terraform.Run(b.folder, "apply", "-refresh-only", "-auto-approve", "-parallelism=64")) // fills the state in
 	b.cloud.Requests()
 

@@ -39,10 +39,7 @@ module "sites" {
 // stackRows has root modules share one module, each with 25 services in its own project. driftscan starts from a
 // fresh clone, and fetches the states from a bucket. Terraform has run `init`, and has each state in a file.
 func (b *bench) stackRows(terraform *toolchain.Terraform) {
-	repository := *b
-	repository.folder = filepath.Join(b.folder, "stacks-repository")
-	repository.write(".git/HEAD", "")
-	repository.write("modules/sites/main.tf", sitesModule)
+	repository := b.repository("stacks-repository")
 	assets, state := repository.modelStack(terraform)
 
 	const planned = 40
@@ -57,12 +54,6 @@ func (b *bench) stackRows(terraform *toolchain.Terraform) {
 	fmt.Printf("\nOn 40 stacks, driftscan is %.0f times as fast as Terraform.\n", theirs.Seconds()/ours.Seconds())
 }
 
-func (b *bench) write(name, text string) {
-	path := filepath.Join(b.folder, name)
-	check(os.MkdirAll(filepath.Dir(path), 0o755))
-	check(os.WriteFile(path, []byte(text), 0o644))
-}
-
 // modelStack returns one stack's live objects, and the state that the provider makes of them.
 func (b *bench) modelStack(terraform *toolchain.Terraform) (assets, state string) {
 	var objects, instances []string
@@ -72,7 +63,7 @@ func (b *bench) modelStack(terraform *toolchain.Terraform) (assets, state string
 		instances = append(instances, fmt.Sprintf(siteInState, modelProject, name))
 	}
 	assets = strings.Join(objects, ",")
-	b.cloud.Update(func(c *fakegcp.Cloud) { c.Assets = must(fakegcp.ParseAssets([]byte("[" + assets + "]"))) })
+	b.serve(assets)
 	b.write("model/one/main.tf", modelStack)
 	b.write("model/one/terraform.tfstate", fmt.Sprintf(sitesState, modelProject, strings.Join(instances, ",")))
 	folder := filepath.Join(b.folder, "model", "one")
@@ -97,8 +88,7 @@ func (b *bench) addStacks(count int, assets, state string) {
 			check(os.Symlink(model, filepath.Join(b.folder, "local", project, name)))
 		}
 	}
-	b.cloud.Update(func(c *fakegcp.Cloud) {
-		c.Assets, c.Objects = must(fakegcp.ParseAssets([]byte("["+strings.Join(all, ",")+"]"))), objects
-	})
+	b.serve(all...)
+	b.cloud.Update(func(c *fakegcp.Cloud) { c.Objects = objects })
 	b.cloud.Requests()
 }
