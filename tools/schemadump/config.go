@@ -34,10 +34,13 @@ func around(root, field *schema.Field, v cty.Value) settings {
 	set := settings{}
 	var add func(*schema.Field)
 	add = func(f *schema.Field) {
-		if f == nil || f != root && set.has(f.Path) {
+		if f == nil {
 			return
 		}
 		if f != root {
+			if set.has(f.Path) {
+				return
+			}
 			set[f.Path] = sample(f, 1)
 			add(root.Find(value.Above(f.Path)))
 		}
@@ -161,5 +164,8 @@ func lookUp(v cty.Value, path string) cty.Value {
 
 // isPresent reports whether a value is known, and neither null nor a collection of nothing.
 func isPresent(v cty.Value) bool {
-	return v.IsKnown() && !v.IsNull() && (!v.Type().IsCollectionType() || v.LengthInt() > 0)
+	if !v.IsKnown() || v.IsNull() {
+		return false
+	}
+	return !v.Type().IsCollectionType() || v.LengthInt() > 0
 }

@@ -150,7 +150,8 @@ func (p *prober) shows(field *schema.Field, c change, planned plan) bool {
 func (p *prober) replaces(field *schema.Field, planned plan) bool {
 	return slices.ContainsFunc(planned.replaces, func(path string) bool {
 		outer := p.root.Find(path)
-		return path == field.Path || outer != nil && outer.Shape == schema.Set && value.Within(field.Path, path)
+		isSetAround := outer != nil && outer.Shape == schema.Set && value.Within(field.Path, path)
+		return path == field.Path || isSetAround
 	})
 }
 

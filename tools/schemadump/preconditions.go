@@ -71,12 +71,13 @@ func (p *prober) guesses(field *schema.Field, refusal string) []settings {
 	var named, nearby, required []*schema.Field
 	p.root.Walk(func(other *schema.Field) bool {
 		isSwitch := other.Element == schema.Bool || len(other.Allowed) > 0
+		isNear := value.Within(field.Path, value.Above(other.Path)) || value.Above(other.Path) == field.Path
 		isOutside := !value.Within(field.Path, other.Path)
 		switch {
 		case !other.Settable() || other.WriteOnly || other.Path == "id" || !isOutside:
 		case strings.Contains(said, squeeze(other.Name)):
 			named = append(named, other)
-		case isSwitch && (value.Within(field.Path, value.Above(other.Path)) || value.Above(other.Path) == field.Path):
+		case isSwitch && isNear:
 			nearby = append(nearby, other)
 		case other.Required && value.Above(other.Path) == "" && enumWord.MatchString(refusal):
 			required = append(required, other)
