@@ -61,6 +61,15 @@ func TestEveryFormOfAResourceGivesOneID(t *testing.T) {
 			},
 		},
 		{
+			typeName: "google_service_account_key",
+			path:     "projects/p/serviceAccounts/ci@p.iam.gserviceaccount.com/keys/0a1b",
+			states: []string{
+				`{"service_account_id": "ci",
+					"name": "projects/p/serviceAccounts/ci@p.iam.gserviceaccount.com/keys/0a1b"}`,
+				`{"id": "projects/-/serviceAccounts/ci@p.iam.gserviceaccount.com/keys/0a1b"}`,
+			},
+		},
+		{
 			typeName: "google_compute_router_nat",
 			path:     "projects/p/regions/us-east1/routers/edge/out",
 			states: []string{
