@@ -94,7 +94,10 @@ func spellingsOf(node *yaml.Node) []string {
 
 // startOf turns the parser's column, which counts characters, into bytes.
 func (y yamlFile) startOf(node *yaml.Node) hcl.Pos {
-	offset := y.lineStarts[min(node.Line, len(y.lineStarts))-1]
+	offset := len(y.text) // the parser adds a last line break, after which an empty value may stand
+	if node.Line <= len(y.lineStarts) {
+		offset = y.lineStarts[node.Line-1]
+	}
 	for range node.Column - 1 {
 		_, size := utf8.DecodeRune(y.text[offset:])
 		offset += size
