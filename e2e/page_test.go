@@ -137,6 +137,26 @@ func TestThePageSaysWhatIsNewAndWhose(t *testing.T) {
 	b.want(textOf(".resource .name"), "[module.shop.google_storage_bucket.photos]")
 }
 
+func TestThePageSetsApartWhatIsAcceptedOrInTheCode(t *testing.T) {
+	w := newRepository(t)
+	const missingTopic = `module.shop.google_pubsub_topic.this["legacy-events"]`
+	w.driftscan(2, "fix", "--all", "--adopt", "--write")
+	for _, finding := range w.report(2, "--all", "--config=.").Get("resources").Items() {
+		if finding.Get("address").Text() == missingTopic {
+			key := finding.Get("key").Text()
+			w.driftscan(0, "accept", key, "--for=1w", "--reason=it comes back", "--all", "--config=.")
+		}
+	}
+	w.driftscan(2, "report", "--all", "--config=.", "--output=html=report.html")
+	b := w.openPage()
+	b.want(textOf("#verdict"), "(2 failing the run); 3 in sync. Accepted: 1.")
+	b.want(headings, "Risky (2),Settled (2),Accepted (1).")
+	b.want(textOf(".resource summary .mark"), "[kept by the code]")
+	b.want(textOf(".resource summary .mark"), "[adopted by the code]")
+	b.want(textOf(".resource li"), ": it comes back]")
+	b.screenshot("settled", "light")
+}
+
 func TestThePageKeepsItsViewInTheAddress(t *testing.T) {
 	b := theMorningAfter(t)
 	b.choose("stack", "shop:prod")
