@@ -65,7 +65,7 @@ outputs:
     description: With a history, the number of findings that have gone since the last scan
     value: ${{ steps.scan.outputs.resolved }}
   reports:
-    description: Folder with report.json, report.md, report.sarif, report.html and slack.json
+    description: Folder with report.json, report.md, report.sarif, report.html and slack.json. Empty if the run wrote no report
     value: ${{ steps.scan.outputs.reports }}
 
 runs:

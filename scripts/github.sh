@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Calls GitHub's REST API, for comment.sh and issue.sh. They define api_failed STATUS CAUSE, which must exit.
+# Calls the runner's GITHUB_API_URL, so Enterprise Server works too. comment.sh and issue.sh define
+# api_failed STATUS CAUSE, which must exit.
 
 api_root=${GITHUB_API_URL%/}
 scratch=$(mktemp -d "$RUNNER_TEMP/driftscan-api.XXXXXX")

@@ -1,8 +1,14 @@
 // Command assettable makes the table that ties Cloud Asset Inventory's types to the provider's.
 //
-//	go run ./tools/assettable PROVIDER_SOURCE NAME_FORMATS > internal/types/assettypes/table.tsv
+//	go run ./tools/assettable PROVIDER_SOURCE NAME_FORMATS > table.tsv && mv table.tsv internal/types/assettypes/
 //
-// docs/discover.md says where the two come from.
+// PROVIDER_SOURCE is a checkout of hashicorp/terraform-provider-google, last at v7.45.0. The tool reads its
+// *_meta.yaml files, and the import ids in its manual. NAME_FORMATS has Google's documented names, one
+// {"resourceType", "nameFormats"} to a line, as GoogleCloudPlatform/k8s-config-connector keeps them in
+// docs/ai/metadata.
+//
+// decisions.txt says which asset types are parts, contents or settings. Any other that the provider knows becomes a
+// resource, so read the table's diff. `make e2e` has the provider take each row's import id.
 package main
 
 import (

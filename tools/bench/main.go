@@ -1,7 +1,8 @@
 //go:build linux
 
 // Command bench measures driftscan beside real Terraform, against the local stand-in: `make bench`.
-// Run it from the project's root on a quiet machine.
+// Run it from the project's root on a quiet machine. With -discover, -fix, -stacks or -plugin, it prints only
+// those rows.
 package main
 
 import (
