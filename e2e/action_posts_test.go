@@ -5,7 +5,6 @@ package e2e
 import (
 	"fmt"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -95,7 +94,6 @@ func TestTheActionEditsOnlyItsOwnPosts(t *testing.T) {
 func TestEachScanHasAPostOfItsOwn(t *testing.T) {
 	j := newJob(t)
 	j.cloud.Update(slowGallery(5))
-	check(os.Mkdir(j.path("eu"), 0o750))
 	j.write("eu/a state.tfstate", readFile(savedState))
 	for i, scan := range []struct{ input, job, matrix, title string }{
 		{"key=", "drift", "null", "drift"},

@@ -13,23 +13,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"driftscan/internal/base/value"
-	"driftscan/internal/testing/fakegcp"
-	"driftscan/internal/testing/toolchain"
 	"driftscan/internal/types/schema"
 )
-
-func program(spec, name string) string {
-	return filepath.Join(must(toolchain.Install(spec)), "bin", name)
-}
-
-func slowGallery(seconds int64) func(*fakegcp.Cloud) {
-	return func(c *fakegcp.Cloud) { c.Set("backendServices/gallery", "timeoutSec", value.NewInt(seconds)) }
-}
-
-func unreachable(region string) func(*fakegcp.Cloud) {
-	return func(c *fakegcp.Cloud) { c.Unreachable = region }
-}
 
 func TestTheActionsScan(t *testing.T) {
 	j := newJob(t)
@@ -123,14 +108,10 @@ func TestTheActionBuildsOnceThoughDriftFailsIt(t *testing.T) {
 
 func TestTheCacheKeyFollowsTheSourceAndTheRunner(t *testing.T) {
 	w := newWorld(t, everydayCloud)
-	write := func(name, content string) {
-		check(os.MkdirAll(filepath.Dir(w.path(name)), 0o750))
-		w.write(name, content)
-	}
 	sources := []string{"action.yml", "go.mod", "go.sum", "cmd/main.go", "internal/a page.css"}
 	for _, name := range sources {
-		write("one/"+name, name)
-		write("two/"+name, name)
+		w.write("one/"+name, name)
+		w.write("two/"+name, name)
 	}
 	w.env = append(w.env, "GITHUB_OUTPUT="+w.path("output"), "RUNNER_TEMP=temp", "RUNNER_OS=Linux", "RUNNER_ARCH=X64")
 	seen := map[string]bool{}
@@ -147,11 +128,11 @@ func TestTheCacheKeyFollowsTheSourceAndTheRunner(t *testing.T) {
 	expect(true, "the start", "GITHUB_ACTION_PATH=one")
 	expect(false, "a move", "GITHUB_ACTION_PATH=two")
 	for _, name := range []string{"README.md", "cmd/main_test.go", "internal/testdata/a.json"} {
-		write("two/"+name, "edited")
+		w.write("two/"+name, "edited")
 		expect(false, name)
 	}
 	for _, name := range sources {
-		write("two/"+name, "edited")
+		w.write("two/"+name, "edited")
 		expect(true, name)
 	}
 	expect(true, "another system", "RUNNER_OS=macOS")
@@ -167,8 +148,7 @@ func TestTheActionAndItsWorkflowsPassActionlint(t *testing.T) {
 		".github/workflows/keep.yml":    "../examples/keep-drift.yml",
 		".github/workflows/nightly.yml": "../examples/nightly.yml",
 	} {
-		check(os.MkdirAll(filepath.Dir(w.path(to)), 0o750))
-		w.write(to, string(must(os.ReadFile(from))))
+		w.write(to, readFile(from))
 	}
 	shellcheck := program("shellcheck=0.11.0", "shellcheck")
 	lint := []string{"-shellcheck=" + shellcheck}
@@ -191,7 +171,7 @@ func TestTheOtherRecipesAreYAML(t *testing.T) {
 
 func TestTheIAMExampleValidates(t *testing.T) {
 	w := newWorld(t, everydayCloud)
-	w.write("main.tf", string(must(os.ReadFile("../examples/iam/main.tf"))))
+	w.write("main.tf", readFile("../examples/iam/main.tf"))
 	terraform := w.terraform("terraform", schema.Releases[0])
 	terraform("init")
 	terraform("fmt", "-check")

@@ -71,13 +71,11 @@ func TestDiscoveredResourcesAreAdopted(t *testing.T) {
 	imports := 0
 	plan := value.MustParse(string(terraform("show", "-json", "plan")))
 	for _, planned := range plan.Get("resource_changes").Items() {
-		before := planned.At("change.before").Without("labels", "terraform_labels")
-		after := planned.At("change.after").Without("labels", "terraform_labels")
 		isMember := strings.HasSuffix(planned.Get("type").Text(), "_iam_member")
-		if planned.At("change.importing").IsSet() && value.Equal(before, after) {
+		if isPlainImport(planned) {
 			imports++
 		} else if !isMember {
-			t.Errorf("%s plans %s\n%s\n%s", planned.Get("address"), planned.At("change.actions"), before, after)
+			t.Errorf("%s plans %s", planned.Get("address"), planned.Get("change"))
 		}
 	}
 	settled := w.report(0, append(flags, "--fail-on=diverged")...).Get("resources").

@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -19,13 +18,9 @@ import (
 	"sync"
 	"testing"
 
-	"driftscan/internal/base/value"
-	"driftscan/internal/testing/fakegcp"
 	"driftscan/internal/testing/toolchain"
 	"driftscan/internal/types/schema"
 )
-
-const savedState = "../testdata/states/provider-7.json"
 
 // pushState has real Terraform write the saved state to a backend, in the workspace if one is named.
 func (w *world) pushState(backend, workspace string) {
@@ -40,7 +35,7 @@ func (w *world) pushState(backend, workspace string) {
 
 // wantLockNoted changes the cloud, and expects the finding to name the lock's holder.
 func (w *world) wantLockNoted(flags ...string) {
-	w.cloud.Update(func(c *fakegcp.Cloud) { c.Set("backendServices/gallery", "timeoutSec", value.NewInt(46)) })
+	w.cloud.Update(slowGallery(46))
 	w.eventually("the lock is noted", func() bool {
 		out := w.driftscan(2, append([]string{"report"}, flags...)...)
 		return strings.Contains(out, "its state is locked by ") && strings.Contains(out, " since 20")
@@ -182,7 +177,7 @@ func TestAzureBlob(t *testing.T) {
 	blob := endpoint + "/states/web/prod.tfstateenv:blue?" + token
 	record := base64.StdEncoding.EncodeToString([]byte(`{"Who": "ci@runner", "Created": "2030-01-02T03:04:05Z"}`))
 	w.put(endpoint+"/states?restype=container&"+token, "", nil)
-	w.put(blob, string(must(os.ReadFile(savedState))),
+	w.put(blob, readFile(savedState),
 		map[string]string{"X-Ms-Blob-Type": "BlockBlob", "X-Ms-Meta-Terraformlockid": record})
 	connection := "AZURE_STORAGE_CONNECTION_STRING=AccountName=account;BlobEndpoint=" + endpoint + ";"
 	for _, credential := range []string{"SharedAccessSignature=" + token, "AccountKey=" + encodedKey} {

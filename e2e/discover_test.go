@@ -55,6 +55,13 @@ func (w *world) serveOtherAPIs(gone string) {
 	}
 }
 
+// isPlainImport reports whether a plan imports a resource, and changes nothing but who owns its labels.
+func isPlainImport(planned value.Value) bool {
+	before := planned.At("change.before").Without("labels", "terraform_labels")
+	after := planned.At("change.after").Without("labels", "terraform_labels")
+	return planned.At("change.importing").IsSet() && value.Equal(before, after)
+}
+
 func TestDiscoveredResourcesOfManyTypesPlanClean(t *testing.T) {
 	w := newWorld(t, otherTypesCloud)
 	w.serveOtherAPIs("/queues/gone")
@@ -96,10 +103,8 @@ func TestDiscoveredResourcesOfManyTypesPlanClean(t *testing.T) {
 	plan := value.MustParse(string(terraform("show", "-json", "plan")))
 	for _, planned := range plan.Get("resource_changes").Items() {
 		types[planned.Get("type").Text()] = true
-		before := planned.At("change.before").Without("labels", "terraform_labels")
-		after := planned.At("change.after").Without("labels", "terraform_labels")
-		if !planned.At("change.importing").IsSet() || !value.Equal(before, after) {
-			t.Errorf("%s plans %s\n%s\n%s", planned.Get("address"), planned.At("change.actions"), before, after)
+		if !isPlainImport(planned) {
+			t.Errorf("%s plans %s", planned.Get("address"), planned.Get("change"))
 		}
 	}
 	if len(types) < 30 {

@@ -16,14 +16,6 @@ import (
 	"driftscan/internal/types/schema"
 )
 
-func (w *world) edit(name, old, replacement string) {
-	w.Helper()
-	if !strings.Contains(w.read(name), old) {
-		w.Fatalf("%s has no %q", name, old)
-	}
-	w.write(name, strings.Replace(w.read(name), old, replacement, 1))
-}
-
 func TestARealPlanResolvesOnlyWhatItMends(t *testing.T) {
 	w := newWorld(t, everydayCloud)
 	terraform := w.terraform("terraform", schema.Releases[0])

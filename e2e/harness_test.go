@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"driftscan/internal/base/value"
@@ -69,6 +70,7 @@ func readFile(path string) string { return string(must(os.ReadFile(path))) }
 func (w *world) read(name string) string { return readFile(w.path(name)) }
 
 func (w *world) write(name, content string) {
+	check(os.MkdirAll(filepath.Dir(w.path(name)), 0o750))
 	check(os.WriteFile(w.path(name), []byte(content), 0o600))
 }
 
@@ -108,5 +110,63 @@ func (w *world) terraform(core, provider string) func(args ...string) []byte {
 			w.Fatal(err)
 		}
 		return out
+	}
+}
+
+func (w *world) edit(name, old, replacement string) {
+	w.Helper()
+	if !strings.Contains(w.read(name), old) {
+		w.Fatalf("%s has no %q", name, old)
+	}
+	w.write(name, strings.Replace(w.read(name), old, replacement, 1))
+}
+
+// program installs a conda-forge package, and returns the path of one of its programs.
+func program(spec, name string) string {
+	return filepath.Join(must(toolchain.Install(spec)), "bin", name)
+}
+
+func slowGallery(seconds int64) func(*fakegcp.Cloud) {
+	return func(c *fakegcp.Cloud) { c.Set("backendServices/gallery", "timeoutSec", value.NewInt(seconds)) }
+}
+
+func unreachable(region string) func(*fakegcp.Cloud) {
+	return func(c *fakegcp.Cloud) { c.Unreachable = region }
+}
+
+// newRepository has the demo's repository as its folder, and serves the resources of its snapshot live.
+func newRepository(t *testing.T) *world {
+	w := newWorld(t, everydayCloud)
+	w.driftscan(0, "demo", "--out=example")
+	w.folder = w.path("example/repository")
+	var assets []string
+	for line := range strings.Lines(w.read("live.jsonl")) {
+		if value.MustParse(line).Get("asset_type").Exists() {
+			assets = append(assets, line)
+		}
+	}
+	w.cloud.Update(func(c *fakegcp.Cloud) {
+		c.Assets = must(fakegcp.ParseAssets([]byte("[" + strings.Join(assets, ",") + "]")))
+	})
+	w.run(0, "git", "init", "-q")
+	return w
+}
+
+const savedState = "../testdata/states/provider-7.json"
+
+const (
+	everydayCloud = "../testdata/cloud.json"
+	awkwardCloud  = "../testdata/awkward.json"
+	wiredCloud    = "../testdata/wired.json"
+	everydayCount = 10
+	wiredCount    = 21
+)
+
+func (w *world) wantInSync(flags ...string) {
+	w.Helper()
+	report := w.report(0, flags...)
+	got := report.At("summary.in_sync").Float()
+	if int(got) != everydayCount {
+		w.Errorf("%v: %v in sync, want %d", flags, got, everydayCount)
 	}
 }

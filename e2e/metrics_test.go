@@ -14,8 +14,6 @@ import (
 	"testing"
 
 	"driftscan/internal/base/value"
-	"driftscan/internal/testing/fakegcp"
-	"driftscan/internal/testing/toolchain"
 )
 
 // Prometheus itself reads the metrics, with its strict OpenMetrics parser, and evaluates the example's rule.
@@ -33,7 +31,7 @@ func TestTheAlertFiresOnDriftAndOnAFailedScan(t *testing.T) {
 	scan(0, "--fail-on=none")
 	p.wantAlerts()
 
-	w.cloud.Update(func(c *fakegcp.Cloud) { c.Unreachable = "europe-west1" })
+	w.cloud.Update(unreachable("europe-west1"))
 	scan(1, "--fail-on=none")
 	p.wantAlerts("")
 }
@@ -56,9 +54,9 @@ rule_files: [%q]
 scrape_configs: [{job_name: driftscan, static_configs: [{targets: [%q]}]}]`
 	rules := must(filepath.Abs("../examples/alert.yml"))
 	w.write("prometheus.yml", fmt.Sprintf(config, rules, exporter.Listener.Addr()))
-	program := filepath.Join(must(toolchain.Install("prometheus=2.34.0")), "bin", "prometheus")
 	host := fmt.Sprintf("127.0.0.1:%d", freePort())
-	w.startServer("http://"+host, program, "--config.file="+w.path("prometheus.yml"), "--web.listen-address="+host)
+	w.startServer("http://"+host, program("prometheus=2.34.0", "prometheus"),
+		"--config.file="+w.path("prometheus.yml"), "--web.listen-address="+host)
 	return prometheus{w, "http://" + host}
 }
 

@@ -38,32 +38,6 @@ func TestThePageInLightAndDark(t *testing.T) {
 	}
 }
 
-// newRepository has the demo's repository as its folder, and serves the resources of its snapshot live.
-func newRepository(t *testing.T) *world {
-	w := newWorld(t, everydayCloud)
-	w.driftscan(0, "demo", "--out=example")
-	w.folder = w.path("example/repository")
-	var assets []string
-	for line := range strings.Lines(w.read("live.jsonl")) {
-		if value.MustParse(line).Get("asset_type").Exists() {
-			assets = append(assets, line)
-		}
-	}
-	w.cloud.Update(func(c *fakegcp.Cloud) {
-		c.Assets = must(fakegcp.ParseAssets([]byte("[" + strings.Join(assets, ",") + "]")))
-	})
-	w.run(0, "git", "init", "-q")
-	return w
-}
-
-func (w *world) replace(name, old, with string) {
-	w.Helper()
-	if !strings.Contains(w.read(name), old) {
-		w.Fatalf("%s lacks %q", name, old)
-	}
-	w.write(name, strings.Replace(w.read(name), old, with, 1))
-}
-
 // theMorningAfter opens the page of a live scan. Its baseline has the demo's drift. Since then, two resources of
 // prod have changed, the code of one of them too, and the code has gained a topic.
 func theMorningAfter(t *testing.T) browser {
@@ -74,8 +48,8 @@ func theMorningAfter(t *testing.T) browser {
 		c.Set("lantern-prod-photos", "storageClass", value.NewString("NEARLINE"))
 	})
 	w.write("shop/env/dev.tfvars", "\tretention_days = 1\r\n\ttopics = [\"orders\"]\r\n")
-	w.replace("shop/env/prod.tfvars", `"orders",`, `"orders", "returns",`)
-	w.replace("modules/shop/main.tf", "uniform_bucket_level_access = true", "uniform_bucket_level_access = false")
+	w.edit("shop/env/prod.tfvars", `"orders",`, `"orders", "returns",`)
+	w.edit("modules/shop/main.tf", "uniform_bucket_level_access = true", "uniform_bucket_level_access = false")
 	w.driftscan(2, "report", "--all", "--config=.", "--baseline=known.json", "--output=html=report.html")
 	return w.openPage()
 }

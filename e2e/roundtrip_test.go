@@ -11,16 +11,7 @@ import (
 	"testing"
 
 	"driftscan/internal/base/value"
-	"driftscan/internal/testing/fakegcp"
 	"driftscan/internal/types/schema"
-)
-
-const (
-	everydayCloud = "../testdata/cloud.json"
-	awkwardCloud  = "../testdata/awkward.json"
-	wiredCloud    = "../testdata/wired.json"
-	everydayCount = 10
-	wiredCount    = 21
 )
 
 func TestGeneratedCodePlansCleanAndItsStateShowsNoDrift(t *testing.T) {
@@ -46,7 +37,7 @@ func TestGeneratedCodePlansCleanAndItsStateShowsNoDrift(t *testing.T) {
 				check(os.WriteFile(fixture, []byte(w.read("terraform.tfstate")), 0o600))
 			}
 
-			w.cloud.Update(func(c *fakegcp.Cloud) { c.Set("backendServices/gallery", "timeoutSec", value.NewInt(46)) })
+			w.cloud.Update(slowGallery(46))
 			out := w.driftscan(2, "report", "--state=terraform.tfstate")
 			if !strings.Contains(out, "timeout_sec") {
 				t.Errorf("the change is not reported:\n%s", out)
@@ -85,15 +76,6 @@ func TestAdoptingIntoAnExistingModule(t *testing.T) {
 	terraform("apply", "-auto-approve")
 	w.driftscan(0, "generate", "--state=terraform.tfstate", "--out=.")
 	w.wantImportsOnly(terraform, everydayCount-2)
-}
-
-func (w *world) wantInSync(flags ...string) {
-	w.Helper()
-	report := w.report(0, flags...)
-	got := report.At("summary.in_sync").Float()
-	if int(got) != everydayCount {
-		w.Errorf("%v: %v in sync, want %d", flags, got, everydayCount)
-	}
 }
 
 // adopted are what an import leaves empty, so that writing them plans an update that changes nothing live.

@@ -4,35 +4,26 @@ package e2e
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 
 	"driftscan/internal/base/value"
 	"driftscan/internal/code/eval"
 	"driftscan/internal/code/tfconfig"
-	"driftscan/internal/testing/toolchain"
 )
 
 func noVariables(string) string { return "" }
 
 // inRepository runs a program in a folder, and returns what it printed.
-func inRepository(t *testing.T, folder, program string, args ...string) []byte {
+func inRepository(t *testing.T, folder, command string, args ...string) string {
 	t.Helper()
-	command := exec.Command(program, args...)
-	command.Dir, command.Stderr = folder, t.Output()
-	terraform := filepath.Join(must(toolchain.Install("terraform=1.15.5")), "bin", "terraform")
-	command.Env = append(os.Environ(), "TG_TF_PATH="+terraform, "TG_NON_INTERACTIVE=true", "CHECKPOINT_DISABLE=1")
-	out, err := command.Output()
-	if err != nil {
-		t.Fatalf("%s %v in %s: %v", program, args, folder, err)
-	}
-	return out
+	w := newWorld(t, everydayCloud)
+	w.folder = folder
+	w.env = append(w.env, "TG_TF_PATH="+program("terraform=1.15.5", "terraform"), "TG_NON_INTERACTIVE=true")
+	return w.run(0, command, args...)
 }
 
-func terragrunt() string {
-	return filepath.Join(must(toolchain.Install("terragrunt=1.0.6")), "bin", "terragrunt")
-}
+func terragrunt() string { return program("terragrunt=1.0.6", "terragrunt") }
 
 func TestInputsAreTerragrunts(t *testing.T) {
 	root := tfconfig.Resolved(t.TempDir())
@@ -45,7 +36,7 @@ func TestInputsAreTerragrunts(t *testing.T) {
 		t.Fatalf("found %d units, and could not read %v", len(units), unreadable)
 	}
 	for _, unit := range units {
-		rendered := value.MustParse(string(inRepository(t, unit.Folder, terragrunt(), "render", "--json")))
+		rendered := value.MustParse(inRepository(t, unit.Folder, terragrunt(), "render", "--json"))
 		code := must(eval.Evaluate(eval.Inputs{Config: unit, Getenv: noVariables}))
 		got, want := code.UnitInputs(), rendered.Get("inputs")
 		for _, name := range value.Names(got, want) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"driftscan/internal/base/value"
@@ -40,5 +41,26 @@ func sameReport(ts *testscript.TestScript, _ bool, args []string) {
 	timeless := func(file string) string { return value.MustParse(ts.ReadFile(file)).Without("scanned_at").String() }
 	if timeless(args[0]) != timeless(args[1]) {
 		ts.Fatalf("%s and %s differ", args[0], args[1])
+	}
+}
+
+// pick FILE [ID] PATH JSON checks a value of a JSON report, or of its resource whose id ends in ID.
+func pick(ts *testscript.TestScript, _ bool, args []string) {
+	found, path, want := value.MustParse(ts.ReadFile(args[0])), args[len(args)-2], jsonArgument(args[len(args)-1])
+	if len(args) == 4 {
+		hasID := func(r value.Value) bool { return strings.HasSuffix(r.Get("id").Text(), args[1]) }
+		found = found.Get("resources").Filter(hasID).First()
+	}
+	for step := range strings.SplitSeq(path, ".") {
+		if i, err := strconv.Atoi(step); err == nil && i < len(found.Items()) {
+			found = found.Items()[i]
+		} else if step == "count" {
+			found = value.NewInt(int64(len(found.Items())))
+		} else {
+			found = found.Get(step)
+		}
+	}
+	if found.Exists() != want.Exists() || found.String() != want.String() {
+		ts.Fatalf("%s is %s, want %s", path, found, want)
 	}
 }
