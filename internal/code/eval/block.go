@@ -5,7 +5,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"driftscan/internal/base/value"
-	"driftscan/internal/code/tfconfig"
 )
 
 // Block is the body of an instance, or of one of its nested blocks.
@@ -71,19 +70,19 @@ func (b *Block) OriginsOfRemoval() []Origin {
 // OriginsOfAddition returns where to make a dynamic block inside this one yield one more item.
 // key names the item, if the block goes through a map and takes no argument from the key.
 func (b *Block) OriginsOfAddition(dynamic *hclsyntax.Block, key string, item value.Value) []Origin {
-	forEach, content := dynamic.Body.Attributes["for_each"], tfconfig.BlocksNamed(dynamic.Body, "content")
-	if forEach == nil || len(content) == 0 {
+	forEach, content, isValid := partsOfDynamic(dynamic)
+	if !isValid {
 		return nil
 	}
 	return b.scope.trace(func(t *tracer) {
 		added := &newElement{key: key}
 		inside := b.scope.bind(iteratorOf(dynamic), cty.DynamicVal, boundElement{newElement: added, isPair: true})
-		added.fill(inside, content[0].Body, item)
-		current, _ := b.scope.attempt(forEach.Expr)
+		added.fill(inside, content, item)
+		current, _ := b.scope.attempt(forEach)
 		if isSet(current) && !isMapping(current) && added.element.Exists() { // what is made from nothing is a list too
-			t.followNew(forEach.Expr, b.scope, &newElement{element: added.element})
+			t.followNew(forEach, b.scope, &newElement{element: added.element})
 		}
-		t.followNew(forEach.Expr, b.scope, added)
+		t.followNew(forEach, b.scope, added)
 		if lengthOf(current) == 0 { // a null may be what turns it off
 			t.origins = append(t.origins, added.beside...)
 		}

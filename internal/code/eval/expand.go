@@ -151,21 +151,29 @@ func (s *scope) items(body *hclsyntax.Body, name string) (items []item, isKnown 
 			items = append(items, item{block, block.Body, s})
 			continue
 		}
-		forEach, content := block.Body.Attributes["for_each"], tfconfig.BlocksNamed(block.Body, "content")
-		if forEach == nil || len(content) == 0 {
+		forEach, content, isValid := partsOfDynamic(block)
+		if !isValid {
 			return nil, false
 		}
-		collection, marks := s.evaluate(forEach.Expr).Unmark()
+		collection, marks := s.evaluate(forEach).Unmark()
 		elements, isKnown := elementsOf(collection)
-		if !isKnown || !s.module.admits(len(elements), forEach.Expr.Range()) {
+		if !isKnown || !s.module.admits(len(elements), forEach.Range()) {
 			return nil, false
 		}
 		for _, element := range elements {
-			withIterator := s.bindPair(iteratorOf(block), forEach.Expr, element, marks)
-			items = append(items, item{block, content[0].Body, withIterator})
+			withIterator := s.bindPair(iteratorOf(block), forEach, element, marks)
+			items = append(items, item{block, content, withIterator})
 		}
 	}
 	return items, true
+}
+
+func partsOfDynamic(block *hclsyntax.Block) (forEach hclsyntax.Expression, content *hclsyntax.Body, isValid bool) {
+	written, contents := block.Body.Attributes["for_each"], tfconfig.BlocksNamed(block.Body, "content")
+	if len(block.Labels) != 1 || written == nil || len(contents) == 0 {
+		return nil, nil, false
+	}
+	return written.Expr, contents[0].Body, true
 }
 
 func iteratorOf(dynamic *hclsyntax.Block) string {

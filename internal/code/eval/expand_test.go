@@ -143,3 +143,10 @@ func TestOnlyWhatGoesIntoAnUnknownValueChangesItsDigest(t *testing.T) {
 		}
 	}
 }
+
+func TestADynamicBlockWithNoLabelIsUnknown(t *testing.T) {
+	const code = "resource \"probe\" \"it\" {\n  dynamic {\n    for_each = [1]\n    content {}\n  }\n}\n"
+	if got := evaluate(t, files{"main.tf": code}, eval.Inputs{}).At("probe.it").Arguments; got.IsWhollyKnown() {
+		t.Error(got)
+	}
+}

@@ -59,14 +59,15 @@ func (n *newElement) fill(in *scope, content *hclsyntax.Body, item value.Value) 
 
 // supposeItem lets the new element that a dynamic block goes through take note of one more item.
 func (s *scope) supposeItem(dynamic *hclsyntax.Block, item value.Value) {
-	forEach, content := dynamic.Body.Attributes["for_each"], tfconfig.BlocksNamed(dynamic.Body, "content")
-	if forEach == nil || len(content) == 0 {
+	forEach, content, isValid := partsOfDynamic(dynamic)
+	if !isValid {
 		return
 	}
 	added, aside := new(newElement), tracer{Evaluation: s.module.Evaluation}
 	inside := s.bind(iteratorOf(dynamic), cty.DynamicVal, boundElement{newElement: added, isPair: true})
-	if added.fill(inside, content[0].Body, item); added.key != "" || added.element.Exists() {
-		aside.followNew(forEach.Expr, s, added)
+	added.fill(inside, content, item)
+	if added.key != "" || added.element.Exists() {
+		aside.followNew(forEach, s, added)
 	}
 }
 

@@ -14,13 +14,6 @@ import (
 
 // JSON is brought into the form of the native syntax, with its own ranges, so that one evaluator serves both.
 
-var declared = &hcl.BodySchema{Blocks: slices.Concat(topLevel.Blocks, []hcl.BlockHeaderSchema{
-	{Type: "moved"}, {Type: "removed"},
-	{Type: "data", LabelNames: []string{"type", "name"}},
-	{Type: "ephemeral", LabelNames: []string{"type", "name"}},
-	{Type: "output", LabelNames: []string{"name"}},
-})}
-
 // metaBlocks are the nested blocks that Terraform itself defines.
 var metaBlocks = []string{"lifecycle", "timeouts", "validation", "content", "cloud", "workspaces"}
 
@@ -28,7 +21,7 @@ func nativeBlocks(body hcl.Body) []*hclsyntax.Block {
 	if native, ok := body.(*hclsyntax.Body); ok {
 		return native.Blocks
 	}
-	content, _, _ := body.PartialContent(declared) // loading the module reported the faults
+	content, _, _ := body.PartialContent(topLevel) // loading the module reported the faults
 	var blocks []*hclsyntax.Block
 	for _, block := range content.Blocks {
 		object := &hclsyntax.ObjectConsExpr{SrcRange: hcl.RangeBetween(block.DefRange, block.Body.MissingItemRange())}

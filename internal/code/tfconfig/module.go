@@ -37,10 +37,13 @@ type Module struct {
 }
 
 var topLevel = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-	{Type: "terraform"}, {Type: "import"}, {Type: "locals"},
+	{Type: "terraform"}, {Type: "import"}, {Type: "locals"}, {Type: "moved"}, {Type: "removed"},
 	{Type: "provider", LabelNames: []string{"name"}},
 	{Type: "resource", LabelNames: []string{"type", "name"}},
+	{Type: "data", LabelNames: []string{"type", "name"}},
+	{Type: "ephemeral", LabelNames: []string{"type", "name"}},
 	{Type: "variable", LabelNames: []string{"name"}},
+	{Type: "output", LabelNames: []string{"name"}},
 	{Type: "module", LabelNames: []string{"name"}},
 }}
 
@@ -125,7 +128,7 @@ func (m *Module) addFile(files *Files, path string) error {
 			m.Blocks[address] = append(m.Blocks[address], block)
 		case "variable":
 			m.Blocks["var."+address] = append(m.Blocks["var."+address], block)
-		default:
+		case "module":
 			m.Blocks["module."+address] = append(m.Blocks["module."+address], block)
 		}
 	}

@@ -149,6 +149,15 @@ func TestMatch(t *testing.T) {
 	}
 }
 
+func TestABlockThatLacksItsLabelsIsRefused(t *testing.T) {
+	for _, block := range []string{"data {}", `data "a" {}`, "output {}"} {
+		_, err := load(t, map[string]string{"main.tf": router("a", "") + block})
+		if !strings.Contains(fmt.Sprint(err), "main.tf:4") {
+			t.Errorf("%s: %v", block, err)
+		}
+	}
+}
+
 func BenchmarkMatch(b *testing.B) {
 	for _, count := range []int{200, 2000} {
 		var configs []*Config
