@@ -14,7 +14,7 @@ import (
 
 // Module is the code in one folder.
 type Module struct {
-	// Files has the names of all that is in the folder.
+	// Files has the names of all that is in the folder, in order.
 	Files             []string
 	HasTerraformBlock bool
 	// Blocks has resources, variables ("var.NAME") and module calls ("module.NAME") by address.

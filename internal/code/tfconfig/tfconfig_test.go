@@ -158,6 +158,27 @@ func TestABlockThatLacksItsLabelsIsRefused(t *testing.T) {
 	}
 }
 
+func TestATestFolderIsARootModuleOnlyWithAStateOfItsOwn(t *testing.T) {
+	const backend = "terraform {\n  backend \"gcs\" {}\n}\n"
+	code := router("a", "")
+	repository := mustLoad(t, map[string]string{
+		"main.tf":                    code,
+		"envs/test/main.tf":          code + backend,
+		"envs/test/db/main.tf":       code + backend,
+		"tests/setup/main.tf":        code,
+		"tests/broken/main.tf":       "resource {{",
+		"tests/fixtures/one/main.tf": code + backend,
+	}).Folder
+	roots, unreadable := NewFiles().RootModules(repository)
+	var got []string
+	for _, root := range roots {
+		got = append(got, filepath.ToSlash(strings.TrimPrefix(root.Folder, repository)))
+	}
+	if strings.Join(got, " ") != " /envs/test /envs/test/db" || len(unreadable) > 0 {
+		t.Errorf("got %q, and could not read %q", got, unreadable)
+	}
+}
+
 func BenchmarkMatch(b *testing.B) {
 	for _, count := range []int{200, 2000} {
 		var configs []*Config

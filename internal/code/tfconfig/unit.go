@@ -112,23 +112,6 @@ func (f *Files) unitIn(folder string) (*Unit, error) {
 	}
 }
 
-// Absolute returns a path as Terragrunt's functions give it.
-func Absolute(path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(Resolved("."), path)
-}
-
-// Near spells a path as the configuration's folder is: from the working folder, unless that one is absolute.
-func (c *Config) Near(path string) string {
-	relative, err := filepath.Rel(Resolved("."), Absolute(path))
-	if err != nil || filepath.IsAbs(c.Folder) {
-		return Absolute(path)
-	}
-	return relative
-}
-
 // LacksCode reports whether the root module may have more than was read, as when a unit's source is not downloaded.
 func (c *Config) LacksCode() bool { return c.LacksSource || c.Unit != nil && c.Unit.HidesCode }
 
