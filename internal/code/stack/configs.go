@@ -50,7 +50,7 @@ type RootModules struct {
 	homes map[string][]backend.Home
 	// broken has the folders that a search found, and whose code cannot be read.
 	broken []string
-	// ofBrokenFiles stand for the backend files that cannot be read.
+	// ofBrokenFiles stand for the backend files that lead to no state.
 	ofBrokenFiles []*Stack
 }
 
@@ -122,16 +122,11 @@ func (m *RootModules) add(config *tfconfig.Config) error {
 
 // noteBrokenFiles keeps an environment from going unseen because of a slip in its backend file.
 func (m *RootModules) noteBrokenFiles(config *tfconfig.Config, homes []backend.Home) {
-	kind, _ := config.Backend()
 	isOnlyCurrent := !config.IsFound && len(m.Chosen) == 0 && tfconfig.IsInitialized(config.Folder, m.Getenv)
-	if kind == "" || m.NamesStates || isOnlyCurrent {
+	if m.NamesStates || isOnlyCurrent {
 		return
 	}
-	needsNoFile := slices.ContainsFunc(homes, func(home backend.Home) bool { return home.File == "" })
-	for _, file := range config.BrokenBackendFiles() {
-		if needsNoFile && errors.Is(file.Err, tfconfig.ErrNoArguments) {
-			continue
-		}
+	for _, file := range backend.UnusableFiles(config, homes) {
 		gap := fmt.Sprintf("the backend file %s is left out: %v", filepath.ToSlash(file.Path), file.Err)
 		m.Warn(gap)
 		cli := tfconfig.CLI{Folder: config.Folder, BackendFile: file.Path}

@@ -1,7 +1,6 @@
 package tfconfig
 
 import (
-	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -81,57 +80,37 @@ func literal(expression hclsyntax.Expression) value.Value {
 type BackendFile struct {
 	Path      string
 	Arguments value.Value
+	// Err says why it cannot be read.
+	Err error
+	// IsNamedAsOne is set if its path, from the root module's folder, has the word "backend".
+	IsNamedAsOne bool
 }
 
 var backendFileEndings = []string{".tfbackend", ".hcl", ".conf", ".config", ".cfg", ".tfconf", ".tfvars"}
 
-// BackendFiles returns the files in and below the root module's folder that hold only arguments, with one of the
-// given names among them. It passes over the folders of other code, and the files of the module's variables.
-func (c *Config) BackendFiles(names []string) []BackendFile {
+// PossibleBackendFiles returns the files in and below the root module's folder that have a backend file's ending.
+// It passes over the folders of other code, the files of the module's variables, and those with blocks of their own.
+func (c *Config) PossibleBackendFiles() []BackendFile {
+	isOtherBlock := func(block *hclsyntax.Block) bool { return block.Type != "workspaces" }
 	var files []BackendFile
 	c.walkOwn(c.Folder, func(path string) {
 		if !slices.Contains(backendFileEndings, filepath.Ext(path)) {
 			return
 		}
-		body, err := c.Files.Assignments(path)
-		if err != nil || len(body.Blocks) > 0 {
-			return
-		}
 		below, _ := filepath.Rel(c.Folder, path) // it was found there
-		setsVariables := isVarFile(path) && c.takes(path) && !strings.Contains(below, "backend")
-		isSet := func(name string) bool { return body.Attributes[name] != nil }
-		if slices.ContainsFunc(names, isSet) && !setsVariables {
-			files = append(files, BackendFile{path, literals(body)})
-		}
-	})
-	return files
-}
-
-// BrokenBackendFile is named as a backend file, but says nothing that can be read.
-type BrokenBackendFile struct {
-	Path string
-	Err  error
-}
-
-// ErrNoArguments is the fault of an empty backend file.
-var ErrNoArguments = errors.New("it sets nothing")
-
-// BrokenBackendFiles returns those in and below the root module's folder. Each may stand for an environment.
-func (c *Config) BrokenBackendFiles() []BrokenBackendFile {
-	var files []BrokenBackendFile
-	c.walkOwn(c.Folder, func(path string) {
-		below, _ := filepath.Rel(c.Folder, path) // it was found there
-		mayBeOne := slices.Contains(backendFileEndings, filepath.Ext(path)) && strings.Contains(below, "backend")
-		if !mayBeOne {
-			return
-		}
+		file := BackendFile{Path: path, IsNamedAsOne: strings.Contains(below, "backend")}
 		body, err := c.Files.Assignments(path)
-		if err == nil && len(body.Attributes)+len(body.Blocks) == 0 {
-			err = ErrNoArguments
+		switch {
+		case !file.IsNamedAsOne && isVarFile(path) && c.takes(path):
+			return
+		case err != nil:
+			file.Err = err
+		case slices.ContainsFunc(body.Blocks, isOtherBlock):
+			return
+		default:
+			file.Arguments = literals(body)
 		}
-		if err != nil {
-			files = append(files, BrokenBackendFile{path, err})
-		}
+		files = append(files, file)
 	})
 	return files
 }

@@ -1,7 +1,6 @@
 package tfconfig
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -144,13 +143,12 @@ func FuzzBackendFile(f *testing.F) {
 	f.Add("bucket = \nterraform {\n}\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		config := mustLoad(t, map[string]string{"main.tf": router("a", ""), "env/prod.tfbackend": text})
-		read, broken := config.BackendFiles([]string{"bucket", "prefix"}), config.BrokenBackendFiles()
-		if len(read)+len(broken) > 1 {
-			t.Fatalf("the file is both read and broken: %v", broken)
-		}
-		for _, file := range broken {
-			if !errors.Is(file.Err, ErrNoArguments) {
+		for _, file := range config.PossibleBackendFiles() {
+			if file.Err != nil {
 				wantNamed(t, file.Err, "prod.tfbackend")
+			}
+			if file.Arguments.Exists() == (file.Err != nil) {
+				t.Errorf("it has the arguments %s and the error %v", file.Arguments, file.Err)
 			}
 		}
 	})

@@ -48,16 +48,8 @@ func HomesOf(config *tfconfig.Config, getenv func(string) string) []Home {
 	own.arguments, own.isFromCode = value.NewObject(block.Members()...), true
 	var homes []Home
 	if own.IsDeclared {
-		for _, file := range config.BackendFiles(placingArguments[kind]) {
-			completed := own
-			completed.File = file.Path
-			for _, argument := range file.Arguments.Members() {
-				completed.arguments = completed.arguments.With(argument.Name, argument.Value)
-			}
-			homes = append(homes, completed)
-		}
+		homes = own.completedBy(config.PossibleBackendFiles())
 	}
-	homes = slices.DeleteFunc(homes, func(home Home) bool { return !home.isComplete() })
 	own.IsOptional = len(homes) > 0
 	recorded, err := readPointer(config.DataFolder)
 	if err == nil && recorded.At("backend.type").Text() == kind && config.Unit == nil { // a unit's copy may be stale
@@ -69,6 +61,22 @@ func HomesOf(config *tfconfig.Config, getenv func(string) string) []Home {
 		homes[same].arguments, homes[same].isFromCode = own.arguments, false
 	case same < 0 && own.isComplete() && !own.leavesToFiles(homes):
 		homes = append(homes, own)
+	}
+	return homes
+}
+
+// completedBy returns a home for each file that says something of the place, and leaves none of it open.
+func (h Home) completedBy(files []tfconfig.BackendFile) []Home {
+	var homes []Home
+	for _, file := range files {
+		completed := h
+		completed.File = file.Path
+		for _, argument := range file.Arguments.Members() {
+			completed.arguments = completed.arguments.With(argument.Name, argument.Value)
+		}
+		if len(placingArgumentsIn(file, h.kind)) > 0 && completed.isComplete() {
+			homes = append(homes, completed)
+		}
 	}
 	return homes
 }
@@ -95,7 +103,8 @@ func (h Home) isComplete() bool {
 		return false
 	}
 	address, err := h.in(tfconfig.DefaultWorkspace).address()
-	return err != nil || address != "" && !strings.HasPrefix(address, "tfc:///")
+	lacksAddress := address == "" || strings.HasPrefix(address, "tfc:///")
+	return err != nil || !lacksAddress // reading it gives that error
 }
 
 // IsLocal reports whether its states are files.
