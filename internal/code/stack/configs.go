@@ -168,7 +168,7 @@ func (m *RootModules) rootFolders(files *tfconfig.Files) ([]rootFolder, error) {
 		path = filepath.Clean(path)
 		if !files.IsSearch(path) {
 			if states == "" && m.coversRepository(path) {
-				below, _ := files.FoldersWithCode(path) // what cannot be searched has no stack that was asked for
+				below, _ := files.FoldersWithCode(path) // loading a folder that cannot be listed says so
 				found = append(found, below...)
 			}
 			folder := rootFolder{path: path, states: states}
@@ -187,6 +187,7 @@ func (m *RootModules) rootFolders(files *tfconfig.Files) ([]rootFolder, error) {
 		}
 		if err != nil {
 			problems = append(problems, fmt.Errorf("--config %s: %w", path, err))
+			continue
 		}
 		found = append(found, paths...)
 	}

@@ -36,6 +36,7 @@ func (f *Files) hasResources(folder string) bool {
 
 // FoldersWithCode returns the folders with code that a glob matches, or that lie below a match which has none.
 // It passes over examples, and hidden folders, where Terraform and Terragrunt keep their copies.
+// A folder that cannot be listed is an error, and is among those returned, since it may have code.
 func (f *Files) FoldersWithCode(pattern string) ([]string, error) {
 	starts := []string{pattern}
 	if _, err := os.Stat(pattern); err != nil {
@@ -50,32 +51,33 @@ func (f *Files) FoldersWithCode(pattern string) ([]string, error) {
 		})
 	}
 	var folders []string
+	var problems []error
 	for _, start := range starts {
 		if start != pattern && f.hasResources(start) {
 			folders = append(folders, start)
 			continue
 		}
-		err := filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
+		_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
 			switch {
-			case err != nil || !entry.IsDir():
-				return err
-			case path != start && (isHidden(entry.Name()) || slices.Contains(neverDeployed, entry.Name())):
+			case err != nil:
+				folders, problems = append(folders, path), append(problems, err)
+			case !entry.IsDir():
+			case path != start && holdsNoStack(entry.Name()):
 				return filepath.SkipDir
 			case mayBeRoot(path):
 				folders = append(folders, path)
 			}
 			return nil
 		})
-		if err != nil {
-			return nil, err
-		}
 	}
 	slices.Sort(folders)
-	return slices.Compact(folders), nil
+	return slices.Compact(folders), errors.Join(problems...)
 }
 
-// neverDeployed are the names of the folders that hold no stack, even if their code has a backend.
-var neverDeployed = []string{"example", "examples", "fixtures", "testdata", "node_modules"}
+// holdsNoStack is true of the folders that a search passes over, even if their code has a backend.
+func holdsNoStack(name string) bool {
+	return isHidden(name) || name == "example" || name == "testdata" || slices.Contains(notDeployed, name)
+}
 
 func isHidden(name string) bool { return name != "." && strings.HasPrefix(name, ".") }
 
