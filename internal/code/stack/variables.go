@@ -42,38 +42,44 @@ type trial struct {
 	misfits int
 }
 
-// findVariables evaluates the code with the files of variables that the stack is applied with, if it has any.
-// Where several could be those, it says so in Gap.
-func (s *Stack) findVariables(inputs eval.Inputs) (*eval.Evaluation, error) {
-	try := func(files ...string) (trial, error) {
-		given := inputs
-		given.Assignments = nil
-		for _, file := range files {
-			given.Assignments = append(given.Assignments, eval.Assignment{File: file})
-		}
-		given.Assignments = append(given.Assignments, inputs.Assignments...)
-		code, err := eval.Evaluate(given)
-		if err != nil {
-			return trial{}, err
-		}
-		return trial{files, code, s.countMisfits(code) + len(lackingValues(code)) + code.Refused}, nil
+// try evaluates the code with some files of variables, before those that the inputs have.
+func (s *Stack) try(inputs eval.Inputs, files ...string) (trial, error) {
+	var first []eval.Assignment
+	for _, file := range files {
+		first = append(first, eval.Assignment{File: file})
 	}
-	plain, err := try()
+	inputs.Assignments = append(first, inputs.Assignments...)
+	code, err := eval.Evaluate(inputs)
+	if err != nil {
+		return trial{}, err
+	}
+	return trial{files, code, s.countMisfits(code) + len(lackingValues(code)) + code.Refused}, nil
+}
+
+// findVariables evaluates the code with the files of variables that the stack is applied with, if it has any.
+// Where several could be those, or its own cannot be read, it says so in Gap.
+func (s *Stack) findVariables(inputs eval.Inputs) (*eval.Evaluation, error) {
+	plain, err := s.try(inputs)
 	if err != nil {
 		return nil, err
 	}
-	shared, candidates := s.varFiles(plain)
-	if named := s.namedAfterIt(candidates); len(named) > 0 {
-		chosen, err := try(slices.Concat(shared, named)...)
+	shared, candidates := s.varFiles(plain.misfits > 0)
+	named, unreadable := s.namedAfterIt(candidates)
+	if len(named) > 0 {
+		chosen, err := s.try(inputs, slices.Concat(shared, named)...)
 		s.foundVariables = "the variables are named after its workspace or backend file"
 		return chosen.code, err
+	}
+	if unreadable != nil {
+		s.Gap = "its variables cannot be read, so what depends on them is not compared: " + unreadable.Error()
+		return plain.code, nil
 	}
 	trials := []trial{plain}
 	if len(candidates) == 0 {
 		shared, candidates = nil, shared
 	}
 	for _, file := range candidates {
-		if other, err := try(append(slices.Clip(shared), file)...); err == nil {
+		if other, err := s.try(inputs, append(slices.Clip(shared), file)...); err == nil {
 			trials = append(trials, other)
 		}
 	}
@@ -81,10 +87,10 @@ func (s *Stack) findVariables(inputs eval.Inputs) (*eval.Evaluation, error) {
 }
 
 // varFiles returns those in and below the stack's folder, or if it has none and needs some, those beside it.
-func (s *Stack) varFiles(plain trial) (shared, own []string) {
+func (s *Stack) varFiles(needsSome bool) (shared, own []string) {
 	folder := s.Config.Folder
 	shared, own = varFilesOf(s.Config, folder)
-	if len(shared)+len(own) > 0 || plain.misfits == 0 {
+	if len(shared)+len(own) > 0 || !needsSome {
 		return shared, own
 	}
 	above := filepath.Join(folder, "..")
@@ -112,7 +118,8 @@ func varFilesOf(config *tfconfig.Config, start string) (shared, own []string) {
 }
 
 // namedAfterIt returns the one file that has the name of the stack's environment, or those in the one such folder.
-func (s *Stack) namedAfterIt(files []string) []string {
+// If there is none, the error is that of such a file that cannot be read.
+func (s *Stack) namedAfterIt(files []string) (_ []string, unreadable error) {
 	var names [][]string
 	ofWorkspace, ofBackend := wordsOf(s.Workspace()), environmentWords(s.Config.Folder, s.CLI.BackendFile)
 	if s.CLI.BackendFile != "" && s.Workspace() != tfconfig.DefaultWorkspace {
@@ -127,44 +134,43 @@ func (s *Stack) namedAfterIt(files []string) []string {
 			named := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
 				return !slices.Equal(environmentWords(s.Config.Folder, namedPart(file)), name)
 			})
-			if len(named) > 0 && s.setDifferentVariables(named) {
-				return named
+			goTogether, err := s.setDifferentVariables(named)
+			if len(named) > 0 && goTogether {
+				return named, nil
 			}
+			unreadable = cmp.Or(unreadable, err)
 		}
 	}
-	return nil
+	return nil, unreadable
 }
 
 // setDifferentVariables tells files that are given together from those that stand in for one another.
-func (s *Stack) setDifferentVariables(files []string) bool {
+func (s *Stack) setDifferentVariables(files []string) (bool, error) {
 	isSet := map[string]bool{}
 	for _, file := range files {
 		body, err := s.Config.Files.Assignments(file)
 		if err != nil {
-			return false
+			return false, err
 		}
 		for name := range body.Attributes {
 			if isSet[name] {
-				return false
+				return false, nil
 			}
 			isSet[name] = true
 		}
 	}
-	return true
+	return true, nil
 }
 
 // bestOf returns the code of the trial that fits the state better than all others. The first has no files.
-// It also stands if it is among the best, and is either the environment that Terraform loads by itself
-// or no further from the state's values.
 func (s *Stack) bestOf(trials []trial) *eval.Evaluation {
 	plain := trials[0]
 	fewest := slices.MinFunc(trials, func(a, b trial) int { return cmp.Compare(a.misfits, b.misfits) }).misfits
 	best := slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return t.misfits > fewest })
-	isCloser := func(t trial) bool { return s.countUnlike(t.code) < s.countUnlike(plain.code) }
-	switch {
-	case plain.misfits == fewest && (len(s.Config.AutomaticVarFiles()) > 0 || !slices.ContainsFunc(best[1:], isCloser)):
+	if plain.misfits == fewest && s.standsAgainst(plain, best[1:]) {
 		return plain.code
-	case len(best) == 1 && s.countMisfits(best[0].code) < max(len(s.State.Instances)/2, 1):
+	}
+	if len(best) == 1 && s.countMisfits(best[0].code) < max(len(s.State.Instances)/2, 1) {
 		s.foundVariables = "the variables give the state's names, keys and projects"
 		return best[0].code
 	}
@@ -177,6 +183,16 @@ func (s *Stack) bestOf(trials []trial) *eval.Evaluation {
 	s.Gap = "nothing tells which variables it is applied with, so what depends on them is not compared: " +
 		"name them under `stacks` in the settings: " + settingsFor(s.Config.Folder, s.State.Source, files)
 	return plain.code
+}
+
+// standsAgainst breaks a tie for the trial with no files, if that is the environment that Terraform loads by itself,
+// or is no further from the state's values than the others.
+func (s *Stack) standsAgainst(plain trial, others []trial) bool {
+	if len(others) == 0 || len(s.Config.AutomaticVarFiles()) > 0 {
+		return true
+	}
+	distance := s.countUnlike(plain.code)
+	return !slices.ContainsFunc(others, func(t trial) bool { return s.countUnlike(t.code) < distance })
 }
 
 // countUnlike counts the plain values of some code that the state has otherwise.
