@@ -66,17 +66,39 @@ func (s *Stack) evaluate(getenv func(string) string) (*eval.Evaluation, error) {
 }
 
 // Forget notes the addresses of resources that are gone from the cloud, so that code which lacks them still fits.
-// It reports whether the next evaluation will trust defaults that this one doubts.
+// It reports whether the next evaluation will trust defaults that this one doubts. If not, it changes nothing.
 func (s *Stack) Forget(addresses []string) bool {
 	if s.Code == nil || !s.Code.DoubtsDefaults {
 		return false
 	}
-	s.isGone = map[string]bool{}
+	without := *s
+	without.isGone = map[string]bool{}
 	for _, address := range addresses {
-		s.isGone[address] = true
+		without.isGone[address] = true
 	}
-	code, err := s.evaluate(s.Code.Getenv)
-	return err == nil && !code.DoubtsDefaults
+	code, err := without.evaluate(s.Code.Getenv)
+	if err != nil || code.DoubtsDefaults || without.hasUnusedFileFor(addresses, code) {
+		return false
+	}
+	*s = without
+	return true
+}
+
+// hasUnusedFileFor looks for a sign that resources were not dropped from a default: a file of variables that goes
+// with the stack's own, fits its state, and gives one of those that the code lacks.
+func (s *Stack) hasUnusedFileFor(addresses []string, code *eval.Evaluation) bool {
+	if s.isListed { // the settings say which files it has
+		return false
+	}
+	shared, own := s.varFiles(true)
+	return slices.ContainsFunc(slices.Concat(shared, own), func(file string) bool {
+		if goesWithIts, _ := s.setDifferentVariables(append(s.VarFiles(), file)); !goesWithIts {
+			return false
+		}
+		with, err := s.try(code.Inputs, file)
+		isBack := func(address string) bool { return code.Find(address) == nil && with.code.Find(address) != nil }
+		return err == nil && with.misfits == 0 && slices.ContainsFunc(addresses, isBack)
+	})
 }
 
 // lackingValues returns the variables that have no value, but for secrets, which no file is expected to hold.
@@ -98,16 +120,11 @@ func (s *Stack) countMisfits(code *eval.Evaluation) int {
 			misfits++
 		}
 	}
-	hasInstance := map[string]bool{} // an empty default is more likely a placeholder than all that is left
-	for _, instance := range code.Instances {
-		if len(s.isGone) > 0 {
-			hasInstance[tfstate.BlockAddress(instance.StoredAs)] = true
-		}
-	}
+	isDropped := s.droppedFrom(code)
 	for address, object := range state.Objects {
 		written := code.Find(address)
 		switch {
-		case object.IsData, written == nil && s.isGone[address] && hasInstance[tfstate.BlockAddress(address)]:
+		case object.IsData || isDropped[address]:
 		case written == nil && code.HasBlockOf(address) && !code.MayHave(address):
 			misfits++
 		case written != nil && !isRead[address] && hasOtherName(object, written):
@@ -115,6 +132,22 @@ func (s *Stack) countMisfits(code *eval.Evaluation) int {
 		}
 	}
 	return misfits
+}
+
+// droppedFrom returns the addresses that are gone from both the cloud and the code, where their block still has
+// another instance. An empty default is more likely a placeholder than all that is left.
+func (s *Stack) droppedFrom(code *eval.Evaluation) map[string]bool {
+	if len(s.isGone) == 0 {
+		return nil
+	}
+	hasInstance, isDropped := map[string]bool{}, map[string]bool{}
+	for _, instance := range code.Instances {
+		hasInstance[tfstate.BlockAddress(instance.StoredAs)] = true
+	}
+	for address := range s.isGone {
+		isDropped[address] = code.Find(address) == nil && hasInstance[tfstate.BlockAddress(address)]
+	}
+	return isDropped
 }
 
 // hasOtherName is for a type with no reader, whose state may have a longer form of the name than its code.

@@ -36,6 +36,12 @@ func stateOf(name string) string {
 func find(t *testing.T, repository files, chosen ...string) (stack.Set, error) {
 	t.Helper()
 	t.Chdir(t.TempDir())
+	return findHere(t, repository, chosen...)
+}
+
+// findHere is find in the working folder.
+func findHere(t *testing.T, repository files, chosen ...string) (stack.Set, error) {
+	t.Helper()
 	repository[".git/HEAD"] = ""
 	for name, content := range repository {
 		if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
@@ -102,6 +108,17 @@ func TestStacksAreFoundAndPaired(t *testing.T) {
 		"another tool's file":    {twoEnvironments(files{"app/nginx.conf": "listen 80;"}), both},
 		"an example":             {twoEnvironments(files{"examples/a/main.tf": partial}), both},
 		"broken code":            {twoEnvironments(files{"web/main.tf": "resource {{"}), both + "; web ?"},
+		"a misspelt argument":    {twoEnvironments(files{"app/prod.tfbackend": `pth = "a"`}), onlyDev},
+		"an unknown place":       {twoEnvironments(files{"app/prod.tfbackend": `path = var.a`}), onlyDev},
+		"no place, by design":    {twoEnvironments(files{"app/ci.tfbackend": `credentials = "a"`}), both},
+		"a like name elsewhere":  {twoEnvironments(files{"app/tool.hcl": `patch = "a"`}), both},
+		"unreadable variables": {
+			twoEnvironments(files{
+				"app/main.tf":     strings.Replace(partial, "{}\nresource", "{ default = \"prod\" }\nresource", 1),
+				"app/prod.tfvars": `name = "pro`,
+			}),
+			onlyDev,
+		},
 		"workspaces and shared variables": {files{
 			"app/main.tf": router, "app/terraform.tfstate.d/prod/terraform.tfstate": stateOf("a"),
 			"app/env/common.tfvars": `name = "b"`, "app/env/prod.tfvars": `name = "a"`,
@@ -137,5 +154,69 @@ func TestOneStackIsChosen(t *testing.T) {
 	_, err = find(t, twoEnvironments(files{"app/prod.tfbackend": "path ="}), "app:prod")
 	if !strings.Contains(fmt.Sprint(err), "app/prod.tfbackend is left out") {
 		t.Errorf("a broken one gave %v", err)
+	}
+}
+
+func TestAFolderThatCannotBeListedHidesNoOtherStack(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.Mkdir("volume", 0); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := os.ReadDir("volume"); err == nil {
+		t.Skip("this user can list any folder")
+	}
+	set, err := findHere(t, files{
+		"main.tf": router, "terraform.tfstate": stateOf("a"),
+		"web/main.tf": router, "web/terraform.tfstate": stateOf("b"),
+	})
+	if got := described(set.Stacks, set.Stateless); err != nil || got != ".; volume ?; web" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestWhatIsMissingIsDroppedOnlyIfNoUnusedFileHasIt(t *testing.T) {
+	const (
+		code = `
+			variable "names" { default = ["a"] }
+			variable "note" { default = "" }
+			resource "google_compute_router" "r" {
+			  for_each = toset(var.names)
+			  name     = each.key
+			}`
+		state = `{"version": 4, "resources": [{"type": "google_compute_router", "name": "r", "instances": [
+			{"index_key": "a", "attributes": {"project": "p", "region": "r", "name": "a"}},
+			{"index_key": "b", "attributes": {"project": "p", "region": "r", "name": "b"}}]}]}`
+		both, note = `names = ["a", "b"]`, `note = "x"`
+	)
+	for name, c := range map[string]struct {
+		varFiles  files
+		isDropped bool
+	}{
+		"no file":                  {files{}, true},
+		"a file that lacks it too": {files{"app/one.tfvars": note}, true},
+		"a file with other keys":   {files{"app/one.tfvars": `names = ["b", "c"]`}, true},
+		"another environment's":    {files{"app/default.tfvars": note, "app/one.tfvars": note + "\n" + both}, true},
+		"two files that have it":   {files{"app/one.tfvars": both, "app/two.tfvars": both}, false},
+		"two beside the folder":    {files{"vars/one.tfvars": both, "vars/two.tfvars": both}, false},
+		"a second file":            {files{"app/default.tfvars": note, "app/routers.tfvars": both}, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			repository := files{"app/main.tf": code, "app/terraform.tfstate": state}
+			maps.Copy(repository, c.varFiles)
+			set, err := find(t, repository)
+			if err != nil {
+				t.Fatal(err)
+			}
+			const missing = `google_compute_router.r["b"]`
+			s := set.Stacks[0]
+			isLifted := s.Forget([]string{missing})
+			if _, err := set.Evaluate(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+			isDropped := s.Code.Find(missing) == nil && !s.Code.MayHave(missing)
+			if isLifted != c.isDropped || isDropped != c.isDropped {
+				t.Errorf("the doubt is lifted: %v, and it is dropped: %v", isLifted, isDropped)
+			}
+		})
 	}
 }
