@@ -61,7 +61,7 @@ func (c *tally) count(planned, evaluated value.Value) {
 func againstPlan(w *world, terraform func(...string) []byte) tally {
 	terraform("plan", "-input=false", "-out=plan")
 	plan := value.MustParse(string(terraform("show", "-json", "plan")))
-	config := must(tfconfig.Load(w.folder, ".terraform"))
+	config := must(tfconfig.NewFiles().Load(w.folder, ".terraform"))
 	inputs := eval.Inputs{Config: config, Workspace: "default", Getenv: func(string) string { return "" }}
 	code := must(eval.Evaluate(inputs))
 	var c tally

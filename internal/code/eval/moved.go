@@ -9,7 +9,7 @@ import (
 	"driftscan/internal/state/tfstate"
 )
 
-// The moved, removed and import blocks, which say how the code's addresses relate to the state's.
+// The moved and removed blocks, which say how the code's addresses relate to the state's.
 
 // applyMoves gives each of the state's objects the address that it will have after the moved blocks.
 func (e *Evaluation) applyMoves() {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
@@ -185,3 +186,12 @@ func isSecretByName(attribute value.Member) bool {
 }
 
 func textOf(v cty.Value) string { return toValue(v).Text() }
+
+// Constant returns an expression's value, which is unknown if that refers to anything.
+func Constant(expression hclsyntax.Expression) value.Value {
+	result, problems := expression.Value(nil)
+	if problems.HasErrors() {
+		return Unevaluated
+	}
+	return toValue(result)
+}

@@ -214,12 +214,12 @@ func (s *Set) choose(names []string) error {
 	var problems []error
 	for _, name := range names {
 		isInFolder := func(u Unread) bool { return strings.HasPrefix(name+":", filepath.ToSlash(u.Folder)+":") }
-		isCalled := func(stack *Stack) bool { return stack.IsCalled(name) }
+		isCalled := func(stack *Stack) bool { return stack.isCalled(name) }
 		if !slices.ContainsFunc(all, isCalled) && !slices.ContainsFunc(s.Unread, isInFolder) {
 			problems = append(problems, fmt.Errorf("--stack: there is no %s: give one of %s", name, terminal.SomeOf(known)))
 		}
 	}
-	isOther := func(stack *Stack) bool { return !slices.ContainsFunc(names, stack.IsCalled) }
+	isOther := func(stack *Stack) bool { return !slices.ContainsFunc(names, stack.isCalled) }
 	s.Others = slices.DeleteFunc(slices.Clone(s.Stacks), func(stack *Stack) bool { return !isOther(stack) })
 	s.Stacks, s.Stateless = slices.DeleteFunc(s.Stacks, isOther), slices.DeleteFunc(s.Stateless, isOther)
 	if len(s.Stacks) == 0 && len(s.Stateless) > 0 {

@@ -43,10 +43,10 @@ type Stack struct {
 // Workspace returns the name of its state's.
 func (s *Stack) Workspace() string { return cmp.Or(s.CLI.Workspace, tfconfig.DefaultWorkspace) }
 
-// IsCalled reports whether a name stands for the stack, or for all those in its folder.
-func (s *Stack) IsCalled(name string) bool {
+// isCalled reports whether a name stands for the stack, or for all those in its folder.
+func (s *Stack) isCalled(name string) bool {
 	folder := filepath.ToSlash(s.CLI.Folder)
-	return s.Name != "" && (path.Clean(name) == folder || path.Clean(name) == folder+":"+s.environment)
+	return s.Name != "" && slices.Contains([]string{folder, folder + ":" + s.environment}, path.Clean(name))
 }
 
 // VarFiles returns the files among its Assignments.

@@ -47,22 +47,22 @@ func (c CLI) Command(args ...string) string {
 		words := slices.IndexFunc(args, func(arg string) bool { return arg != "state" }) + 1
 		args = slices.Insert(slices.Clone(args), words, "-state="+c.Path(c.StateFile))
 	}
-	line := c.Bare(args...)
+	line := c.bare(args...)
 	if c.Workspace != "" {
 		line = "TF_WORKSPACE=" + terminal.ShellQuote(c.Workspace) + " " + line
 	}
 	switch {
 	case c.BackendFile != "":
-		return c.Bare("init", "-reconfigure", "-backend-config="+c.Path(c.BackendFile)) + " && " + line
+		return c.bare("init", "-reconfigure", "-backend-config="+c.Path(c.BackendFile)) + " && " + line
 	case c.NeedsInit && !c.Terragrunt:
-		return c.Bare("init") + " && " + line
+		return c.bare("init") + " && " + line
 	default:
 		return line
 	}
 }
 
-// Bare is Command for what needs no backend and no workspace.
-func (c CLI) Bare(args ...string) string {
+// bare is Command for what needs no backend and no workspace.
+func (c CLI) bare(args ...string) string {
 	isElsewhere := c.Folder != "" && c.Folder != "."
 	switch {
 	case c.Terragrunt && isElsewhere:
@@ -78,9 +78,9 @@ func (c CLI) Bare(args ...string) string {
 // Install returns the command that installs the modules.
 func (c CLI) Install() string {
 	if c.Terragrunt {
-		return c.Bare("init")
+		return c.bare("init")
 	}
-	return c.Bare("get")
+	return c.bare("get")
 }
 
 // Path names a file as the program needs it, which runs in the root module's folder.

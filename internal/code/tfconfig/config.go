@@ -71,10 +71,7 @@ type callSite struct{ folder, key string }
 var ErrNoCode = errors.New("it has no Terraform code with resources or modules: name the root module's folder")
 
 // Load reads a root module, its local modules, and those that `terraform init` has installed.
-// dataFolder is TF_DATA_DIR's value.
-func Load(folder, dataFolder string) (*Config, error) { return NewFiles().Load(folder, dataFolder) }
-
-// Load is the function of that name for one of several root modules, which then parse a shared module once.
+// dataFolder is TF_DATA_DIR's value. Root modules that are read from the same files parse a shared module once.
 func (f *Files) Load(folder, dataFolder string) (*Config, error) {
 	unit, err := f.unitIn(folder)
 	if err != nil {

@@ -34,7 +34,7 @@ func load(t testing.TB, files map[string]string) (*Config, error) {
 			t.Fatal(err)
 		}
 	}
-	return Load(folder, ".terraform")
+	return NewFiles().Load(folder, ".terraform")
 }
 
 func mustLoad(t testing.TB, files map[string]string) *Config {

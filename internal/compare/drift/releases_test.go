@@ -61,7 +61,7 @@ func (s story) evaluate(t *testing.T, id catalog.ID) *eval.Evaluation {
 			t.Fatal(err)
 		}
 	}
-	config, err := tfconfig.Load(folder, "")
+	config, err := tfconfig.NewFiles().Load(folder, "")
 	if err != nil {
 		t.Fatal(err)
 	}

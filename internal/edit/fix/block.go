@@ -32,7 +32,7 @@ func (g *adopting) blockEdit(p *proposer) (edit proof.Edit, whyNot string) {
 	case neighbour == nil:
 		return nil, "no family can say it, and the stack has no .tf file of its own for a block"
 	}
-	text, _ := p.open(code.Root(neighbour)) // it is the user's own, and has been read
+	text, _ := p.open(code.InRoot(neighbour)) // it is the user's own, and has been read
 	around := g.surroundings(code, neighbour)
 	if around.Count, whyNot = onlyHere(p.version, g.stack, text.path); whyNot != "" {
 		return nil, "no family can say it, and " + whyNot
@@ -54,7 +54,7 @@ func (g *adopting) surroundings(code *eval.Evaluation, neighbour *hclsyntax.Bloc
 	isProvidersProject := project != "" && provider.Get("project").Text() == project
 	around := hclgen.Surroundings{
 		Provider:      g.providers[g.stack],
-		Refer:         referrer{g.ID, code.Root(neighbour)}.to,
+		Refer:         referrer{g.ID, code.RootOrigin()}.to,
 		Project:       code.Spelling(project, "project", "project_id"),
 		HasProject:    isProvidersProject && neighbour.Body.Attributes["project"] == nil,
 		DefaultLabels: provider.Get("default_labels"),
@@ -86,7 +86,7 @@ func (g *adopting) neighbourIn(code *eval.Evaluation) *hclsyntax.Block {
 	declared, t := code.Config.Root().Declarations(), g.ID.Type
 	parent := ""
 	if t.Parent != nil {
-		inRoot := referrer{g.ID, code.Root(&hclsyntax.Block{Body: new(hclsyntax.Body)})}
+		inRoot := referrer{g.ID, code.RootOrigin()}
 		parent = inRoot.to(t.Parent.Name+".id", g.ID.ParentID().Path())
 	}
 	blocks := slices.AppendSeq(slices.Collect(maps.Values(declared.Resources)), maps.Values(declared.Calls))

@@ -47,7 +47,7 @@ func FuzzEditedCodeGivesTheLiveText(f *testing.F) {
 		maps.Copy(s.files, description.files)
 
 		outcome, after := s.fix(t)
-		config, err := tfconfig.Load(".", ".terraform")
+		config, err := tfconfig.NewFiles().Load(".", ".terraform")
 		if err != nil {
 			t.Fatalf("%v after:\n%s", err, fix.Patch(outcome.Files))
 		}

@@ -65,7 +65,7 @@ func TestAFixEitherGivesTheLiveValueOrChangesNothing(t *testing.T) {
 // timeouts evaluates the code in the working folder.
 func timeouts(t *testing.T) map[string]string {
 	t.Helper()
-	config, err := tfconfig.Load(".", ".terraform")
+	config, err := tfconfig.NewFiles().Load(".", ".terraform")
 	if err != nil {
 		t.Fatal(err)
 	}

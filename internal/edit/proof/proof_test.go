@@ -67,7 +67,7 @@ func prove(t *testing.T, files map[string]string, mostEvaluated int, goals ...pr
 		}
 	}
 	t.Chdir("prod")
-	config, err := tfconfig.Load(".", "")
+	config, err := tfconfig.NewFiles().Load(".", "")
 	if err != nil {
 		t.Fatal(err)
 	}
