@@ -143,8 +143,8 @@ func (m *RootModules) homesOf(config *tfconfig.Config, isWhole bool) ([]backend.
 	}
 	current, err := backend.CurrentHome(config.Folder, m.Getenv)
 	kind, _ := config.Backend()
-	isCurrent := tfconfig.IsInitialized(config.Folder, m.Getenv) && (current.IsDeclared || kind == "")
-	if !isCurrent {
+	lacksRecord := kind != "" && !current.IsDeclared // as after `init -backend=false`
+	if lacksRecord || !tfconfig.IsInitialized(config.Folder, m.Getenv) {
 		for i := range homes {
 			homes[i].Workspace = m.Getenv("TF_WORKSPACE")
 		}

@@ -46,8 +46,8 @@ func (m RootModules) readDependencies(ctx context.Context, loader *backend.Loade
 	return states
 }
 
-// giveOutputs hands each unit the outputs of its dependencies: from the state in that one's backend,
-// or else from the one state that was paired with it.
+// giveOutputs hands each unit the outputs of its dependencies: from the one state that was paired with each,
+// or else from the default workspace of its backend.
 func (m RootModules) giveOutputs(states States, stacks []*Stack) {
 	byFolder := map[string][]*tfstate.State{}
 	for _, s := range stacks {
@@ -57,11 +57,11 @@ func (m RootModules) giveOutputs(states States, stacks []*Stack) {
 	}
 	all := slices.Concat(states.Read, states.ofDependencies)
 	for _, home := range m.dependencyHomes() {
-		isItsOwn := func(state *tfstate.State) bool {
-			return home.WorkspaceOf(state.Source) == tfconfig.DefaultWorkspace
-		}
 		if len(byFolder[home.Folder]) == 1 {
 			continue
+		}
+		isItsOwn := func(state *tfstate.State) bool {
+			return home.WorkspaceOf(state.Source) == tfconfig.DefaultWorkspace
 		}
 		if i := slices.IndexFunc(all, isItsOwn); i >= 0 {
 			byFolder[home.Folder] = all[i : i+1]

@@ -25,8 +25,8 @@ func EnvironmentsOf(folder string, getenv func(string) string) []string {
 		}
 	}
 	_, varFiles := varFilesOf(config, folder)
-	if len(varFiles) > 0 {
-		varFiles = append(varFiles, config.AutomaticVarFiles()[:min(len(config.AutomaticVarFiles()), 1)]...)
+	if automatic := config.AutomaticVarFiles(); len(varFiles) > 0 && len(automatic) > 0 {
+		varFiles = append(varFiles, automatic[0]) // together they are one more environment
 	}
 	entries, _ := os.ReadDir(filepath.Join(folder, "terraform.tfstate.d")) // most have none
 	for _, entry := range entries {

@@ -11,7 +11,6 @@ import (
 
 	"driftscan/internal/base/parallel"
 	"driftscan/internal/code/eval"
-	"driftscan/internal/state/tfstate"
 )
 
 // Evaluate works out the code of each stack that has a state, and returns what is worth a warning.
@@ -101,96 +100,41 @@ func (s *Stack) hasUnusedFileFor(addresses []string, code *eval.Evaluation) bool
 	})
 }
 
-// lackingValues returns the variables that have no value, but for secrets, which no file is expected to hold.
-func lackingValues(code *eval.Evaluation) []string {
-	return slices.DeleteFunc(slices.Clone(code.Unset), code.IsSensitive)
-}
-
-// countMisfits counts the state's resources whose block has no instance with their key, or with their name.
-func (s *Stack) countMisfits(code *eval.Evaluation) int {
-	state, misfits, isRead := s.State, 0, map[string]bool{}
-	for _, instance := range state.Instances {
-		written := code.Find(instance.Address)
-		if written == nil || instance.Deposed || !instance.ID.Type.HasReader() {
-			continue
-		}
-		isRead[instance.Address] = true
-		stored, err := instance.Attributes()
-		if err == nil && instance.ID.Type.RenamedBy(stored, written.Arguments) != "" {
-			misfits++
-		}
-	}
-	isDropped := s.droppedFrom(code)
-	for address, object := range state.Objects {
-		written := code.Find(address)
-		switch {
-		case object.IsData || isDropped[address]:
-		case written == nil && code.HasBlockOf(address) && !code.MayHave(address):
-			misfits++
-		case written != nil && !isRead[address] && hasOtherName(object, written):
-			misfits++
-		}
-	}
-	return misfits
-}
-
-// droppedFrom returns the addresses that are gone from both the cloud and the code, where their block still has
-// another instance. An empty default is more likely a placeholder than all that is left.
-func (s *Stack) droppedFrom(code *eval.Evaluation) map[string]bool {
-	if len(s.isGone) == 0 {
-		return nil
-	}
-	hasInstance, isDropped := map[string]bool{}, map[string]bool{}
-	for _, instance := range code.Instances {
-		hasInstance[tfstate.BlockAddress(instance.StoredAs)] = true
-	}
-	for address := range s.isGone {
-		isDropped[address] = code.Find(address) == nil && hasInstance[tfstate.BlockAddress(address)]
-	}
-	return isDropped
-}
-
-// hasOtherName is for a type with no reader, whose state may have a longer form of the name than its code.
-func hasOtherName(object *tfstate.Object, written *eval.Instance) bool {
-	name, stored := written.Arguments.Get("name").Text(), object.Attributes().Get("name").Text()
-	return name != "" && stored != "" && !strings.Contains(strings.ToLower(stored), strings.ToLower(name))
-}
-
 func codeWarnings(s *Stack) []string {
 	code := s.Code
 	const advice = "give Terraform's --var-file and --var here too"
 	var warnings []string
-	folder, unset := s.Name, strings.Join(code.Unset, ", ")
+	name, unset := s.Name, strings.Join(code.Unset, ", ")
 	switch {
 	case s.Gap != "":
-		warnings = append(warnings, "for "+s.Name+", "+s.Gap)
+		warnings = append(warnings, "for "+name+", "+s.Gap)
 	case code.DoubtsDefaults && unset != "":
 		const text = "variables are probably missing for %s (%s), so what depends on them or on a default " +
 			"is not compared: " + advice
-		warnings = append(warnings, fmt.Sprintf(text, folder, unset))
+		warnings = append(warnings, fmt.Sprintf(text, name, unset))
 	case code.DoubtsDefaults:
 		const text = "variables are probably missing for %s, since its names or keys are not the state's, " +
 			"so what depends on a default is not compared: " + advice
-		warnings = append(warnings, fmt.Sprintf(text, folder))
+		warnings = append(warnings, fmt.Sprintf(text, name))
 	case unset != "":
 		const text = "the code in %s has no value for %s, so what depends on that is not compared"
-		warnings = append(warnings, fmt.Sprintf(text, folder, unset))
+		warnings = append(warnings, fmt.Sprintf(text, name, unset))
 	}
 	if len(s.isGone) > 0 && !code.DoubtsDefaults {
 		const text = "a variable's default in %s lacks what is missing, so that counts as dropped. If not, " + advice
-		warnings = append(warnings, fmt.Sprintf(text, folder))
+		warnings = append(warnings, fmt.Sprintf(text, name))
 	}
 	const mostListed = 5
 	for _, problem := range code.Problems[:min(len(code.Problems), mostListed)] {
 		text := problem.String()
 		if code.Config.IsInstalled(problem.Where.File) {
 			problem.Where.File = path.Base(problem.Where.File)
-			text = fmt.Sprintf("in a module that is installed for %s, %s", folder, problem)
+			text = fmt.Sprintf("in a module that is installed for %s, %s", name, problem)
 		}
 		warnings = append(warnings, text+", so what depends on it is not compared")
 	}
 	if len(code.Problems) > mostListed {
-		warnings = append(warnings, fmt.Sprintf("%s has %d more such faults", folder, len(code.Problems)-mostListed))
+		warnings = append(warnings, fmt.Sprintf("%s has %d more such faults", name, len(code.Problems)-mostListed))
 	}
 	return warnings
 }

@@ -44,6 +44,8 @@ func (s States) Err() error {
 	return errors.Join(errs...)
 }
 
+func (s States) areFromBackends() bool { return s.heldIn != nil }
+
 // Named returns the states that --state gave.
 func Named(loaded backend.Loaded) States {
 	states := States{Read: loaded.States}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"driftscan/internal/base/value"
 	"driftscan/internal/code/eval"
 	"driftscan/internal/code/tfconfig"
 )
@@ -193,32 +192,4 @@ func (s *Stack) standsAgainst(plain trial, others []trial) bool {
 	}
 	distance := s.countUnlike(plain.code)
 	return !slices.ContainsFunc(others, func(t trial) bool { return s.countUnlike(t.code) < distance })
-}
-
-// countUnlike counts the plain values of some code that the state has otherwise.
-func (s *Stack) countUnlike(code *eval.Evaluation) int {
-	count := 0
-	for _, instance := range code.Instances {
-		if stored := s.State.Objects[instance.StoredAs]; stored != nil {
-			count += unlike(instance.Arguments, stored.Attributes())
-		}
-	}
-	return count
-}
-
-func unlike(written, stored value.Value) int {
-	count := 0
-	for _, member := range written.Members() {
-		count += unlike(member.Value, stored.Get(member.Name))
-	}
-	if written.Kind() == value.List && len(written.Items()) != len(stored.Items()) {
-		return 1
-	}
-	for i, item := range written.Items() {
-		count += unlike(item, stored.Items()[i])
-	}
-	if written.IsSet() && written.Text() != stored.Text() {
-		count++
-	}
-	return count
 }

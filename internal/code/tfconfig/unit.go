@@ -190,37 +190,3 @@ func isVersion(versionFile, query string) bool {
 	digest := sha1.Sum([]byte(parameters.Encode()))          //nolint:gosec // see the import
 	return strings.TrimSpace(string(recorded)) == base64.RawURLEncoding.EncodeToString(digest[:])
 }
-
-// loadUnit reads the module that Terragrunt would put together: the source, the unit's files and the generated ones.
-func (l *loader) loadUnit() (*Called, error) {
-	source, working := l.placeUnit()
-	pathOf := map[string]string{}
-	if source == "" {
-		source, l.LacksSource = l.Folder, true
-		l.NotInstalled = append(l.NotInstalled, "the source of "+filepath.ToSlash(l.Folder))
-	}
-	for _, folder := range []string{source, l.Folder} {
-		if err := listFolder(folder, pathOf); err != nil {
-			return nil, fmt.Errorf("the source in its %s: %w", UnitFile, err)
-		}
-	}
-	for _, file := range l.Unit.Generated {
-		if !file.Yields || pathOf[file.Name] == "" {
-			pathOf[file.Name] = filepath.Join(l.Folder, cacheFolder, file.Name)
-			l.Files.provide(pathOf[file.Name], file.Text)
-		}
-	}
-	if working != "" {
-		l.DataFolder = DataFolder(working, "")
-		if err := l.readManifest(working); err != nil {
-			return nil, err
-		}
-	}
-	module, err := moduleOf(pathOf, l.Files)
-	if err != nil {
-		return nil, err
-	}
-	l.paths = slices.Concat(module.paths, l.Unit.Paths)
-	l.root = &Called{Module: module, Folder: source, calls: map[string]*Called{}, isInstalled: l.IsInstalled(source)}
-	return l.root, l.loadCalls(l.root, "", "")
-}
