@@ -93,3 +93,12 @@ func keyOf(step hcl.Traverser) cty.Value {
 		return cty.DynamicVal
 	}
 }
+
+// argumentOf returns the one argument of an expression that is a call of a function.
+func argumentOf(function string, expression hclsyntax.Expression) (_ hclsyntax.Expression, isItsCall bool) {
+	call, isCall := expression.(*hclsyntax.FunctionCallExpr)
+	if !isCall || call.Name != function || len(call.Args) != 1 {
+		return nil, false
+	}
+	return call.Args[0], true
+}

@@ -24,10 +24,10 @@ func converted(v cty.Value, wanted cty.Type) (cty.Value, error) {
 	entries := map[string]cty.Value{}
 	for key, element := range bare.Elements() {
 		item, err := converted(element, wanted.ElementType())
-		if err != nil || item.Type().HasDynamicTypes() || len(items) > 0 && !item.Type().Equals(items[0].Type()) {
+		items = append(items, item)
+		if err != nil || item.Type().HasDynamicTypes() || !item.Type().Equals(items[0].Type()) {
 			return convert.Convert(v, wanted)
 		}
-		items = append(items, item)
 		if isMap {
 			entries[key.AsString()] = item
 		}

@@ -189,7 +189,8 @@ func (e *Evaluation) addResource(m *module, name string) {
 	if !expanded.isKnown {
 		e.Unexpanded = append(e.Unexpanded, m.prefix+name)
 	}
-	if e.IsStrict && (!expanded.isKnown || m.isSupposed) {
+	hasKnownInstances := expanded.isKnown && !m.isSupposed
+	if e.IsStrict && !hasKnownInstances {
 		m.top.withUnknown("each", "count").noteBlock(m.prefix+name+notExpanded, block)
 		return
 	}

@@ -108,7 +108,10 @@ func (m *module) expandForEach(expression hclsyntax.Expression) expansion {
 // elementsOf returns a collection's elements, unless it is none or their number is not known.
 func elementsOf(collection cty.Value) (elements []Step, isKnown bool) {
 	isSetType := collection.Type().IsSetType()
-	if !isSet(collection) || !collection.CanIterateElements() || isSetType && !collection.IsWhollyKnown() {
+	if !isSet(collection) || !collection.CanIterateElements() {
+		return nil, false
+	}
+	if isSetType && !collection.IsWhollyKnown() { // its unknown elements may turn out equal
 		return nil, false
 	}
 	for key, element := range collection.Elements() {
@@ -217,7 +220,8 @@ func (s *scope) arguments(body *hclsyntax.Body, prefix string, marked *[]string)
 	seen := map[string]bool{}
 	for _, block := range body.Blocks {
 		name := tfconfig.NameOf(block)
-		if seen[name] || prefix == "" && slices.Contains(metaBlocks, name) {
+		isMeta := prefix == "" && slices.Contains(metaBlocks, name)
+		if seen[name] || isMeta {
 			continue
 		}
 		seen[name] = true

@@ -203,12 +203,10 @@ func lengthIn(count hclsyntax.Expression) hclsyntax.Expression {
 			return list
 		}
 		return lengthIn(e.FalseResult)
-	case *hclsyntax.FunctionCallExpr:
-		if e.Name == "length" && len(e.Args) == 1 {
-			return e.Args[0]
-		}
+	default:
+		list, _ := argumentOf("length", count)
+		return list
 	}
-	return nil
 }
 
 // callsLike returns the plain calls of the same module in the user's own code, in their files' order.
@@ -247,7 +245,8 @@ func (g *growth) shares(name string) bool {
 	differs := func(other *hclsyntax.Block) bool {
 		return g.in.textOfArgument(other, name) != g.in.textOfArgument(g.block, name)
 	}
-	return (len(g.calls) > 1 || isReference) && !slices.ContainsFunc(g.calls, differs)
+	mayBeShared := len(g.calls) > 1 || isReference // a lone call's constant is likely its own
+	return mayBeShared && !slices.ContainsFunc(g.calls, differs)
 }
 
 func (g *growth) isPassed(name string) bool {

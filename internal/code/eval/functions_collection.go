@@ -17,8 +17,8 @@ var errArgument = errors.New("an argument does not fit")
 func collectionFunctions() map[string]function.Function {
 	list := cty.List(cty.DynamicPseudoType)
 	return map[string]function.Function{
-		"alltrue":   define(anyIs(cty.False, false), cty.List(cty.Bool)),
-		"anytrue":   define(anyIs(cty.True, true), cty.List(cty.Bool)),
+		"alltrue":   define(anyIs(cty.False), cty.List(cty.Bool)),
+		"anytrue":   define(anyIs(cty.True), cty.List(cty.Bool)),
 		"coalesce":  defineRaw(1, math.MaxInt, coalesce),
 		"contains":  define(contains, cty.DynamicPseudoType, cty.DynamicPseudoType),
 		"distinct":  convertingTo(define(distinct, list), list),
@@ -90,18 +90,21 @@ func distinct(args []cty.Value) (cty.Value, error) {
 	return cty.ListVal(items), nil
 }
 
-// anyIs gives the answer if any flag is the one wanted, and else its opposite. Null counts as false.
-func anyIs(wanted cty.Value, answer bool) implementation {
+// anyIs gives the wanted flag if the list has it, and else its opposite. Null counts as false.
+func anyIs(wanted cty.Value) implementation {
 	return func(args []cty.Value) (cty.Value, error) {
 		for _, flag := range args[0].AsValueSlice() {
-			if flag.RawEquals(wanted) || flag.IsNull() && wanted.False() {
-				return cty.BoolVal(answer), nil
+			if flag.IsNull() {
+				flag = cty.False
+			}
+			if flag.RawEquals(wanted) {
+				return wanted, nil
 			}
 		}
 		if !args[0].IsWhollyKnown() {
 			return cty.UnknownVal(cty.Bool), nil
 		}
-		return cty.BoolVal(!answer), nil
+		return wanted.Not(), nil
 	}
 }
 

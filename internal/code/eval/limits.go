@@ -33,7 +33,8 @@ type budget struct {
 func (b *budget) startExpression() { b.rounds = 0 }
 
 func (b *budget) isSpent() bool {
-	return b.rounds > maxRounds || b.rounds > 0 && b.roundsInAll > maxRoundsInAll
+	loopsPastTotal := b.rounds > 0 && b.roundsInAll > maxRoundsInAll // an expression with no loop costs nothing
+	return b.rounds > maxRounds || loopsPastTotal
 }
 
 func (b *budget) spend(rounds int) {

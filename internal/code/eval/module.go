@@ -66,7 +66,7 @@ func (m *module) once(name string, where hcl.Range, workOut func() cty.Value) ct
 	return m.onceAs(name, name, where, workOut)
 }
 
-// onceAs is once for a value whose name is not the only one so.
+// onceAs is once for a value that shares its name with others, and so has a key of its own.
 func (m *module) onceAs(key, name string, where hcl.Range, workOut func() cty.Value) cty.Value {
 	if known, ok := m.values[key]; ok {
 		return known
@@ -225,7 +225,10 @@ func (m *module) providerOf(name string) value.Value {
 	if block == nil {
 		return value.Value{}
 	}
-	return in.providerArguments(block)
+	if !in.providers[block].Exists() {
+		in.providers[block] = in.top.arguments(block.Body, "", new([]string))
+	}
+	return in.providers[block]
 }
 
 // provider returns the block that configures a provider, such as "google.west", and the module that has it.
@@ -245,11 +248,4 @@ func (m *module) provider(name string) (*hclsyntax.Block, *module) {
 		}
 	}
 	return m.caller.module.provider(name)
-}
-
-func (m *module) providerArguments(block *hclsyntax.Block) value.Value {
-	if !m.providers[block].Exists() {
-		m.providers[block] = m.top.arguments(block.Body, "", new([]string))
-	}
-	return m.providers[block]
 }

@@ -39,7 +39,8 @@ func movedOnce(code *tfconfig.Called, address string, moves map[*tfconfig.Called
 	for _, m := range moves[code] {
 		rest := strings.TrimPrefix(address, m.from)
 		namesInstance := strings.HasSuffix(m.from, "]") || strings.HasSuffix(m.to, "]")
-		if IsWithin(address, m.from) && (!namesInstance || !strings.HasPrefix(rest, "[")) && !IsWithin(address, m.to) {
+		isOtherInstance := namesInstance && strings.HasPrefix(rest, "[")
+		if IsWithin(address, m.from) && !isOtherInstance && !IsWithin(address, m.to) {
 			return m.to + rest
 		}
 	}

@@ -139,8 +139,9 @@ func (m *module) namesWhatItLacks(code hclsyntax.Node) bool {
 			return nil
 		}
 		root, name := reference.Traversal.RootName(), textOf(keyOf(reference.Traversal[1]))
-		lacks = lacks || root == "module" && m.declared.Calls[name] == nil
-		lacks = lacks || strings.HasPrefix(root, "google_") && m.declared.Resources[root+"."+name] == nil
+		lacksCall := root == "module" && m.declared.Calls[name] == nil
+		lacksResource := strings.HasPrefix(root, "google_") && m.declared.Resources[root+"."+name] == nil
+		lacks = lacks || lacksCall || lacksResource
 		return nil
 	})
 	return lacks

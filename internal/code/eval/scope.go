@@ -174,7 +174,8 @@ func (m *module) member(root, name string, below []string) cty.Value {
 	case "path":
 		return m.path(name)
 	case "terraform", "tofu":
-		if m.Workspace == "" || name != "workspace" && name != "env" {
+		namesWorkspace := name == "workspace" || name == "env"
+		if !namesWorkspace || m.Workspace == "" {
 			return cty.DynamicVal
 		}
 		return cty.StringVal(m.Workspace)
@@ -189,8 +190,9 @@ func (m *module) member(root, name string, below []string) cty.Value {
 	}
 }
 
-// rootFolderOf returns the root module's folder on the module's side: a unit has its own, and its source's.
-func (m *module) rootFolderOf() string {
+// rootFolder returns the folder from which path.module starts. A unit has two, its own and its source's,
+// and it is the one that the module was called from.
+func (m *module) rootFolder() string {
 	source := m.Config.Root().Folder
 	isInSource := tfconfig.IsInside(m.code.Folder, source) || m.Config.IsInstalled(m.code.Folder)
 	if !isInSource && tfconfig.IsInside(m.code.Folder, m.Config.Folder) {
@@ -205,7 +207,7 @@ func (m *module) path(name string) cty.Value {
 	case "root":
 		return cty.StringVal(".")
 	case "module":
-		if relative, err := filepath.Rel(m.rootFolderOf(), m.code.Folder); err == nil {
+		if relative, err := filepath.Rel(m.rootFolder(), m.code.Folder); err == nil {
 			return cty.StringVal(filepath.ToSlash(relative))
 		}
 	case "cwd":

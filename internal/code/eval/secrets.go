@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"driftscan/internal/base/secret"
+	"driftscan/internal/code/tfconfig"
 	"driftscan/internal/types/secrecy"
 )
 
@@ -50,10 +51,10 @@ func (c collector) module(m *module) {
 	for name, block := range m.declared.Calls {
 		code := m.code.Call(name)
 		c.body(m.top, block.Body, func(input string) bool {
-			if code == nil || code.Declarations().Variables[input] == nil {
+			if code == nil {
 				return secret.IsArgument(input)
 			}
-			return m.isHidden(code.Declarations().Variables[input])
+			return m.isSecretInput(input, code.Declarations().Variables[input])
 		})
 		for _, child := range m.call(name).modules {
 			c.module(child)
@@ -79,12 +80,19 @@ func (c collector) unitFile(f *unitFile) {
 			continue
 		}
 		for name, written := range f.top.entriesOf(object) {
-			declared := f.root.declared.Variables[name]
-			if declared == nil && secret.IsArgument(name) || declared != nil && f.root.isHidden(declared) {
+			if f.root.isSecretInput(name, f.root.declared.Variables[name]) {
 				c.expression(f.top, written)
 			}
 		}
 	}
+}
+
+// isSecretInput goes by the name where the variable is not declared.
+func (m *module) isSecretInput(name string, declared *hclsyntax.Block) bool {
+	if declared == nil {
+		return secret.IsArgument(name)
+	}
+	return m.isHidden(declared)
 }
 
 func (m *module) isHidden(block *hclsyntax.Block) bool {
@@ -101,7 +109,8 @@ func (c collector) resource(m *module, name string, block *hclsyntax.Block) {
 	for _, repeat := range repeats {
 		stored := m.Objects[m.storedAs(m.prefix+name, repeat.suffix)]
 		c.body(repeat.scope, block.Body, func(path string) bool {
-			return isSecret(path) || stored != nil && slices.Contains(stored.Sensitive, path)
+			isMarked := stored != nil && slices.Contains(stored.Sensitive, path)
+			return isMarked || isSecret(path)
 		})
 	}
 }
@@ -116,10 +125,8 @@ func (c collector) body(s *scope, body *hclsyntax.Body, isSecret func(path strin
 		}
 	}
 	for _, block := range body.Blocks {
-		prefix := block.Type + "."
-		if block.Type == "dynamic" && len(block.Labels) > 0 {
-			prefix = block.Labels[0] + "."
-		} else if block.Type == "content" {
+		prefix := tfconfig.NameOf(block) + "."
+		if block.Type == "content" {
 			prefix = ""
 		}
 		c.body(s, block.Body, func(path string) bool { return isSecret(prefix + path) })
@@ -169,7 +176,8 @@ func (c collector) value(s *scope, expression hclsyntax.Expression) {
 // reference follows only a name that is used whole: the rest of a map need not be secret.
 func (c collector) reference(s *scope, reference *hclsyntax.ScopeTraversalExpr) {
 	m, root := s.module, reference.Traversal.RootName()
-	if len(reference.Traversal) < 2 || root != "var" && root != "local" {
+	isFollowed := root == "var" || root == "local"
+	if !isFollowed || len(reference.Traversal) < 2 {
 		return
 	}
 	step, isNamed := reference.Traversal[1].(hcl.TraverseAttr)

@@ -78,3 +78,13 @@ func child(collection cty.Value, step Step) (cty.Value, bool) {
 	}
 	return cty.NilVal, false
 }
+
+// descendant is child for several steps.
+func descendant(in cty.Value, path []Step) (_ cty.Value, has bool) {
+	for _, step := range path {
+		if in, has = child(in, step); !has {
+			return cty.NilVal, false
+		}
+	}
+	return in, true
+}

@@ -224,13 +224,23 @@ func (t *tracer) lookedUp(e *hclsyntax.FunctionCallExpr, q query) {
 func (t *tracer) firstUsable(e *hclsyntax.FunctionCallExpr, q query) {
 	for _, argument := range e.Args {
 		found, ok := q.in.attempt(argument)
-		isUsed := ok && (e.Name == "try" || !isBlank(found) && (e.Name == "coalesce" || lengthOf(found) > 0))
 		// A constant in the place of an argument would leave the rest of them unused.
 		isTheArgument := func(origin Origin) bool { return origin.Expr == argument && len(argument.Variables()) > 0 }
 		t.followExcept(argument, q, isTheArgument)
-		if isUsed {
+		if ok && isUsable(e.Name, found) {
 			return
 		}
+	}
+}
+
+func isUsable(function string, argument cty.Value) bool {
+	switch function {
+	case "coalesce":
+		return !isBlank(argument)
+	case "coalescelist":
+		return lengthOf(argument) > 0
+	default:
+		return true
 	}
 }
 
@@ -265,7 +275,8 @@ func (t *tracer) decoded(e *hclsyntax.FunctionCallExpr, q query) {
 	if file != nil && reading.Name == "read_tfvars_file" {
 		t.varFile(file, textOf(name), q)
 	}
-	if reading.Name != "file" && reading.Name != "templatefile" || !t.mayRead(path) {
+	readsFile := reading.Name == "file" || reading.Name == "templatefile"
+	if !readsFile || !t.mayRead(path) {
 		return
 	}
 	read := t.Config.Files.Document

@@ -58,8 +58,8 @@ func (t *tracer) flip(condition hclsyntax.Expression, in *scope, holds bool) {
 	case *hclsyntax.BinaryOpExpr:
 		t.flipOperation(e, in, holds)
 	default:
-		if call, isCall := e.(*hclsyntax.FunctionCallExpr); isCall && call.Name == "can" && len(call.Args) == 1 {
-			t.empty(call.Args[0], in, value.Value{}, !holds)
+		if tried, isCan := argumentOf("can", e); isCan {
+			t.empty(tried, in, value.Value{}, !holds)
 			return
 		}
 		t.followExcept(condition, query{in: in, want: value.NewBool(holds)}, isComputed)
@@ -101,8 +101,8 @@ func (t *tracer) empty(subject hclsyntax.Expression, in *scope, want value.Value
 	if !mustBeEmpty {
 		return
 	}
-	if call, isCall := subject.(*hclsyntax.FunctionCallExpr); isCall && call.Name == "length" && len(call.Args) == 1 {
-		subject, want = call.Args[0], value.NewList()
+	if list, isLength := argumentOf("length", subject); isLength {
+		subject, want = list, value.NewList()
 	}
 	t.followExcept(subject, query{in: in, want: want}, func(origin Origin) bool { return origin.Expr == subject })
 }

@@ -102,13 +102,14 @@ func (t *tracer) newRound(e *hclsyntax.ForExpr, q query) {
 	if item := onlyItemOf(made); item != nil && len(inside.path) == 0 && q.want.Kind() != value.List {
 		made = item // which is about to be flattened
 	}
-	if len(inside.path) > 0 || len(q.want.Members()) == 0 {
+	var members []value.Member // of a whole object, which are traced one by one
+	if len(inside.path) == 0 {
+		members = q.want.Members()
+	}
+	if len(members) == 0 {
 		aside.follow(made, nil, inside)
 	}
-	for _, member := range q.want.Members() {
-		if len(inside.path) > 0 {
-			break
-		}
+	for _, member := range members {
 		if round.contradicts(made, member) {
 			return
 		}

@@ -17,7 +17,10 @@ import (
 
 // namesSame allows for a resource's name on one side, and a link to it on the other.
 func namesSame(a, b string) bool {
-	return a == b || a != "" && b != "" && resource.LastSegment(a) == resource.LastSegment(b)
+	if a == "" || b == "" {
+		return a == b
+	}
+	return resource.LastSegment(a) == resource.LastSegment(b)
 }
 
 // pickedByNew is for a collection's element whose key depends on the new element. If one of them has the wanted
@@ -25,8 +28,7 @@ func namesSame(a, b string) bool {
 func (t *tracer) pickedByNew(collection, key hclsyntax.Expression, q query) {
 	if reference, isReference := key.(*hclsyntax.ScopeTraversalExpr); isReference {
 		bound, name := q.in.binding(reference.Traversal.RootName()), spell(reference.Traversal)
-		isOwnKey := bound != nil && (bound.from.isKey || name == "count.index" || name == "each.key")
-		if isOwnKey && bound.from.newElement != nil && (name == "count.index" || !q.in.hasAt(collection, q)) {
+		if bound != nil && bound.from.newElement != nil && q.in.growsBy(collection, name, bound.from, q) {
 			bound.from.newElement.note(false, q.path, q.want)
 			bound.from.newElement.pickedFrom = &expressionIn{q.in, collection}
 			return
@@ -37,26 +39,27 @@ func (t *tracer) pickedByNew(collection, key hclsyntax.Expression, q query) {
 	}
 }
 
-// hasAt reports whether a collection of resources or modules has the wanted value.
-func (s *scope) hasAt(collection hclsyntax.Expression, q query) bool {
+// growsBy reports whether a collection is to gain the new element whose key or index picks from it.
+// One of resources or modules that has the wanted value already is not.
+func (s *scope) growsBy(collection hclsyntax.Expression, key string, from boundElement, q query) bool {
+	if key == "count.index" {
+		return true
+	}
+	if !from.isKey && key != "each.key" {
+		return false
+	}
 	address := addressIn(collection)
+	isOfInstances := strings.HasPrefix(address, "google_") || strings.HasPrefix(address, "module.")
 	_, has := s.elementWith(collection, q)
-	return has && (strings.HasPrefix(address, "google_") || strings.HasPrefix(address, "module."))
+	return !has || !isOfInstances
 }
 
 func (s *scope) elementWith(collection hclsyntax.Expression, q query) (Step, bool) {
 	whole, _ := s.attempt(collection)
 	elements, _ := elementsOf(whole)
 	i := slices.IndexFunc(elements, func(element Step) bool {
-		found := element.Value
-		for _, step := range q.path {
-			inner, has := child(found, step)
-			if !has {
-				return false
-			}
-			found = inner
-		}
-		return q.want.Text() != "" && namesSame(textOf(found), q.want.Text())
+		found, has := descendant(element.Value, q.path)
+		return has && q.want.Text() != "" && namesSame(textOf(found), q.want.Text())
 	})
 	if i < 0 {
 		return Step{}, false
@@ -110,9 +113,9 @@ func (t *tracer) solveUnknownParts(parts []hclsyntax.Expression, q query) bool {
 
 // partsOfJoin returns a join of a list that is written out as the parts of a template.
 func (s *scope) partsOfJoin(separator, list hclsyntax.Expression) []hclsyntax.Expression {
-	call, isCompact := list.(*hclsyntax.FunctionCallExpr)
-	if isCompact = isCompact && call.Name == "compact" && len(call.Args) == 1; isCompact {
-		list = call.Args[0]
+	inner, isCompact := argumentOf("compact", list)
+	if isCompact {
+		list = inner
 	}
 	tuple, isWrittenOut := list.(*hclsyntax.TupleConsExpr)
 	if !isWrittenOut {
@@ -121,7 +124,8 @@ func (s *scope) partsOfJoin(separator, list hclsyntax.Expression) []hclsyntax.Ex
 	var parts []hclsyntax.Expression
 	for _, item := range tuple.Exprs {
 		found, _ := s.attempt(item)
-		if isBlank := found != cty.NilVal && found.IsKnown() && textOf(found) == ""; !isBlank || !isCompact {
+		isCompactedAway := isCompact && found != cty.NilVal && found.IsKnown() && textOf(found) == ""
+		if !isCompactedAway {
 			parts = append(parts, separator, item)
 		}
 	}

@@ -100,12 +100,8 @@ func (t *tracer) template(e *hclsyntax.TemplateExpr, q query) {
 	if len(q.path) > 0 || q.want.Kind() != value.String || len(e.Parts) == 1 {
 		return
 	}
-	var inText []Origin
 	for _, part := range t.solveParts(e.Parts, q) {
-		inText = append(inText, Origin{Expr: part.expression, Want: value.NewString(part.text), IsInString: true})
-	}
-	for _, origin := range inText {
-		t.add(origin, q)
+		t.add(Origin{Expr: part.expression, Want: value.NewString(part.text), IsInString: true}, q)
 	}
 }
 

@@ -22,7 +22,10 @@ func (t *tracer) unitInput(f *unitFile, name string, q query) {
 	if len(setters) > 1 {
 		q.path = itemsByValue(merged, q.path)
 		// A layer that has the element goes before those to which it could be added.
-		has := func(layer *unitFile) bool { return hasPath(layer.ownInput(name), q.path) }
+		has := func(layer *unitFile) bool {
+			_, found := descendant(layer.ownInput(name), q.path)
+			return found
+		}
 		if i := slices.IndexFunc(setters, has); i > 0 {
 			setters = append([]*unitFile{setters[i]}, setters[:i]...)
 		}
@@ -72,17 +75,6 @@ func itemsByValue(in cty.Value, path []Step) []Step {
 		in = element
 	}
 	return path
-}
-
-func hasPath(in cty.Value, path []Step) bool {
-	for _, step := range path {
-		element, has := child(in, step)
-		if !has {
-			return false
-		}
-		in = element
-	}
-	return true
 }
 
 // withElement returns all of a collection, with the one element changed that a query is about.

@@ -84,14 +84,16 @@ func (f *unitFile) generateBlocks() cty.Value {
 func (f *unitFile) generatedText(contents *hclsyntax.Attribute) cty.Value {
 	whole := f.valueOf(contents)
 	template, isTemplate := contents.Expr.(*hclsyntax.TemplateExpr)
-	if !isTemplate || whole.IsKnown() && !whole.IsMarked() {
+	isPlain := whole.IsKnown() && !whole.IsMarked()
+	if !isTemplate || isPlain {
 		return whole
 	}
 	text := ""
 	for _, part := range template.Parts {
 		found, line := f.top.evaluate(part), text[strings.LastIndexByte(text, '\n')+1:]
+		mayBeSecret := found.IsMarked() && !hasBackend(text)
 		switch {
-		case found.IsKnown() && (!found.IsMarked() || hasBackend(text)):
+		case found.IsKnown() && !mayBeSecret:
 			text += textOf(found)
 		case strings.Count(line, `"`)%2 == 1:
 			text += "${unknown.value}"
@@ -115,11 +117,13 @@ func (f *unitFile) addGenerated(unit *tfconfig.Unit) {
 		name, text := settings.Get("path").Text(), settings.Get("contents").Text()
 		extension := filepath.Ext(strings.TrimSuffix(name, ".json"))
 		isCode, isVariables := extension == ".tf" || extension == ".tofu", extension == ".tfvars"
-		isHidden := !settings.IsWhollyKnown() || block.ContainsMarked() && !hasBackend(text)
+		isInFolder, hasItsEnding := filepath.Base(name) == filepath.Clean(name), isCode || isVariables
+		isReadByTerraform := isInFolder && hasItsEnding
+		mayBeSecret := block.ContainsMarked() && !hasBackend(text)
 		switch {
 		case settings.Get("disable").True():
-		case name != "" && (filepath.Base(name) != filepath.Clean(name) || !isCode && !isVariables):
-		case name == "" || isHidden || !tfconfig.IsValid(name, text):
+		case name != "" && !isReadByTerraform:
+		case name == "" || !settings.IsWhollyKnown() || mayBeSecret || !tfconfig.IsValid(name, text):
 			unit.HidesCode, unit.HidesVariables = unit.HidesCode || !isVariables, unit.HidesVariables || isVariables
 		default:
 			unit.Generated = append(unit.Generated, tfconfig.Generated{

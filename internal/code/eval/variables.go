@@ -157,8 +157,9 @@ func (m *module) givenOrDefault(name string, wanted cty.Type) cty.Value {
 	}
 	refusesNull := m.flag(declared, "nullable").IsSet() && !m.flag(declared, "nullable").True()
 	fallback := declared.Body.Attributes["default"]
+	isRefused := result != cty.NilVal && result.IsNull() && refusesNull
 	switch {
-	case result != cty.NilVal && (!result.IsNull() || !refusesNull):
+	case result != cty.NilVal && !isRefused:
 		return result
 	case fallback == nil && m.caller == nil:
 		m.Unset = append(m.Unset, name)

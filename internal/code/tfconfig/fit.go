@@ -158,5 +158,8 @@ func (c *Config) fits(instances []*tfstate.Instance, alone bool) bool {
 			found++
 		}
 	}
-	return 2*found > len(instances) || alone && found > 0
+	if alone {
+		return found > 0
+	}
+	return 2*found > len(instances)
 }

@@ -109,7 +109,7 @@ func bodyOf(expression hclsyntax.Expression, fields *schema.Field) *hclsyntax.Bo
 		name := constant(item.KeyExpr)
 		switch {
 		case name == "//": // a comment
-		case fields != nil && (name == "dynamic" || name == "backend" && !fields.Has(name)):
+		case fields != nil && isLabelled(fields, name):
 			for _, labelled := range entriesOf(item.ValueExpr) {
 				label := constant(labelled.KeyExpr)
 				blocks := blocksOf(name, []string{label}, labelled.ValueExpr, fields.Find(label))
@@ -127,6 +127,14 @@ func bodyOf(expression hclsyntax.Expression, fields *schema.Field) *hclsyntax.Bo
 		}
 	}
 	return body
+}
+
+// isLabelled tells Terraform's backend block from a resource's own, which has no label.
+func isLabelled(fields *schema.Field, name string) bool {
+	if name == "backend" {
+		return !fields.Has(name)
+	}
+	return name == "dynamic"
 }
 
 func isBlock(field *schema.Field, written hclsyntax.Expression) bool {

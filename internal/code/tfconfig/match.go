@@ -30,7 +30,8 @@ func Match(configs []*Config, states []*tfstate.State) Code {
 		}
 	}
 	untied := slices.DeleteFunc(slices.Clone(configs), func(config *Config) bool {
-		return used[config] || config.States != "" || config.IsFound && sources.hasBackendOf(config)
+		isElsewhere := config.IsFound && sources.hasBackendOf(config) // its backend would have shown its state
+		return used[config] || config.States != "" || isElsewhere
 	})
 
 	isTied := func(state *tfstate.State) bool { return code.byState[state.Source] != nil }

@@ -230,5 +230,8 @@ func covers(entry []string, path value.Path) bool {
 	step := path[0]
 	isBlockItem := len(path) > 1 && entry[1] == strconv.Itoa(step.Position)
 	isKey := step.Key.Exists() && entry[1] == step.Key.Text()
-	return (isBlockItem || isKey) && (len(entry) == 2 || covers(entry[2:], path[1:]))
+	if !isBlockItem && !isKey {
+		return false
+	}
+	return len(entry) == 2 || covers(entry[2:], path[1:])
 }

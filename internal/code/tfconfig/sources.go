@@ -28,7 +28,9 @@ func newSourceIndex(states []*tfstate.State) sourceIndex {
 		for i, segment := range segments {
 			index.bySegment[segment] = append(index.bySegment[segment], source)
 			isLast := i == len(segments)-1
-			if isLast && segment == "terraform.tfstate" || !isLast && segment == "terraform.tfstate.d" {
+			isOfDefault := isLast && segment == "terraform.tfstate"
+			isOfWorkspaces := !isLast && segment == "terraform.tfstate.d"
+			if isOfDefault || isOfWorkspaces {
 				folder := filepath.Dir(filepath.FromSlash(strings.Join(segments[:i+1], "/")))
 				index.byFolder[folder] = append(index.byFolder[folder], source)
 			}

@@ -113,7 +113,12 @@ func (f *Files) unitIn(folder string) (*Unit, error) {
 }
 
 // LacksCode reports whether the root module may have more than was read, as when a unit's source is not downloaded.
-func (c *Config) LacksCode() bool { return c.LacksSource || c.Unit != nil && c.Unit.HidesCode }
+func (c *Config) LacksCode() bool {
+	if c.Unit == nil {
+		return false
+	}
+	return c.LacksSource || c.Unit.HidesCode
+}
 
 // Locate returns the file that the root module finds at a relative path. A unit's files lie over those of its source.
 func (c *Config) Locate(path string) string {

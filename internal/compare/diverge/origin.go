@@ -89,7 +89,8 @@ func StepsInside(path value.Path) []eval.Step {
 
 // ItemsGoneAndCome returns what a list or a set of plain values has lost live, and what it has gained.
 func ItemsGoneAndCome(d drift.Difference) (gone, come []value.Value) {
-	if d.Field.IsBlock() || d.Field.Shape != schema.List && d.Field.Shape != schema.Set {
+	hasItems := d.Field.Shape == schema.List || d.Field.Shape == schema.Set
+	if d.Field.IsBlock() || !hasItems {
 		return nil, nil
 	}
 	return lacking(d.Want, d.Got), lacking(d.Got, d.Want)

@@ -169,8 +169,8 @@ func (w workspace) get(ctx context.Context, query url.Values, path ...string) (v
 			return err
 		}
 		document, err = value.Parse(content)
-		isList := document.Get("data").Kind() == value.List
-		if err != nil || document.At("data.id").Text() == "" && !isList {
+		hasData := document.Get("data").Kind() == value.List || document.At("data.id").Text() != ""
+		if err != nil || !hasData {
 			return errForeignAnswer
 		}
 		return nil
