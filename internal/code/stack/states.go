@@ -75,8 +75,7 @@ func (m RootModules) ReadStates(ctx context.Context, loader *backend.Loader) (St
 		if err != nil {
 			loaded.Unreadable = []error{err}
 		}
-		held := backend.Held{States: loaded.States, Unreadable: loaded.Unreadable}
-		states.add(backend.Home{Folder: config.Folder}, held, true)
+		states.add(backend.Home{Folder: config.Folder}, backend.Held{Loaded: loaded}, true)
 	}
 	states.ofDependencies = m.readDependencies(ctx, loader)
 	switch {

@@ -22,6 +22,10 @@ type arguments struct {
 	isFromCode bool
 }
 
+func newArguments(block value.Value, env gcp.Env) arguments {
+	return arguments{block: block, env: env, asked: map[string]bool{}}
+}
+
 // harmless are the arguments that say where a state is and how it is stored. None of them sends credentials to
 // another host, takes another identity or names a file to read.
 var harmless = []string{
@@ -45,10 +49,6 @@ func (a arguments) withheld() []string {
 		}
 	}
 	return slices.Sorted(slices.Values(names))
-}
-
-func newArguments(block value.Value, env gcp.Env) arguments {
-	return arguments{block: block, env: env, asked: map[string]bool{}}
 }
 
 // get returns the argument at a dotted path.
@@ -119,13 +119,4 @@ func textOrFile(text, file string) (string, error) {
 		return "", fmt.Errorf("%s: %w", file, err)
 	}
 	return strings.TrimSpace(string(content)), nil
-}
-
-// expandHomes keeps nil, which the SDK takes for its default files.
-func expandHomes(paths []string) []string {
-	var expanded []string
-	for _, path := range paths {
-		expanded = append(expanded, textio.ExpandHome(path))
-	}
-	return expanded
 }

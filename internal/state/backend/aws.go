@@ -150,3 +150,12 @@ func withScheme(endpoint string) string {
 	}
 	return "https://" + endpoint
 }
+
+// expandHomes keeps nil, which the SDK takes for its default files.
+func expandHomes(paths []string) []string {
+	var expanded []string
+	for _, path := range paths {
+		expanded = append(expanded, textio.ExpandHome(path))
+	}
+	return expanded
+}

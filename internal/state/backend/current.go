@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 
@@ -19,15 +18,6 @@ import (
 )
 
 const maxPointerSize = 16 << 20
-
-// folderBackend is what `terraform init` and `terraform workspace select` left in a folder.
-type folderBackend struct {
-	kind      string
-	arguments arguments
-	workspace string
-	// folder is the root module's, from which a local path starts.
-	folder string
-}
 
 // LoadCurrent reads the state that Terraform would use in the working folder.
 func (l *Loader) LoadCurrent(ctx context.Context) ([]*tfstate.State, error) {
@@ -96,47 +86,5 @@ func (l *Loader) warnOfUnused(backend folderBackend) {
 	if len(unused) > 0 && !backend.arguments.isFromCode {
 		const warning = "driftscan does not use these settings of the %s backend: %s. If the state needs them, %s"
 		l.Warn(fmt.Sprintf(warning, backend.kind, strings.Join(unused, ", "), pipeAdvice))
-	}
-}
-
-// address returns where the backend keeps the workspace's state, as --state would name it.
-func (b folderBackend) address() (string, error) {
-	text := b.arguments.text
-	named := b.workspace != tfconfig.DefaultWorkspace
-	switch b.kind {
-	case "local":
-		folder := cmp.Or(text("workspace_dir"), "terraform.tfstate.d")
-		file := cmp.Or(text("path"), "terraform.tfstate")
-		if named {
-			file = filepath.Join(folder, b.workspace, "terraform.tfstate")
-		}
-		if filepath.IsAbs(file) {
-			return file, nil
-		}
-		return filepath.Join(b.folder, file), nil
-	case "gcs":
-		return "gs://" + path.Join(text("bucket"), text("prefix"), b.workspace+".tfstate"), nil
-	case "s3":
-		key, prefix := text("key"), "env:"
-		if b.arguments.get("workspace_key_prefix").IsSet() { // it may be ""
-			prefix = text("workspace_key_prefix")
-		}
-		if named {
-			key = path.Join(prefix, b.workspace, key)
-		}
-		return "s3://" + text("bucket") + "/" + key, nil
-	case "azurerm":
-		key := text("key")
-		if named {
-			key += "env:" + b.workspace
-		}
-		return "azblob://" + text("container_name") + "/" + key, nil
-	case "http":
-		return text("address", "TF_HTTP_ADDRESS"), nil
-	case "cloud", "remote":
-		name := cmp.Or(text("workspaces.name"), text("workspaces.prefix")+b.workspace)
-		return "tfc://" + text("organization", "TF_CLOUD_ORGANIZATION") + "/" + name, nil
-	default:
-		return "", fmt.Errorf("driftscan does not read the %s backend of this folder: %s", b.kind, pipeAdvice)
 	}
 }

@@ -13,35 +13,28 @@ import (
 	"driftscan/internal/state/tfstate"
 )
 
-// Held is what a home has.
+// Held is what a home has. If its states could not be listed, Unreadable has that one error.
 type Held struct {
-	States []*tfstate.State
+	Loaded
 	// Excluded counts the states that Loader.Exclude leaves out.
 	Excluded int
-	// Unreadable has an error for each state that could not be read, or one if they could not be listed.
-	Unreadable []error
 }
 
 // LoadHomes reads the state of every workspace of each home. A state that two homes have is read once.
 func (l *Loader) LoadHomes(ctx context.Context, homes []Home) []Held {
-	held := make([]Held, len(homes))
-	indexes := make([]int, len(homes))
-	for i := range homes {
-		indexes[i] = i
-	}
-	byHome := parallel.Map(indexes, fetchesAtOnce, func(i int) []place {
-		places, err := parallel.Await(ctx, func() ([]place, error) { return l.placesIn(ctx, homes[i]) })
-		if err != nil {
-			held[i].Unreadable = []error{homes[i].explain(fmt.Errorf("the states of %s: %w", homes[i].Folder, err))}
-		}
-		return slices.DeleteFunc(places, func(p place) bool {
-			isExcluded := p.searched && l.excluded(p.name)
-			if isExcluded {
-				held[i].Excluded++
-			}
-			return isExcluded
-		})
+	searches := parallel.Map(homes, fetchesAtOnce, func(home Home) search {
+		places, err := parallel.Await(ctx, func() ([]place, error) { return l.placesIn(ctx, home) })
+		return search{places, err}
 	})
+	held, byHome := make([]Held, len(homes)), make([][]place, len(homes))
+	for i, found := range searches {
+		if found.err != nil {
+			err := fmt.Errorf("the states of %s: %w", homes[i].Folder, found.err)
+			held[i].Unreadable = []error{homes[i].explain(err)}
+		}
+		byHome[i] = slices.DeleteFunc(found.places, func(p place) bool { return p.searched && l.excluded(p.name) })
+		held[i].Excluded = len(found.places) - len(byHome[i])
+	}
 	places := distinct(slices.Concat(byHome...))
 	byKey := map[string]fetched{}
 	for i, result := range l.fetchEach(ctx, places) {

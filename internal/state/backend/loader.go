@@ -50,6 +50,12 @@ type place struct {
 	unmoved func() bool
 }
 
+// search is the outcome of looking for states. One that failed may still have found some.
+type search struct {
+	places []place
+	err    error
+}
+
 const fetchesAtOnce = 32
 
 // Loaded is the outcome of reading several states.
@@ -67,21 +73,17 @@ func (l *Loader) Load(ctx context.Context, sources []string) (Loaded, error) {
 			return Loaded{}, fmt.Errorf("--exclude-state %s is not a valid glob", shown(pattern))
 		}
 	}
-	type found struct {
-		places []place
-		err    error
-	}
-	searches := parallel.Map(sources, fetchesAtOnce, func(source string) found {
+	searches := parallel.Map(sources, fetchesAtOnce, func(source string) search {
 		// A search may be stuck on a file system, or on a setting's file that is a pipe.
 		places, err := parallel.Await(ctx, func() ([]place, error) { return l.find(ctx, source) })
-		return found{places, err}
+		return search{places, err}
 	})
 	var places []place
 	var notFound []error
-	for _, search := range searches {
-		places = append(places, search.places...)
-		if search.err != nil {
-			notFound = append(notFound, search.err)
+	for _, found := range searches {
+		places = append(places, found.places...)
+		if found.err != nil {
+			notFound = append(notFound, found.err)
 		}
 	}
 	loaded := l.fetchAll(ctx, places)
