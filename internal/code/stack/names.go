@@ -86,7 +86,8 @@ func (s *Set) choose(names []string) error {
 		isInFolder := func(u Unread) bool { return strings.HasPrefix(name+":", filepath.ToSlash(u.Folder)+":") }
 		isCalled := func(stack *Stack) bool { return stack.isCalled(name) }
 		if !slices.ContainsFunc(all, isCalled) && !slices.ContainsFunc(s.Unread, isInFolder) {
-			problems = append(problems, fmt.Errorf("--stack: there is no %s: give one of %s", name, terminal.SomeOf(known)))
+			const problem = "--stack: there is no %s: give one of %s"
+			problems = append(problems, fmt.Errorf(problem, name, terminal.SomeOf(known)))
 		}
 	}
 	isChosen := func(stack *Stack) bool { return slices.ContainsFunc(names, stack.isCalled) }

@@ -71,7 +71,7 @@ func (s *Stack) findVariables(inputs eval.Inputs) (*eval.Evaluation, error) {
 	}
 	if unreadable != nil {
 		s.Gap = "its variables cannot be read, so what depends on them is not compared: " + unreadable.Error()
-		return plain.code, nil
+		return plain.code, nil //nolint:nilerr // it may be encrypted, and the state is still compared
 	}
 	trials := []trial{plain}
 	if len(candidates) == 0 {
