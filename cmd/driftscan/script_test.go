@@ -38,6 +38,7 @@ func TestScripts(t *testing.T) {
 			"requests":    requests,
 			"state":       editState,
 			"pick":        pick,
+			"replace":     replace,
 			"resave":      resave,
 			"mode":        mode,
 			"same-report": sameReport,
@@ -97,6 +98,15 @@ func editState(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	state = fakegcp.Edit(state, strings.TrimSuffix(fmt.Sprintf("resources.%d.%s", i, path), "."), jsonArgument(args[3]))
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(state.String()), 0o600))
+}
+
+// replace FILE OLD NEW replaces the first occurrence of a text.
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	before, after, found := strings.Cut(ts.ReadFile(args[0]), args[1])
+	if !found {
+		ts.Fatalf("%s lacks %s", args[0], args[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(before+args[2]+after), 0o600))
 }
 
 // resave FILE ENCODING saves a file again as Windows tools do, with CRLF.

@@ -44,6 +44,7 @@ func (p *pass) confirm(ctx context.Context, project *Project, lagging partial) p
 	)
 	live.errors = append(lagging.errors, live.errors...)
 	live.skipped = append(lagging.skipped, live.skipped...)
+	live.unclaimed = append(lagging.unclaimed, live.unclaimed...)
 	return live
 }
 

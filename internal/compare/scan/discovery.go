@@ -90,6 +90,8 @@ func (o *Outcome) addDiscovery(found *Discovery) {
 	for _, u := range found.Unclaimed {
 		if u.Whole == nil {
 			o.Results = append(o.Results, &Result{Result: u.Result})
+		} else {
+			o.unclaimed[typeAndID{u.ID.Type.Name, u.ID.String()}] = true
 		}
 	}
 	for _, searched := range found.Searched {

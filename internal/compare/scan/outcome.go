@@ -39,10 +39,12 @@ type Outcome struct {
 	Strays *stray.Index
 
 	scope Scope
-	// folded has the types and containers of the parts that have no result of their own.
-	folded   map[catalog.ID]bool
-	warnings []string
+	// unclaimed has the live grants and parts that no state has, even those that another result speaks for.
+	unclaimed map[typeAndID]bool
+	warnings  []string
 }
+
+type typeAndID struct{ typeName, id string }
 
 // Result is the verdict on one resource: its state and its code, each against the cloud.
 type Result struct {
@@ -95,6 +97,7 @@ type partial struct {
 	uncovered []string
 	skipped   []readers.Skipped
 	opinions  []Opinion
+	unclaimed []typeAndID
 }
 
 func (o *Outcome) add(found partial) {
@@ -103,12 +106,8 @@ func (o *Outcome) add(found partial) {
 	o.Uncovered = distinct(append(o.Uncovered, found.uncovered...))
 	o.Skipped = append(o.Skipped, found.skipped...)
 	o.Opinions = append(o.Opinions, found.opinions...)
-	for _, whole := range found.results {
-		for _, part := range whole.Parts {
-			if part.ID.Type.PartOfParent {
-				o.folded[catalog.ID{Type: part.ID.Type, Container: part.ID.Container}] = true
-			}
-		}
+	for _, name := range found.unclaimed {
+		o.unclaimed[name] = true
 	}
 }
 
@@ -140,13 +139,14 @@ func (o *Outcome) IsComplete() bool {
 	return len(o.Errors) == 0 && !slices.ContainsFunc(o.Results, isUnknown)
 }
 
-// LookedFor reports whether the scan would have a result for a resource of that type and place, were there one.
-func (o *Outcome) LookedFor(place catalog.ID) bool {
+// IsGone takes a resource that the scan has no result for, and reports whether it would have one, were that live.
+// place has its type, container and location.
+func (o *Outcome) IsGone(place catalog.ID, id string) bool {
+	if o.unclaimed[typeAndID{place.Type.Name, id}] {
+		return false
+	}
 	if !place.Type.HasReader() {
 		return o.scope.asksFor(place)
-	}
-	if o.folded[catalog.ID{Type: place.Type, Container: place.Container}] {
-		return false
 	}
 	i, isListed := o.findProject(place.Container)
 	return isListed && o.Projects[i].SawAll && o.Projects[i].request.Covers(place) && !o.skipped(place)

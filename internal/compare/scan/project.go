@@ -2,6 +2,7 @@ package scan
 
 import (
 	"context"
+	"strings"
 
 	"driftscan/internal/base/value"
 	"driftscan/internal/compare/drift"
@@ -55,6 +56,11 @@ func (p *pass) compare(ctx context.Context, source readers.Source, project *Proj
 	if len(p.Stacks.Unread) == 0 { // otherwise that state's resources would look unmanaged
 		for _, result := range reading.Pairing.JudgeUnclaimed(options) {
 			take(result)
+		}
+	}
+	for _, o := range reading.Pairing.Unclaimed() {
+		if t := o.ID.Type; t.IsGrant() || t.PartOfParent {
+			found.unclaimed = append(found.unclaimed, typeAndID{t.Name, strings.Clone(o.ID.String())})
 		}
 	}
 	if !project.Request.OnlyExpected {

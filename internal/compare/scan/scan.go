@@ -89,7 +89,7 @@ func (s *Scan) once(ctx context.Context) (*Outcome, error) {
 	searching.Go(func() { discovery = p.discover(ctx) })
 
 	outcome := &Outcome{Stacks: s.Stacks, scope: s.Scope, Unapplied: s.unapplied(), warnings: warnings}
-	outcome.folded = map[catalog.ID]bool{}
+	outcome.unclaimed = map[typeAndID]bool{}
 	for _, unread := range s.Stacks.Unread {
 		outcome.Errors = append(outcome.Errors, Error{Message: unread.Err.Error()})
 	}

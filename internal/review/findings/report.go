@@ -70,6 +70,14 @@ type Report struct {
 	CrossCheck *CrossCheck `json:"cross_check,omitempty"`
 }
 
+// ReadAt returns the time of the live data: when a snapshot says that it was taken, and else when the scan began.
+func (r *Report) ReadAt() time.Time {
+	if taken, err := time.Parse(time.RFC3339, r.Source.Time); err == nil && taken.Before(r.ScannedAt) {
+		return taken.UTC()
+	}
+	return r.ScannedAt
+}
+
 // Stack is a root module, one state and the variables that go with it.
 type Stack struct {
 	Name     string   `json:"name"`

@@ -22,7 +22,7 @@ func (b *Baseline) Vanished(scanned *scan.Outcome, report *findings.Report) *fin
 	all := b.gone(report, func(earlier *findings.Resource) bool {
 		place := catalog.ID{Type: b.typeOf(earlier), Container: earlier.Place(), Location: earlier.Location}
 		wentUnsearched := earlier.ReadBy == drift.ByInventory && !scanned.Discovered(earlier.Type, earlier.Project)
-		return scanned.LookedFor(place) && !wentUnsearched
+		return scanned.IsGone(place, earlier.ID) && !wentUnsearched
 	})
 	for i, result := range scanned.Results {
 		found := b.vanishedFrom(result.Result, report.Resources[i])

@@ -46,6 +46,8 @@ type Entry struct {
 	FirstSeen time.Time `json:"first_seen"`
 	LastSeen  time.Time `json:"last_seen"`
 	Resolved  time.Time `json:"resolved,omitzero"`
+	// ReadAt is the time of the newest live data that has shown it, or shown it gone.
+	ReadAt time.Time `json:"read_at,omitzero"`
 	// Ignored marks one that is neither open nor resolved, since an ignore rule hides it.
 	Ignored bool `json:"ignored,omitzero"`
 }
@@ -66,6 +68,7 @@ func (h *History) Record(report *findings.Report, fateOf func(key string, earlie
 		h.Entries = map[string]*Entry{}
 	}
 	now, current := report.ScannedAt, entriesOf(report)
+	h.followDropped(current)
 	isFirstScan, isNew := len(h.Trend) == 0, map[string]bool{}
 	for key, entry := range current {
 		if h.see(key, entry, report) && !isFirstScan {
@@ -79,12 +82,12 @@ func (h *History) Record(report *findings.Report, fateOf func(key string, earlie
 	report.Summary.New, report.Resolved = len(isNew), []findings.Resolved{}
 	for _, key := range slices.Sorted(maps.Keys(h.Entries)) {
 		entry := h.Entries[key]
-		if current[key] != nil || !entry.Resolved.IsZero() || entry.LastSeen.After(now) {
+		if current[key] != nil || !entry.Resolved.IsZero() || entry.isNewerThan(report) {
 			continue
 		}
 		switch fateOf(key, entry) {
 		case Gone:
-			entry.Resolved = now
+			entry.Resolved, entry.ReadAt = now, report.ReadAt()
 			report.Resolved = append(report.Resolved, entry.asResolved(key))
 		case Hidden:
 			entry.Ignored = true
@@ -98,10 +101,10 @@ func (h *History) Record(report *findings.Report, fateOf func(key string, earlie
 // see notes a finding, and reports whether it begins with this scan.
 func (h *History) see(key string, entry *Entry, report *findings.Report) (begins bool) {
 	now, earlier := report.ScannedAt, h.Entries[key]
-	entry.FirstSeen, entry.LastSeen = now, now
+	entry.FirstSeen, entry.LastSeen, entry.ReadAt = now, now, report.ReadAt()
 	switch {
 	case earlier == nil:
-	case earlier.LastSeen.After(now) || earlier.Resolved.After(now): // a run that began later knows better
+	case earlier.isNewerThan(report):
 		return false
 	case !earlier.Resolved.IsZero():
 	case entry.Status == drift.Unmanaged && earlier.State != "" && !slices.Contains(report.States, earlier.State):
@@ -109,14 +112,32 @@ func (h *History) see(key string, entry *Entry, report *findings.Report) (begins
 		return false
 	case kindOf(earlier.Status) == kindOf(entry.Status):
 		entry.FirstSeen = earlier.FirstSeen
-		if report.Code == nil {
-			entry.Diverged = earlier.Diverged
+		if report.Code == nil { // what only the code shows stays as it was
+			entry.Diverged, entry.Stack = earlier.Diverged, earlier.Stack
 		}
 		h.Entries[key] = entry
 		return false
 	}
 	h.Entries[key] = entry
 	return true
+}
+
+// isNewerThan reports whether the entry is from a run that began later, or had newer data, and so knows better.
+func (e *Entry) isNewerThan(report *findings.Report) bool {
+	return e.LastSeen.After(report.ScannedAt) || e.Resolved.After(report.ScannedAt) || e.ReadAt.After(report.ReadAt())
+}
+
+// followDropped moves a missing resource's entry to the key that it has once a refresh has dropped it from the state.
+// Only the code has it then, so it has no id.
+func (h *History) followDropped(current map[string]*Entry) {
+	for key, earlier := range h.Entries {
+		inCode := findings.Divergence{Type: earlier.Type, State: earlier.State, Address: earlier.Address}
+		isOpen := earlier.Status == drift.Missing && earlier.Resolved.IsZero()
+		if later := inCode.Key().Short(); isOpen && current[key] == nil && current[later] != nil {
+			delete(h.Entries, key)
+			earlier.Status, h.Entries[later] = findings.Diverged, earlier
+		}
+	}
 }
 
 // kindOf lets a change keep its age when a refresh makes a divergence of it.

@@ -61,11 +61,15 @@ func (w *Witness) FateOf(key string, earlier *Entry) Fate {
 func fateIn(result *scan.Result, earlier *Entry) Fate {
 	hidesAChange := func(path value.Path) bool { return anyNested(earlier.Changed, path.Dotted()) }
 	hidesADivergence := func(path string) bool { return anyNested(earlier.Diverged, path) }
+	// Only the code tells a mended change from one that a refresh has absorbed.
+	lacksItsCode := len(earlier.Changed) > 0 && earlier.Stack != "" && result.StackName() == ""
 	switch {
 	case result.Status == drift.Unknown || result.IsOutOfScope:
 		return Unread
 	case result.Status == drift.Ignored, result.IgnoredChanges > 0 && slices.ContainsFunc(result.Excused, hidesAChange):
 		return Hidden
+	case lacksItsCode:
+		return Unread
 	case len(earlier.Diverged) == 0:
 		return Gone
 	case result.Code == nil || slices.ContainsFunc(result.Code.Unevaluated, hidesADivergence):
@@ -84,14 +88,14 @@ func (w *Witness) searchedFor(earlier *Entry) bool {
 	place := catalog.ID{Type: w.Types.Find(earlier.Type), Container: earlier.Container, Location: earlier.Location}
 	if earlier.ReadBy == drift.ByInventory {
 		place.Type = cmp.Or(place.Type, catalog.Undefined(earlier.Type))
-		return w.Outcome.Discovered(earlier.Type, earlier.Container) && w.Outcome.LookedFor(place)
+		return w.Outcome.Discovered(earlier.Type, earlier.Container) && w.Outcome.IsGone(place, earlier.ID)
 	}
 	isReadWhole := func(p scan.ScannedProject) bool { return p.Name == earlier.Container && p.IsComplete }
 	namesItsType := func(uncovered string) bool { return slices.Contains(strings.Fields(uncovered), earlier.Type) }
 	if place.Type == nil || slices.ContainsFunc(w.Outcome.Uncovered, namesItsType) {
 		return false
 	}
-	return slices.ContainsFunc(w.Outcome.Projects, isReadWhole) && w.Outcome.LookedFor(place)
+	return slices.ContainsFunc(w.Outcome.Projects, isReadWhole) && w.Outcome.IsGone(place, earlier.ID)
 }
 
 // isAppliedOrDropped is for a resource that only the code had.
@@ -109,9 +113,12 @@ func (w *Witness) isAppliedOrDropped(earlier *Entry) bool {
 
 // hasLeftItsState is for a managed resource of which the scan has no result.
 func (w *Witness) hasLeftItsState(earlier *Entry) bool {
-	state := w.Outcome.Stacks.Of(earlier.State).State
+	own := w.Outcome.Stacks.Of(earlier.State)
+	if earlier.Stack != "" && own.Code == nil { // a refresh may have dropped what the code still has
+		return false
+	}
 	isIt := func(instance *tfstate.Instance) bool {
 		return instance.ID.Type.Name == earlier.Type && instance.ID.String() == earlier.ID
 	}
-	return w.Report.Unsupported[earlier.Type] == 0 && !slices.ContainsFunc(state.Instances, isIt)
+	return w.Report.Unsupported[earlier.Type] == 0 && !slices.ContainsFunc(own.State.Instances, isIt)
 }
