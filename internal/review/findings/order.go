@@ -29,7 +29,7 @@ const (
 // Tier returns the resource's tier.
 func (r *Resource) Tier() Tier {
 	switch {
-	case r.isKnown() && !r.Failing:
+	case r.isKnown() && !r.Failing && !r.IsAccepted(): // an acceptance has a reason and a last day to show
 		return TierKnown
 	case r.Risk != "" || slices.ContainsFunc(r.Changes, Change.hasNewRisk):
 		return TierRisky

@@ -22,6 +22,9 @@ type Tracking struct {
 // IsAccepted reports whether an acceptance holds.
 func (t Tracking) IsAccepted() bool { return t.Accepted != nil && t.Accepted.Lapsed == "" }
 
+// HasLapsed reports whether an acceptance has ended. A baseline then excuses nothing, or that would go unseen.
+func (t Tracking) HasLapsed() bool { return t.Accepted != nil && !t.IsAccepted() }
+
 // Acceptance is a decision to live with a finding's values for a while.
 type Acceptance struct {
 	Reason string `json:"reason"`

@@ -37,7 +37,7 @@ func (g *Gate) Assess(result *scan.Result, r findings.Resource) findings.Resourc
 	}
 	if r.Status.IsFinding() {
 		r.Tracking = g.Accepted.Track(result)
-		if g.Baseline != nil {
+		if g.Baseline != nil && !r.HasLapsed() {
 			g.Baseline.rate(&r)
 		}
 	}
@@ -74,7 +74,7 @@ func (g *Gate) Divergences(result *scan.Result) []findings.Divergence {
 
 // Rate says whether a divergence is known, and whether it fails the run.
 func (g *Gate) Rate(d findings.Divergence) findings.Divergence {
-	if g.Baseline != nil {
+	if g.Baseline != nil && !d.HasLapsed() {
 		d.Baseline = g.Baseline.noveltyOf(d)
 	}
 	d.Failing = g.FailOn.Diverged && !d.Excused()
