@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"driftscan/internal/code/stack"
 	"driftscan/internal/command/settings"
 	"driftscan/internal/compare/diverge"
 	"driftscan/internal/compare/drift"
@@ -54,7 +53,7 @@ func (f *Fixer) Plan(ctx context.Context, takes func(*scan.Result) bool) (*Fixed
 	return &Fixed{
 		Outcome:          outcome,
 		MoreWithAll:      f.scanned.MoreWithAll(),
-		NextCommands:     nextCommands(f.scanned.Stacks, outcome.Kept),
+		NextCommands:     nextCommands(f.scanned, outcome),
 		HasSeveralStacks: len(f.scanned.Stacks.Stacks) > 1,
 		SomeAreMissing:   !options.DropMissing && f.someAreMissing(),
 		Accepted:         len(f.accepted),
@@ -64,11 +63,16 @@ func (f *Fixer) Plan(ctx context.Context, takes func(*scan.Result) bool) (*Fixed
 // Findings returns the results that want a decision.
 func (f *Fixer) Findings() []*scan.Result {
 	return slices.DeleteFunc(slices.Clone(f.scanned.Results), func(r *scan.Result) bool {
-		isOpen := r.Status == drift.Missing || r.Status == drift.Unmanaged || r.Differs()
-		isKept := r.Code != nil && len(r.Code.Mismatches) == 0 &&
-			!slices.ContainsFunc(r.Code.Changes, func(c diverge.ChangeInCode) bool { return !c.IsKept })
-		return !isOpen || isKept || !f.options.Wants(r)
+		return !isOpen(r) || !f.options.Wants(r)
 	})
+}
+
+// isOpen reports whether a result is a finding that the code does not settle yet.
+func isOpen(r *scan.Result) bool {
+	isFinding := r.Status == drift.Missing || r.Status == drift.Unmanaged || r.Differs()
+	isKept := r.Code != nil && len(r.Code.Mismatches) == 0 &&
+		!slices.ContainsFunc(r.Code.Changes, func(c diverge.ChangeInCode) bool { return !c.IsKept })
+	return isFinding && !isKept && !r.IsSettled
 }
 
 // Undo returns the steps that make the cloud what the code says, for one finding.
@@ -95,25 +99,4 @@ func (f *Fixer) someAreMissing() bool {
 		return options.Chooses(scanned.Stacks.Of(instance.State).Name, instance.Address)
 	}
 	return slices.ContainsFunc(scanned.Results, isGone) || slices.ContainsFunc(scanned.Unapplied, wasNeverMade)
-}
-
-func nextCommands(stacks stack.Set, kept []fix.Verdict) []string {
-	var commands []string
-	for _, s := range stacks.Stacks {
-		isEdited, needsApply := false, false
-		var imports []advice.Import
-		for _, v := range kept {
-			if v.Result.Adopter != s && v.Result.StateName() != s.State.Source {
-				continue
-			}
-			isEdited, needsApply = true, needsApply || v.Action != fix.Keep
-			if v.ImportByHand != "" {
-				imports = append(imports, advice.Import{Address: v.Address, ID: v.ImportByHand})
-			}
-		}
-		if isEdited {
-			commands = append(commands, advice.Advisor{Stacks: stacks}.AfterFix(s.State.Source, needsApply, imports)...)
-		}
-	}
-	return commands
 }

@@ -28,20 +28,8 @@ func (a Advisor) terraform(step findings.Step, state string, args ...string) fin
 
 // apply returns the step that applies a state's code to some targets, with the run's files of variables.
 func (a Advisor) apply(state, purpose string, targets []string, flags ...string) findings.Step {
-	args := slices.Concat([]string{"apply"}, flags, a.varFileFlags(state))
-	for _, target := range targets {
-		args = append(args, "-target="+target)
-	}
-	var moves []string
-	if a.Stacks.Of(state).Code != nil {
-		moves = a.Stacks.Of(state).Code.PendingMoves
-	}
-	for _, address := range moves { // Terraform refuses targets that leave one out
-		if !slices.Contains(targets, address) {
-			args = append(args, "-target="+address)
-		}
-	}
-	if len(moves) > 0 {
+	args := slices.Concat([]string{"apply"}, flags, a.varFileFlags(state), a.targetFlags(state, targets))
+	if len(a.pendingMoves(state)) > 0 {
 		purpose += ", together with what moved blocks rename"
 	}
 	_, hasValues := a.variables(state)
@@ -49,6 +37,27 @@ func (a Advisor) apply(state, purpose string, targets []string, flags ...string)
 		purpose += ", with your -var flags added"
 	}
 	return a.terraform(findings.Step{Action: findings.Undo, Text: purpose + ":", Targets: targets}, state, args...)
+}
+
+// targetFlags adds what moved blocks rename, since Terraform refuses targets that leave one out.
+func (a Advisor) targetFlags(state string, targets []string) []string {
+	var flags []string
+	for _, target := range targets {
+		flags = append(flags, "-target="+target)
+	}
+	for _, address := range a.pendingMoves(state) {
+		if !slices.Contains(targets, address) {
+			flags = append(flags, "-target="+address)
+		}
+	}
+	return flags
+}
+
+func (a Advisor) pendingMoves(state string) []string {
+	if code := a.Stacks.Of(state).Code; code != nil {
+		return code.PendingMoves
+	}
+	return nil
 }
 
 func (a Advisor) varFileFlags(state string) []string {

@@ -3,7 +3,6 @@ package advice
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"driftscan/internal/base/terminal"
 	"driftscan/internal/code/stack"
@@ -60,12 +59,13 @@ func (a Advisor) drop(r *scan.Result) findings.Step {
 
 // settle returns the step for what the code has adopted or dropped already.
 func (a Advisor) settle(r *scan.Result) findings.Step {
-	state := r.StateName()
-	if r.Adopter != nil {
-		state = r.Adopter.State.Source
+	state, address := r.StateName(), r.Address()
+	if r.Written != nil {
+		state, address = r.Adopter.State.Source, r.Written.Address
 	}
-	step := findings.Step{Action: findings.Refresh, Text: "To bring the state up to date:"}
-	return a.terraform(step, state, append([]string{"apply"}, a.varFileFlags(state)...)...)
+	step := a.apply(state, "To bring the state up to date", []string{address})
+	step.Action, step.Targets = findings.Refresh, nil
+	return step
 }
 
 // fix returns the step that edits the code to keep a resource's live values.
@@ -105,27 +105,4 @@ func (a Advisor) stackFlags(own *stack.Stack) []string {
 		}
 	}
 	return flags
-}
-
-// Import is an address, and the id to import there.
-type Import struct{ Address, ID string }
-
-// AfterFix returns the commands that check a fix of a state's code, and that bring the state up to date. A refresh
-// does that, unless resources have come or gone. imports are those that no block makes.
-func (a Advisor) AfterFix(state string, needsApply bool, imports []Import) []string {
-	var commands [][]string
-	files := a.varFileFlags(state)
-	for _, i := range imports {
-		commands = append(commands, slices.Concat([]string{"import"}, files, []string{i.Address, i.ID}))
-	}
-	apply := []string{"apply", "-refresh-only"}
-	if needsApply {
-		apply = apply[:1]
-	}
-	var lines []string
-	for _, args := range append(commands, append([]string{"plan"}, files...), append(apply, files...)) {
-		step := a.terraform(findings.Step{}, state, args...)
-		lines = append(lines, strings.TrimSpace(step.Text+step.Command))
-	}
-	return lines
 }
