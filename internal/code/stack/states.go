@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"driftscan/internal/code/tfconfig"
 	"driftscan/internal/state/backend"
 	"driftscan/internal/state/tfstate"
 )
@@ -77,6 +79,7 @@ func (m RootModules) ReadStates(ctx context.Context, loader *backend.Loader) (St
 		}
 		states.add(backend.Home{Folder: config.Folder}, backend.Held{Loaded: loaded}, true)
 	}
+	states.Unread = append(states.Unread, m.behindBrokenCode(loader)...)
 	states.ofDependencies = m.readDependencies(ctx, loader)
 	switch {
 	case ctx.Err() != nil:
@@ -92,6 +95,20 @@ func (m RootModules) ReadStates(ctx context.Context, loader *backend.Loader) (St
 		return States{}, fmt.Errorf(problem, strings.Join(m.Configs, ", "))
 	}
 	return States{Read: current}, nil
+}
+
+// behindBrokenCode has the states that are not found because their code cannot be read. Their resources would go
+// unchecked, and look unmanaged.
+func (m RootModules) behindBrokenCode(loader *backend.Loader) []Unread {
+	var unread []Unread
+	for _, folder := range m.broken {
+		if name := filepath.ToSlash(folder); tfconfig.MayHaveState(folder) && !loader.Excludes(name) {
+			const problem = "the state of %s was not read, since its code cannot be: " +
+				"mend what the warning names, or give --exclude-state %[1]s"
+			unread = append(unread, Unread{fmt.Errorf(problem, name), folder})
+		}
+	}
+	return unread
 }
 
 func (m RootModules) isNamed(folder string) bool {

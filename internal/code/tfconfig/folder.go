@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,9 +20,11 @@ func HasCode(folder string) bool { return hasFiles(folder, ".tf", ".tofu") }
 // hasFiles reports whether a folder has code with one of the extensions, be it in JSON.
 func hasFiles(folder string, extensions ...string) bool {
 	entries, _ := os.ReadDir(folder) // one that cannot be read has none
-	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-		return !entry.IsDir() && slices.Contains(extensions, filepath.Ext(strings.TrimSuffix(entry.Name(), ".json")))
-	})
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return isFileOf(entry, extensions...) })
+}
+
+func isFileOf(entry os.DirEntry, extensions ...string) bool {
+	return !entry.IsDir() && slices.Contains(extensions, filepath.Ext(strings.TrimSuffix(entry.Name(), ".json")))
 }
 
 // DataFolder returns where `terraform init` keeps what it finds out about a folder. setting is TF_DATA_DIR's value.
@@ -50,5 +53,23 @@ func HasLocalState(folder string) bool {
 	return slices.ContainsFunc([]string{"terraform.tfstate", "terraform.tfstate.d"}, func(name string) bool {
 		_, err := os.Stat(filepath.Join(folder, name))
 		return err == nil
+	})
+}
+
+// backendBlock finds one in code that cannot be parsed, in either syntax.
+var backendBlock = regexp.MustCompile(`\bbackend\s+"?\w+"?\s*\{|\bcloud\s*\{|"(backend|cloud)"\s*:\s*\{`)
+
+// MayHaveState tells a root module whose code cannot be read from a module or a template.
+func MayHaveState(folder string) bool {
+	if IsUnit(folder) {
+		return !hasUnitsBelow(folder)
+	}
+	entries, _ := os.ReadDir(folder) // one that cannot be listed shows no sign
+	return HasLocalState(folder) || slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		if !isFileOf(entry, ".tf", ".tofu") {
+			return false
+		}
+		code, _ := textio.ReadFile(filepath.Join(folder, entry.Name()), maxFileSize)
+		return backendBlock.Match(code)
 	})
 }

@@ -36,11 +36,11 @@ func (l *Loader) wanted(name, glob string) bool {
 	}
 	endingSpelledOut := glob != "" && !strings.HasSuffix(glob, "*") && !strings.HasSuffix(glob, "/")
 	isTakenForState := isStateName(path.Base(name)) || endingSpelledOut
-	return isTakenForState && !l.excluded(name)
+	return isTakenForState && !l.Excludes(name)
 }
 
-// excluded reports whether a pattern names any tail of the path, or of a folder above it.
-func (l *Loader) excluded(name string) bool {
+// Excludes reports whether a pattern names any tail of the path, or of a folder above it.
+func (l *Loader) Excludes(name string) bool {
 	for _, pattern := range l.Exclude {
 		pattern = strings.TrimSuffix(strings.TrimPrefix(pattern, "./"), "/")
 		for _, form := range []string{pattern, pattern + "/**", "**/" + pattern, "**/" + pattern + "/**"} {

@@ -32,7 +32,7 @@ func (l *Loader) LoadHomes(ctx context.Context, homes []Home) []Held {
 			err := fmt.Errorf("the states of %s: %w", homes[i].Folder, found.err)
 			held[i].Unreadable = []error{homes[i].explain(err)}
 		}
-		byHome[i] = slices.DeleteFunc(found.places, func(p place) bool { return p.searched && l.excluded(p.name) })
+		byHome[i] = slices.DeleteFunc(found.places, func(p place) bool { return p.searched && l.Excludes(p.name) })
 		held[i].Excluded = len(found.places) - len(byHome[i])
 	}
 	places := distinct(slices.Concat(byHome...))
