@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -111,4 +112,10 @@ func (a *app) writeOutputs(outputs []output, result *findings.Report) error {
 		a.printErrors(result.Errors)
 	}
 	return errors.Join(problems...)
+}
+
+// writeFailedMetrics is for a run that has no report, so that the last one's metrics do not stand for it.
+func (a *app) writeFailedMetrics(outputs []output) error {
+	isOther := func(o output) bool { return o.name != "openmetrics" || o.path == "-" }
+	return a.writeOutputs(slices.DeleteFunc(outputs, isOther), &findings.Report{ScannedAt: time.Now()})
 }

@@ -115,7 +115,7 @@ func (a *app) report(ctx context.Context, f *reportFlags) error {
 		return err
 	})
 	if err != nil {
-		return err
+		return errors.Join(err, a.writeFailedMetrics(outputs))
 	}
 	if !result.Complete {
 		outputs = a.withoutBaseline(outputs, f.gate.baseline)
