@@ -52,7 +52,7 @@ incomplete scan.`,
 	flags.StringArrayVar(&f.configs, "config", []string{"."},
 		"`folder` or glob of root modules, whose code is edited; FOLDER=GLOB names their states; repeats")
 	flags.StringArrayVar(&f.Only, "only", nil,
-		"edit only for this resource's or module's `address`, STACK:ADDRESS, or unmanaged id; repeats")
+		"edit only for this resource's or module's `address`, STACK:ADDRESS, unmanaged id, or finding's key; repeats")
 	flags.BoolVar(&f.Adopt, "adopt", false, "write unmanaged resources and grants into the code, with import blocks")
 	flags.BoolVar(&f.DropMissing, "drop-missing", false, "take resources that were deleted out of the code")
 	flags.BoolVar(&f.KeepRisky, "keep-risky", false, "also keep changes that let someone in, or take a protection off")

@@ -14,6 +14,7 @@ import (
 	"driftscan/internal/compare/stray"
 	"driftscan/internal/edit/fix"
 	"driftscan/internal/hclgen"
+	"driftscan/internal/review/findings"
 )
 
 // FixOptions are those of `driftscan fix`.
@@ -46,6 +47,7 @@ func ScanToFix(ctx context.Context, outside Outside, options FixOptions) (*Fixer
 	if len(scanned.Stacks.Evaluated()) == 0 {
 		return nil, errors.New("none of the code is plainly that of a state: name them with --config FOLDER=GLOB")
 	}
+	options.Only = withoutKeys(scanned, options.Only)
 	if err := checkOnly(scanned, options.Only); err != nil {
 		return nil, err
 	}
@@ -93,6 +95,25 @@ func (s *session) importToAdopt(ctx context.Context, f *Fixer) {
 }
 
 func isManaged(r *scan.Result) bool { return r.Status != drift.Unmanaged }
+
+// withoutKeys puts a finding's id, or its stack and address, in the place of its key.
+func withoutKeys(scanned *scan.Outcome, only []string) []string {
+	if len(only) == 0 {
+		return nil
+	}
+	names := slices.Clone(only)
+	for _, result := range scanned.Results {
+		i := slices.Index(names, findings.KeyOf(result.Result).Short())
+		switch {
+		case i < 0:
+		case isManaged(result):
+			names[i] = result.StackName() + ":" + result.Address()
+		default:
+			names[i] = result.ID.String()
+		}
+	}
+	return names
+}
 
 // checkOnly makes sure that a slip in an address does not pass for "nothing to change".
 func checkOnly(scanned *scan.Outcome, addresses []string) error {
