@@ -68,7 +68,7 @@ func SamePlace(a, b string) bool {
 var (
 	stateName    = regexp.MustCompile(`(?i)\.tfstate(\.(\d+\.)?backup|env:.*)?$`)
 	codeName     = regexp.MustCompile(`(?i)(\.(tf|tofu|tfvars)(\.json)?|\.hcl|\.tfbackend|\.tfplan)$`)
-	settingsName = regexp.MustCompile(`^\.drift(ignore|scan\.yaml)$`)
+	settingsName = regexp.MustCompile(`^(\.drift(ignore|scan\.yaml)|CODEOWNERS)$`)
 
 	snapshotStart = regexp.MustCompile(`^\s*\{\s*"driftscan_snapshot"`)
 	reportStart   = regexp.MustCompile(`^\s*\{\s*"(format_version"\s*:\s*"[\d.]+"\s*,\s*")?` +

@@ -60,6 +60,14 @@ func (s *selection) excerpt(whole *scan.Outcome) (*scan.Outcome, error) {
 	return &part, nil
 }
 
+// unmatched returns the keys and patterns that select nothing. Among others, such a slip would go unseen.
+func (s *selection) unmatched(part *scan.Outcome) []string {
+	return slices.DeleteFunc(slices.Clone(s.keys), func(only string) bool {
+		_, err := newSelection([]string{only}).excerpt(part)
+		return err == nil
+	})
+}
+
 // trim takes out of the excerpt's report what it says of the rest.
 func (s *selection) trim(report *findings.Report) {
 	for i := range report.Projects {

@@ -68,6 +68,9 @@ func Report(ctx context.Context, outside Outside, options ReportOptions) (*findi
 		if r.outcome, err = r.selection.excerpt(r.whole); err != nil {
 			return nil, err
 		}
+		for _, only := range r.selection.unmatched(r.outcome) {
+			r.Warn("--only " + only + " matches nothing in this scan")
+		}
 	}
 	r.owners = codeowners.ByStack(r.outcome.Stacks.Stacks, r.Warn)
 	report := r.assemble(ctx, began)
