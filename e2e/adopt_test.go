@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"driftscan/internal/base/value"
+	"driftscan/internal/testing/fakegcp"
+	"driftscan/internal/testing/toolchain"
 	"driftscan/internal/types/schema"
 )
 
@@ -82,6 +84,34 @@ func TestDiscoveredResourcesAreAdopted(t *testing.T) {
 		Filter(func(r value.Value) bool { return r.Get("kept_by_code").True() })
 	if imports < 30 || len(settled.Items()) < imports {
 		t.Errorf("it imports %d, and the report has %d as settled", imports, len(settled.Items()))
+	}
+}
+
+func TestTheCommandsAfterAFixLeaveOtherDriftAlone(t *testing.T) {
+	w := newWorld(t, everydayCloud)
+	terraform := w.terraform("terraform", schema.Releases[0])
+	types := "--type=google_compute_backend_service,google_compute_region_backend_service"
+	w.driftscan(0, "generate", "--project=lantern-prod", "--out=.", types)
+	terraform("init")
+	terraform("apply", "-auto-approve")
+	w.cloud.Update(func(c *fakegcp.Cloud) {
+		c.Set("backendServices/gallery", "timeoutSec", value.NewInt(5))
+		c.Set("backendServices/ledger", "timeoutSec", value.NewInt(7))
+	})
+	installed := must(toolchain.NewTerraform("terraform", schema.Releases[0]))
+	w.env = append(append(w.env, installed.Env...), "TF_CLI_ARGS_apply=-auto-approve",
+		"PATH="+filepath.Dir(installed.Binary)+":"+os.Getenv("PATH"))
+	for _, choice := range [][]string{
+		{"--only=google_compute_backend_service.gallery"},
+		{"--adopt", "--only=projects/lantern-prod/regions/us-central1/routers/outbound"},
+	} {
+		said := w.run(0, "sh", append([]string{"-c", `"$0" fix --write "$@" 2>&1 >/dev/null`, binary}, choice...)...)
+		_, script, _ := strings.Cut(said, "up to date:\n")
+		w.run(0, "sh", "-ec", script)
+	}
+	report := w.report(2, "--config=.", types+",google_compute_router")
+	if summary := report.Get("summary"); summary.Get("changed").Text() != "1" || summary.Get("in_sync").Text() != "2" {
+		t.Errorf("want only the ledger's change left, in %s", report.Get("resources"))
 	}
 }
 
