@@ -53,7 +53,8 @@ func suffixOf(key cty.Value) string { return tfstate.KeySuffix(toValue(key)) }
 // IsWithin reports whether an address is that of a block or a call, of an instance of it, or of something inside.
 func IsWithin(address, outer string) bool {
 	rest, ok := strings.CutPrefix(address, outer)
-	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+	endsAtAStep := rest == "" || rest[0] == '.' || rest[0] == '['
+	return ok && endsAtAStep
 }
 
 // endOfCall returns the length of `module.NAME[KEY].` at the start of an address. A key may hold dots.

@@ -14,7 +14,8 @@ import (
 func converted(v cty.Value, wanted cty.Type) (cty.Value, error) {
 	const longFrom = 16
 	bare, marks := v.Unmark()
-	isList := bare.Type().IsTupleType() && (wanted.IsListType() || wanted.IsSetType())
+	wantsItems := wanted.IsListType() || wanted.IsSetType()
+	isList := bare.Type().IsTupleType() && wantsItems
 	isMap := bare.Type().IsObjectType() && wanted.IsMapType()
 	isCollection := isList || isMap
 	if !isCollection || lengthOf(bare) < longFrom {

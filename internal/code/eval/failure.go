@@ -22,7 +22,8 @@ func describe(problem *hcl.Diagnostic, expression hclsyntax.Expression) string {
 		return text
 	}
 	reading := lastCall(failed, func(call *hclsyntax.FunctionCallExpr) bool {
-		return len(call.Args) > 0 && (strings.HasPrefix(call.Name, "file") || call.Name == "templatefile")
+		takesAPath := strings.HasPrefix(call.Name, "file") || call.Name == "templatefile"
+		return takesAPath && len(call.Args) > 0
 	})
 	if reading == nil {
 		return text

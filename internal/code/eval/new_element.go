@@ -121,10 +121,12 @@ func (t *tracer) followNew(collection hclsyntax.Expression, in *scope, n *newEle
 // withAt returns a value with another at a path, and makes what is missing on the way.
 // It is absent if the path has a step that cannot be made.
 func withAt(v value.Value, path []Step, want value.Value) value.Value {
-	switch {
-	case len(path) == 0:
+	if len(path) == 0 {
 		return want
-	case path[0].IsNew && (v.Kind() == value.List || path[0].name() == "" || path[0].name() == want.Text()):
+	}
+	namesAnItem := v.Kind() == value.List || path[0].name() == "" || path[0].name() == want.Text()
+	switch {
+	case path[0].IsNew && namesAnItem:
 		item := withAt(value.Value{}, path[1:], want)
 		if !item.Exists() {
 			return item

@@ -54,7 +54,10 @@ func (s *scope) binding(name string) *scope {
 // evaluate returns an expression's value. A fault is noted as a problem, and makes the value unknown.
 func (s *scope) evaluate(expression hclsyntax.Expression) cty.Value {
 	result := s.noting(expression, s.contextFor(expression))
-	if s.module.IsStrict && (isHuge(result) || !result.IsWhollyKnown()) {
+	if !s.module.IsStrict {
+		return result
+	}
+	if isHuge(result) || !result.IsWhollyKnown() {
 		s.module.noteOpaque(s.module.subject+", which could not be evaluated", s.unknownsIn(expression))
 	}
 	return result

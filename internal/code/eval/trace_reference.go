@@ -43,10 +43,11 @@ func (t *tracer) bound(from boundElement, q query) {
 	} else if from.isPair {
 		return
 	}
+	isTheElement := !isKey || from.element.ByValue
 	switch {
 	case from.newElement != nil:
 		from.newElement.note(isKey, q.path, q.want)
-	case from.collection != nil && (!isKey || from.element.ByValue):
+	case from.collection != nil && isTheElement:
 		t.follow(from.collection, nil, q.below(from.element).within(from.in))
 	}
 }

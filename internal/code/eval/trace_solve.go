@@ -30,8 +30,11 @@ func (t *tracer) arithmetic(e *hclsyntax.BinaryOpExpr, q query) {
 	if isLikelierInput(e.LHS, e.RHS, a, b) {
 		operand, current, solved = e.LHS, a, solveForLeft(e.Op, b, want)
 	}
+	if solved == cty.NilVal {
+		return
+	}
 	// A count of days or of nodes is no place for a fraction.
-	if solved != cty.NilVal && (solved.AsBigFloat().IsInt() || !current.AsBigFloat().IsInt()) {
+	if solved.AsBigFloat().IsInt() || !current.AsBigFloat().IsInt() {
 		t.input(operand, q.in, toValue(solved))
 	}
 }

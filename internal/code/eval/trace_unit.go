@@ -14,7 +14,8 @@ import (
 func (t *tracer) unitInput(f *unitFile, name string, q query) {
 	var setters []*unitFile
 	for _, layer := range f.layers() {
-		if layer.ownInput(name) != cty.NilVal && (len(setters) == 0 || layer.strategy == "deep") {
+		counts := len(setters) == 0 || layer.strategy == "deep"
+		if counts && layer.ownInput(name) != cty.NilVal {
 			setters = append(setters, layer)
 		}
 	}

@@ -137,6 +137,11 @@ func deeplyMerged(included, winner cty.Value) cty.Value {
 	return cty.ObjectVal(members).WithMarks(underMarks, overMarks)
 }
 
+// isReadAsText is false for a string that a variable of any type would fail to parse.
+func isReadAsText(text string, wanted cty.Type) bool {
+	return wanted != cty.DynamicPseudoType || isConstant(text)
+}
+
 // fromInput converts as the way through a TF_VAR_ variable does, where all but a string is JSON.
 func (m *module) fromInput(input cty.Value, declared *hclsyntax.Block, wanted cty.Type) cty.Value {
 	bare, marks := input.UnmarkDeep()
@@ -144,7 +149,7 @@ func (m *module) fromInput(input cty.Value, declared *hclsyntax.Block, wanted ct
 	switch {
 	case !isSet(bare):
 		return input
-	case bare.Type() == cty.String && (wanted != cty.DynamicPseudoType || isConstant(bare.AsString())):
+	case bare.Type() == cty.String && isReadAsText(bare.AsString(), wanted):
 		return m.fromText(given{outside: "an input", text: bare.AsString()}, declared, wanted).WithMarks(marks)
 	case !isText || bare.Type() == cty.String:
 		return input

@@ -120,7 +120,8 @@ func locate(body hcl.Body, path value.Path) Found {
 	step := path[0]
 	blocks := blocksNamed(body, step.Name)
 	written := argument(body, step.Name)
-	if written != nil && (len(path) == 1 || len(blocks) == 0) {
+	endsHere := len(path) == 1 || len(blocks) == 0
+	if written != nil && endsHere {
 		found := Found{Range: written.NameRange, Evaluated: mayBeNull(written.Expr)}
 		entries, _ := hcl.ExprMap(written.Expr)
 		for _, entry := range entries {
