@@ -23,10 +23,7 @@ type fetched struct {
 func (r *read) getItem(ctx context.Context, j *job, id catalog.ID) fetched {
 	call := r.callTo(j.Collection, id.Location)
 	call.Path = cmp.Or(strings.Replace(j.ItemURL, "{name}", url.PathEscape(id.Name), 1), escapePath(id.Path()))
-	call.Field, call.Query = "name", j.ItemQuery
-	if j.ItemName != nil { // its items have no such field
-		call.Field = "id"
-	}
+	call.Field, call.Query = cmp.Or(j.ItemField, "name"), j.ItemQuery
 	data, err := r.get(ctx, j.Collection, call)
 	return fetched{data, err}
 }

@@ -95,6 +95,8 @@ type Collection struct {
 	// ItemURL defaults to its whole name.
 	ItemURL   string
 	ItemQuery url.Values
+	// ItemField is one that every item has, which tells it from a proxy's answer. It defaults to "name".
+	ItemField string
 	// FromAssetName turns an item's name in Cloud Asset Inventory into its name in the API, where their forms
 	// differ. item may be absent. It returns "" for an asset that stands for no item.
 	FromAssetName func(name string, item value.Value) string

@@ -26,6 +26,7 @@ var datasets = &catalog.Collection{
 	Query:       url.Values{"maxResults": {"1000"}},
 	ItemName:    func(dataset value.Value) string { return dataset.At("datasetReference.datasetId").Text() },
 	Summaries:   true,
+	ItemField:   "id",
 	ItemQuery:   url.Values{"accessPolicyVersion": {"3"}}, // older versions hide conditions
 }
 
