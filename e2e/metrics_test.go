@@ -75,7 +75,8 @@ func (p prometheus) wantAlerts(want ...string) {
 
 // query returns nothing while the server is starting.
 func (p prometheus) query(expression string) []value.Value {
-	response := must(http.Get(p.address + "/api/v1/query?query=" + url.QueryEscape(expression)))
+	response, err := http.Get(p.address + "/api/v1/query?query=" + url.QueryEscape(expression))
+	check(err)
 	defer response.Body.Close()
 	answer, _ := value.Parse(must(io.ReadAll(response.Body)))
 	return answer.At("data.result").Items()
