@@ -98,7 +98,7 @@ func (r *read) parentsToAsk(j *job) []catalog.ID {
 			parents = append(parents, id.ParentID())
 		}
 	} else {
-		parents = slices.Clone(r.Strays)
+		parents = slices.Clone(r.ParentsInAnyProject)
 		for _, asset := range j.parents.result().assets {
 			if o, ok := r.Catalog.Object(asset); ok {
 				parents = append(parents, o.ID)

@@ -32,8 +32,8 @@ type Request struct {
 	Expected []catalog.ID
 	// OnlyExpected leaves out the locations and parents that have none of those.
 	OnlyExpected bool
-	// Strays are parents of expected resources that may be in another project, since their names have none.
-	Strays []catalog.ID
+	// ParentsInAnyProject are those of expected resources whose names have no project, as a bucket's has none.
+	ParentsInAnyProject []catalog.ID
 }
 
 // Covers reports whether a resource is among those asked for.

@@ -72,7 +72,7 @@ func NewEstate(ctx context.Context, scope Scope, stacks stack.Set, source reader
 		project := s.byName[name]
 		project.Managed.InAnyProject = s.inAnyProject
 		project.Request = scope.newRequest(project, scope.ManagedOnly || s.isNarrow[name])
-		project.Request.Strays = s.readIn[project]
+		project.Request.ParentsInAnyProject = s.readIn[project]
 		s.Estate.Projects = append(s.Estate.Projects, project)
 	}
 	return s.Estate, nil

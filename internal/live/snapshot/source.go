@@ -40,8 +40,8 @@ func (s *Store) Read(_ context.Context, request readers.Request) *readers.Invent
 	} else if inventory.Searched == nil {
 		s.inferCoverage(inventory)
 	}
-	for _, stray := range request.Strays {
-		s.addStray(inventory, stray)
+	for _, parent := range request.ParentsInAnyProject {
+		s.addPolicyFromAnyProject(inventory, parent)
 	}
 	inventory.Gaps = slices.DeleteFunc(inventory.Gaps, func(gap readers.Gap) bool { return !request.Touches(gap) })
 	return inventory
@@ -64,8 +64,8 @@ func appendAssets(assets []catalog.Asset, stored []*storedAsset) []catalog.Asset
 	return assets
 }
 
-// addStray looks in every project for the policy of a resource whose own project is not known.
-func (s *Store) addStray(inventory *readers.Inventory, holder catalog.ID) {
+// addPolicyFromAnyProject is for a resource whose own project is not known.
+func (s *Store) addPolicyFromAnyProject(inventory *readers.Inventory, holder catalog.ID) {
 	found := s.worldwide[resource.WithoutProject(holder.Path())]
 	isResource := func(stored *storedAsset) bool { return stored.content == resourceContent }
 	inventory.Assets = appendAssets(inventory.Assets, slices.DeleteFunc(slices.Clone(found), isResource))
