@@ -105,7 +105,7 @@ type document struct {
 
 func newDocument(text string) document {
 	d := document{lines: slices.Collect(strings.Lines(text)), ending: "\n"}
-	if strings.Contains(text, "\r\n") {
+	if strings.Contains(text, "\r") {
 		d.ending = "\r\n"
 	}
 	if text != "" && !strings.HasSuffix(text, "\n") {
