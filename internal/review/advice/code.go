@@ -40,10 +40,8 @@ func (a Advisor) ForUnapplied(state string, instance *eval.Instance) []findings.
 
 // refresh ends the changes that the code keeps.
 func (a Advisor) refresh(r *scan.Result) findings.Step {
-	step := a.apply(r.StateName(), "The code has the live values. To bring the state up to date",
-		[]string{r.Code.Address}, "-refresh-only")
-	step.Action, step.Targets = findings.Refresh, nil
-	return step
+	const purpose = "The code has the live values. To bring the state up to date"
+	return a.updateState(r.StateName(), purpose, r.Code.Address, "-refresh-only")
 }
 
 // originOfValue is where the code would have to change for one path.

@@ -39,6 +39,13 @@ func (a Advisor) apply(state, purpose string, targets []string, flags ...string)
 	return a.terraform(findings.Step{Action: findings.Undo, Text: purpose + ":", Targets: targets}, state, args...)
 }
 
+// updateState is an apply that undoes nothing, and so joins no other.
+func (a Advisor) updateState(state, purpose, address string, flags ...string) findings.Step {
+	step := a.apply(state, purpose, []string{address}, flags...)
+	step.Action, step.Targets = findings.Refresh, nil
+	return step
+}
+
 // targetFlags adds what moved blocks rename, since Terraform refuses targets that leave one out.
 func (a Advisor) targetFlags(state string, targets []string) []string {
 	var flags []string

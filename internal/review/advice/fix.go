@@ -63,9 +63,7 @@ func (a Advisor) settle(r *scan.Result) findings.Step {
 	if r.Written != nil {
 		state, address = r.Adopter.State.Source, r.Written.Address
 	}
-	step := a.apply(state, "To bring the state up to date", []string{address})
-	step.Action, step.Targets = findings.Refresh, nil
-	return step
+	return a.updateState(state, "To bring the state up to date", address)
 }
 
 // fix returns the step that edits the code to keep a resource's live values.
