@@ -62,8 +62,8 @@ func newPageData(r *findings.Report, version string) pageData {
 	data.News = pageNews(r, data.Groups)
 	if !r.ScannedAt.IsZero() {
 		data.ScannedAt = r.ScannedAt.UTC().Format(time.RFC3339)
+		data.ReadAt = r.ReadAt().UTC().Format(time.RFC3339)
 	}
-	data.ReadAt = cmp.Or(r.Source.Time, data.ScannedAt)
 	for _, undo := range r.Undo {
 		holder := terminal.Inert(cmp.Or(undo.Stack, undo.State))
 		data.Undo = append(data.Undo, pageUndo{holder, undo.Text, wordsOf(undo.Command)})
