@@ -131,9 +131,12 @@ func (e *Entry) isNewerThan(report *findings.Report) bool {
 // Only the code has it then, so it has no id.
 func (h *History) followDropped(current map[string]*Entry) {
 	for key, earlier := range h.Entries {
-		inCode := findings.Divergence{Type: earlier.Type, State: earlier.State, Address: earlier.Address}
 		isOpen := earlier.Status == drift.Missing && earlier.Resolved.IsZero()
-		if later := inCode.Key().Short(); isOpen && current[key] == nil && current[later] != nil {
+		if !isOpen || current[key] != nil {
+			continue
+		}
+		inCode := findings.Divergence{Type: earlier.Type, State: earlier.State, Address: earlier.Address}
+		if later := inCode.Key().Short(); current[later] != nil {
 			delete(h.Entries, key)
 			earlier.Status, h.Entries[later] = findings.Diverged, earlier
 		}
